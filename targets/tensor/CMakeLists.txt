@@ -1,0 +1,2 @@
+sortfuzz_add_target(tensor.cuda SOURCES sort.cu)
+sortfuzz_add_target(tensor.cpu SOURCES sort.c)
