@@ -1,0 +1,23 @@
+# sortfuzz_add_variant(NAME SOURCE FOLDER EDIT...)
+#
+# Builds the target NAME from a copy of targets/tensor with the edits applied, so that the example
+# itself carries no hook for a planted bug. SOURCE is sort.c or sort.cu. apply.cmake describes edits.
+include_guard(GLOBAL)
+
+function(sortfuzz_add_variant name source folder)
+  set(tensor ${PROJECT_SOURCE_DIR}/targets/tensor)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/apply.cmake)
+  set(copy ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  file(GLOB files RELATIVE ${tensor} ${tensor}/*.h ${tensor}/*.c ${tensor}/*.cu)
+  list(TRANSFORM files PREPEND ${tensor}/ OUTPUT_VARIABLE originals)
+  list(TRANSFORM files PREPEND ${copy}/ OUTPUT_VARIABLE copies)
+  list(TRANSFORM ARGN REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/edits/\\0.edit" OUTPUT_VARIABLE edits)
+  add_custom_command(
+    OUTPUT ${copies}
+    COMMAND ${CMAKE_COMMAND} -DFROM=${tensor} -DTO=${copy} "-DFILES=${files}" "-DEDITS=${edits}"
+            -P ${script}
+    DEPENDS ${originals} ${edits} ${script}
+    COMMENT "Editing the tensor sort into ${name}"
+    VERBATIM)
+  sortfuzz_add_target(${name} SOURCES ${copy}/${source} FOLDER ${folder})
+endfunction()
