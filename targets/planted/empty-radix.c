@@ -1,5 +1,6 @@
 /* planted.empty-radix: a radix sort laid out like a GPU's, where each block has an even share of
- * the tiles. Sizing the scratch divides by the count of blocks, and no keys make no tiles. */
+ * the tiles. Sizing the scratch divides by the count of blocks, and no keys make no tiles.
+ * After https://github.com/NVIDIA/cub/issues/25 */
 #include "declare.h"
 #include "job.h"
 #include <string.h>
@@ -12,7 +13,7 @@ typedef struct {
     uint64_t scratch_bytes; /* a counter for each digit in each block */
 } Plan;
 
-/* One half of a double buffer. `values` is NULL in a sort of keys alone. */
+/* One half of a double buffer. A sort of keys alone ignores `values`. */
 typedef struct {
     void *keys;
     void *values;
@@ -44,7 +45,7 @@ static void sort_by_digit(const sortfuzz_call *call, Plan plan, int64_t *counter
         uint64_t digit = (key_rank(&order, key) >> shift) % DIGITS;
         int64_t place = counters[digit * plan.blocks + i / plan.block_keys]++;
         store(to.keys, place, call->key_size, key);
-        if (from.values)
+        if (call->op == SORTFUZZ_PAIRS)
             store(to.values, place, call->value_size, load(from.values, i, call->value_size));
     }
 }
@@ -70,20 +71,18 @@ static int32_t sort_copy(sortfuzz_call *call, Half input, Half output) {
     if (!spare)
         return sortfuzz_fail(call, SORTFUZZ_UNSUPPORTED, "out of scratch");
     memcpy(output.keys, input.keys, call->count * call->key_size);
-    if (input.values)
+    if (call->op == SORTFUZZ_PAIRS)
         memcpy(output.values, input.values, call->count * call->value_size);
-    return sort_double_buffer(call, output,
-                              (Half){spare, input.values ? spare + call->count : NULL});
+    return sort_double_buffer(call, output, (Half){spare, spare + call->count});
 }
 
 static int32_t sort(sortfuzz_call *call) {
-    bool pairs = call->op == SORTFUZZ_PAIRS;
-    Half input = {call->keys, pairs ? call->values : NULL};
-    Half output = {call->sorted, pairs ? call->sorted_values : NULL};
+    Half input = {call->keys, call->values};
+    Half output = {call->sorted, call->sorted_values};
     if (!(call->features & SORTFUZZ_DOUBLE_BUFFER))
         return sort_copy(call, input, output);
     call->result->in_keys = 1;
-    call->result->in_values = pairs;
+    call->result->in_values = call->op == SORTFUZZ_PAIRS;
     return sort_double_buffer(call, input, output);
 }
 

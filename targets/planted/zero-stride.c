@@ -1,5 +1,6 @@
 /* planted.zero-stride: the stable sort measures its range with an iterator whose distance divides
- * by the stride, which is 0 along an expanded axis. The unstable sort is given a length. */
+ * by the stride, which is 0 along an expanded axis. The unstable sort is given a length.
+ * After https://github.com/pytorch/pytorch/issues/91420 */
 #include "declare.h"
 #include "item.h"
 #include "job.h"
