@@ -1,0 +1,54 @@
+# sortfuzz_add_cccl_target(NAME ADAPTER DTYPES dtype... VALUE_SIZES size... PER_UNIT n [PLAIN])
+#
+# Builds ADAPTER for each dtype (a name from enum sortfuzz_dtype, less its prefix), with keys only
+# and with values of each size. Every cell costs seconds of nvcc, so the dtypes are dealt out to
+# translation units, PER_UNIT to each. SORTFUZZ_WIDE builds every cell, one dtype to a unit.
+set(SORTFUZZ_CCCL_DTYPES
+    BOOL INT8 UINT8 INT16 UINT16 INT32 UINT32 INT64 UINT64 FLOAT16 BFLOAT16 FLOAT32 FLOAT64)
+
+function(sortfuzz_add_cccl_target name adapter)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "PLAIN" "PER_UNIT" "DTYPES;VALUE_SIZES")
+  # NVTX ranges would add edges that say nothing about a sort.
+  set(definitions CCCL_DISABLE_NVTX)
+  if(SORTFUZZ_WIDE)
+    set(arg_DTYPES ${SORTFUZZ_CCCL_DTYPES})
+    set(arg_VALUE_SIZES 4 8)
+    set(arg_PER_UNIT 1)
+    list(APPEND definitions SORTFUZZ_WIDE)
+  endif()
+  if(arg_PLAIN)
+    set(plain PLAIN)
+  endif()
+  sortfuzz_write_units(units ${adapter} "${arg_DTYPES}" "${arg_VALUE_SIZES}" ${arg_PER_UNIT})
+  sortfuzz_add_target(${name} ${plain}
+    SOURCES ${units}
+    LIBRARIES sortfuzz_cccl
+    DEFINITIONS ${definitions}
+    INCLUDES ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+endfunction()
+
+# Writes the translation units of one adapter, and sets RESULT to their paths.
+function(sortfuzz_write_units result adapter dtypes value_sizes per_unit)
+  list(TRANSFORM dtypes REPLACE "(.+)" "SORTFUZZ_BIT(SORTFUZZ_\\1)" OUTPUT_VARIABLE dtype_bits)
+  list(JOIN dtype_bits " | " dtype_bits)
+  list(JOIN value_sizes " | " value_sizes)
+  get_filename_component(stem ${adapter} NAME_WE)
+  list(LENGTH dtypes count)
+  math(EXPR last "${count} - 1")
+
+  set(paths "")
+  foreach(first RANGE 0 ${last} ${per_unit})
+    list(SUBLIST dtypes ${first} ${per_unit} own)
+    set(others ${dtypes})
+    list(REMOVE_ITEM others ${own})
+    list(TRANSFORM own REPLACE "(.+)" "INSTANTIATE(SORTFUZZ_\\1)")
+    list(TRANSFORM others REPLACE "(.+)" "extern INSTANTIATE(SORTFUZZ_\\1)")
+    list(JOIN own "\n" own)
+    list(JOIN others "\n" others)
+    set(SORTFUZZ_EXTRA_UNIT ${first})
+    set(path ${CMAKE_CURRENT_BINARY_DIR}/${stem}.${first}.cu)
+    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/unit.cu.in ${path} @ONLY)
+    list(APPEND paths ${path})
+  endforeach()
+  set(${result} ${paths} PARENT_SCOPE)
+endfunction()
