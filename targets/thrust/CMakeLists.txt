@@ -1,0 +1,4 @@
+include(../cccl/Matrix.cmake)
+
+sortfuzz_add_cccl_target(thrust.sort sort.cu
+  DTYPES UINT8 INT32 INT64 FLOAT16 FLOAT32 VALUE_SIZES 4 PER_UNIT 5)
