@@ -25,10 +25,10 @@ struct Line {
     int64_t out_offset = 0;
     int64_t out_stride = 1;
 
-    Column input(void *array, int64_t size) const {
+    Column like_keys(void *array, int64_t size) const {
         return {static_cast<char *>(array) + offset * size, stride, size};
     }
-    Column output(void *array, int64_t size) const {
+    Column like_results(void *array, int64_t size) const {
         return {static_cast<char *>(array) + out_offset * size, out_stride, size};
     }
 };
@@ -76,17 +76,17 @@ Columns stage(const sortfuzz_call &call, const Line &line, std::vector<char> &sp
         spare.resize(line.length * call.key_size);
         columns.keys = {spare.data(), 1, call.key_size};
     } else {
-        columns.keys = line.output(call.sorted, call.key_size);
+        columns.keys = line.like_results(call.sorted, call.key_size);
     }
-    copy(line.input(call.keys, call.key_size), columns.keys, line.length);
+    copy(line.like_keys(call.keys, call.key_size), columns.keys, line.length);
 
     if (call.op == SORTFUZZ_SORT) {
         columns.payloads = {columns.keys.first, 0, 0};
     } else if (call.op == SORTFUZZ_PAIRS) {
-        columns.payloads = line.output(call.sorted_values, call.value_size);
-        copy(line.input(call.values, call.value_size), columns.payloads, line.length);
+        columns.payloads = line.like_results(call.sorted_values, call.value_size);
+        copy(line.like_results(call.values, call.value_size), columns.payloads, line.length);
     } else {
-        columns.payloads = line.output(call.indices, sizeof *call.indices);
+        columns.payloads = line.like_results(call.indices, sizeof *call.indices);
         for (int64_t i = 0; i < line.length; i++)
             columns.payloads.set(i, i);
     }

@@ -42,18 +42,16 @@ PORTABLE void store(void *array, int64_t at, uint32_t size, uint64_t bits) {
     }
 }
 
-PORTABLE int64_t input_at(const Job *job, Line line, int64_t index) {
-    return line.offset + index * job->layout.axis.stride;
-}
-
 PORTABLE uint64_t read_key(const Job *job, Line line, int64_t index) {
-    return load(job->keys, input_at(job, line, index), job->key_size);
+    return load(job->keys, line.offset + index * job->layout.axis.stride, job->key_size);
 }
 
+/* The values are laid out like the results, not like the keys. */
 PORTABLE Element read_element(const Job *job, Line line, int64_t index) {
     Element element = {read_key(job, line, index), 0};
+    int64_t value_at = line.out_offset + index * job->layout.axis.out_stride;
     if (job->values)
-        element.value = load(job->values, input_at(job, line, index), job->value_size);
+        element.value = load(job->values, value_at, job->value_size);
     return element;
 }
 
