@@ -8,6 +8,16 @@ set(SORTFUZZ_CCCL "" CACHE PATH "A CCCL checkout or include folder to fuzz in pl
 
 include(cmake/Compilers.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Engines.cmake)
 include(cmake/Target.cmake)
 
+add_subdirectory(reference)
+add_subdirectory(harness)
 add_subdirectory(targets)
+add_subdirectory(bench)
+
+file(GLOB corpus CONFIGURE_DEPENDS corpus/*)
+file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/share/sortfuzz/corpus)
+file(COPY corpus DESTINATION ${PROJECT_BINARY_DIR}/share/sortfuzz)
+install(DIRECTORY corpus DESTINATION share/sortfuzz)
+install(DIRECTORY harness/include/ DESTINATION include)

@@ -1,0 +1,79 @@
+# Each library links only those before it: base, case, (reference,) executor, engine, finding, report.
+# The outside libraries are linked statically, so that an installed tree can move between machines.
+find_package(Threads REQUIRED)
+find_library(SORTFUZZ_JSON_C libjson-c.a REQUIRED)
+find_library(SORTFUZZ_POPT libpopt.a REQUIRED)
+find_path(SORTFUZZ_XXHASH xxhash.h REQUIRED)
+
+function(sortfuzz_part name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
+  list(TRANSFORM arg_UNPARSED_ARGUMENTS PREPEND ${name}/)
+  add_library(sortfuzz_${name} STATIC ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(sortfuzz_${name} PUBLIC ${arg_USES})
+endfunction()
+
+sortfuzz_part(base base.c file.c json.c process.c USES ${SORTFUZZ_JSON_C} m Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(sortfuzz_base PUBLIC ${PROJECT_SOURCE_DIR} include ${SORTFUZZ_XXHASH})
+target_compile_definitions(sortfuzz_base PUBLIC XXH_INLINE_ALL SORTFUZZ_VERSION="${PROJECT_VERSION}")
+sortfuzz_part(case case.c casefile_read.c casefile_write.c dtype.c facet.c fields.c image.c input.c
+              keys.c layout.c lines.c profile.c trigger.c USES sortfuzz_base)
+sortfuzz_part(executor caller.c coverage.c device_host.c executor.c load.c slot.c station.c verdict.c
+              USES sortfuzz_reference)
+sortfuzz_part(engine atlas.c board.c budget.c draw.c draw_layout.c draw_size.c engines.c fit.c mix.c
+              mutate.c mutator.c solo.c USES sortfuzz_executor)
+sortfuzz_part(finding campaign.c crew.c explain.c explain_measures.c finding.c inquiry.c kinship.c
+              ledger.c prober.c record.c shrink.c shrink_keys.c shrink_sizes.c stack.c triage.c
+              variant.c variant_keys.c vary.c words.c USES sortfuzz_engine)
+sortfuzz_part(report describe.c folder.c markdown.c progress.c repro.c repro_check.c repro_data.c
+              summary.c USES sortfuzz_finding)
+
+function(sortfuzz_program name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "USES")
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE ${arg_USES})
+  sortfuzz_place(${name} ${folder})
+endfunction()
+
+sortfuzz_program(sortfuzz bin cli/catalog.c cli/job.c cli/main.c cli/options.c cli/replay.c cli/run.c
+                 cli/saved.c cli/show.c cli/targets.c USES sortfuzz_report ${SORTFUZZ_POPT})
+
+# What a program links in order to load targets and take their coverage.
+add_library(sortfuzz_loader INTERFACE)
+target_link_libraries(sortfuzz_loader INTERFACE sortfuzz_executor)
+target_link_options(sortfuzz_loader INTERFACE -rdynamic
+                    LINKER:--defsym=__sanitizer_cov_trace_pc=__wrap___sanitizer_cov_trace_pc)
+
+foreach(name executor executor-asan)
+  sortfuzz_program(${name} ${SORTFUZZ_LIB} executor/faults.c executor/serve.c USES sortfuzz_loader)
+endforeach()
+target_link_options(executor-asan PRIVATE ${SORTFUZZ_SANITIZERS} LINKER:--no-as-needed -lstdc++)
+
+set(devices host)
+if(NOT SORTFUZZ_NO_CUDA)
+  list(APPEND devices cuda)
+  add_library(sortfuzz_cuda STATIC executor/device_cuda.c executor/launches.c)
+  target_include_directories(sortfuzz_cuda SYSTEM PRIVATE ${SORTFUZZ_CUPTI_INCLUDE})
+  target_link_libraries(sortfuzz_cuda PUBLIC sortfuzz_base CUDA::cudart ${SORTFUZZ_CUPTI})
+  add_library(cuda-device MODULE $<TARGET_OBJECTS:sortfuzz_cuda>)
+  target_link_libraries(cuda-device PRIVATE sortfuzz_cuda)
+  set_target_properties(cuda-device PROPERTIES OUTPUT_NAME cuda LINKER_LANGUAGE C)
+  sortfuzz_place(cuda-device ${SORTFUZZ_LIB})
+endif()
+
+foreach(device ${devices})
+  string(TOUPPER ${device} DEVICE)
+  add_library(sortfuzz_plain_${device} OBJECT engine/entry.c engine/plain.c)
+  target_compile_definitions(sortfuzz_plain_${device} PRIVATE PLAIN_DEVICE=${DEVICE}_DEVICE)
+  target_link_libraries(sortfuzz_plain_${device} PUBLIC sortfuzz_engine $<$<STREQUAL:${device},cuda>:sortfuzz_cuda>)
+endforeach()
+
+foreach(engine ${SORTFUZZ_ENGINES})
+  add_library(sortfuzz_${engine} OBJECT engine/${engine}.c)
+  target_link_libraries(sortfuzz_${engine} PUBLIC sortfuzz_engine)
+  sortfuzz_program(engine-${engine} ${SORTFUZZ_LIB} engine/entry.c engine/lane.c
+                   USES sortfuzz_${engine} ${SORTFUZZ_${engine}_LINK})
+endforeach()
+
+add_library(afl-mutator MODULE engine/afl_mutator.c)
+target_link_libraries(afl-mutator PRIVATE sortfuzz_engine)
+sortfuzz_place(afl-mutator ${SORTFUZZ_LIB})

@@ -1,0 +1,76 @@
+#include "harness/base/base.h"
+
+#include <stdarg.h>
+#include <time.h>
+
+void error_set(Error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it is, on the line above */
+    vsnprintf(error->text, sizeof error->text, format, arguments);
+    va_end(arguments);
+}
+
+void error_prefix(Error *error, const char *prefix) {
+    Error cause = *error;
+    error_set(error, "%s: %s", prefix, cause.text);
+}
+
+static void *or_exit(void *block) {
+    if (!block) {
+        fputs("sortfuzz: out of memory\n", stderr);
+        exit(EXIT_BROKEN);
+    }
+    return block;
+}
+
+void *allocate(size_t count, size_t size) {
+    return or_exit(calloc(count ? count : 1, size));
+}
+
+void *reallocate(void *block, size_t count, size_t size) {
+    return or_exit(reallocarray(block, count ? count : 1, size));
+}
+
+FILE *open_text(char **text, size_t *size) {
+    return or_exit(open_memstream(text, size));
+}
+
+Bytes bytes_copy(const void *data, size_t size) {
+    Bytes bytes = {allocate(size, 1), size};
+    memcpy(bytes.data, data, size);
+    return bytes;
+}
+
+void bytes_free(Bytes *bytes) {
+    free(bytes->data);
+    *bytes = (Bytes){0};
+}
+
+void bytes_list_add(BytesList *list, Bytes bytes) {
+    list->items = reallocate(list->items, list->count + 1, sizeof *list->items);
+    list->items[list->count++] = bytes;
+}
+
+void bytes_list_free(BytesList *list) {
+    for (size_t i = 0; i < list->count; i++)
+        bytes_free(&list->items[i]);
+    free(list->items);
+    *list = (BytesList){0};
+}
+
+void text_tame(char *text, size_t size) {
+    text[size - 1] = '\0';
+    for (; *text; text++) {
+        if (*text == '\n' || *text == '\t')
+            *text = ' ';
+        else if (*text < ' ' || *text > '~')
+            *text = '?';
+    }
+}
+
+double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}

@@ -1,0 +1,41 @@
+/* Files and folders. Every error names its path. */
+#ifndef SORTFUZZ_FILE_H
+#define SORTFUZZ_FILE_H
+
+#include "harness/base/base.h"
+
+#include <limits.h>
+
+typedef struct Path {
+    char text[PATH_MAX];
+} Path;
+
+/* A path that does not fit comes out at full length, which the system then refuses as too long. */
+Path path_of(const char *format, ...) PRINTF_LIKE(1);
+const char *path_last_part(const char *path);
+bool path_ends_with(const char *path, const char *ending);
+bool path_exists(const char *path);
+bool path_is_folder(const char *path);
+
+/* A path from the root of the tree that the running program, in its bin folder, belongs to. */
+Path path_in_tree(const char *relative);
+
+/* The bytes are followed by a 0 that `size` does not count. */
+bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error);
+
+/* Whoever reads `path`, whenever we die, sees the old file or the whole new one. */
+bool file_write(const char *path, const void *data, size_t size, Error *error);
+
+bool folder_make(const char *path, Error *error);
+void folder_remove(const char *path);
+
+typedef struct Listing {
+    char **paths;
+    size_t count;
+} Listing;
+
+/* The entries of a folder in order of name, without the hidden ones. */
+bool folder_list(const char *path, Listing *listing, Error *error);
+void listing_free(Listing *listing);
+
+#endif

@@ -1,0 +1,30 @@
+/* JSON files, through json-c. */
+#ifndef SORTFUZZ_JSON_H
+#define SORTFUZZ_JSON_H
+
+#include "harness/base/base.h"
+
+#include <json-c/json.h>
+
+/* Takes one object, with the comments, trailing commas, NaN and Infinity that people write. */
+json_object *json_parse(Bytes text, Error *error);
+json_object *json_load(const char *path, size_t limit, Error *error);
+
+/* One member on each line, with short values kept on theirs. */
+void json_print(FILE *out, json_object *object);
+bool json_save(const char *path, json_object *object, Error *error);
+
+void json_put_text(json_object *object, const char *key, const char *text);
+void json_put_int(json_object *object, const char *key, int64_t number);
+void json_put_flag(json_object *object, const char *key, bool flag);
+void json_put_seconds(json_object *object, const char *key, double seconds);
+json_object *json_put_array(json_object *object, const char *key);
+json_object *json_put_object(json_object *object, const char *key);
+json_object *json_append_object(json_object *array);
+
+/* These give "" and 0 for a member that is missing or of another type. */
+const char *json_text(json_object *object, const char *key);
+int64_t json_int(json_object *object, const char *key);
+size_t json_length(json_object *array);
+
+#endif

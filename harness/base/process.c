@@ -1,0 +1,226 @@
+#include "harness/base/process.h"
+
+#include "harness/base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/personality.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static _Noreturn void become(const Launch *launch, pid_t parent, int output, int report) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(EXIT_BROKEN);
+    setpgid(0, 0);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* Fixed addresses make a fault repeat, and ASan cannot start under wide randomisation. */
+    personality(ADDR_NO_RANDOMIZE);
+    if (launch->core >= 0)
+        pin_thread(launch->core);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    int spare = FIRST_SHARED_FD + MAX_SHARED_FDS;
+    report = fcntl(report, F_DUPFD_CLOEXEC, spare);
+    int copies[MAX_SHARED_FDS];
+    for (int i = 0; i < launch->fd_count; i++)
+        copies[i] = fcntl(launch->fds[i], F_DUPFD_CLOEXEC, spare);
+    for (int i = 0; i < launch->fd_count; i++)
+        dup2(copies[i], FIRST_SHARED_FD + i);
+    for (const char *const *pair = launch->environment; pair && *pair; pair += 2)
+        setenv(pair[0], pair[1], 1);
+    execvp(launch->argv[0], (char *const *)launch->argv);
+    int cause = errno;
+    _exit(write(report, &cause, sizeof cause) > 0 ? 127 : EXIT_BROKEN);
+}
+
+static bool start(Process *process, const Launch *launch, int pipe_flags, Error *error) {
+    *process = (Process){0};
+    int output[2], report[2];
+    if (pipe2(output, O_CLOEXEC | pipe_flags) != 0 || pipe2(report, O_CLOEXEC) != 0)
+        return fail(error, "cannot start %s: %s", launch->argv[0], strerror(errno));
+    pid_t parent = getpid();
+    pid_t pid = fork();
+    if (pid == 0)
+        become(launch, parent, output[1], report[1]);
+    int cause = pid < 0 ? errno : 0;
+    close(output[1]);
+    close(report[1]);
+    if (pid > 0 && TEMP_FAILURE_RETRY(read(report[0], &cause, sizeof cause)) > 0)
+        waitpid(pid, NULL, 0);
+    close(report[0]);
+    if (cause) {
+        close(output[0]);
+        return fail(error, "cannot start %s: %s", launch->argv[0], strerror(cause));
+    }
+    *process = (Process){.pid = pid, .output = output[0]};
+    return true;
+}
+
+bool process_start(Process *process, const Launch *launch, Error *error) {
+    return start(process, launch, O_NONBLOCK, error);
+}
+
+static void collect_output(Process *process) {
+    char text[sizeof process->last_words + 65536];
+    size_t kept = strlen(process->last_words);
+    memcpy(text, process->last_words, kept);
+    ssize_t got = read(process->output, text + kept, sizeof text - kept);
+    if (got <= 0)
+        return;
+    size_t size = kept + (size_t)got;
+    size_t tail = (size_t)min_of((int64_t)size, sizeof process->last_words - 1);
+    SET_TEXT(process->last_words, "%.*s", (int)tail, text + size - tail);
+}
+
+static void reap(Process *process) {
+    kill(-process->pid, SIGKILL);
+    kill(process->pid, SIGKILL);
+    TEMP_FAILURE_RETRY(waitpid(process->pid, &process->status, 0));
+    collect_output(process);
+    close(process->output);
+    process->pid = 0;
+}
+
+bool process_running(Process *process) {
+    if (!process->pid)
+        return false;
+    siginfo_t ended = {0};
+    waitid(P_PID, (id_t)process->pid, &ended, WEXITED | WNOHANG | WNOWAIT);
+    if (ended.si_pid)
+        reap(process);
+    else
+        collect_output(process);
+    return process->pid != 0;
+}
+
+void process_doom(const Process *process) {
+    if (process->pid)
+        kill(-process->pid, SIGKILL);
+}
+
+void process_kill(Process *process) {
+    if (process->pid)
+        reap(process);
+}
+
+bool process_was_killed(const Process *process) {
+    int number = WIFSIGNALED(process->status) ? WTERMSIG(process->status) : 0;
+    return number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
+}
+
+void process_fate(const Process *process, char *text, size_t size) {
+    if (!WIFSIGNALED(process->status)) {
+        snprintf(text, size, "exited with status %d", WEXITSTATUS(process->status));
+        return;
+    }
+    const char *name = sigabbrev_np(WTERMSIG(process->status));
+    snprintf(text, size, "died of SIG%s", name ? name : "RT");
+}
+
+int64_t process_private_memory(const Process *process) {
+    Bytes status;
+    Error ignored;
+    if (!file_read(path_of("/proc/%d/status", process->pid).text, 1 << 20, &status, &ignored))
+        return 0;
+    const char *line = strstr((char *)status.data, "RssAnon:");
+    int64_t bytes = line ? strtoll(line + strlen("RssAnon:"), NULL, 10) * 1024 : 0;
+    bytes_free(&status);
+    return bytes;
+}
+
+bool process_capture(const char *const *argv, Bytes *output, Error *error) {
+    Process process;
+    if (!start(&process, &(Launch){.argv = argv, .core = -1}, 0, error))
+        return false;
+    *output = (Bytes){0};
+    for (ssize_t got = 1; got > 0; output->size += (size_t)max_of(got, 0)) {
+        output->data = reallocate(output->data, output->size + 4097, 1);
+        got = TEMP_FAILURE_RETRY(read(process.output, output->data + output->size, 4096));
+    }
+    output->data[output->size] = 0;
+    process_kill(&process);
+    return true;
+}
+
+static volatile sig_atomic_t stop_signal;
+
+static void note_stop(int number) {
+    stop_signal = number;
+}
+
+static void note_nothing(int number) {
+    (void)number;
+}
+
+void stop_on_signals(void) {
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        sigaction(signals[i], &(struct sigaction){.sa_handler = note_stop, .sa_flags = SA_RESTART},
+                  NULL);
+    /* A child's death cuts word_wait short. A closed pipe or a size limit only fails a write. */
+    const int harmless[] = {SIGCHLD, SIGPIPE, SIGXFSZ};
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        sigaction(harmless[i],
+                  &(struct sigaction){.sa_handler = note_nothing, .sa_flags = SA_RESTART}, NULL);
+}
+
+bool stop_requested(void) {
+    return stop_signal != 0;
+}
+
+int core_count(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+int core_after(int first, int index) {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return -1;
+    for (int core = first;; core = (core + 1) % CPU_SETSIZE)
+        if (CPU_ISSET(core, &cores) && index-- == 0)
+            return core;
+}
+
+void pin_thread(int core) {
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    CPU_SET(core, &cores);
+    sched_setaffinity(0, sizeof cores, &cores);
+}
+
+int shared_create(size_t size, Error *error) {
+    int fd = memfd_create("sortfuzz", MFD_CLOEXEC);
+    if (fd >= 0 && ftruncate(fd, (off_t)size) == 0)
+        return fd;
+    error_set(error, "cannot make %zu MiB of shared memory: %s", size >> 20, strerror(errno));
+    close(fd);
+    return -1;
+}
+
+void *shared_map(int fd, size_t offset, size_t size, Error *error) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
+    if (memory != MAP_FAILED)
+        return memory;
+    error_set(error, "cannot map %zu MiB of shared memory: %s", size >> 20, strerror(errno));
+    return NULL;
+}
+
+void word_wait(_Atomic uint32_t *word, uint32_t expected, double seconds) {
+    time_t whole = (time_t)seconds;
+    struct timespec limit = {whole, (long)((seconds - (double)whole) * 1e9)};
+    syscall(SYS_futex, word, FUTEX_WAIT, expected, &limit, NULL, 0);
+}
+
+void word_wake(_Atomic uint32_t *word) {
+    syscall(SYS_futex, word, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+}

@@ -1,0 +1,119 @@
+/* A case: one tensor and one call on it. docs/formats.md defines each field. */
+#ifndef SORTFUZZ_CASE_H
+#define SORTFUZZ_CASE_H
+
+#include "harness/case/dtype.h"
+
+enum { MAX_RANK = SORTFUZZ_MAX_RANK, OP_COUNT = SORTFUZZ_PAIRS + 1, MAX_OVERRIDES = 16 };
+
+/* The limit on a dim, a stride, an offset, and the elements in a view or under it. */
+#define MAX_EXTENT (INT64_C(1) << 40)
+
+enum Pattern {
+    PATTERN_RANDOM,
+    PATTERN_ASCENDING,
+    PATTERN_DESCENDING,
+    PATTERN_SAWTOOTH,
+    PATTERN_ORGAN_PIPE,
+    PATTERN_NEARLY_SORTED,
+    PATTERN_COUNT
+};
+
+enum Palette {
+    PALETTE_COUNTS,
+    PALETTE_NUMBERS,
+    PALETTE_BITS,
+    PALETTE_EDGES,
+    PALETTE_MIXED,
+    PALETTE_NEAR,
+    PALETTE_SPARSE,
+    PALETTE_COUNT
+};
+
+enum Spread { SPREAD_EVEN, SPREAD_RANDOM, SPREAD_SKEWED, SPREAD_COUNT };
+
+typedef struct Override {
+    int64_t at; /* modulo the storage's length, so -1 is its last element */
+    uint64_t key;
+} Override;
+
+/* The pattern gives each element a level, and the palette gives each level a key. */
+typedef struct Recipe {
+    int pattern;
+    int palette;
+    uint64_t seed;
+    int64_t distinct; /* levels; 0 means one for each element */
+    bool odd;         /* the palette may give NaNs and odd bools */
+    int override_count;
+    Override overrides[MAX_OVERRIDES];
+} Recipe;
+
+typedef struct Segments {
+    bool present;
+    int64_t count;
+    const uint8_t *bounds; /* `count` pairs of int64 begin and end, or NULL to use the rest */
+    int spread;
+    uint64_t seed;
+    int64_t first;
+    bool gaps;
+} Segments;
+
+/* `storage` and `segments.bounds` are borrowed, as a rule from the input that was decoded. */
+typedef struct Case {
+    int op;
+    int dtype;
+    int rank;
+    int64_t shape[MAX_RANK];
+    int64_t strides[MAX_RANK];
+    int64_t out_strides[MAX_RANK]; /* row-major unless the call has a strided out= */
+    int64_t offset;
+    int64_t axis;
+    bool descending;
+    bool stable;
+    bool in_place;
+    bool double_buffer;
+    bool comparator;
+    int64_t low_bits_ignored; /* the bit range, counted from both ends of the key */
+    int64_t high_bits_ignored;
+    int64_t threads;
+    int64_t value_size;
+    Segments segments;
+    const uint8_t *storage; /* literal keys, or NULL to use the recipe */
+    int64_t storage_count;
+    Recipe recipe;
+} Case;
+
+/* An ascending sort of a bool scalar: what each field is when an input leaves it out. */
+extern const Case CASE_DEFAULTS;
+
+bool case_validate(const Case *c, Error *error);
+
+static inline const Dtype *case_type(const Case *c) {
+    return &DTYPES[c->dtype];
+}
+
+static inline bool case_has_bit_range(const Case *c) {
+    return c->low_bits_ignored || c->high_bits_ignored;
+}
+
+/* The axis counted from the front, or -1 if it is out of range. A scalar has one, axis 0. */
+int case_axis(const Case *c);
+int64_t case_count(const Case *c);
+
+/* The keys along the axis, and the product of the other dims. Segments play no part. */
+int64_t case_length(const Case *c);
+int64_t case_rows(const Case *c);
+
+/* The elements of storage from 0 to the last one in the view, or all that a literal lists. */
+int64_t case_storage_count(const Case *c);
+
+/* The strides of every array but the keys. */
+const int64_t *case_result_strides(const Case *c);
+
+/* Roughly, the elements that running and checking it must touch. */
+int64_t case_cost(const Case *c);
+
+/* The enum sortfuzz_feature bits that the call uses, but for the two that depend on its keys. */
+uint32_t case_features(const Case *c);
+
+#endif

@@ -1,0 +1,42 @@
+/* An image: all the arrays of one call in one block of memory, with canaries between them. */
+#ifndef SORTFUZZ_IMAGE_H
+#define SORTFUZZ_IMAGE_H
+
+#include "harness/case/case.h"
+
+typedef enum Array {
+    ARRAY_KEYS,
+    ARRAY_BEGINS,
+    ARRAY_ENDS,
+    ARRAY_VALUES,
+    ARRAY_SORTED, /* this and the rest are results */
+    ARRAY_INDICES,
+    ARRAY_SORTED_VALUES,
+    ARRAY_COUNT
+} Array;
+
+extern const char *const ARRAY_NAMES[ARRAY_COUNT];
+
+/* In bytes from the start of the image. In place, two arrays have the same span. */
+typedef struct Span {
+    int64_t at;
+    int64_t size;
+    int64_t origin;       /* of element [0, ..., 0] */
+    int64_t element_size; /* 0 if the call has no such array */
+} Span;
+
+typedef struct Plan {
+    Span spans[ARRAY_COUNT];
+    int64_t size;
+} Plan;
+
+Plan plan_of(const Case *c);
+
+/* Writes the inputs, and poison in the results and canaries. Returns the feature that the keys
+ * use, SORTFUZZ_NAN or SORTFUZZ_ODD_BOOLS, or 0. */
+uint32_t image_fill(const Case *c, const Plan *plan, uint8_t *image);
+
+/* The call without its pointers. */
+sortfuzz_call call_of(const Case *c, uint32_t features);
+
+#endif

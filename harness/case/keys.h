@@ -1,0 +1,35 @@
+/* The keys of a case. What a recipe makes is frozen: saved inputs depend on it. */
+#ifndef SORTFUZZ_KEYS_H
+#define SORTFUZZ_KEYS_H
+
+#include "harness/case/case.h"
+
+/* Writes all case_storage_count() keys. */
+void keys_fill(const Case *c, uint8_t *storage);
+
+/* The same, in a new block. */
+uint8_t *keys_make(const Case *c);
+
+/* False is certain; true may still come to a storage with no odd key. */
+bool keys_may_be_odd(const Case *c);
+
+/* A whole number as a key. An integer wraps; a float is cut short, and stops at its greatest. */
+uint64_t key_from_number(const Dtype *type, int64_t number);
+
+/* One of the values at which sorts break, chosen by `choice`. */
+uint64_t key_at_edge(const Dtype *type, uint64_t choice);
+
+/* An odd key's nearest usual one: infinity for a NaN, 0 or 1 for a bool. */
+uint64_t key_made_usual(const Dtype *type, uint64_t key);
+
+/* The value that a `pairs` case stores at `index` of its values, and the way back. */
+static inline uint64_t value_at(int64_t index) {
+    return ((uint64_t)index + 1) * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+static inline uint64_t value_index(uint64_t value, int size) {
+    uint64_t index = value * UINT64_C(0xf1de83e19937733d) - 1;
+    return size == 4 ? index & UINT32_MAX : index;
+}
+
+#endif

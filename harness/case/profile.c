@@ -1,0 +1,49 @@
+#include "harness/case/profile.h"
+
+static void copy_text(char *copy, size_t size, const char *text, const char *otherwise) {
+    snprintf(copy, size, "%s", text ? text : otherwise);
+    text_tame(copy, size);
+}
+
+bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error) {
+    *profile = (Profile){
+        .device = target->device,
+        .dtypes = target->dtypes & SORTFUZZ_ALL_DTYPES,
+        .ops = target->ops & SORTFUZZ_ALL_OPS,
+        .accepts = target->accepts | target->needs,
+        .needs = target->needs,
+        .value_sizes = target->value_sizes ? target->value_sizes & (4 | 8) : 4 | 8,
+        .max_rank = target->max_rank > 0 ? (int32_t)min_of(target->max_rank, MAX_RANK) : MAX_RANK,
+        .max_count = target->max_count > 0 ? target->max_count : MAX_EXTENT,
+        .can_spell = target->spell != NULL,
+        .contract = {.nan_order = target->contract.nan_order, .terms = target->contract.terms},
+    };
+    const sortfuzz_contract *declared = &target->contract;
+    Contract *contract = &profile->contract;
+    const char *usual = "the default contract in sortfuzz/target.h";
+    copy_text(profile->library, sizeof profile->library, target->library, "unnamed");
+    copy_text(contract->order_source, sizeof contract->order_source, declared->order_source, usual);
+    copy_text(contract->stability_source, sizeof contract->stability_source,
+              declared->stability_source, usual);
+    copy_text(contract->memory_source, sizeof contract->memory_source, declared->memory_source,
+              usual);
+
+    const char *unset = !target->sort           ? "sort"
+                        : !profile->dtypes      ? "dtypes"
+                        : !profile->ops         ? "ops"
+                        : !profile->value_sizes ? "value_sizes"
+                                                : NULL;
+    if (unset)
+        return fail(error, "its SORTFUZZ_TARGET block does not set a valid `%s`", unset);
+    if (target->device > SORTFUZZ_CUDA || declared->nan_order > SORTFUZZ_NAN_BY_BITS ||
+        declared->terms >= SORTFUZZ_EITHER_ZERO_BITS * 2)
+        return fail(error, "it declares a device or contract that needs a newer sortfuzz");
+    return true;
+}
+
+bool profile_accepts(const Profile *profile, const Case *c, uint32_t features) {
+    return profile->dtypes & BIT(c->dtype) && profile->ops & BIT(c->op) &&
+           !(features & ~profile->accepts) && !(profile->needs & ~features) &&
+           (c->op != SORTFUZZ_PAIRS || profile->value_sizes & c->value_size) &&
+           c->rank <= profile->max_rank && case_count(c) <= profile->max_count;
+}

@@ -1,0 +1,36 @@
+/* What a target declares, without its pointers or its name, so that it can cross processes. */
+#ifndef SORTFUZZ_PROFILE_H
+#define SORTFUZZ_PROFILE_H
+
+#include "harness/case/case.h"
+
+/* The fields of these two are those of sortfuzz_contract and sortfuzz_target. */
+typedef struct Contract {
+    uint32_t nan_order;
+    uint32_t terms;
+    char order_source[400];
+    char stability_source[400];
+    char memory_source[400];
+} Contract;
+
+typedef struct Profile {
+    char library[128];
+    uint32_t device;
+    uint32_t dtypes;
+    uint32_t ops;
+    uint32_t accepts;
+    uint32_t needs;
+    uint32_t value_sizes;
+    int32_t max_rank;
+    int64_t max_count;
+    bool can_spell;
+    Contract contract;
+} Profile;
+
+/* Fills in the defaults, and refuses a declaration that makes no sense. */
+bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error);
+
+/* `features` are those of case_features(), and those of the keys where they are known. */
+bool profile_accepts(const Profile *profile, const Case *c, uint32_t features);
+
+#endif

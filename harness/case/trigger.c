@@ -1,0 +1,54 @@
+#include "harness/case/trigger.h"
+
+static bool range_is_open(const Range *range) {
+    return !range->least && !range->below && !range->period;
+}
+
+static bool range_holds(const Range *range, int64_t number) {
+    return number >= range->least && (!range->below || number < range->below) &&
+           (!range->period || (number - range->least) % range->period == 0);
+}
+
+static bool facets_match(const Trigger *trigger, const Case *c, Facet first, Facet end) {
+    for (Facet facet = first; facet < end; facet++)
+        if (trigger->values[facet] && !(trigger->values[facet] & facet_of(c, facet)))
+            return false;
+    return true;
+}
+
+bool trigger_matches(const Trigger *trigger, const Case *c) {
+    /* What takes a walk over the segments or the keys comes last. */
+    if (!facets_match(trigger, c, 0, FACET_SEGMENTS))
+        return false;
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        const Range *range = &trigger->ranges[measure];
+        if (!range_is_open(range) && !range_holds(range, measure_of(c, measure)))
+            return false;
+    }
+    return facets_match(trigger, c, FACET_SEGMENTS, FACET_COUNT);
+}
+
+static int64_t common_divisor(int64_t a, int64_t b) {
+    return b ? common_divisor(b, a % b) : a;
+}
+
+static void range_widen(Range *range, int64_t number) {
+    bool single = range->below == range->least + 1;
+    if (range->period || single)
+        range->period = common_divisor(range->period, llabs(number - range->least));
+    range->least = min_of(range->least, number);
+    /* An end that was wrong once was an accident of the keys, not a threshold. */
+    if (range->below && number >= range->below)
+        range->below = 0;
+}
+
+void trigger_widen(Trigger *trigger, const Case *c) {
+    for (Facet facet = 0; facet < FACET_COUNT; facet++) {
+        uint32_t shown = trigger->values[facet] ? facet_of(c, facet) : 0;
+        if (!(trigger->values[facet] & shown))
+            trigger->values[facet] = shown ? trigger->values[facet] | shown : 0;
+    }
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        if (!range_holds(&trigger->ranges[measure], measure_of(c, measure)))
+            range_widen(&trigger->ranges[measure], measure_of(c, measure));
+}

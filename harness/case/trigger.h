@@ -1,0 +1,31 @@
+/* A trigger: what a case must have for one bug to show. */
+#ifndef SORTFUZZ_TRIGGER_H
+#define SORTFUZZ_TRIGGER_H
+
+#include "harness/case/facet.h"
+
+/* All zeros holds every number. */
+typedef struct Range {
+    int64_t least;
+    int64_t below;  /* the first number past it, or 0 for no end */
+    int64_t period; /* only least + k * period, or 0 */
+} Range;
+
+typedef struct Trigger {
+    uint32_t values[FACET_COUNT]; /* a case must show one of these; 0 if the facet plays no part */
+    Range ranges[MEASURE_COUNT];
+} Trigger;
+
+/* The facet's values, or 0 if they say no more than that a sort needs keys to go wrong. */
+static inline uint32_t trigger_telling_values(const Trigger *trigger, Facet facet) {
+    return facet == FACET_EMPTINESS && trigger->values[facet] == BIT(NOT_EMPTY)
+               ? 0
+               : trigger->values[facet];
+}
+
+bool trigger_matches(const Trigger *trigger, const Case *c);
+
+/* The least change that makes it match. */
+void trigger_widen(Trigger *trigger, const Case *c);
+
+#endif

@@ -1,0 +1,125 @@
+#include "harness/cli/catalog.h"
+
+#include <fnmatch.h>
+
+static Entry *add_entry(Catalog *catalog) {
+    catalog->entries = reallocate(catalog->entries, catalog->count + 1, sizeof *catalog->entries);
+    return memset(&catalog->entries[catalog->count++], 0, sizeof(Entry));
+}
+
+/* In the place of a target that was not built is a file that says why. */
+static bool add_installed(Catalog *catalog, const char *path, bool real, Error *error) {
+    bool absent = path_ends_with(path, ".absent");
+    if (!absent && !path_ends_with(path, ".so"))
+        return true;
+    Entry *entry = add_entry(catalog);
+    entry->real = real;
+    entry->probed = absent;
+    Bytes reason;
+    if (!target_file_at(path, &entry->file, error) ||
+        (absent && !file_read(path, 1 << 20, &reason, error)))
+        return false;
+    if (absent) {
+        error_set(&entry->reason, "%s", reason.data);
+        bytes_free(&reason);
+    }
+    return true;
+}
+
+static bool add_folder(Catalog *catalog, const char *folder, bool real, Error *error) {
+    Listing listing;
+    bool sound = folder_list(folder, &listing, error);
+    for (size_t i = 0; sound && i < listing.count; i++)
+        sound = add_installed(catalog, listing.paths[i], real, error);
+    for (size_t i = 0; sound && i < listing.count; i++)
+        if (path_is_folder(listing.paths[i]))
+            sound = add_folder(catalog, listing.paths[i], false, error);
+    listing_free(&listing);
+    return sound;
+}
+
+bool catalog_open(Catalog *catalog, const Options *options, Error *error) {
+    *catalog = (Catalog){.options = options};
+    return add_folder(catalog, path_in_tree("lib/sortfuzz/targets").text, true, error);
+}
+
+void catalog_close(Catalog *catalog) {
+    free(catalog->entries);
+    *catalog = (Catalog){0};
+}
+
+Entry *catalog_find(const Catalog *catalog, const char *name) {
+    for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++)
+        if (!strcmp(entry->file.name, name))
+            return entry;
+    return NULL;
+}
+
+/* The user's file stands in for an installed target of the same name, and takes its findings. */
+static bool choose_file(Catalog *catalog, const char *path, Error *error) {
+    TargetFile file;
+    if (!target_file_at(path, &file, error))
+        return false;
+    if (!path_ends_with(path, ".so"))
+        return fail(
+            error,
+            "%s: this version takes a target only as a built .so; docs/targets.md has the command",
+            path);
+    Entry *entry = catalog_find(catalog, file.name);
+    if (entry && entry->named && strcmp(entry->file.path.text, file.path.text) != 0)
+        return fail(error, "%s: another target in this run is also named %s", path, file.name);
+    *(entry ? entry : add_entry(catalog)) =
+        (Entry){.file = file, .own = true, .chosen = true, .named = true};
+    return true;
+}
+
+bool catalog_choose(Catalog *catalog, const char *word, Error *error) {
+    bool matched = false;
+    for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++)
+        if (fnmatch(word, entry->file.name, 0) == 0)
+            matched = entry->chosen = entry->named = true;
+    static const char *const endings[] = {".so", ".c", ".cu", ".py"};
+    bool is_file = strchr(word, '/');
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        is_file |= path_ends_with(word, endings[i]);
+    if (!matched && is_file)
+        return choose_file(catalog, word, error);
+    return matched || fail(error, "no target is named \"%s\"; `sortfuzz targets` lists them", word);
+}
+
+void catalog_choose_real(Catalog *catalog) {
+    for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++)
+        entry->chosen |= entry->real;
+}
+
+static bool ask_executor(Entry *entry, int gpu, Error *error) {
+    Executor executor;
+    bool ready = executor_create(&executor, &entry->file, &(Setup){.gpu = gpu}, error) &&
+                 executor_launch(&executor, error) && executor_await(&executor, error);
+    entry->bad_file = executor.stage == STAGE_BAD_TARGET && entry->own;
+    entry->profile = executor.profile;
+    executor_destroy(&executor);
+    return ready;
+}
+
+bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
+    if (entry->probed)
+        return entry->runnable;
+    entry->probed = true;
+    entry->runnable = ask_executor(entry, -1, &entry->reason);
+    if (!entry->runnable || entry->profile.device != SORTFUZZ_CUDA)
+        return entry->runnable;
+    if (catalog->options->dry_run)
+        return entry->runnable =
+                   fail(&entry->reason, "this version has no stand-in CUDA runtime for --dry-run");
+    if (check_gpu && !catalog->gpu_probed) {
+        catalog->gpu_probed = true;
+        catalog->gpu_works = ask_executor(entry, catalog->options->gpu, &catalog->gpu_reason);
+    }
+    entry->reason = catalog->gpu_reason;
+    return entry->runnable = catalog->gpu_works || !catalog->gpu_probed;
+}
+
+const char *entry_word(const Entry *entry) {
+    return entry->own ? entry->file.path.text : entry->file.name;
+}

@@ -1,0 +1,113 @@
+#include "harness/cli/job.h"
+
+int job_open(Job *job, const Options *options, const Words *targets) {
+    *job = (Job){.options = options, .started = now(), .progress = progress_create()};
+    if (!catalog_open(&job->catalog, options, &job->error))
+        return EXIT_BROKEN;
+    for (size_t i = 0; i < targets->count; i++)
+        if (!catalog_choose(&job->catalog, targets->items[i], &job->error))
+            return EXIT_USAGE;
+    for (Entry *entry = job->catalog.entries; entry < job->catalog.entries + job->catalog.count;
+         entry++)
+        if (entry->own && !catalog_probe(&job->catalog, entry, true) && entry->bad_file) {
+            job->error = entry->reason;
+            return EXIT_USAGE;
+        }
+    const char *known = options->known              ? options->known
+                        : path_is_folder("crashes") ? "crashes"
+                                                    : NULL;
+    return !known || ledger_load(&job->ledger, known, true, &job->error) ? EXIT_CLEAN : EXIT_USAGE;
+}
+
+int job_start(Job *job) {
+    stop_on_signals();
+    if (!out_open(&job->out, job->options->out, &job->error))
+        return EXIT_BROKEN;
+    if (!ledger_load(&job->ledger, path_of("%s/crashes", job->out.path.text).text, false,
+                     &job->error))
+        return EXIT_USAGE;
+    job->summary = summary_create(job->options->seed);
+    return EXIT_CLEAN;
+}
+
+static int conclude(Job *job) {
+    Error error;
+    if (!summary_save(job->summary, now() - job->started, &job->out, &error))
+        job->broken = complain(true, &error);
+    if (!job->checked && !job->broken && !job->failing) {
+        error_set(&error, "nothing was checked");
+        job->broken = complain(true, &error);
+    }
+    return job->failing ? EXIT_FINDING : job->broken ? EXIT_BROKEN : EXIT_CLEAN;
+}
+
+int job_close(Job *job, int status) {
+    if (status != EXIT_CLEAN)
+        complain(status, &job->error);
+    else if (job->summary)
+        status = conclude(job);
+    json_object_put(job->summary);
+    out_close(&job->out);
+    ledger_free(&job->ledger);
+    catalog_close(&job->catalog);
+    return status;
+}
+
+size_t job_drop_unrunnable(Job *job) {
+    Catalog *catalog = &job->catalog;
+    size_t chosen = 0, left = 0;
+    for (size_t i = 0; i < catalog->count; i++)
+        chosen += catalog->entries[i].chosen;
+    for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++) {
+        if (!entry->chosen)
+            continue;
+        /* One named target needs no GPU context made just to see that there is a GPU. */
+        entry->chosen = catalog_probe(catalog, entry, chosen > 1 || !entry->named);
+        left += entry->chosen;
+        if (entry->chosen)
+            continue;
+        job->broken |= entry->named;
+        fprintf(entry->named ? stderr : stdout, "%s%s %s: %s\n", entry->named ? "sortfuzz: " : "",
+                entry->file.name, entry->named ? "cannot run" : "is left out", entry->reason.text);
+        summary_add_skipped(job->summary, entry->file.name, entry->reason.text);
+    }
+    return left;
+}
+
+/* What a run learns of a finding is written only in the run's own folder. */
+static bool save(void *owner, Finding *finding, const Dossier *dossier, Error *error) {
+    Job *job = owner;
+    if (dossier)
+        return out_save_finding(&job->out, finding, dossier, entry_word(job->entry), error);
+    Path own = path_of("%s/crashes/%s/%s", job->out.path.text, finding->target, finding->id);
+    return strcmp(own.text, finding->folder.text) != 0 ||
+           finding_save_record(finding, own.text, error);
+}
+
+static void announce(void *owner, const Finding *finding, const Profile *profile) {
+    progress_finding(&((Job *)owner)->progress, finding, profile);
+}
+
+Triage job_begin_turn(Job *job, const Entry *entry, double deadline) {
+    job->entry = entry;
+    Prober *prober =
+        prober_create(&entry->file, &entry->profile, job->options->gpu, job->options->timeout);
+    return (Triage){
+        prober, &job->ledger, {job, save, announce}, job->started, .deadline = deadline};
+}
+
+void job_end_turn(Job *job, Triage *triage, const Tally *tally) {
+    const Entry *entry = job->entry;
+    summary_add_target(job->summary, triage, tally, &job->out);
+    job->checked += tally->checked;
+    const Finding *finding;
+    for (size_t at = 0; (finding = ledger_next(&job->ledger, entry->file.name, &at));)
+        job->failing += finding->seen &&
+                        finding_status(finding, entry->profile.library) != STATUS_KNOWN &&
+                        (finding->repeats > 0 || job->options->strict);
+    if (triage->broken) {
+        error_prefix(&triage->error, path_of("%s cannot run", entry->file.name).text);
+        job->broken = complain(true, &triage->error);
+    }
+    prober_destroy(triage->prober);
+}

@@ -1,0 +1,39 @@
+/* What `run`, `replay` and `shrink` share: the targets, the findings, the output and the status. */
+#ifndef SORTFUZZ_JOB_H
+#define SORTFUZZ_JOB_H
+
+#include "harness/cli/catalog.h"
+#include "harness/report/progress.h"
+#include "harness/report/summary.h"
+
+typedef struct Job {
+    const Options *options;
+    double started;
+    Catalog catalog;
+    Ledger ledger;
+    OutFolder out;
+    json_object *summary;
+    Progress progress;
+    const Entry *entry; /* whose turn it is */
+    uint64_t checked;
+    int failing; /* findings that fail the job */
+    bool broken;
+    Error error;
+} Job;
+
+/* Each returns EXIT_CLEAN, or the status for job->error. The first reads, and the second takes the
+ * output folder, once nothing is left that could be bad usage. */
+int job_open(Job *job, const Options *options, const Words *targets);
+int job_start(Job *job);
+
+/* Writes the summary if the job has started, and returns the status to exit with. */
+int job_close(Job *job, int status);
+
+/* Says which chosen targets cannot run, and unchooses them. Returns how many are left. */
+size_t job_drop_unrunnable(Job *job);
+
+/* One target's turn. */
+Triage job_begin_turn(Job *job, const Entry *entry, double deadline);
+void job_end_turn(Job *job, Triage *triage, const Tally *tally);
+
+#endif

@@ -1,0 +1,51 @@
+#include "harness/cli/options.h"
+
+static const Command COMMANDS[] = {
+    {"targets", "", "List each target, its version, and whether it can run here.", FOR_TARGETS, 0,
+     0, command_targets},
+    {"run", "[TARGET...] ", "Fuzz the targets; with none, every real one that can run here.",
+     FOR_RUN, 0, SIZE_MAX, command_run},
+    {"replay", "PATH... ", "Run saved inputs, case files, findings or folders of them.", FOR_REPLAY,
+     1, SIZE_MAX, command_replay},
+    {"shrink", "PATH --target TARGET ", "Print the smallest case that still fails the same way.",
+     FOR_SHRINK, 1, 1, command_shrink},
+    {"show", "PATH ", "Print one saved input as JSON, as bytes or as a reproducer.", FOR_SHOW, 1, 1,
+     command_show},
+};
+
+static void print_usage(FILE *out) {
+    fputs("sortfuzz finds bugs in sorts, on GPUs first.\n\nUsage: sortfuzz COMMAND [OPTION...]\n\n",
+          out);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        fprintf(out, "  %-8s %s\n", COMMANDS[i].name, COMMANDS[i].purpose);
+    fputs("\n`sortfuzz COMMAND --help` lists a command's options.\n"
+          "Exit status: 0 nothing new, 1 a new finding, 2 bad usage or a bad file, 3 could not "
+          "check.\n",
+          out);
+}
+
+int main(int argc, const char **argv) {
+    const char *word = argc > 1 ? argv[1] : "";
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    if (!strcmp(word, "--version")) {
+        puts("sortfuzz " SORTFUZZ_VERSION);
+        return EXIT_CLEAN;
+    }
+    if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help")) {
+        print_usage(stdout);
+        return EXIT_CLEAN;
+    }
+    for (const Command *command = COMMANDS; command < COMMANDS + COUNT_OF(COMMANDS); command++) {
+        static Options options;
+        Error error;
+        if (strcmp(word, command->name) != 0)
+            continue;
+        return options_parse(command, argc - 1, argv + 1, &options, &error)
+                   ? command->run(&options)
+                   : complain(EXIT_USAGE, &error);
+    }
+    if (argc > 1)
+        fprintf(stderr, "sortfuzz: there is no command \"%s\"\n\n", word);
+    print_usage(stderr);
+    return EXIT_USAGE;
+}

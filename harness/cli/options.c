@@ -1,0 +1,204 @@
+#include "harness/cli/options.h"
+
+#include "harness/executor/slot.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <popt.h>
+#include <unistd.h>
+
+/* On more streams than this a GPU gains little. */
+enum { USUAL_MOST_JOBS = 16 };
+
+enum {
+    OPTION_TARGET = 1,
+    OPTION_TIME,
+    OPTION_RUNS,
+    OPTION_ENGINE,
+    OPTION_JOBS,
+    OPTION_SEED,
+    OPTION_OUT,
+    OPTION_CORPUS,
+    OPTION_KNOWN,
+    OPTION_PYTHON,
+    OPTION_GPU,
+    OPTION_DRY_RUN,
+    OPTION_TIMEOUT,
+    OPTION_FIRST,
+    OPTION_STRICT,
+    OPTION_NO_FEEDBACK,
+    OPTION_SIZES,
+    OPTION_MARK_FIXED,
+    OPTION_AS,
+    OPTION_JSON,
+    OPTION_HELP,
+    OPTION_END
+};
+
+enum {
+    FOR_CALLERS = FOR_RUN | FOR_REPLAY | FOR_SHRINK,
+    FOR_ALL = FOR_CALLERS | FOR_TARGETS | FOR_SHOW
+};
+
+static const struct {
+    unsigned commands;
+    const char *name;
+    const char *value;
+    const char *help;
+} OPTIONS[OPTION_END] = {
+    [OPTION_TARGET] = {FOR_REPLAY | FOR_SHRINK | FOR_SHOW, "target", "TARGET",
+                       "a name, a glob of names or a .so file"},
+    [OPTION_TIME] = {FOR_CALLERS, "time", "SECONDS",
+                     "how long, also as 90s, 10m or 2h (default 60)"},
+    [OPTION_RUNS] = {FOR_RUN, "runs", "N", "stop each target after N cases"},
+    [OPTION_ENGINE] = {FOR_RUN, "engine", "NAME", "libfuzzer (default) or afl"},
+    [OPTION_JOBS] = {FOR_RUN, "jobs", "N", "lanes (default: one for each core, up to 16)"},
+    [OPTION_SEED] = {FOR_CALLERS, "seed", "N", "the random seed (default: a new one)"},
+    [OPTION_OUT] = {FOR_CALLERS, "out", "DIR", "where results go (default sortfuzz-out)"},
+    [OPTION_CORPUS] = {FOR_RUN, "corpus", "DIR", "starting inputs, in place of the shipped ones"},
+    [OPTION_KNOWN] = {FOR_CALLERS, "known", "DIR", "findings that fail no run (default crashes)"},
+    [OPTION_PYTHON] = {FOR_ALL, "python", "PATH",
+                       "the interpreter for Python targets (this version has none)"},
+    [OPTION_GPU] = {FOR_ALL, "gpu", "N", "which GPU (default 0)"},
+    [OPTION_DRY_RUN] = {FOR_CALLERS, "dry-run", NULL,
+                        "keep CUDA targets off the GPU (this version then cannot run them)"},
+    [OPTION_TIMEOUT] = {FOR_CALLERS, "timeout", "SECONDS",
+                        "when a small case counts as hung (default 2)"},
+    [OPTION_FIRST] = {FOR_RUN, "first", NULL, "stop each target at its first new finding"},
+    [OPTION_STRICT] = {FOR_RUN | FOR_REPLAY, "strict", NULL,
+                       "also fail on a failure that did not happen again"},
+    [OPTION_NO_FEEDBACK] = {FOR_RUN, "no-feedback", NULL, "draw every case afresh, for benchmarks"},
+    [OPTION_SIZES] = {FOR_RUN, "sizes", "SIZE:WEIGHT,...", "a fixed mix of sizes, for benchmarks"},
+    [OPTION_MARK_FIXED] = {FOR_REPLAY, "mark-fixed", NULL,
+                           "mark the findings that no longer reproduce as fixed"},
+    [OPTION_AS] = {FOR_SHOW | FOR_SHRINK, "as", "FORM", "json (default), input or repro"},
+    [OPTION_JSON] = {FOR_TARGETS, "json", NULL, "print JSON"},
+    [OPTION_HELP] = {FOR_ALL, "help", NULL, "print this help"},
+};
+
+int complain(int status, const Error *error) {
+    fflush(stdout);
+    fprintf(stderr, "sortfuzz: %s\n", error->text);
+    return status;
+}
+
+static void add_word(Words *words, const char *word) {
+    words->items = reallocate(words->items, words->count + 1, sizeof *words->items);
+    words->items[words->count++] = word;
+}
+
+static bool parse_count(const char *text, uint64_t least, uint64_t most, uint64_t *count,
+                        Error *error) {
+    char *end;
+    errno = 0;
+    *count = strtoull(text, &end, 10);
+    return (isdigit((unsigned char)text[0]) && !*end && !errno && *count >= least &&
+            *count <= most) ||
+           fail(error, "\"%s\" is not a whole number from %" PRIu64 " to %" PRIu64, text, least,
+                most);
+}
+
+static bool parse_int(const char *text, int least, int most, int *number, Error *error) {
+    uint64_t count;
+    bool sound = parse_count(text, (uint64_t)least, (uint64_t)most, &count, error);
+    *number = (int)count;
+    return sound;
+}
+
+static bool parse_time(const char *text, double *seconds, Error *error) {
+    char *unit;
+    *seconds = strtod(text, &unit);
+    *seconds *= !*unit || !strcmp(unit, "s") ? 1
+                : !strcmp(unit, "m")         ? 60
+                : !strcmp(unit, "h")         ? 3600
+                                             : 0;
+    return (*seconds > 0 && *seconds < 1e9) ||
+           fail(error, "\"%s\" is not a time such as 90, 90s, 10m or 2h", text);
+}
+
+static bool parse_path(const char *text, const char **path, Error *error) {
+    *path = text;
+    return text[0] || fail(error, "the path is empty");
+}
+
+static bool apply(int option, const char *text, Options *options, Error *error) {
+    switch (option) {
+    case OPTION_TARGET: add_word(&options->targets, text); break;
+    case OPTION_TIME: return parse_time(text, &options->seconds, error);
+    case OPTION_RUNS: return parse_count(text, 1, INT64_MAX, &options->runs, error);
+    case OPTION_ENGINE:
+        options->engine = strcasecmp(text, "libfuzzer") ? ENGINE_AFL : ENGINE_LIBFUZZER;
+        return !strcasecmp(text, engine_name(options->engine)) ||
+               fail(error, "\"%s\" is neither libfuzzer nor afl", text);
+    case OPTION_JOBS: return parse_int(text, 1, MAX_LANES, &options->jobs, error);
+    case OPTION_SEED: return parse_count(text, 0, UINT64_MAX, &options->seed, error);
+    case OPTION_OUT: return parse_path(text, &options->out, error);
+    case OPTION_CORPUS: return parse_path(text, &options->corpus, error);
+    case OPTION_KNOWN: return parse_path(text, &options->known, error);
+    case OPTION_GPU: return parse_int(text, 0, 1023, &options->gpu, error);
+    case OPTION_DRY_RUN: options->dry_run = true; break;
+    case OPTION_TIMEOUT: return parse_time(text, &options->timeout, error);
+    case OPTION_FIRST: options->first = true; break;
+    case OPTION_STRICT: options->strict = true; break;
+    case OPTION_NO_FEEDBACK: options->feedback = false; break;
+    case OPTION_SIZES: return mix_parse(text, &options->mix, error);
+    case OPTION_MARK_FIXED: options->mark_fixed = true; break;
+    case OPTION_AS:
+        options->form = text;
+        return !strcmp(text, "json") || !strcmp(text, "input") || !strcmp(text, "repro") ||
+               fail(error, "\"%s\" is not json, input or repro", text);
+    case OPTION_JSON: options->json = true; break;
+    default: break;
+    }
+    return true;
+}
+
+static _Noreturn void print_help(const Command *command, poptContext context) {
+    printf("%s\n\n", command->purpose);
+    poptPrintHelp(context, stdout, 0);
+    exit(EXIT_CLEAN);
+}
+
+bool options_parse(const Command *command, int argc, const char **argv, Options *options,
+                   Error *error) {
+    *options = (Options){.jobs = (int)min_of(core_count(), USUAL_MOST_JOBS),
+                         .seed = mix((uint64_t)(now() * 1e9) + (uint64_t)getpid()) >> 33,
+                         .timeout = 2,
+                         .out = "sortfuzz-out",
+                         .form = "json",
+                         .feedback = true};
+    static struct poptOption table[OPTION_END];
+    for (int option = 1, count = 0; option < OPTION_END; option++)
+        if (OPTIONS[option].commands & command->mark)
+            table[count++] =
+                (struct poptOption){OPTIONS[option].name,
+                                    option == OPTION_HELP ? 'h' : 0,
+                                    OPTIONS[option].value ? POPT_ARG_STRING : POPT_ARG_NONE,
+                                    NULL,
+                                    option,
+                                    OPTIONS[option].help,
+                                    OPTIONS[option].value};
+    /* The context owns the words, and lasts as long as the program. */
+    static poptContext context;
+    context = poptGetContext(NULL, argc - 1, argv + 1, table, POPT_CONTEXT_KEEP_FIRST);
+    char usage[128], name[64];
+    SET_TEXT(usage, "sortfuzz %s %s[OPTION...]", command->name, command->operands);
+    poptSetOtherOptionHelp(context, usage);
+    int option;
+    while ((option = poptGetNextOpt(context)) > 0) {
+        if (option == OPTION_HELP)
+            print_help(command, context);
+        SET_TEXT(name, "--%s", OPTIONS[option].name);
+        if (!apply(option, poptGetOptArg(context), options, error))
+            return fail_in(error, name);
+    }
+    if (option < -1)
+        return fail(error, "%s: %s; see `sortfuzz %s --help`", poptBadOption(context, 0),
+                    poptStrerror(option), command->name);
+    for (const char *word; (word = poptGetArg(context));)
+        add_word(&options->operands, word);
+    size_t count = options->operands.count;
+    return (count >= command->least_operands && count <= command->most_operands) ||
+           fail(error, "usage: %s", usage);
+}

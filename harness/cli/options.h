@@ -1,0 +1,61 @@
+/* The command line. */
+#ifndef SORTFUZZ_OPTIONS_H
+#define SORTFUZZ_OPTIONS_H
+
+#include "harness/engine/engines.h"
+#include "harness/engine/mix.h"
+
+typedef struct Words {
+    const char **items;
+    size_t count;
+} Words;
+
+typedef struct Options {
+    Words operands;
+    Words targets;
+    double seconds; /* 0 if not given, like `runs` */
+    uint64_t runs;
+    Engine engine;
+    int jobs;
+    uint64_t seed;
+    int gpu;
+    double timeout;
+    const char *out;
+    const char *corpus; /* NULL if not given, like `known` */
+    const char *known;
+    const char *form;
+    Mix mix;
+    bool feedback;
+    bool dry_run;
+    bool first;
+    bool strict;
+    bool mark_fixed;
+    bool json;
+} Options;
+
+/* Which commands take an option. */
+enum { FOR_TARGETS = 1, FOR_RUN = 2, FOR_REPLAY = 4, FOR_SHRINK = 8, FOR_SHOW = 16 };
+
+typedef struct Command {
+    const char *name;
+    const char *operands;
+    const char *purpose;
+    unsigned mark;
+    size_t least_operands, most_operands;
+    int (*run)(const Options *options);
+} Command;
+
+/* `argv` starts at the command's name. With --help it prints the help and exits. */
+bool options_parse(const Command *command, int argc, const char **argv, Options *options,
+                   Error *error);
+
+/* Prints the error, and returns the status to exit with. */
+int complain(int status, const Error *error);
+
+int command_targets(const Options *options);
+int command_run(const Options *options);
+int command_replay(const Options *options);
+int command_shrink(const Options *options);
+int command_show(const Options *options);
+
+#endif

@@ -1,0 +1,160 @@
+#include "harness/case/input.h"
+#include "harness/cli/job.h"
+#include "harness/cli/saved.h"
+
+#include <math.h>
+
+typedef struct Cell {
+    char text[40];
+} Cell;
+
+typedef struct Replay {
+    Job job;
+    SavedList saved;
+    Cell *cells; /* a row of the catalog's length for each saved case */
+} Replay;
+
+static Cell *cell_of(const Replay *replay, const Saved *saved, const Entry *entry) {
+    const Catalog *catalog = &replay->job.catalog;
+    return &replay->cells[(size_t)(saved - replay->saved.items) * catalog->count +
+                          (size_t)(entry - catalog->entries)];
+}
+
+/* With no --target, a finding runs on its own target, and any other case on every real one. */
+static bool is_wanted(const Replay *replay, const Saved *saved, const Entry *entry) {
+    if (replay->job.options->targets.count)
+        return entry->named;
+    return saved->finding ? !strcmp(saved->finding->target, entry->file.name) : entry->real;
+}
+
+static void choose_targets(Replay *replay) {
+    Job *job = &replay->job;
+    for (const Saved *saved = replay->saved.items;
+         saved < replay->saved.items + replay->saved.count; saved++) {
+        bool placed = false;
+        for (Entry *entry = job->catalog.entries; entry < job->catalog.entries + job->catalog.count;
+             entry++)
+            if (is_wanted(replay, saved, entry))
+                placed = entry->chosen = true;
+        if (!placed && saved->finding) {
+            printf("%s is left out: its target %s is not installed; name its file with --target\n",
+                   saved->path, saved->finding->target);
+            summary_add_skipped(job->summary, saved->finding->target, "not installed");
+        }
+    }
+}
+
+static void mark_fixed(Triage *triage, Finding *finding) {
+    SET_TEXT(finding->fixed_in, "%s", triage->prober->profile.library);
+    triage->broken = !finding_save_record(finding, finding->folder.text, &triage->error);
+    if (!triage->broken)
+        printf("%s: finding %s is marked as fixed in %s\n", finding->target, finding->id,
+               finding->fixed_in);
+}
+
+/* Returns the finding that the case shows, if it fails. */
+static Finding *replay_case(const Replay *replay, Triage *triage, const Saved *saved,
+                            Probe *probe) {
+    Finding *own = saved->finding;
+    if (own && !strcmp(own->target, triage->prober->file->name) &&
+        input_hash(saved->input) == input_hash(own->inputs.items[0])) {
+        if (triage_recheck(triage, own, probe))
+            return own;
+        if (own->gone && !own->fixed_in[0] && replay->job.options->mark_fixed)
+            mark_fixed(triage, own);
+        if (own->group && verdict_failed(&probe->verdict))
+            return triage_lanes(triage, &own->inputs, own->inputs.count, probe);
+    } else {
+        triage->failed_at = now();
+        triage_try(triage, saved->input, probe);
+    }
+    return verdict_failed(&probe->verdict) ? triage_failure(triage, saved->input, probe) : NULL;
+}
+
+static void replay_on(Replay *replay, const Entry *entry) {
+    Job *job = &replay->job;
+    Triage triage = job_begin_turn(
+        job, entry, job->options->seconds ? job->started + job->options->seconds : INFINITY);
+    Tally tally = {0};
+    double start = now();
+    for (const Saved *saved = replay->saved.items;
+         saved < replay->saved.items + replay->saved.count; saved++) {
+        if (!is_wanted(replay, saved, entry) || triage.broken || stop_requested())
+            continue;
+        Probe probe;
+        const Finding *finding = replay_case(replay, &triage, saved, &probe);
+        Kind kind = probe.verdict.kind;
+        tally.checked += kind == KIND_PASS || verdict_failed(&probe.verdict);
+        tally.unsupported += kind == KIND_UNSUPPORTED;
+        Cell *cell = cell_of(replay, saved, entry);
+        if (finding)
+            SET_TEXT(cell->text, "%s (%s)", kind_name(kind),
+                     status_name(finding_status(finding, entry->profile.library)));
+        else
+            SET_TEXT(cell->text, "%s", kind_name(kind));
+        summary_add_result(job->summary, saved->path, entry->file.name, kind_name(kind), finding);
+    }
+    if (stop_requested() && !triage.broken)
+        triage.broken = !fail(&triage.error, "stopped by a signal before the last case");
+    tally.seconds = now() - start;
+    job_end_turn(job, &triage, &tally);
+}
+
+/* With `saved` NULL, the heading. */
+static void print_row(const Replay *replay, const Saved *saved, const int *widths) {
+    const Catalog *catalog = &replay->job.catalog;
+    Path name = path_of("%s", saved ? saved->path : "case");
+    text_tame(name.text, sizeof name.text);
+    int owed = widths[catalog->count] - printf("%s", name.text);
+    for (size_t i = 0; i < catalog->count; i++) {
+        const Entry *entry = &catalog->entries[i];
+        const char *text = saved ? cell_of(replay, saved, entry)->text : entry->file.name;
+        if (!entry->chosen)
+            continue;
+        printf("%*s", owed + 2, "");
+        owed = widths[i] - printf("%s", text[0] ? text : "-");
+    }
+    putchar('\n');
+}
+
+static void print_table(const Replay *replay) {
+    const Catalog *catalog = &replay->job.catalog;
+    const Saved *end = replay->saved.items + replay->saved.count;
+    int *widths = allocate(catalog->count + 1, sizeof *widths);
+    for (const Saved *saved = replay->saved.items; saved < end; saved++) {
+        widths[catalog->count] =
+            (int)max_of(widths[catalog->count], max_of((int64_t)strlen(saved->path), 4));
+        for (size_t i = 0; i < catalog->count; i++)
+            widths[i] = (int)max_of(
+                widths[i],
+                max_of((int64_t)strlen(catalog->entries[i].file.name),
+                       (int64_t)strlen(cell_of(replay, saved, &catalog->entries[i])->text)));
+    }
+    print_row(replay, NULL, widths);
+    for (const Saved *saved = replay->saved.items; saved < end; saved++)
+        print_row(replay, saved, widths);
+    free(widths);
+}
+
+int command_replay(const Options *options) {
+    Replay replay = {0};
+    Job *job = &replay.job;
+    int status = job_open(job, options, &options->targets);
+    for (size_t i = 0; i < options->operands.count && status == EXIT_CLEAN; i++)
+        if (!saved_gather(&replay.saved, options->operands.items[i], &job->ledger, &job->error))
+            status = EXIT_USAGE;
+    status = status ? status : job_start(job);
+    if (status == EXIT_CLEAN) {
+        choose_targets(&replay);
+        size_t count = job_drop_unrunnable(job);
+        replay.cells = allocate(replay.saved.count * job->catalog.count, sizeof(Cell));
+        for (size_t i = 0; i < job->catalog.count; i++)
+            if (job->catalog.entries[i].chosen)
+                replay_on(&replay, &job->catalog.entries[i]);
+        if (count && replay.saved.count)
+            print_table(&replay);
+    }
+    free(replay.cells);
+    saved_free(&replay.saved);
+    return job_close(job, status);
+}

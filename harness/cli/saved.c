@@ -1,0 +1,74 @@
+#include "harness/cli/saved.h"
+
+#include "harness/case/casefile.h"
+#include "harness/case/input.h"
+
+#include <libgen.h>
+
+static void add(SavedList *list, const char *path, Bytes input, Finding *finding) {
+    if ((list->count & (list->count - 1)) == 0)
+        list->items = reallocate(list->items, list->count * 2 + 1, sizeof *list->items);
+    list->items[list->count++] =
+        (Saved){(char *)bytes_copy(path, strlen(path) + 1).data, input, finding};
+}
+
+static Finding *load_finding(const char *folder, Ledger *ledger, Error *error) {
+    Finding *finding = finding_load(folder, error);
+    return finding ? ledger_add(ledger, finding) : NULL;
+}
+
+/* A file beside a finding.json belongs to that finding, though it may have been edited since. */
+static bool gather_file(SavedList *list, const char *path, Ledger *ledger, Error *error) {
+    Path copy = path_of("%s", path);
+    const char *folder = dirname(copy.text);
+    Finding *finding = NULL;
+    Bytes input;
+    if ((finding_is_folder(folder) && !(finding = load_finding(folder, ledger, error))) ||
+        !casefile_load(path, &input, error))
+        return false;
+    add(list, path, input, finding);
+    return true;
+}
+
+static bool is_passed_over(const char *path) {
+    static const char *const endings[] = {".md",      ".txt",       "/summary.json",
+                                          "/repro.c", "/repro.cpp", "/repro.cu"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (path_ends_with(path, endings[i]))
+            return true;
+    return false;
+}
+
+bool saved_gather(SavedList *list, const char *path, Ledger *ledger, Error *error) {
+    if (!path_is_folder(path))
+        return gather_file(list, path, ledger, error);
+    if (finding_is_folder(path)) {
+        Finding *finding = load_finding(path, ledger, error);
+        if (finding)
+            add(list, path,
+                bytes_copy(finding->inputs.items[0].data, finding->inputs.items[0].size), finding);
+        return finding;
+    }
+    Listing listing;
+    bool sound = folder_list(path, &listing, error);
+    for (size_t i = 0; sound && i < listing.count; i++)
+        sound =
+            is_passed_over(listing.paths[i]) || saved_gather(list, listing.paths[i], ledger, error);
+    listing_free(&listing);
+    return sound;
+}
+
+bool saved_gather_one(SavedList *list, const char *path, Ledger *ledger, Error *error) {
+    return saved_gather(list, path, ledger, error) &&
+           (list->count == 1 ||
+            fail(error, "%s: holds %zu cases, and this command takes one", path, list->count));
+}
+
+void saved_free(SavedList *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].path);
+        bytes_free(&list->items[i].input);
+    }
+    free(list->items);
+    *list = (SavedList){0};
+}

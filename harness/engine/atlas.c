@@ -1,0 +1,74 @@
+#include "harness/engine/atlas.h"
+
+#include "harness/case/facet.h"
+
+static uint32_t number_of(Atlas *atlas, uint16_t mark, bool *novel) {
+    uint32_t number = atlas->numbers[mark];
+    if (number)
+        return number;
+    uint32_t fresh = ++atlas->count % (MARK_COUNT + MAX_LANES) + 1;
+    if (!atomic_compare_exchange_strong(&atlas->numbers[mark], &number, fresh))
+        return number;
+    *novel = true;
+    return fresh;
+}
+
+static uint32_t record_mark(Atlas *atlas, uint16_t mark, uint8_t *map, bool *novel) {
+    uint32_t number = number_of(atlas, mark, novel);
+    map[(atlas->unnumbered ? mark : number) % MAP_SIZE] = 1;
+    return number;
+}
+
+static void lower_floor(_Atomic uint32_t *floor, uint32_t above) {
+    uint32_t known = *floor;
+    while ((!known || above < known) && !atomic_compare_exchange_weak(floor, &known, above)) {
+    }
+}
+
+/* A few pairs of properties. They keep the corpus varied where a target gives no other feedback. */
+static bool record_case(Atlas *atlas, const Case *c, const int64_t *sizes, uint8_t *map) {
+    uint64_t length = (uint64_t)bit_length((uint64_t)sizes[EXTENT_LENGTH]);
+    uint64_t lines = (uint64_t)bit_length((uint64_t)sizes[EXTENT_LINES]);
+    const uint64_t pairs[][2] = {
+        {(uint64_t)c->dtype, (uint64_t)c->op},
+        {(length + 1) / 2, (lines + 2) / 3},
+        {facet_of(c, FACET_LAYOUT), facet_of(c, FACET_AXIS)},
+        {facet_of(c, FACET_EMPTINESS), (uint64_t)c->rank},
+        {facet_of(c, FACET_PLACEMENT), (uint64_t)c->descending * 2 + c->stable},
+    };
+    bool novel = false;
+    for (uint64_t i = 0; i < COUNT_OF(pairs); i++) {
+        uint16_t mark = (uint16_t)mix(i << 48 | pairs[i][0] << 24 | pairs[i][1]);
+        record_mark(atlas, mark, map, &novel);
+    }
+    return novel;
+}
+
+bool atlas_record(Atlas *atlas, const Case *c, const Edges *edges, uint8_t *map) {
+    const int64_t sizes[EXTENT_COUNT] = {measure_of(c, MEASURE_LENGTH),
+                                         measure_of(c, MEASURE_LINES)};
+    bool novel = record_case(atlas, c, sizes, map);
+    uint32_t count = (uint32_t)min_of(edges->count, MAX_EDGES);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t number = record_mark(atlas, edges->list[i], map, &novel);
+        for (Extent extent = 0; extent < EXTENT_COUNT; extent++)
+            lower_floor(&atlas->floors[number][extent],
+                        (uint32_t)min_of(sizes[extent], INT32_MAX) + 1);
+    }
+    return novel;
+}
+
+void atlas_thresholds(const Atlas *atlas, Extent extent, Thresholds *thresholds) {
+    /* Small sizes are tried all the time in any case. */
+    enum { SMALL = 8 };
+    thresholds->count = 0;
+    uint32_t last = (uint32_t)min_of((int64_t)atlas->count + 1, MARK_COUNT);
+    for (uint32_t number = 1; number <= last && thresholds->count < MAX_THRESHOLDS; number++) {
+        int64_t size = (int64_t)atlas->floors[number][extent] - 1;
+        int known = 0;
+        while (size > SMALL && known < thresholds->count && thresholds->sizes[known] != size)
+            known++;
+        if (size > SMALL && known == thresholds->count)
+            thresholds->sizes[thresholds->count++] = size;
+    }
+}

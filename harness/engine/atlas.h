@@ -1,0 +1,36 @@
+/* Everything that any lane has covered, and the smallest sizes at which it was reached. */
+#ifndef SORTFUZZ_ATLAS_H
+#define SORTFUZZ_ATLAS_H
+
+#include "harness/executor/slot.h"
+
+/* The engines scan their whole map after each case, so marks are numbered as they are found, which
+ * keeps a small map free of collisions. */
+enum { MAP_SIZE = 16 << 10, MARK_COUNT = UINT16_MAX + 1 };
+
+typedef enum Extent { EXTENT_LENGTH, EXTENT_LINES, EXTENT_COUNT } Extent;
+
+/* A mark is an edge, a launch or a feature of the case. */
+typedef struct Atlas {
+    /* Index the map by mark, so that stock tools can compare the maps of separate processes. */
+    bool unnumbered;
+    _Atomic uint32_t count;
+    _Atomic uint32_t numbers[MARK_COUNT]; /* from 1; 0 if not yet seen */
+    /* By number: one more than the smallest size at which the target reached the mark. */
+    _Atomic uint32_t floors[MARK_COUNT + MAX_LANES + 1][EXTENT_COUNT];
+} Atlas;
+
+/* Writes what a case covered into an engine's map. True if some of it is new to all lanes. */
+bool atlas_record(Atlas *atlas, const Case *c, const Edges *edges, uint8_t *map);
+
+enum { MAX_THRESHOLDS = 256 };
+
+/* The sizes at which the target, as far as is known, starts on another path. */
+typedef struct Thresholds {
+    int count;
+    int64_t sizes[MAX_THRESHOLDS];
+} Thresholds;
+
+void atlas_thresholds(const Atlas *atlas, Extent extent, Thresholds *thresholds);
+
+#endif

@@ -1,0 +1,93 @@
+/* The board: the memory that the engines and the sortfuzz process share. No target can reach it.
+ * A plain binary has one to itself. */
+#ifndef SORTFUZZ_BOARD_H
+#define SORTFUZZ_BOARD_H
+
+#include "harness/case/trigger.h"
+#include "harness/engine/atlas.h"
+#include "harness/engine/mix.h"
+#include "harness/executor/verdict.h"
+
+enum {
+    MAX_ENGINE_INPUT = 64 << 10,
+    FUZZ_ARENA_SIZE = 320 << 20, /* holds 2^24 four-byte keys with their results and indices */
+    MAX_HAZARDS = 256,
+    JOURNAL_SIZE = 256 << 20
+};
+
+/* An engine finds the board and the hall under these descriptors, and its lane in this variable. */
+#define BOARD_FD FIRST_SHARED_FD
+#define HALL_FD (FIRST_SHARED_FD + 1)
+#define LANE_VARIABLE "SORTFUZZ_LANE"
+
+/* A lane that is FAILED or LOST waits until the sortfuzz process sets it FREE. */
+typedef enum LaneState { LANE_FREE, LANE_BUSY, LANE_FAILED, LANE_LOST } LaneState;
+
+typedef struct Lane {
+    _Alignas(64) _Atomic uint32_t state;
+    _Atomic double deadline; /* of the call in flight, or 0 */
+    _Atomic uint64_t checked;
+    _Atomic uint64_t unsupported;
+    _Atomic uint64_t steered;
+    _Atomic int64_t longest; /* the most keys in a line, and the most lines, of a checked case */
+    _Atomic int64_t most_lines;
+    Verdict verdict; /* when FAILED */
+    uint32_t input_size;
+    uint8_t input[MAX_ENGINE_INPUT]; /* the latest */
+} Lane;
+
+/* A trigger of a finding that this run has reproduced. */
+typedef struct Hazard {
+    Trigger trigger;
+    uint32_t symptoms;
+    bool fatal;
+    _Atomic uint32_t passes; /* how many cases may still go into a fatal one */
+    _Atomic uint64_t hits;
+} Hazard;
+
+/* Inputs in the order in which they came: the starting ones, then those with new coverage. */
+typedef struct Journal {
+    _Atomic uint32_t next_seed;
+    uint32_t seeds_end;
+    _Atomic uint32_t end;
+    _Alignas(4) uint8_t bytes[JOURNAL_SIZE];
+} Journal;
+
+typedef struct Board {
+    Profile profile;
+    Setup setup;
+    Mix mix;
+    uint64_t seed;
+    uint64_t runs; /* 0 for no limit */
+    double timeout;
+    bool feedback;
+
+    _Atomic uint32_t closed;  /* no lane may start a case */
+    _Atomic uint32_t aborted; /* no reply will come */
+    _Atomic uint32_t bell;    /* rung for the sortfuzz process */
+    _Atomic uint32_t hazard_count;
+    _Atomic double first_case; /* when it was sent */
+    _Alignas(64) _Atomic uint64_t started;
+    Hazard hazards[MAX_HAZARDS];
+    Lane lanes[MAX_LANES];
+    Atlas atlas;
+    Journal journal;
+} Board;
+
+/* Both return NULL on error. The second is for a process that the sortfuzz process started. */
+Board *board_create(int *fd, Error *error);
+Board *board_attach(int *lane, Error *error);
+
+/* The first hazard that the case matches and that has one of the symptoms, or NULL. */
+Hazard *board_hazard(Board *board, const Case *c, uint32_t symptoms);
+
+/* Anyone may add at any time. An input is dropped once the journal is full. */
+void journal_add(Journal *journal, Bytes input, int lane);
+
+/* Moves *cursor past the next whole input, if there is one, and borrows it. */
+bool journal_read(Journal *journal, uint32_t *cursor, Bytes *input, int *lane);
+
+/* Hands each starting input to one caller. */
+bool journal_take_seed(Journal *journal, Bytes *input);
+
+#endif

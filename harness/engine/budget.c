@@ -1,0 +1,47 @@
+#include "harness/engine/budget.h"
+
+/* The first band is free. Each top leaves room for a power of two, a few more, and their storage.
+ */
+static int64_t band_top(int band) {
+    return INT64_C(384) << 2 * band;
+}
+
+static int band_of(int64_t cost) {
+    int band = 0;
+    while (band < BAND_COUNT && cost > band_top(band))
+        band++;
+    return band;
+}
+
+Budget budget_for(const Profile *profile) {
+    /* A GPU call has a high fixed cost, and a key costs only its filling and checking. */
+    Budget budget = {.income = profile->device == SORTFUZZ_CUDA ? 96 : 32};
+    for (int band = 1; band < BAND_COUNT; band++)
+        budget.balances[band] = -band_top(band - 1) / 2;
+    return budget;
+}
+
+void budget_earn(Budget *budget) {
+    /* Few paths begin above a third of a million keys, so those bands earn less. */
+    for (int band = 1; band < BAND_COUNT; band++)
+        if (budget->balances[band] < band_top(band))
+            budget->balances[band] += band <= 5 ? budget->income : budget->income / 3;
+}
+
+int64_t budget_ceiling(const Budget *budget) {
+    int band = BAND_COUNT - 1;
+    while (budget->balances[band] < 0)
+        band--;
+    return band_top(band);
+}
+
+bool budget_allows(const Budget *budget, int64_t cost) {
+    int band = band_of(cost);
+    return band < BAND_COUNT && budget->balances[band] >= 0;
+}
+
+void budget_spend(Budget *budget, int64_t cost) {
+    int band = band_of(cost);
+    if (band > 0 && band < BAND_COUNT)
+        budget->balances[band] -= cost;
+}

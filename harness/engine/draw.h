@@ -1,0 +1,46 @@
+/* Draws the parts of a case, leaning towards the edges at which sorts break. */
+#ifndef SORTFUZZ_DRAW_H
+#define SORTFUZZ_DRAW_H
+
+#include "harness/engine/atlas.h"
+#include "harness/engine/rng.h"
+
+typedef struct Draw {
+    Rng rng;
+    const Profile *profile;
+    int64_t ceiling; /* the most elements that the next case can afford */
+    Thresholds thresholds[EXTENT_COUNT];
+} Draw;
+
+static inline bool draw_may(const Draw *draw, uint32_t features) {
+    return draw->profile->accepts & features;
+}
+
+/* From 0 to `most`. */
+int64_t draw_size(Draw *draw, Extent extent, int64_t most);
+
+/* Each of these may leave a case that only case_fit makes valid. */
+void draw_case(Draw *draw, Case *c);
+void draw_dtype(Draw *draw, Case *c);
+void draw_op(Draw *draw, Case *c);
+void draw_shape(Draw *draw, Case *c);
+void draw_axis(Draw *draw, Case *c);
+void draw_layout(Draw *draw, Case *c);
+void draw_lead(Draw *draw, Case *c);
+void draw_placement(Draw *draw, Case *c);
+void draw_bit_range(Draw *draw, Case *c);
+void draw_threads(Draw *draw, Case *c);
+void draw_segments(Draw *draw, Case *c);
+void draw_recipe(Draw *draw, Case *c);
+void draw_override(Draw *draw, Case *c);
+
+/* Changes one thing, or takes one from `other`, which may be NULL. */
+void case_mutate(Draw *draw, Case *c, const Case *other);
+
+/* Drops what the target does not accept, and what cannot go together. */
+void case_fit(Draw *draw, Case *c);
+
+/* Turns literal keys into a recipe that keeps the first few of them. */
+void case_drop_literal(Case *c);
+
+#endif

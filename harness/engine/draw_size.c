@@ -1,0 +1,61 @@
+#include "harness/engine/draw.h"
+
+static int64_t off_by_one(Rng *rng) {
+    static const int steps[] = {-1, -1, 0, 0, 1, 1, 1, 2};
+    return steps[rng_below(rng, COUNT_OF(steps))];
+}
+
+/* Kernels cut their work into tiles of some warps, with some keys for each thread. */
+static int64_t near_tiles(Rng *rng, int64_t most) {
+    int64_t tile =
+        rng_percent(rng, 80) ? INT64_C(32) << rng_below(rng, 6) : 32 * rng_between(rng, 1, 16);
+    tile *= rng_between(rng, 1, min_of(most / tile, 24));
+    return tile * (rng_percent(rng, 50) ? 1 : rng_magnitude(rng, most / tile)) + off_by_one(rng);
+}
+
+/* Trying a little below the smallest size that has reached some edge moves that floor down until it
+ * is the target's real threshold. The rest works both sides of it, and of its multiples. */
+static int64_t near_threshold(Rng *rng, const Thresholds *thresholds, int64_t most) {
+    int64_t floor = thresholds->sizes[rng_below(rng, thresholds->count)];
+    int choice = rng_below(rng, 10);
+    if (choice < 4)
+        return floor - rng_magnitude(rng, floor / 2);
+    if (choice < 7)
+        return floor - 1 + off_by_one(rng);
+    if (choice < 8)
+        return floor + rng_magnitude(rng, floor);
+    return (floor - rng_percent(rng, 25) + rng_percent(rng, 25) - 1) *
+               rng_between(rng, 2, min_of(most / floor, 8)) +
+           off_by_one(rng);
+}
+
+static int64_t any_size(Draw *draw, Extent extent, int64_t most) {
+    Rng *rng = &draw->rng;
+    if (draw->thresholds[extent].count && rng_percent(rng, 35))
+        return near_threshold(rng, &draw->thresholds[extent], most);
+    int choice = rng_below(rng, 100);
+    if (choice < 12)
+        return choice < 4 ? 0 : 1;
+    if (choice < 35)
+        return rng_between(rng, 2, 8);
+    if (choice < 55)
+        return rng_magnitude(rng, most);
+    if (choice < 80)
+        return (INT64_C(1) << rng_below(rng, bit_length((uint64_t)most))) + off_by_one(rng);
+    if (choice < 85) {
+        int64_t round = rng_percent(rng, 50) ? 1 : rng_between(rng, 2, 9);
+        for (int64_t limit = rng_magnitude(rng, most); round * 10 <= limit;)
+            round *= 10;
+        return round + off_by_one(rng);
+    }
+    return near_tiles(rng, most);
+}
+
+int64_t draw_size(Draw *draw, Extent extent, int64_t most) {
+    for (int attempt = 0; attempt < 4 && most > 1; attempt++) {
+        int64_t size = any_size(draw, extent, most);
+        if (size <= most)
+            return max_of(size, 0);
+    }
+    return rng_between(&draw->rng, min_of(most, 1), most);
+}

@@ -1,0 +1,83 @@
+#include "harness/engine/engines.h"
+
+#include "harness/base/file.h"
+#include "harness/engine/board.h"
+
+typedef struct Word {
+    char text[32];
+} Word;
+
+static Word word_of(const char *prefix, unsigned number) {
+    Word word;
+    SET_TEXT(word.text, "%s%u", prefix, number);
+    return word;
+}
+
+const char *engine_name(Engine engine) {
+    return engine == ENGINE_AFL ? "afl" : "libfuzzer";
+}
+
+/* libFuzzer takes 0 to mean a seed from the clock. */
+static unsigned seed_of(const EngineStart *start) {
+    return (unsigned)(mix(mix(start->seed) + (uint64_t)start->lane) % INT32_MAX) + 1;
+}
+
+static bool launch(const EngineStart *start, const char *const *argv,
+                   const char *const *environment, Process *process, Error *error) {
+    Launch how = {argv, environment, {start->board_fd, start->hall_fd}, 2, start->core};
+    return process_start(process, &how, error);
+}
+
+/* The engine has no folder of inputs and no limits of its own: the sortfuzz process owns both. */
+static bool start_libfuzzer(const EngineStart *start, const char *program, Process *process,
+                            Error *error) {
+    Word seed = word_of("-seed=", seed_of(start)), length = word_of("-max_len=", MAX_ENGINE_INPUT);
+    Word lane = word_of("", (unsigned)start->lane);
+    Path artifacts = path_of("-artifact_prefix=%s/", start->work);
+    const char *const argv[] = {program,           seed.text,
+                                length.text,       artifacts.text,
+                                "-timeout=0",      "-rss_limit_mb=0",
+                                "-verbosity=0",    "-report_slow_units=1000000",
+                                "-mutate_depth=2", NULL};
+    const char *const environment[] = {LANE_VARIABLE, lane.text, NULL};
+    return launch(start, argv, environment, process, error);
+}
+
+static bool start_afl(const EngineStart *start, const char *program, Process *process,
+                      Error *error) {
+    Word seed = word_of("", seed_of(start)), lane = word_of("", (unsigned)start->lane);
+    Path in = path_of("%s/start", start->work),
+         out = path_of("%s/lane-%d", start->work, start->lane);
+    Path mutator = path_in_tree("lib/sortfuzz/afl-mutator.so");
+    /* AFL++ will not start without one input. This one is no case, and covers nothing. */
+    folder_remove(out.text);
+    if (!folder_make(in.text, error) ||
+        !file_write(path_of("%s/blank", in.text).text, "blank", 5, error))
+        return false;
+    const char *const argv[] = {"afl-fuzz", "-i", in.text,    "-o", out.text, "-s",
+                                seed.text,  "-t", "86400000", "--", program,  NULL};
+    /* clang-format off */
+    const char *const environment[] = {
+        LANE_VARIABLE, lane.text,
+        "AFL_CUSTOM_MUTATOR_LIBRARY", mutator.text,
+        "AFL_CUSTOM_MUTATOR_ONLY", "1",
+        "AFL_DISABLE_TRIM", "1",
+        "AFL_FAST_CAL", "1",
+        "AFL_MAP_SIZE", "65536",
+        "AFL_NO_AFFINITY", "1",
+        "AFL_NO_UI", "1",
+        "AFL_SKIP_CPUFREQ", "1",
+        "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES", "1",
+        NULL};
+    /* clang-format on */
+    return launch(start, argv, environment, process, error) ||
+           fail_in(error, "--engine afl needs AFL++ (the package afl++)");
+}
+
+bool engine_start(const EngineStart *start, Process *process, Error *error) {
+    Path program = path_in_tree(path_of("lib/sortfuzz/engine-%s", engine_name(start->engine)).text);
+    if (!path_exists(program.text))
+        return fail(error, "%s is missing: sortfuzz was built without that engine", program.text);
+    return (start->engine == ENGINE_AFL ? start_afl : start_libfuzzer)(start, program.text, process,
+                                                                       error);
+}

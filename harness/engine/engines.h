@@ -1,0 +1,23 @@
+/* Starts the stock engines, one process for each lane. */
+#ifndef SORTFUZZ_ENGINES_H
+#define SORTFUZZ_ENGINES_H
+
+#include "harness/base/process.h"
+
+typedef enum Engine { ENGINE_LIBFUZZER, ENGINE_AFL, ENGINE_COUNT } Engine;
+
+const char *engine_name(Engine engine);
+
+typedef struct EngineStart {
+    Engine engine;
+    int lane;
+    int core;
+    uint64_t seed;
+    int board_fd;
+    int hall_fd;
+    const char *work; /* a folder for what the engine insists on writing */
+} EngineStart;
+
+bool engine_start(const EngineStart *start, Process *process, Error *error);
+
+#endif

@@ -1,0 +1,105 @@
+/* Runs each case through this lane's slot in the executor, under the sortfuzz process. */
+#include "harness/base/process.h"
+#include "harness/engine/entry.h"
+#include "harness/executor/caller.h"
+
+/* The engines' entry points take no state. */
+static struct {
+    Board *board;
+    int number;
+    Caller caller;
+} self;
+
+Board *runner_board(int *lane) {
+    Error error;
+    if (!self.board &&
+        (!(self.board = board_attach(&self.number, &error)) ||
+         !berth_map(&self.caller.berth, HALL_FD, &self.board->setup, self.number, &error)))
+        engine_give_up(&error);
+    *lane = self.number;
+    return self.board;
+}
+
+static void ring(Board *board) {
+    board->bell++;
+    word_wake(&board->bell);
+}
+
+/* The state is set before the gate is read, and the sortfuzz process closes the gate before it
+ * reads the states, so a lane that it sees as free starts nothing. */
+static void enter(Board *board, Lane *lane) {
+    for (;;) {
+        lane->state = LANE_BUSY;
+        bool spent = board->runs && board->started >= board->runs;
+        if (!board->closed && !spent && (!board->runs || board->started++ < board->runs))
+            return;
+        lane->state = LANE_FREE;
+        ring(board);
+        word_wait(&board->closed, spent ? board->closed : 1, 1);
+    }
+}
+
+static void hand_over(Board *board, Lane *lane, LaneState state) {
+    board->closed = 1;
+    lane->state = state;
+    ring(board);
+    while (lane->state == state)
+        word_wait(&lane->state, state, 1);
+}
+
+static bool call(Board *board, Lane *lane, const Case *c) {
+    double time = now();
+    if (!board->first_case)
+        board->first_case = time;
+    lane->deadline = time + time_allowed(c, board->timeout);
+    caller_submit(&self.caller);
+    bool answered;
+    while (!(answered = caller_wait(&self.caller, 0.02)) && !board->aborted) {
+    }
+    lane->deadline = 0;
+    return answered;
+}
+
+static bool is_known(Board *board, const Case *c, const Verdict *verdict) {
+    Hazard *hazard =
+        verdict->fatal ? NULL : board_hazard(board, c, symptom_of(verdict->kind, verdict->rule));
+    if (hazard)
+        hazard->hits++;
+    return hazard;
+}
+
+static void count_checked(Lane *lane, const Case *c) {
+    lane->checked++;
+    if (case_count(c) > min_of(lane->longest, lane->most_lines)) {
+        lane->longest = max_of(lane->longest, measure_of(c, MEASURE_LENGTH));
+        lane->most_lines = max_of(lane->most_lines, measure_of(c, MEASURE_LINES));
+    }
+}
+
+const Edges *runner_run(Bytes input, const Case *c) {
+    Board *board = self.board;
+    Lane *lane = &board->lanes[self.number];
+    /* Filling comes first, so that a pause never waits for it. */
+    bool accepted = caller_prepare(&self.caller, c, &board->profile);
+    enter(board, lane);
+    memcpy(lane->input, input.data, input.size);
+    lane->input_size = (uint32_t)input.size;
+    Verdict *verdict = &lane->verdict;
+    verdict->kind = KIND_UNSUPPORTED;
+    if (accepted && !call(board, lane, c)) {
+        hand_over(board, lane, LANE_LOST);
+        return NULL;
+    }
+    if (accepted)
+        caller_judge(&self.caller, c, &board->profile, verdict, NULL);
+    bool passed = verdict->kind == KIND_PASS;
+    if (verdict->kind == KIND_UNSUPPORTED)
+        lane->unsupported++;
+    else if (verdict->kind != KIND_BROKEN)
+        count_checked(lane, c);
+    if (passed || verdict->kind == KIND_UNSUPPORTED || is_known(board, c, verdict))
+        lane->state = LANE_FREE;
+    else
+        hand_over(board, lane, LANE_FAILED);
+    return passed ? &self.caller.berth.slot->reply.edges : NULL;
+}

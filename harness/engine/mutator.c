@@ -1,0 +1,163 @@
+#include "harness/engine/mutator.h"
+
+#include "harness/case/input.h"
+#include "harness/case/layout.h"
+
+enum {
+    FRESH_PERCENT = 25,
+    CROSS_PERCENT = 25,
+    ATTEMPTS = 24,
+    SURVEY_EVERY = 128, /* calls between looks at the atlas */
+    HAZARD_PERCENT = 3  /* of the cases in a harmless hazard, those that go ahead */
+};
+
+Mutator *mutator_create(Board *board, int lane, uint64_t seed) {
+    Mutator *mutator = allocate(1, sizeof *mutator);
+    mutator->board = board;
+    mutator->lane = lane;
+    mutator->cursor = board->journal.seeds_end;
+    mutator->budget = budget_for(&board->profile);
+    mutator->draw.rng.state = mix(mix(seed) + (uint64_t)lane);
+    mutator->draw.profile = &board->profile;
+    return mutator;
+}
+
+static bool is_runnable(const Mutator *mutator, const Case *c) {
+    Error ignored;
+    return case_validate(c, &ignored) &&
+           profile_accepts(mutator->draw.profile, c, case_features(c)) &&
+           plan_of(c).size <= FUZZ_ARENA_SIZE;
+}
+
+static bool is_affordable(const Mutator *mutator, const Case *c) {
+    return mutator->board->mix.count || budget_allows(&mutator->budget, case_cost(c));
+}
+
+/* Redraws whichever size costs the most, and keeps the rest of the case. */
+static void make_cheaper(Draw *draw, Case *c) {
+    int largest = 0;
+    for (int d = 1; d < c->rank; d++)
+        largest = c->shape[d] > c->shape[largest] ? d : largest;
+    int64_t size = c->shape[largest];
+    if (c->segments.present && c->segments.count >= size) {
+        c->segments.bounds = NULL;
+        c->segments.count = draw_size(draw, EXTENT_LINES, c->segments.count / 2);
+    } else if (size > 8 || (size > 1 && rng_percent(&draw->rng, 70))) {
+        Extent extent = largest == case_axis(c) ? EXTENT_LENGTH : EXTENT_LINES;
+        case_set_dim(c, largest,
+                     max_of(draw_size(draw, extent, min_of(size / 2, draw->ceiling)), 1));
+    } else {
+        case_drop_literal(c);
+        layout_row_major(c, c->strides);
+        layout_row_major(c, c->out_strides);
+        c->offset = 0;
+    }
+}
+
+/* A known bug is still tried now and then, to see that it is there and what lies behind it. */
+static bool must_steer(Mutator *mutator, const Case *c) {
+    Board *board = mutator->board;
+    bool steer = false;
+    for (uint32_t i = 0; i < board->hazard_count && !steer; i++) {
+        Hazard *hazard = &board->hazards[i];
+        if (trigger_matches(&hazard->trigger, c))
+            steer = hazard->fatal ? !hazard->passes || !atomic_exchange(&hazard->passes, 0)
+                                  : !rng_percent(&mutator->draw.rng, HAZARD_PERCENT);
+    }
+    board->lanes[mutator->lane].steered += steer;
+    return steer;
+}
+
+static void apply_mix(Mutator *mutator, Case *c) {
+    while (c->rank > 0)
+        case_remove_dim(c, 0);
+    case_insert_dim(c, 0);
+    c->axis = -1;
+    case_set_dim(c, 0, mix_size(&mutator->board->mix, rng_next(&mutator->draw.rng)));
+    layout_row_major(c, c->strides);
+    layout_row_major(c, c->out_strides);
+    c->offset %= 16;
+    c->segments.count = min_of(c->segments.count, c->shape[0]);
+}
+
+/* Works on a case until the target can run it, the budget allows it, and it is no known bug. */
+static void settle(Mutator *mutator, Case *c) {
+    Draw *draw = &mutator->draw;
+    for (int attempt = 0; attempt < ATTEMPTS * 2; attempt++) {
+        if (attempt % ATTEMPTS == ATTEMPTS / 2)
+            draw_case(draw, c);
+        if (mutator->board->mix.count)
+            apply_mix(mutator, c);
+        case_fit(draw, c);
+        if (!is_runnable(mutator, c) || !is_affordable(mutator, c))
+            make_cheaper(draw, c);
+        else if (attempt < ATTEMPTS && must_steer(mutator, c))
+            case_mutate(draw, c, NULL);
+        else
+            return;
+    }
+    draw->ceiling = 8;
+    draw_case(draw, c);
+    case_fit(draw, c);
+}
+
+static void breed(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
+    Draw *draw = &mutator->draw;
+    Error ignored;
+    if (!mutator->board->feedback || rng_percent(&draw->rng, FRESH_PERCENT) ||
+        !input_decode(parent.data, parent.size, c, &ignored)) {
+        draw_case(draw, c);
+        return;
+    }
+    Case mate;
+    if (rng_percent(&draw->rng, CROSS_PERCENT) &&
+        input_decode(other.data, other.size, &mate, &ignored))
+        case_mutate(draw, c, &mate);
+    for (int64_t steps = rng_magnitude(&draw->rng, 7); steps > 0; steps--)
+        case_mutate(draw, c, NULL);
+}
+
+/* A starting input runs once as it is, whatever it costs, if the target accepts it. */
+static bool take_seed(Mutator *mutator, Case *c) {
+    Bytes input;
+    if (!journal_take_seed(&mutator->board->journal, &input))
+        return false;
+    *c = input_case(input);
+    if (mutator->board->mix.count || !is_runnable(mutator, c) || must_steer(mutator, c))
+        settle(mutator, c);
+    return true;
+}
+
+static bool take_shared(Mutator *mutator, Case *c) {
+    Bytes input;
+    for (int lane; journal_read(&mutator->board->journal, &mutator->cursor, &input, &lane);) {
+        if (lane == mutator->lane)
+            continue;
+        *c = input_case(input);
+        if (is_affordable(mutator, c) && !must_steer(mutator, c))
+            return true;
+    }
+    return false;
+}
+
+Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit) {
+    Draw *draw = &mutator->draw;
+    budget_earn(&mutator->budget);
+    draw->ceiling = min_of(budget_ceiling(&mutator->budget), draw->profile->max_count);
+    if (mutator->calls++ % SURVEY_EVERY == 0)
+        for (Extent extent = 0; extent < EXTENT_COUNT; extent++)
+            atlas_thresholds(&mutator->board->atlas, extent, &draw->thresholds[extent]);
+
+    Case c;
+    if (!take_seed(mutator, &c)) {
+        /* Half the turns stay our own, so that a burst of finds elsewhere stalls no lane. */
+        if (mutator->calls % 2 || !take_shared(mutator, &c)) {
+            breed(mutator, parent, other, &c);
+            settle(mutator, &c);
+        }
+        budget_spend(&mutator->budget, case_cost(&c));
+    }
+    limit = (size_t)min_of((int64_t)limit, sizeof mutator->output);
+    size_t size = input_encode(&c, mutator->output, limit);
+    return (Bytes){mutator->output, size <= limit ? size : 0};
+}

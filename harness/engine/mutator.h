@@ -1,0 +1,26 @@
+/* The custom mutator that both engines use. It also brings in the starting inputs and what other
+ * lanes have found, and steers past known bugs. */
+#ifndef SORTFUZZ_MUTATOR_H
+#define SORTFUZZ_MUTATOR_H
+
+#include "harness/engine/board.h"
+#include "harness/engine/budget.h"
+#include "harness/engine/draw.h"
+
+typedef struct Mutator {
+    Board *board;
+    int lane;
+    uint32_t cursor; /* in the journal */
+    uint64_t calls;
+    Budget budget;
+    Draw draw;
+    uint8_t output[MAX_ENGINE_INPUT];
+} Mutator;
+
+Mutator *mutator_create(Board *board, int lane, uint64_t seed);
+
+/* `parent` and `other` may be any bytes, or none. The result lasts until the next call, and is
+ * empty only if it could not be made to fit `limit`. */
+Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit);
+
+#endif

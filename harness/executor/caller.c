@@ -1,0 +1,119 @@
+#include "harness/executor/caller.h"
+
+#include "harness/base/process.h"
+#include "reference/check.h"
+
+#include <sys/mman.h>
+
+void caller_close(Caller *caller) {
+    berth_unmap(&caller->berth);
+    free(caller->before);
+    *caller = (Caller){0};
+}
+
+static void give_back_large_image(Caller *caller) {
+    if (caller->before_size <= LARGE_IMAGE)
+        return;
+    madvise(caller->berth.arena, (size_t)caller->before_size, MADV_REMOVE);
+    free(caller->before);
+    caller->before = NULL;
+    caller->before_size = 0;
+}
+
+bool caller_prepare(Caller *caller, const Case *c, const Profile *profile) {
+    Request *request = &caller->request;
+    give_back_large_image(caller);
+    uint32_t features = case_features(c);
+    request->plan = plan_of(c);
+    int64_t size = request->plan.size;
+    if (!profile_accepts(profile, c, features) || size > caller->berth.arena_size)
+        return false;
+    if (size > caller->before_size) {
+        free(caller->before);
+        caller->before = reallocate(NULL, (size_t)size, 1);
+        caller->before_size = size;
+    }
+    features |= image_fill(c, &request->plan, caller->before);
+    if (features & ~profile->accepts)
+        return false;
+    memcpy(berth_image(&caller->berth, &request->plan), caller->before, (size_t)size);
+    request->call = call_of(c, features);
+    return true;
+}
+
+void caller_submit(Caller *caller) {
+    Slot *slot = caller->berth.slot;
+    Request *request = &caller->request;
+    /* Unlike both words in the slot, whatever a scribble or an earlier caller left there. */
+    do
+        request->ticket++;
+    while (request->ticket == slot->asked || request->ticket == slot->answered);
+    request->seal = request_seal(request);
+    slot->request = *request;
+    slot->asked = request->ticket;
+    word_wake(&slot->asked);
+}
+
+bool caller_wait(Caller *caller, double seconds) {
+    Slot *slot = caller->berth.slot;
+    uint32_t answered = slot->answered;
+    if (answered != caller->request.ticket)
+        word_wait(&slot->answered, answered, seconds);
+    return slot->answered == caller->request.ticket;
+}
+
+static void set_mismatch(Verdict *verdict, Rule rule, const char *detail) {
+    verdict->kind = KIND_MISMATCH;
+    verdict->rule = rule;
+    SET_TEXT(verdict->where, "%s", rule_name(rule));
+    SET_TEXT(verdict->detail, "%s", detail);
+}
+
+static void set_error(Verdict *verdict, Kind kind, const Reply *reply) {
+    verdict->kind = kind;
+    verdict->fatal = reply->spoiled;
+    SET_TEXT(verdict->where, "%.*s", (int)sizeof reply->kernel - 1,
+             kind == KIND_CUDA_ERROR ? reply->kernel : "");
+    SET_TEXT(verdict->detail, "%.*s", (int)sizeof reply->result.message - 1, reply->result.message);
+    text_tame(verdict->where, sizeof verdict->where);
+    text_tame(verdict->detail, sizeof verdict->detail);
+}
+
+void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict *verdict,
+                  Evidence *evidence) {
+    const Reply *reply = &caller->berth.slot->reply;
+    const Plan *plan = &caller->request.plan;
+    verdict->kind = KIND_PASS;
+    verdict->rule = RULE_NONE;
+    verdict->fatal = false;
+    verdict->where[0] = verdict->detail[0] = '\0';
+    int32_t status = reply->status;
+    if (status == SORTFUZZ_OK) {
+        Error detail;
+        Outcome outcome = {c,
+                           &profile->contract,
+                           plan,
+                           caller->before,
+                           berth_image(&caller->berth, plan),
+                           &reply->result};
+        Rule rule = check_outcome(&outcome, &detail, evidence);
+        if (rule)
+            set_mismatch(verdict, rule, detail.text);
+    } else if (status == SORTFUZZ_UNSUPPORTED) {
+        verdict->kind = KIND_UNSUPPORTED;
+    } else if (status == STATUS_SCRATCH_OVERRUN) {
+        set_mismatch(verdict, RULE_SCRATCH, "a canary beside a scratch block was written");
+    } else if (status == STATUS_CANNOT_RUN) {
+        set_error(verdict, KIND_BROKEN, reply);
+    } else if (status == SORTFUZZ_CUDA_ERROR) {
+        set_error(verdict, KIND_CUDA_ERROR, reply);
+    } else if (status != SORTFUZZ_ERROR || case_axis(c) >= 0) {
+        set_error(verdict, KIND_EXCEPTION, reply);
+        if (!verdict->detail[0])
+            SET_TEXT(verdict->detail, "the target returned status %d", status);
+    }
+}
+
+double time_allowed(const Case *c, double timeout) {
+    return timeout * (1 + (double)case_cost(c) / 1e5);
+}

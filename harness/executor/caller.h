@@ -1,0 +1,31 @@
+/* The checker's side of one lane: it fills the slot, waits for the reply and judges it. */
+#ifndef SORTFUZZ_CALLER_H
+#define SORTFUZZ_CALLER_H
+
+#include "harness/executor/slot.h"
+#include "harness/executor/verdict.h"
+
+typedef struct Caller {
+    Berth berth;
+    Request request;
+    uint8_t *before; /* a private copy of the image */
+    int64_t before_size;
+} Caller;
+
+void caller_close(Caller *caller);
+
+/* False if the target does not accept the case, or it does not fit the arena. */
+bool caller_prepare(Caller *caller, const Case *c, const Profile *profile);
+void caller_submit(Caller *caller);
+
+/* True once the reply is in. It may return sooner than `seconds` without it. */
+bool caller_wait(Caller *caller, double seconds);
+
+/* `evidence` may be NULL. */
+void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict *verdict,
+                  Evidence *evidence);
+
+/* The seconds after which a case counts as hung, given those allowed to a small one. */
+double time_allowed(const Case *c, double timeout);
+
+#endif

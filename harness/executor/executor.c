@@ -1,0 +1,120 @@
+#include "harness/executor/executor.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { START_SECONDS = 120, MAX_TARGET_SIZE = 2000 << 20 };
+
+bool target_file_at(const char *path, TargetFile *file, Error *error) {
+    Bytes contents;
+    if (!realpath(path, file->path.text))
+        return fail(error, "%s: %s", path, strerror(errno));
+    if (!file_read(path, MAX_TARGET_SIZE, &contents, error))
+        return false;
+    file->sanitized = memmem(contents.data, contents.size, "__asan_init", sizeof "__asan_init");
+    bytes_free(&contents);
+    const char *name = path_last_part(path), *dot = strrchr(name, '.');
+    SET_TEXT(file->name, "%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)),
+             name);
+    for (char *letter = file->name; *letter; letter++)
+        if (!isalnum((unsigned char)*letter) && (letter == file->name || !strchr(".-", *letter)))
+            *letter = '_';
+    return true;
+}
+
+bool executor_create(Executor *executor, const TargetFile *file, const Setup *setup, Error *error) {
+    *executor = (Executor){.file = file, .setup = *setup};
+    executor->fd = shared_create(hall_size(setup), error);
+    if (executor->fd >= 0)
+        executor->hall = shared_map(executor->fd, 0, sizeof(Hall), error);
+    return executor->hall != NULL;
+}
+
+void executor_destroy(Executor *executor) {
+    process_kill(&executor->process);
+    if (executor->hall)
+        munmap(executor->hall, sizeof(Hall));
+    if (executor->fd > 0)
+        close(executor->fd);
+    *executor = (Executor){0};
+}
+
+bool executor_launch(Executor *executor, Error *error) {
+    process_kill(&executor->process);
+    memset(executor->hall, 0, sizeof(Hall));
+    executor->hall->setup = executor->setup;
+    executor->stage = STAGE_STARTING;
+    Path program = path_in_tree(executor->file->sanitized ? "lib/sortfuzz/executor-asan"
+                                                          : "lib/sortfuzz/executor");
+    const char *const argv[] = {program.text, executor->file->path.text, NULL};
+    Launch launch = {.argv = argv, .fds = {executor->fd}, .fd_count = 1, .core = -1};
+    return process_start(&executor->process, &launch, error);
+}
+
+static bool fail_to_start(Executor *executor, Error *error) {
+    Process *process = &executor->process;
+    bool slow = process_running(process);
+    process_kill(process);
+    char fate[64];
+    process_fate(process, fate, sizeof fate);
+    if (executor->stage != STAGE_STARTING)
+        *error = executor->hall->error;
+    else if (slow)
+        error_set(error, "the executor did not start within %d seconds", START_SECONDS);
+    else
+        error_set(error, "the executor %s while starting: %s", fate, process->last_words);
+    text_tame(error->text, sizeof error->text);
+    return false;
+}
+
+bool executor_await(Executor *executor, Error *error) {
+    if (executor->stage == STAGE_READY)
+        return true;
+    Hall *hall = executor->hall;
+    for (double limit = now() + START_SECONDS;
+         hall->stage == STAGE_STARTING && now() < limit && process_running(&executor->process);)
+        word_wait(&hall->stage, STAGE_STARTING, 0.01);
+    executor->stage = hall->stage;
+    executor->profile = hall->profile;
+    SET_TEXT(executor->device, "%.*s", (int)sizeof hall->device - 1, hall->device);
+    return executor->stage == STAGE_READY || fail_to_start(executor, error);
+}
+
+static Kind kind_of_fault(int signal, const char *cause) {
+    if (signal == SIGFPE || strstr(cause, "divide") || strstr(cause, "integer") ||
+        strstr(cause, "shift") || strstr(cause, "float-cast"))
+        return KIND_ARITHMETIC_FAULT;
+    if (signal == SIGSEGV || signal == SIGBUS || !strncmp(cause, "ASan", 4) ||
+        strstr(cause, "pointer") || strstr(cause, "bounds"))
+        return KIND_MEMORY_FAULT;
+    return KIND_CRASH;
+}
+
+void executor_fate(Executor *executor, Verdict *verdict) {
+    Process *process = &executor->process;
+    char cause[sizeof executor->hall->fault.cause], fate[64] = "died of SIGFPE";
+    SET_TEXT(cause, "%.*s", (int)sizeof cause - 1, executor->hall->fault.cause);
+    int signal = SIGFPE;
+    if (!process->pid) {
+        signal = WIFSIGNALED(process->status) ? WTERMSIG(process->status) : 0;
+        process_fate(process, fate, sizeof fate);
+    }
+    *verdict = (Verdict){.kind = kind_of_fault(signal, cause), .fatal = true};
+    /* An abort or exit often follows a line that says why. */
+    text_tame(cause, sizeof cause);
+    char *words = process->last_words;
+    for (size_t length = strlen(words); length && words[length - 1] == '\n';)
+        words[--length] = '\0';
+    const char *line = strrchr(words, '\n') ? strrchr(words, '\n') + 1 : words;
+    if (cause[0])
+        SET_TEXT(verdict->detail, "%s", cause);
+    else if (verdict->kind == KIND_CRASH && line[0])
+        SET_TEXT(verdict->detail, "the target %s after writing: %s", fate, line);
+    else
+        SET_TEXT(verdict->detail, "the target %s", fate);
+    text_tame(verdict->detail, sizeof verdict->detail);
+}

@@ -1,0 +1,41 @@
+/* An executor process, as the sortfuzz process sees it. */
+#ifndef SORTFUZZ_EXECUTOR_H
+#define SORTFUZZ_EXECUTOR_H
+
+#include "harness/base/file.h"
+#include "harness/base/process.h"
+#include "harness/executor/slot.h"
+#include "harness/executor/verdict.h"
+
+typedef struct TargetFile {
+    char name[128];
+    Path path;
+    bool sanitized; /* built with ASan, so it needs the executor that is too */
+} TargetFile;
+
+/* The name is the file's, less its ending, and is safe in a path and in a command. */
+bool target_file_at(const char *path, TargetFile *file, Error *error);
+
+typedef struct Executor {
+    const TargetFile *file;
+    Setup setup;
+    int fd;
+    Hall *hall;
+    Process process;
+    Stage stage;
+    Profile profile; /* these two are known once it is ready */
+    char device[sizeof((Hall *)0)->device];
+} Executor;
+
+/* Makes the shared memory, which outlives any one process. */
+bool executor_create(Executor *executor, const TargetFile *file, const Setup *setup, Error *error);
+void executor_destroy(Executor *executor);
+
+/* Replaces the process with a new one. It is usable after executor_await. */
+bool executor_launch(Executor *executor, Error *error);
+bool executor_await(Executor *executor, Error *error);
+
+/* The verdict on a process that has died, or has survived a fault. `where` is left empty. */
+void executor_fate(Executor *executor, Verdict *verdict);
+
+#endif

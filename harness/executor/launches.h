@@ -1,0 +1,10 @@
+/* Watches kernel launches through CUPTI, which sees those of closed binaries too. */
+#ifndef SORTFUZZ_LAUNCHES_H
+#define SORTFUZZ_LAUNCHES_H
+
+#include "harness/executor/device.h"
+
+/* False where another tool, such as compute-sanitizer, is CUPTI's one subscriber. */
+bool launches_watch(LaunchWatcher *watcher);
+
+#endif

@@ -1,0 +1,125 @@
+/* The executor program: `executor TARGET.so`, with its hall as the first shared descriptor. */
+#include "harness/base/file.h"
+#include "harness/base/process.h"
+#include "harness/executor/faults.h"
+#include "harness/executor/station.h"
+
+#include <libgen.h>
+#include <pthread.h>
+#include <unistd.h>
+
+typedef struct Server {
+    Hall *hall;
+    Setup setup;
+    Target target;
+    const Device *device;
+    pthread_mutex_t turn; /* for a target that is not thread-safe */
+    _Atomic int next_lane;
+    _Atomic int ready_lanes;
+} Server;
+
+static void announce(Hall *hall, Stage stage) {
+    hall->stage = stage;
+    word_wake(&hall->stage);
+}
+
+static _Noreturn void give_up(Hall *hall, Stage stage, const Error *error) {
+    hall->error = *error;
+    announce(hall, stage);
+    _exit(EXIT_BROKEN);
+}
+
+/* A request counts only if its seal holds, so a scribble on the slot starts no call. */
+static void await_request(Slot *slot, Request *request) {
+    for (uint32_t served = request->ticket;;) {
+        uint32_t asked = slot->asked;
+        if (asked != served) {
+            *request = slot->request;
+            if (request->ticket == asked && request->seal == request_seal(request))
+                return;
+        }
+        word_wait(&slot->asked, asked, 60);
+    }
+}
+
+static void sort(Server *server, Station *station, const Request *request, sigjmp_buf landing) {
+    if (server->target.declared.serial)
+        pthread_mutex_lock(&server->turn);
+    if (sigsetjmp(landing, 0) == 0)
+        station_serve(station, request);
+    else
+        station_end(station, request, STATUS_FAULT);
+    if (server->target.declared.serial)
+        pthread_mutex_unlock(&server->turn);
+}
+
+static void *serve_lane(void *argument) {
+    Server *server = argument;
+    const Setup *setup = &server->setup;
+    int lane = server->next_lane++;
+    if (setup->pinned)
+        pin_thread(setup->cores[lane]);
+    sigjmp_buf landing;
+    faults_prepare_thread(setup->survive ? &landing : NULL);
+    Berth berth;
+    Error error;
+    Station *station = NULL;
+    if (berth_map(&berth, FIRST_SHARED_FD, setup, lane, &error))
+        station = station_open(&server->target, server->device, setup, &berth, &error);
+    if (!station)
+        give_up(server->hall, STAGE_NO_DEVICE, &error);
+
+    Request request = {.ticket = berth.slot->asked};
+    if (++server->ready_lanes == setup->lanes)
+        announce(server->hall, STAGE_READY);
+    for (;;) {
+        await_request(berth.slot, &request);
+        sort(server, station, &request, landing);
+        berth.slot->answered = request.ticket;
+        word_wake(&berth.slot->answered);
+    }
+}
+
+static void open_target(Server *server, const char *folder, const char *path) {
+    Hall *hall = server->hall;
+    Error error;
+    if (!target_load(path, &server->target, &error))
+        give_up(hall, STAGE_BAD_TARGET, &error);
+    hall->profile = server->target.profile;
+    if (server->setup.spell)
+        server->target.declared.spell(&server->setup.call, &hall->spelling);
+    if (server->setup.gpu < 0)
+        return;
+    server->device = target_device(&server->target, folder, &error);
+    if (!server->device ||
+        !server->device->open(&server->setup, server->setup.launches ? trace_launch : NULL,
+                              hall->device, sizeof hall->device, &error))
+        give_up(hall, STAGE_NO_DEVICE, &error);
+}
+
+int main(int argc, char **argv) {
+    Error error;
+    static Server server = {.turn = PTHREAD_MUTEX_INITIALIZER};
+    server.hall = shared_map(FIRST_SHARED_FD, 0, sizeof(Hall), &error);
+    if (argc != 2 || !server.hall) {
+        fputs("This program is started by sortfuzz.\n", stderr);
+        return EXIT_USAGE;
+    }
+    server.setup = server.hall->setup;
+    faults_record_in(&server.hall->fault);
+    Path program = path_of("%s", argv[0]);
+    open_target(&server, dirname(program.text), argv[1]);
+
+    for (int lane = 0; lane < server.setup.lanes; lane++) {
+        pthread_t thread;
+        int cause = pthread_create(&thread, NULL, serve_lane, &server);
+        if (cause) {
+            error_set(&error, "cannot start a lane: %s", strerror(cause));
+            give_up(server.hall, STAGE_NO_DEVICE, &error);
+        }
+    }
+    if (server.setup.lanes == 0)
+        announce(server.hall, STAGE_READY);
+    for (;;)
+        pause();
+}

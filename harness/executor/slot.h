@@ -1,0 +1,110 @@
+/* The memory that an executor shares: one hall, then one slot for each lane. A target can scribble
+ * on all of it, so whoever reads it checks what they read. */
+#ifndef SORTFUZZ_SLOT_H
+#define SORTFUZZ_SLOT_H
+
+#include "harness/case/image.h"
+#include "harness/case/profile.h"
+
+#include <stdatomic.h>
+
+enum {
+    MAX_LANES = 64,
+    MAX_EDGES = 4096, /* in one call */
+    MAX_FRAMES = 32,
+    /* A small image lies in the window, which a GPU can reach. After it is room for scratch. */
+    WINDOW_SIZE = 2 << 20,
+    WINDOW_SPARE = 64 << 10,
+    /* The memory of an image larger than this is given back after its call. */
+    LARGE_IMAGE = 16 << 20
+};
+
+typedef struct Request {
+    uint32_t ticket;
+    sortfuzz_call call;
+    Plan plan;
+    uint64_t seal; /* a hash of the rest */
+} Request;
+
+/* After those of enum sortfuzz_status. */
+enum { STATUS_FAULT = 100, STATUS_SCRATCH_OVERRUN, STATUS_CANNOT_RUN };
+
+/* Host edges and kernel launches, each hashed to 16 bits and listed once. */
+typedef struct Edges {
+    uint32_t count;
+    uint16_t list[MAX_EDGES];
+} Edges;
+
+typedef struct Reply {
+    int32_t status;
+    uint32_t spoiled; /* the CUDA context is lost, and only a new executor will do */
+    char kernel[256]; /* the mangled name of one whose launch failed */
+    sortfuzz_result result;
+    Edges edges;
+} Reply;
+
+typedef struct Slot {
+    _Atomic uint32_t asked; /* the ticket of the latest request, and of the latest reply */
+    _Atomic uint32_t answered;
+    Request request;
+    Reply reply;
+} Slot;
+
+typedef struct Frame {
+    char module[512];
+    uint64_t address; /* within the module */
+} Frame;
+
+/* The first fatal signal. */
+typedef struct Fault {
+    _Atomic uint32_t signal;
+    char cause[128]; /* a sanitizer's name for it */
+    uint32_t frame_count;
+    Frame frames[MAX_FRAMES];
+} Fault;
+
+/* How to run a target. */
+typedef struct Setup {
+    int lanes;          /* 0 only to ask what it declares */
+    int64_t arena_size; /* the largest image */
+    int gpu;            /* -1 to leave the device closed */
+    int cores[MAX_LANES];
+    bool pinned;   /* each lane runs on its entry of `cores` */
+    bool launches; /* watch kernel launches */
+    bool blocking; /* each launch waits for its kernel, and so names the one that faults */
+    bool survive;  /* come back from SIGFPE, at the risk of a lock left held */
+    bool spell;    /* write `call` in the library's own words */
+    sortfuzz_call call;
+} Setup;
+
+typedef enum Stage { STAGE_STARTING, STAGE_READY, STAGE_BAD_TARGET, STAGE_NO_DEVICE } Stage;
+
+typedef struct Hall {
+    Setup setup;
+    _Atomic uint32_t stage;
+    Error error;
+    Profile profile;
+    char device[128]; /* the GPU, driver and runtime */
+    sortfuzz_spelling spelling;
+    Fault fault;
+} Hall;
+
+/* One lane's part of the shared memory, as one process has mapped it. */
+typedef struct Berth {
+    Slot *slot;
+    uint8_t *window;
+    uint8_t *arena; /* for an image too large for the window */
+    int64_t arena_size;
+} Berth;
+
+size_t hall_size(const Setup *setup);
+bool berth_map(Berth *berth, int fd, const Setup *setup, int lane, Error *error);
+void berth_unmap(Berth *berth);
+
+static inline uint8_t *berth_image(const Berth *berth, const Plan *plan) {
+    return plan->size <= WINDOW_SIZE ? berth->window : berth->arena;
+}
+
+uint64_t request_seal(const Request *request);
+
+#endif

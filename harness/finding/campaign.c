@@ -1,0 +1,214 @@
+#include "harness/finding/campaign.h"
+
+#include "harness/case/input.h"
+#include "harness/finding/crew.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <unistd.h>
+
+static const double TICK_SECONDS = 0.02;
+/* Going into a known fatal bug again may take one part in this many of the time. */
+static const double RECHECK_RATIO = 20, LEAST_RECHECK_SECONDS = 1;
+
+typedef struct Campaign {
+    const Orders *orders;
+    Triage *triage;
+    Tally *tally;
+    Crew crew;
+    Finding *owners[MAX_HAZARDS];
+    uint32_t saved; /* how far the journal is in the corpus */
+    double started;
+    double next_recheck;
+    uint32_t rechecks;
+} Campaign;
+
+static Path corpus_path(const Campaign *campaign, Bytes input) {
+    return path_of("%s/%016" PRIx64, campaign->orders->corpus, input_hash(input));
+}
+
+/* True if this made the file. */
+static bool save_input(Campaign *campaign, Bytes input) {
+    Triage *triage = campaign->triage;
+    Path path = corpus_path(campaign, input);
+    if (triage->broken || path_exists(path.text))
+        return false;
+    triage->broken = !file_write(path.text, input.data, input.size, &triage->error);
+    return !triage->broken;
+}
+
+static void take_stock(Campaign *campaign) {
+    Board *board = campaign->crew.board;
+    Tally *tally = campaign->tally;
+    tally->checked = tally->unsupported = tally->steered = 0;
+    for (const Lane *lane = board->lanes; lane < board->lanes + campaign->orders->lanes; lane++) {
+        tally->checked += lane->checked;
+        tally->unsupported += lane->unsupported;
+        tally->steered += lane->steered;
+        tally->longest_line = max_of(tally->longest_line, lane->longest);
+        tally->most_lines = max_of(tally->most_lines, lane->most_lines);
+    }
+    tally->coverage = board->atlas.count;
+    tally->seconds = now() - campaign->started;
+    if (board->first_case)
+        tally->start_seconds = board->first_case - campaign->started;
+    for (uint32_t i = 0; i < board->hazard_count; i++)
+        campaign->owners[i]->hits += atomic_exchange(&board->hazards[i].hits, 0);
+    Bytes input;
+    for (int lane; journal_read(&board->journal, &campaign->saved, &input, &lane);)
+        save_input(campaign, input);
+}
+
+/* Only what this run has itself reproduced is steered past. */
+static void post_hazards(Campaign *campaign) {
+    Board *board = campaign->crew.board;
+    uint32_t count = 0;
+    Finding *finding;
+    for (size_t at = 0; (finding = ledger_next(campaign->triage->ledger,
+                                               campaign->triage->prober->file->name, &at));)
+        for (int i = 0; finding->seen && i < finding->trigger_count && count < MAX_HAZARDS; i++) {
+            campaign->owners[count] = finding;
+            board->hazards[count].trigger = finding->triggers[i];
+            board->hazards[count].symptoms = finding_symptoms(finding);
+            board->hazards[count++].fatal = finding->fatal;
+        }
+    board->hazard_count = count;
+}
+
+/* The lanes that failed come first, then those that got no answer, then the rest. */
+static size_t gather_inputs(const Crew *crew, BytesList *inputs, Probe *failure) {
+    static const LaneState order[] = {LANE_FAILED, LANE_LOST, LANE_FREE};
+    size_t suspects = 0;
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        for (int number = 0; number < crew->orders->lanes; number++) {
+            const Lane *lane = &crew->board->lanes[number];
+            if (lane->state != order[i] || !lane->input_size || !crew->engines[number].pid)
+                continue;
+            bytes_list_add(inputs, bytes_copy(lane->input, lane->input_size));
+            suspects += order[i] != LANE_FREE;
+            if (order[i] == LANE_FAILED &&
+                (!failure->verdict.kind || (lane->verdict.fatal && !failure->verdict.fatal)))
+                failure->verdict = lane->verdict;
+        }
+    return suspects;
+}
+
+/* What the lanes did not see for themselves. A kill from outside is no finding. */
+static void examine_executor(Campaign *campaign, Probe *failure) {
+    Crew *crew = &campaign->crew;
+    const Process *process = &crew->executor.process;
+    if (failure->verdict.kind == KIND_CUDA_ERROR)
+        kernel_name(failure->verdict.where, sizeof failure->verdict.where);
+    if (crew->hung)
+        failure->verdict =
+            (Verdict){.kind = KIND_HANG, .fatal = true, .detail = "no answer in time"};
+    else if (!process->pid && !process_was_killed(process))
+        prober_inquest(campaign->triage->prober, &crew->executor, failure);
+    crew->stale |= failure->verdict.fatal;
+}
+
+static void handle_stop(Campaign *campaign) {
+    Triage *triage = campaign->triage;
+    Probe failure = {0};
+    BytesList inputs = {0};
+    size_t suspects = gather_inputs(&campaign->crew, &inputs, &failure);
+    examine_executor(campaign, &failure);
+    if (failure.verdict.kind == KIND_BROKEN) {
+        triage->broken = true;
+        error_set(&triage->error, "%s", failure.verdict.detail);
+    } else if (verdict_failed(&failure.verdict) && inputs.count > 0) {
+        /* Should we be killed during triage, the next run finds the suspects in its corpus. */
+        bool made[MAX_LANES];
+        for (size_t i = 0; i < suspects; i++)
+            made[i] = save_input(campaign, inputs.items[i]);
+        triage_lanes(triage, &inputs, suspects, &failure);
+        for (size_t i = 0; i < suspects && !triage->broken && !stop_requested(); i++)
+            if (made[i])
+                unlink(corpus_path(campaign, inputs.items[i]).text);
+        prober_rest(triage->prober);
+    }
+    bytes_list_free(&inputs);
+}
+
+static bool is_over(const Campaign *campaign) {
+    const Triage *triage = campaign->triage;
+    const Orders *orders = campaign->orders;
+    const Finding *finding;
+    for (size_t at = 0;
+         orders->first && (finding = ledger_next(triage->ledger, triage->prober->file->name, &at));)
+        if (finding->seen && finding->repeats &&
+            finding_status(finding, triage->prober->profile.library) != STATUS_KNOWN)
+            return true;
+    return triage->broken || stop_requested() || now() > orders->deadline;
+}
+
+static bool runs_are_spent(const Campaign *campaign) {
+    const Board *board = campaign->crew.board;
+    bool spent = board->runs && board->started >= board->runs;
+    for (int lane = 0; spent && lane < campaign->orders->lanes; lane++)
+        spent = board->lanes[lane].state == LANE_FREE;
+    return spent;
+}
+
+static void resume(Campaign *campaign) {
+    Triage *triage = campaign->triage;
+    post_hazards(campaign);
+    if (!is_over(campaign))
+        triage->broken = !crew_resume(&campaign->crew, campaign->tally, &triage->error);
+}
+
+static void supervise(Campaign *campaign) {
+    Board *board = campaign->crew.board;
+    Triage *triage = campaign->triage;
+    double closed_at = 0;
+    /* A failure in the last moment is still triaged. */
+    while (!is_over(campaign)
+               ? !runs_are_spent(campaign)
+               : closed_at && now() < triage->deadline && !stop_requested() && !triage->broken) {
+        uint32_t bell = board->bell;
+        bool stopped = crew_watch(&campaign->crew);
+        closed_at = board->closed && !closed_at ? now() : closed_at;
+        take_stock(campaign);
+        campaign->orders->progress(triage->desk.owner, campaign->tally);
+        if (stopped) {
+            triage->failed_at = closed_at;
+            handle_stop(campaign);
+            double triaged = now();
+            resume(campaign);
+            campaign->tally->triage_seconds += now() - closed_at;
+            campaign->next_recheck =
+                now() + fmax((now() - triaged) * RECHECK_RATIO * 2, LEAST_RECHECK_SECONDS);
+            closed_at = 0;
+        } else if (now() > campaign->next_recheck && board->hazard_count) {
+            board->hazards[campaign->rechecks++ % board->hazard_count].passes = 1;
+            campaign->next_recheck = now() + LEAST_RECHECK_SECONDS;
+        } else {
+            word_wait(&board->bell, bell, board->closed ? TICK_SECONDS / 10 : TICK_SECONDS);
+        }
+    }
+}
+
+void campaign_run(const Orders *orders, Triage *triage, Tally *tally) {
+    Campaign *campaign = allocate(1, sizeof *campaign);
+    *campaign = (Campaign){orders, triage, tally, .started = now()};
+    triage->broken = !crew_start(&campaign->crew, orders, triage->prober, &triage->error);
+    if (!triage->broken) {
+        campaign->saved = campaign->crew.board->journal.seeds_end;
+        Finding *finding;
+        Probe probe;
+        for (size_t at = 0;
+             (finding = ledger_next(triage->ledger, triage->prober->file->name, &at));)
+            if (!finding->group && triage_recheck(triage, finding, &probe))
+                campaign->crew.board->lanes[0].checked++;
+        prober_rest(triage->prober);
+        resume(campaign);
+        campaign->next_recheck = now() + LEAST_RECHECK_SECONDS;
+        supervise(campaign);
+        take_stock(campaign);
+    }
+    if (campaign->crew.executor.device[0])
+        memcpy(triage->prober->device, campaign->crew.executor.device,
+               sizeof triage->prober->device);
+    crew_stop(&campaign->crew);
+    free(campaign);
+}

@@ -1,0 +1,41 @@
+/* Fuzzes one target: starts the executor and the engines, watches them, and stops the lanes for
+ * triage when something fails. */
+#ifndef SORTFUZZ_CAMPAIGN_H
+#define SORTFUZZ_CAMPAIGN_H
+
+#include "harness/engine/engines.h"
+#include "harness/engine/mix.h"
+#include "harness/finding/triage.h"
+
+typedef struct Tally {
+    uint64_t checked;
+    uint64_t unsupported;
+    uint64_t steered;  /* drawn, and then turned away from a known bug */
+    uint32_t coverage; /* edges, launches and features of cases */
+    uint32_t restarts; /* of the executor */
+    int64_t longest_line;
+    int64_t most_lines;
+    double start_seconds; /* until the first case was sent */
+    double triage_seconds;
+    double seconds;
+} Tally;
+
+typedef struct Orders {
+    Engine engine;
+    int lanes;
+    uint64_t seed;
+    uint64_t runs;   /* 0 for no limit */
+    double deadline; /* INFINITY for none */
+    bool feedback;
+    bool first; /* stop at the first finding that is not known */
+    Mix mix;
+    const BytesList *seeds;
+    const char *corpus;                                /* the folder for inputs with new coverage */
+    const char *work;                                  /* a folder for the engines */
+    void (*progress)(void *owner, const Tally *tally); /* with the owner of the triage's desk */
+} Orders;
+
+/* If it could not do its job, the triage is broken and says why. */
+void campaign_run(const Orders *orders, Triage *triage, Tally *tally);
+
+#endif

@@ -1,0 +1,133 @@
+#include "harness/finding/crew.h"
+
+#include <sched.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static bool start_engine(Crew *crew, int lane, Error *error) {
+    const Orders *orders = crew->orders;
+    EngineStart start = {orders->engine,
+                         lane,
+                         crew->board->setup.cores[lane],
+                         orders->seed + (uint64_t)crew->engine_deaths,
+                         crew->board_fd,
+                         crew->executor.fd,
+                         orders->work};
+    return engine_start(&start, &crew->engines[lane], error);
+}
+
+static void fill_board(Board *board, const Orders *orders, const Prober *prober) {
+    board->profile = prober->profile;
+    board->setup = (Setup){.lanes = orders->lanes,
+                           .arena_size = FUZZ_ARENA_SIZE,
+                           .gpu = prober->gpu,
+                           .pinned = true,
+                           .launches = orders->feedback};
+    /* An engine and its lane's thread take turns, so on one core neither waits for a wake-up. */
+    for (int lane = 0, first = (int)max_of(sched_getcpu(), 0); lane < orders->lanes; lane++)
+        board->setup.cores[lane] = core_after(first, lane);
+    if (getenv("SF_NOCUPTI"))
+        board->setup.launches = false;
+    board->mix = orders->mix;
+    board->seed = orders->seed;
+    board->runs = orders->runs;
+    board->timeout = prober->timeout;
+    board->feedback = orders->feedback;
+    board->closed = 1;
+    for (size_t i = 0; i < orders->seeds->count; i++)
+        journal_add(&board->journal, orders->seeds->items[i], -1);
+    board->journal.seeds_end = board->journal.end;
+}
+
+bool crew_start(Crew *crew, const Orders *orders, const Prober *prober, Error *error) {
+    *crew = (Crew){.orders = orders};
+    crew->board = board_create(&crew->board_fd, error);
+    if (!crew->board)
+        return false;
+    fill_board(crew->board, orders, prober);
+    return executor_create(&crew->executor, prober->file, &crew->board->setup, error) &&
+           executor_launch(&crew->executor, error);
+}
+
+void crew_stop(Crew *crew) {
+    process_doom(&crew->executor.process);
+    for (int lane = 0; lane < MAX_LANES; lane++)
+        process_doom(&crew->engines[lane]);
+    for (int lane = 0; lane < MAX_LANES; lane++)
+        process_kill(&crew->engines[lane]);
+    executor_destroy(&crew->executor);
+    if (crew->board)
+        munmap(crew->board, sizeof(Board));
+    close(crew->board_fd);
+}
+
+/* Room for every lane's target to hold a few copies of the largest image. */
+static bool has_leaked(const Crew *crew) {
+    int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    int64_t allowed = (INT64_C(1) << 30) + (int64_t)crew->orders->lanes * FUZZ_ARENA_SIZE;
+    return process_private_memory(&crew->executor.process) > min_of(allowed, memory / 2);
+}
+
+bool crew_watch(Crew *crew) {
+    Board *board = crew->board;
+    double time = now();
+    bool closed = board->closed, busy = false;
+    for (int number = 0; number < crew->orders->lanes; number++) {
+        Lane *lane = &board->lanes[number];
+        if (!process_running(&crew->engines[number])) {
+            crew->stale = true;
+            continue;
+        }
+        double deadline = lane->deadline;
+        if (deadline && time > deadline && process_running(&crew->executor.process)) {
+            crew->hung = true;
+            process_kill(&crew->executor.process);
+        }
+        busy |= lane->state == LANE_BUSY;
+    }
+    board->aborted = !process_running(&crew->executor.process);
+    crew->stale |= !board->aborted && has_leaked(crew);
+    if (board->aborted || crew->stale)
+        board->closed = 1;
+    return closed && !busy;
+}
+
+static bool replace_engine(Crew *crew, int lane, Error *error) {
+    Process *engine = &crew->engines[lane];
+    char fate[64];
+    process_fate(engine, fate, sizeof fate);
+    text_tame(engine->last_words, sizeof engine->last_words);
+    bool first_start = crew->executor.stage == STAGE_STARTING && !crew->stale;
+    if (!first_start && ++crew->engine_deaths > crew->orders->lanes * 2)
+        return fail(error, "the %s engine %s: %s", engine_name(crew->orders->engine), fate,
+                    engine->last_words);
+    crew->board->lanes[lane].deadline = 0;
+    crew->board->lanes[lane].state = LANE_FREE;
+    return start_engine(crew, lane, error);
+}
+
+bool crew_resume(Crew *crew, Tally *tally, Error *error) {
+    Board *board = crew->board;
+    for (int lane = 0; lane < crew->orders->lanes; lane++)
+        if (!crew->engines[lane].pid && !replace_engine(crew, lane, error))
+            return false;
+    if (crew->stale || !crew->executor.process.pid) {
+        tally->restarts++;
+        if (!executor_launch(&crew->executor, error))
+            return false;
+    }
+    if (!executor_await(&crew->executor, error))
+        return false;
+    crew->hung = crew->stale = false;
+    board->aborted = 0;
+    for (int lane = 0; lane < crew->orders->lanes; lane++) {
+        uint32_t state = board->lanes[lane].state;
+        if (state == LANE_FAILED || state == LANE_LOST) {
+            board->lanes[lane].state = LANE_FREE;
+            word_wake(&board->lanes[lane].state);
+        }
+    }
+    board->closed = 0;
+    word_wake(&board->closed);
+    return true;
+}

@@ -1,0 +1,76 @@
+#include "harness/finding/inquiry.h"
+
+/* A facet plays no part unless some value of it is seen to pass. */
+static uint32_t explain_facet(Inquiry *inquiry, Facet facet, Signatures *signatures) {
+    uint32_t shown = facet_of(&inquiry->c, facet), failing = 0;
+    bool matters = false;
+    for (int value = 0; value < facet_value_count(facet); value++) {
+        Answer answer = ANSWER_FAILS;
+        Variant variant = variant_of(&inquiry->c);
+        /* A refused axis sorts nothing, so it says nothing about a bug in sorting. */
+        bool refused = facet == FACET_AXIS && value == AXIS_BAD;
+        if (shown != BIT(value))
+            answer = refused ? ANSWER_UNKNOWN
+                             : inquiry_ask_twisted(inquiry, &variant, vary(&variant, facet, value));
+        if (answer == ANSWER_FAILS && shown != BIT(value))
+            signatures_add(signatures, signature_of(&inquiry->latest));
+        failing |= answer == ANSWER_FAILS ? BIT(value) : 0;
+        matters |= answer == ANSWER_PASSES;
+    }
+    if (!matters && !inquiry_out_of_time(inquiry))
+        return 0;
+    return failing & shown ? failing : failing | shown;
+}
+
+static Answer ask_with_class(Inquiry *inquiry, KeyClass from, KeyClass to) {
+    Variant variant = variant_of(&inquiry->c);
+    Answer answer =
+        variant_swap_class(&variant, from, to) ? inquiry_ask(inquiry, &variant.c) : ANSWER_UNKNOWN;
+    variant_free(&variant);
+    return answer;
+}
+
+/* A class of key matters if the case passes without it. Others may then do as well in its place. */
+static void explain_keys(Inquiry *inquiry, Trigger *trigger) {
+    Variant plain = variant_of(&inquiry->c);
+    uint32_t shown = facet_of(&inquiry->c, FACET_KEYS) & ~BIT(KEY_ORDINARY);
+    bool needless =
+        !shown || !variant_plain_keys(&plain) || inquiry_ask(inquiry, &plain.c) != ANSWER_PASSES;
+    variant_free(&plain);
+    if (needless)
+        return;
+    Facet facet = FACET_KEYS;
+    /* From the rarest class down. */
+    for (KeyClass class = KEY_CLASS_COUNT - 1; class > KEY_ORDINARY && facet < FACET_COUNT;
+         class --) {
+        if (!(shown & BIT(class)) || ask_with_class(inquiry, class, KEY_ORDINARY) == ANSWER_FAILS)
+            continue;
+        trigger->values[facet] = BIT(class);
+        for (KeyClass other = KEY_ZERO; other < KEY_CLASS_COUNT; other++)
+            if (other != class && ask_with_class(inquiry, class, other) == ANSWER_FAILS)
+                trigger->values[facet] |= BIT(other);
+        /* A key that almost any other can stand in for is there only for its place in the order. */
+        if (__builtin_popcount(trigger->values[facet]) > 7)
+            trigger->values[facet] = 0;
+        else
+            facet++;
+    }
+}
+
+bool explain(Inquiry *inquiry, Trigger *trigger, Signatures *signatures) {
+    *trigger = (Trigger){0};
+    explain_measures(inquiry, trigger);
+    bool strict = inquiry->strict, by_span = trigger->ranges[MEASURE_SPAN].least;
+    for (Facet facet = 0; facet < FACET_KEYS; facet++) {
+        /* Another dtype, op or flag may show one bug in another way. Another oddity of layout that
+         * fails in another way is more likely another bug. */
+        inquiry->strict = strict || facet == FACET_EMPTINESS ||
+                          (facet > FACET_EMPTINESS && inquiry->verdict.kind != KIND_MISMATCH);
+        if (!by_span || (facet != FACET_LAYOUT && facet != FACET_OFFSET))
+            trigger->values[facet] = explain_facet(inquiry, facet, signatures);
+    }
+    inquiry->strict = true;
+    explain_keys(inquiry, trigger);
+    inquiry->strict = strict;
+    return !inquiry_out_of_time(inquiry);
+}

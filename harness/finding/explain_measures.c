@@ -1,0 +1,132 @@
+/* Finds the sizes at which a bug shows. The shrunk case gives the least; this looks upward. */
+#include "harness/finding/inquiry.h"
+
+#include "harness/case/layout.h"
+#include "harness/case/lines.h"
+
+enum { LARGE = 16 }; /* a size above this is a threshold, and not just room for a few keys */
+
+static bool set_length(Variant *variant, int64_t length) {
+    Case *c = &variant->c;
+    if (!c->segments.present)
+        return c->rank > 0 && case_axis(c) >= 0 && variant_resize(variant, case_axis(c), length);
+    Line longest = {0};
+    for (LineWalk walk = lines_of(c); lines_next(&walk);)
+        longest = walk.line.length > longest.length ? walk.line : longest;
+    return longest.length > 0 && length > longest.length &&
+           variant_grow(variant, 0, longest.begin + longest.length, length - longest.length,
+                        longest.length);
+}
+
+static bool set_lines(Variant *variant, int64_t lines) {
+    Case *c = &variant->c;
+    if (c->segments.present || c->rank == 0 || case_axis(c) < 0 || case_rows(c) == 0)
+        return false;
+    if (c->rank == 1)
+        case_insert_dim(c, 0);
+    int dim = case_axis(c) == 0;
+    for (int d = 0; d < c->rank; d++)
+        dim = d != case_axis(c) && c->shape[d] > c->shape[dim] ? d : dim;
+    int64_t others = case_rows(c) / c->shape[dim];
+    return variant_resize(variant, dim, (lines + others - 1) / others);
+}
+
+static Answer ask_size(Inquiry *inquiry, Measure measure, int64_t size) {
+    Variant variant = variant_of(&inquiry->c);
+    bool made = measure == MEASURE_LENGTH ? set_length(&variant, size) : set_lines(&variant, size);
+    return inquiry_ask_twisted(inquiry, &variant, made);
+}
+
+static int64_t find_period(Inquiry *inquiry, Measure measure, int64_t least) {
+    int64_t periods[64], count = 0;
+    for (int64_t power = 2; power <= least * 2; power *= 2)
+        periods[count++] = power;
+    for (int64_t near = max_of(least - 1, 2); near <= least + 1; near++)
+        periods[count++] = near;
+    for (int64_t i = 0; i < count; i++)
+        if (ask_size(inquiry, measure, least + periods[i]) == ANSWER_FAILS &&
+            ask_size(inquiry, measure, least + periods[i] * 2) == ANSWER_FAILS &&
+            ask_size(inquiry, measure, least + periods[i] + 1) == ANSWER_PASSES)
+            return periods[i];
+    return 0;
+}
+
+/* The first size from which on everything tried passes, or 0. */
+static int64_t find_end(Inquiry *inquiry, Measure measure, int64_t least) {
+    int64_t fails = least, passes = 0;
+    int passed = 0;
+    for (int64_t size = least * 2 + 1; passed < 3 && size <= max_of(least * 16, 20000);
+         size = size * 3 + 2) {
+        Answer answer = ask_size(inquiry, measure, size);
+        if (answer == ANSWER_UNKNOWN)
+            break;
+        passed = answer == ANSWER_PASSES ? passed + 1 : 0;
+        passes = passed == 1 ? size : passes;
+        fails = passed ? fails : size;
+    }
+    while (passed && passes - fails > 1) {
+        int64_t middle = fails + (passes - fails) / 2;
+        *(ask_size(inquiry, measure, middle) == ANSWER_PASSES ? &passes : &fails) = middle;
+    }
+    return passed ? passes : 0;
+}
+
+static Range explain_size(Inquiry *inquiry, Measure measure) {
+    int64_t size = measure_of(&inquiry->c, measure);
+    Range range = {.least = size > 1 ? size : 0};
+    if (size == 0)
+        return range;
+    if (size > 2 && ask_size(inquiry, measure, size + 1) == ANSWER_PASSES)
+        range.period = find_period(inquiry, measure, size);
+    if (!range.period)
+        range.below = find_end(inquiry, measure, size);
+    return range;
+}
+
+/* Whether as many elements fail in another shape: lines a third as long, or a third as many. */
+static bool count_suffices(Inquiry *inquiry, int64_t length, int64_t lines) {
+    Variant variant = variant_of(&inquiry->c);
+    int64_t count = length * lines;
+    length = length > lines ? length / 3 : length * 3;
+    bool made = set_length(&variant, length) && set_lines(&variant, count / length + 1);
+    return inquiry_ask_twisted(inquiry, &variant, made) == ANSWER_FAILS;
+}
+
+/* Whether a few elements fail when they lie as far apart. */
+static bool span_suffices(Inquiry *inquiry, int64_t span) {
+    Variant variant = variant_of(&inquiry->c);
+    Case *c = &variant.c;
+    c->storage = NULL;
+    int dim = 0;
+    for (int d = 0; d < c->rank; d++)
+        dim = c->shape[d] > c->shape[dim] ? d : dim;
+    case_set_dim(c, dim, 3);
+    c->strides[dim] = span;
+    case_set_lead(c, 0);
+    if (inquiry_ask_twisted(inquiry, &variant, !c->segments.present) != ANSWER_FAILS)
+        return false;
+    c->strides[dim] = span / 8;
+    return inquiry_ask_twisted(inquiry, &variant, true) == ANSWER_PASSES;
+}
+
+void explain_measures(Inquiry *inquiry, Trigger *trigger) {
+    const Case *c = &inquiry->c;
+    Range *ranges = trigger->ranges;
+    int64_t length = measure_of(c, MEASURE_LENGTH), lines = measure_of(c, MEASURE_LINES);
+    int64_t count = case_count(c), span = measure_of(c, MEASURE_SPAN);
+    ranges[MEASURE_RANK].least = c->rank > 2 ? c->rank : 0;
+    if (c->rank == 0) {
+        Variant variant = variant_of(c);
+        case_insert_dim(&variant.c, 0);
+        ranges[MEASURE_RANK].below = inquiry_ask_twisted(inquiry, &variant, true) == ANSWER_PASSES;
+    }
+    if (span > count * 4 + LARGE * 4 || (count > LARGE && span_suffices(inquiry, span)))
+        ranges[MEASURE_SPAN].least = span;
+    else if (count > LARGE && count_suffices(inquiry, length, lines))
+        ranges[MEASURE_ELEMENTS].least = count;
+    if (count > LARGE &&
+        (ranges[MEASURE_ELEMENTS].least || (ranges[MEASURE_SPAN].least && span <= count * 4)))
+        return;
+    ranges[MEASURE_LENGTH] = explain_size(inquiry, MEASURE_LENGTH);
+    ranges[MEASURE_LINES] = explain_size(inquiry, MEASURE_LINES);
+}

@@ -1,0 +1,94 @@
+#include "harness/finding/finding.h"
+
+Signature signature_of(const Verdict *verdict) {
+    Signature signature = {verdict->kind, verdict->rule, ""};
+    memcpy(signature.where, verdict->where, sizeof signature.where);
+    return signature;
+}
+
+static bool places_agree(const char *first, const char *second) {
+    return !first[0] || !second[0] || !strcmp(first, second);
+}
+
+bool signature_matches(const Signature *signature, const Verdict *verdict) {
+    return signature->kind == verdict->kind && places_agree(signature->where, verdict->where);
+}
+
+bool signature_is_wild(const Signature *signature) {
+    Rule rule = signature->rule;
+    return signature->kind == KIND_MEMORY_FAULT ||
+           (signature->kind == KIND_MISMATCH && rule >= RULE_PERMUTATION && rule <= RULE_SCRATCH);
+}
+
+bool signatures_match(const Signatures *signatures, const Verdict *verdict) {
+    for (int i = 0; i < signatures->count; i++)
+        if (signature_matches(&signatures->items[i], verdict))
+            return true;
+    return false;
+}
+
+void signatures_add(Signatures *signatures, Signature signature) {
+    for (int i = 0; i < signatures->count; i++)
+        if (signatures->items[i].kind == signature.kind &&
+            places_agree(signatures->items[i].where, signature.where))
+            return;
+    if (signatures->count < MAX_SIGNATURES)
+        signatures->items[signatures->count++] = signature;
+}
+
+Status finding_status(const Finding *finding, const char *library) {
+    if (finding->fixed_in[0] && strverscmp(library, finding->fixed_in) >= 0)
+        return STATUS_REGRESSED;
+    return finding->kept ? STATUS_KNOWN : STATUS_NEW;
+}
+
+const char *status_name(Status status) {
+    return status == STATUS_NEW ? "new" : status == STATUS_KNOWN ? "known" : "regressed";
+}
+
+static uint32_t wild_symptoms(const Finding *finding) {
+    bool wild = finding->group && finding_signature(finding)->kind == KIND_CUDA_ERROR;
+    for (int i = 0; i < finding->signatures.count; i++)
+        wild |= signature_is_wild(&finding->signatures.items[i]);
+    uint32_t symptoms = 0;
+    for (Rule rule = RULE_ORDER; wild && rule <= RULE_SCRATCH; rule++)
+        symptoms |= symptom_of(KIND_MISMATCH, rule);
+    return symptoms;
+}
+
+uint32_t finding_symptoms(const Finding *finding) {
+    uint32_t symptoms = wild_symptoms(finding);
+    for (int i = 0; i < finding->signatures.count; i++)
+        symptoms |=
+            symptom_of(finding->signatures.items[i].kind, finding->signatures.items[i].rule);
+    return symptoms;
+}
+
+bool finding_covers(const Finding *finding, const Case *c) {
+    for (int i = 0; i < finding->trigger_count; i++)
+        if (trigger_matches(&finding->triggers[i], c))
+            return true;
+    return false;
+}
+
+bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdict) {
+    uint32_t wild = wild_symptoms(finding);
+    bool strayed =
+        verdict->kind == KIND_MEMORY_FAULT || (verdict->kind == KIND_CUDA_ERROR && verdict->fatal);
+    bool alike = signatures_match(&finding->signatures, verdict) ||
+                 wild & symptom_of(verdict->kind, verdict->rule) ||
+                 (wild && strayed && finding_signature(finding)->kind != verdict->kind);
+    return alike && (finding->group || finding_covers(finding, c));
+}
+
+void finding_add_trigger(Finding *finding, const Trigger *trigger, const Case *c) {
+    if (finding->trigger_count < MAX_TRIGGERS)
+        finding->triggers[finding->trigger_count++] = *trigger;
+    trigger_widen(&finding->triggers[finding->trigger_count - 1], c);
+}
+
+void finding_free(Finding *finding) {
+    if (finding)
+        bytes_list_free(&finding->inputs);
+    free(finding);
+}

@@ -1,0 +1,88 @@
+/* A finding: one bug in one target. */
+#ifndef SORTFUZZ_FINDING_H
+#define SORTFUZZ_FINDING_H
+
+#include "harness/base/file.h"
+#include "harness/base/json.h"
+#include "harness/case/trigger.h"
+#include "harness/executor/verdict.h"
+
+enum { FINDING_VERSION = 1, MAX_SIGNATURES = 16, MAX_TRIGGERS = 8 };
+
+typedef struct Signature {
+    Kind kind;
+    Rule rule;
+    char where[sizeof((Verdict *)0)->where]; /* empty stands for any */
+} Signature;
+
+typedef struct Signatures {
+    int count;
+    Signature items[MAX_SIGNATURES];
+} Signatures;
+
+Signature signature_of(const Verdict *verdict);
+bool signature_matches(const Signature *signature, const Verdict *verdict);
+
+/* A wild access or a lost key: the same slip shows as any mismatch, or as a fault, by chance. */
+bool signature_is_wild(const Signature *signature);
+
+bool signatures_match(const Signatures *signatures, const Verdict *verdict);
+void signatures_add(Signatures *signatures, Signature signature);
+
+typedef enum Status { STATUS_NEW, STATUS_KNOWN, STATUS_REGRESSED } Status;
+
+typedef struct Finding {
+    char id[32];
+    char target[128];
+    char library[128];     /* where it was found */
+    char fixed_in[128];    /* empty while it is open */
+    Signatures signatures; /* the first is that of its input */
+    char detail[sizeof((Verdict *)0)->detail];
+    int trigger_count; /* it shows when any one matches */
+    Trigger triggers[MAX_TRIGGERS];
+    char words[1024]; /* the first trigger as a sentence */
+    bool explained;   /* false if time ran out first */
+    bool fatal;
+    int tries;
+    int repeats; /* of those tries */
+    bool group;  /* no input fails alone */
+    BytesList inputs;
+
+    /* The rest is about this run, and is not saved. */
+    Path folder;
+    bool kept; /* it is under the folder of known findings */
+    bool seen;
+    bool gone; /* its input was run, and passed */
+    double first_seen;
+    uint64_t hits;
+} Finding;
+
+static inline const Signature *finding_signature(const Finding *finding) {
+    return &finding->signatures.items[0];
+}
+
+static inline bool finding_is_flaky(const Finding *finding) {
+    return finding->group || finding->repeats < finding->tries;
+}
+
+/* `library` is the one under test now. */
+Status finding_status(const Finding *finding, const char *library);
+const char *status_name(Status status);
+
+/* The symptom_of() each failure that the finding accounts for. */
+uint32_t finding_symptoms(const Finding *finding);
+bool finding_covers(const Finding *finding, const Case *c);
+
+/* Whether both the signature and a trigger match. */
+bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdict);
+
+void finding_add_trigger(Finding *finding, const Trigger *trigger, const Case *c);
+
+/* Its folder's finding.json, with the inputs beside it. */
+bool finding_is_folder(const char *path);
+Finding *finding_load(const char *folder, Error *error);
+bool finding_save_record(const Finding *finding, const char *folder, Error *error);
+bool finding_save_inputs(const Finding *finding, const char *folder, Error *error);
+void finding_free(Finding *finding);
+
+#endif

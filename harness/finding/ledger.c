@@ -1,0 +1,53 @@
+#include "harness/finding/ledger.h"
+
+Finding *ledger_next(const Ledger *ledger, const char *target, size_t *at) {
+    while (*at < ledger->count)
+        if (!strcmp(ledger->findings[(*at)++]->target, target))
+            return ledger->findings[*at - 1];
+    return NULL;
+}
+
+Finding *ledger_add(Ledger *ledger, Finding *finding) {
+    Finding *same;
+    for (size_t at = 0; (same = ledger_next(ledger, finding->target, &at));)
+        if (!strcmp(same->id, finding->id)) {
+            finding_free(finding);
+            return same;
+        }
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
+    ledger->findings = reallocate(ledger->findings, ledger->count + 1, sizeof *ledger->findings);
+    return ledger->findings[ledger->count++] = finding;
+}
+
+bool ledger_load(Ledger *ledger, const char *folder, bool kept, Error *error) {
+    if (finding_is_folder(folder)) {
+        Finding *finding = finding_load(folder, error);
+        if (finding)
+            ledger_add(ledger, finding)->kept |= kept;
+        return finding;
+    }
+    Listing listing;
+    bool sound = folder_list(folder, &listing, error);
+    for (size_t i = 0; sound && i < listing.count; i++)
+        if (path_is_folder(listing.paths[i]))
+            sound = ledger_load(ledger, listing.paths[i], kept, error);
+    listing_free(&listing);
+    return sound;
+}
+
+void ledger_free(Ledger *ledger) {
+    for (size_t i = 0; i < ledger->count; i++)
+        finding_free(ledger->findings[i]);
+    free(ledger->findings);
+    *ledger = (Ledger){0};
+}
+
+/* An open finding whose own input now passes accounts for nothing: what fails is another bug. */
+Finding *ledger_match(const Ledger *ledger, const char *target, const Case *c,
+                      const Verdict *verdict) {
+    Finding *finding;
+    for (size_t at = 0; (finding = ledger_next(ledger, target, &at));)
+        if (!finding->group && !finding->gone && finding_matches(finding, c, verdict))
+            return finding;
+    return NULL;
+}

@@ -1,0 +1,26 @@
+/* Every finding that a run knows of: the kept ones, those of earlier runs, and its own. */
+#ifndef SORTFUZZ_LEDGER_H
+#define SORTFUZZ_LEDGER_H
+
+#include "harness/finding/finding.h"
+
+typedef struct Ledger {
+    Finding **findings;
+    size_t count;
+} Ledger;
+
+/* Takes the finding over. If it has one with that target and ID, it returns that one instead. */
+Finding *ledger_add(Ledger *ledger, Finding *finding);
+
+/* Adds every finding at any depth under a folder. */
+bool ledger_load(Ledger *ledger, const char *folder, bool kept, Error *error);
+void ledger_free(Ledger *ledger);
+
+/* for (size_t at = 0; (finding = ledger_next(ledger, target, &at));) */
+Finding *ledger_next(const Ledger *ledger, const char *target, size_t *at);
+
+/* The finding that a failure of one case belongs to, or NULL. */
+Finding *ledger_match(const Ledger *ledger, const char *target, const Case *c,
+                      const Verdict *verdict);
+
+#endif

@@ -1,0 +1,60 @@
+/* Runs chosen cases, away from the lanes, and starts a new executor whenever one is lost. */
+#ifndef SORTFUZZ_PROBER_H
+#define SORTFUZZ_PROBER_H
+
+#include "harness/executor/caller.h"
+#include "harness/finding/stack.h"
+
+/* One run of a case. */
+typedef struct Probe {
+    Verdict verdict;
+    Evidence evidence;
+    Fault fault;
+} Probe;
+
+typedef struct Bench {
+    Executor executor;
+    Caller callers[MAX_LANES];
+    bool used;
+} Bench;
+
+enum { MAX_BENCHES = 5 };
+
+typedef struct Prober {
+    const TargetFile *file;
+    Profile profile;
+    char device[sizeof((Hall *)0)->device];
+    int gpu;
+    double timeout; /* for a small case */
+    /* A CUDA context is slow to make, so once one is lost, spares start in the background. */
+    Bench benches[MAX_BENCHES];
+    int bench_count;
+    int current;
+    Symbols symbols;
+} Prober;
+
+/* Starts nothing until it is needed. */
+Prober *prober_create(const TargetFile *file, const Profile *profile, int gpu, double timeout);
+void prober_destroy(Prober *prober);
+
+/* The next case runs on an executor that has run no other. */
+void prober_refresh(Prober *prober);
+
+/* Stops every executor. */
+void prober_rest(Prober *prober);
+
+/* A case that is cut short by a request to stop is KIND_UNSUPPORTED. */
+void prober_run(Prober *prober, const Case *c, Probe *probe);
+
+/* Runs the inputs side by side, over and over, until one fails or `seconds` pass. */
+void prober_run_group(Prober *prober, const BytesList *inputs, double seconds, Probe *probe);
+
+/* Names the kernel behind a CUDA error, if it shows with each launch waited for. */
+void prober_locate(Prober *prober, const Case *c, Verdict *verdict);
+
+bool prober_spell(Prober *prober, const Case *c, sortfuzz_spelling *spelling);
+
+/* The verdict on an executor that has died. */
+void prober_inquest(Prober *prober, Executor *executor, Probe *probe);
+
+#endif

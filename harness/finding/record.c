@@ -1,0 +1,192 @@
+/* A finding on disk. docs/formats.md defines finding.json. */
+#include "harness/finding/finding.h"
+
+#include "harness/case/casefile.h"
+#include "harness/case/input.h"
+
+#include <inttypes.h>
+
+static void put_trigger(json_object *object, const Trigger *trigger) {
+    for (Facet facet = 0; facet < FACET_COUNT; facet++) {
+        json_object *names =
+            trigger->values[facet] ? json_put_array(object, facet_name(facet)) : NULL;
+        for (int value = 0; value < facet_value_count(facet); value++)
+            if (trigger->values[facet] & BIT(value))
+                json_object_array_add(names,
+                                      json_object_new_string(facet_value_name(facet, value)));
+    }
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        const Range *range = &trigger->ranges[measure];
+        if (!range->least && !range->below && !range->period)
+            continue;
+        json_object *bounds = json_put_object(object, measure_name(measure));
+        json_put_int(bounds, "least", range->least);
+        if (range->below)
+            json_put_int(bounds, "below", range->below);
+        if (range->period)
+            json_put_int(bounds, "period", range->period);
+    }
+}
+
+bool finding_save_record(const Finding *finding, const char *folder, Error *error) {
+    json_object *record = json_object_new_object();
+    json_put_int(record, "version", FINDING_VERSION);
+    json_put_text(record, "id", finding->id);
+    json_put_text(record, "target", finding->target);
+    json_put_text(record, "found_in", finding->library);
+    json_put_text(record, "fixed_in", finding->fixed_in);
+    json_object *signatures = json_put_array(record, "signatures");
+    for (int i = 0; i < finding->signatures.count; i++) {
+        json_object *signature = json_append_object(signatures);
+        json_put_text(signature, "kind", kind_name(finding->signatures.items[i].kind));
+        json_put_text(signature, "where", finding->signatures.items[i].where);
+    }
+    json_put_text(record, "detail", finding->detail);
+    json_put_flag(record, "fatal", finding->fatal);
+    json_put_int(record, "tries", finding->tries);
+    json_put_int(record, "repeats", finding->repeats);
+    json_put_int(record, "group", finding->group ? (int64_t)finding->inputs.count : 0);
+    json_put_flag(record, "explained", finding->explained);
+    json_put_text(record, "words", finding->words);
+    json_object *triggers = json_put_array(record, "triggers");
+    for (int i = 0; i < finding->trigger_count; i++)
+        put_trigger(json_append_object(triggers), &finding->triggers[i]);
+    bool saved = json_save(path_of("%s/finding.json", folder).text, record, error);
+    json_object_put(record);
+    return saved;
+}
+
+static Path member_path(const char *folder, size_t member) {
+    return member ? path_of("%s/input-%zu", folder, member + 1) : path_of("%s/input", folder);
+}
+
+bool finding_save_inputs(const Finding *finding, const char *folder, Error *error) {
+    const BytesList *inputs = &finding->inputs;
+    Case c = input_case(inputs->items[0]);
+    json_object *object = casefile_of(&c);
+    bool saved = json_save(path_of("%s/case.json", folder).text, object, error);
+    json_object_put(object);
+    for (size_t i = 0; saved && i < inputs->count; i++)
+        saved = file_write(member_path(folder, i).text, inputs->items[i].data,
+                           inputs->items[i].size, error);
+    return saved;
+}
+
+static bool read_values(json_object *names, Facet facet, uint32_t *values, Error *error) {
+    for (size_t i = 0; i < json_length(names); i++) {
+        const char *name = json_object_get_string(json_object_array_get_idx(names, i));
+        int value = 0;
+        while (value < facet_value_count(facet) &&
+               (!name || strcmp(name, facet_value_name(facet, value)) != 0))
+            value++;
+        if (value == facet_value_count(facet))
+            return fail(error, "a trigger's \"%s\" has an unknown value", facet_name(facet));
+        *values |= BIT(value);
+    }
+    return *values || fail(error, "a trigger's \"%s\" is not a list of names", facet_name(facet));
+}
+
+static bool read_trigger(json_object *object, Trigger *trigger, Error *error) {
+    if (!json_object_is_type(object, json_type_object))
+        return fail(error, "a trigger is not an object");
+    int unknown = json_object_object_length(object);
+    json_object *member;
+    for (Facet facet = 0; facet < FACET_COUNT; facet++) {
+        if (!json_object_object_get_ex(object, facet_name(facet), &member))
+            continue;
+        if (!read_values(member, facet, &trigger->values[facet], error))
+            return false;
+        unknown--;
+    }
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        if (!json_object_object_get_ex(object, measure_name(measure), &member))
+            continue;
+        Range range = {json_int(member, "least"), json_int(member, "below"),
+                       json_int(member, "period")};
+        if ((range.least | range.below | range.period) < 0 ||
+            !(range.least | range.below | range.period))
+            return fail(error, "a trigger's \"%s\" is not a range", measure_name(measure));
+        trigger->ranges[measure] = range;
+        unknown--;
+    }
+    return !unknown || fail(error, "a trigger has an unknown key");
+}
+
+#define READ_TEXT(array, object, key)                                                              \
+    (SET_TEXT(array, "%s", json_text(object, key)), text_tame(array, sizeof(array)))
+
+static bool read_signature(json_object *object, Signature *signature, Error *error) {
+    READ_TEXT(signature->where, object, "where");
+    for (Kind kind = KIND_MISMATCH; kind < KIND_COUNT; kind++)
+        signature->kind =
+            strcmp(kind_name(kind), json_text(object, "kind")) ? signature->kind : kind;
+    for (Rule rule = RULE_ORDER; rule < RULE_COUNT && signature->kind == KIND_MISMATCH; rule++)
+        signature->rule = strcmp(rule_name(rule), signature->where) ? signature->rule : rule;
+    return (signature->kind && (signature->rule || signature->kind != KIND_MISMATCH)) ||
+           fail(error, "a signature has an unknown kind or rule");
+}
+
+/* It goes into paths and commands. */
+static bool is_name(const char *text) {
+    static const char letters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
+    return text[0] && !strchr(".-", text[0]) && !text[strspn(text, letters)];
+}
+
+static bool read_record(json_object *record, Finding *finding, Error *error) {
+    int64_t version = json_int(record, "version");
+    if (version > FINDING_VERSION)
+        return fail(error,
+                    "finding version %" PRId64 " needs a newer sortfuzz; this one reads version %d",
+                    version, FINDING_VERSION);
+    READ_TEXT(finding->id, record, "id");
+    READ_TEXT(finding->target, record, "target");
+    READ_TEXT(finding->library, record, "found_in");
+    READ_TEXT(finding->fixed_in, record, "fixed_in");
+    READ_TEXT(finding->detail, record, "detail");
+    READ_TEXT(finding->words, record, "words");
+    finding->fatal = json_object_get_boolean(json_object_object_get(record, "fatal"));
+    finding->explained = json_object_get_boolean(json_object_object_get(record, "explained"));
+    finding->tries = (int)json_int(record, "tries");
+    finding->repeats = (int)json_int(record, "repeats");
+    finding->group = json_int(record, "group") > 0;
+    json_object *signatures = json_object_object_get(record, "signatures");
+    json_object *triggers = json_object_object_get(record, "triggers");
+    if (version < 1 || !is_name(finding->id) || !is_name(finding->target) ||
+        !json_length(signatures))
+        return fail(error, "not a finding: it needs a version, an id, a target and signatures");
+    if (json_length(signatures) > MAX_SIGNATURES || json_length(triggers) > MAX_TRIGGERS)
+        return fail(error, "past the limit of %d signatures or %d triggers", MAX_SIGNATURES,
+                    MAX_TRIGGERS);
+    for (size_t i = 0; i < json_length(signatures); i++)
+        if (!read_signature(json_object_array_get_idx(signatures, i),
+                            &finding->signatures.items[finding->signatures.count++], error))
+            return false;
+    for (size_t i = 0; i < json_length(triggers); i++)
+        if (!read_trigger(json_object_array_get_idx(triggers, i),
+                          &finding->triggers[finding->trigger_count++], error))
+            return false;
+    return true;
+}
+
+bool finding_is_folder(const char *path) {
+    return path_exists(path_of("%s/finding.json", path).text);
+}
+
+Finding *finding_load(const char *folder, Error *error) {
+    Path path = path_of("%s/finding.json", folder);
+    json_object *record = json_load(path.text, 1 << 20, error);
+    Finding *finding = allocate(1, sizeof *finding);
+    finding->folder = path_of("%s", folder);
+    bool sound = record && (read_record(record, finding, error) || fail_in(error, path.text));
+    for (int64_t i = 0; sound && i < max_of(json_int(record, "group"), 1); i++) {
+        Bytes input;
+        sound = casefile_load(member_path(folder, (size_t)i).text, &input, error);
+        if (sound)
+            bytes_list_add(&finding->inputs, input);
+    }
+    json_object_put(record);
+    if (!sound)
+        finding_free(finding);
+    return sound ? finding : NULL;
+}

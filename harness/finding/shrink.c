@@ -1,0 +1,110 @@
+/* Shrinks the call and the layout. No step gives a case an oddity that it lacked, such as a dim of
+ * 0, since that is how a shrinker slips from the bug in hand to a shallower one. */
+#include "harness/finding/inquiry.h"
+
+#include "harness/case/layout.h"
+
+static bool try_value(Inquiry *inquiry, Facet facet, int value) {
+    if (facet_of(&inquiry->c, facet) == BIT(value))
+        return false;
+    Variant variant = variant_of(&inquiry->c);
+    bool made = vary(&variant, facet, value) && case_count(&variant.c) <= case_count(&inquiry->c);
+    /* Turning the direction round needs the keys turned too. */
+    Variant mirrored = variant_of(&variant.c);
+    if (made && facet == FACET_DESCENDING && inquiry_ask(inquiry, &variant.c) == ANSWER_PASSES &&
+        inquiry_adopt(inquiry, &mirrored, variant_twist_keys(&mirrored, 1)))
+        made = false;
+    inquiry_adopt(inquiry, &variant, made);
+    return facet_of(&inquiry->c, facet) == BIT(value);
+}
+
+static bool shrink_facets(Inquiry *inquiry) {
+    static const Facet facets[] = {FACET_SEGMENTS,  FACET_LAYOUT,     FACET_OFFSET,
+                                   FACET_PLACEMENT, FACET_AXIS,       FACET_BIT_RANGE,
+                                   FACET_THREADS,   FACET_COMPARATOR, FACET_WIDE_VALUES,
+                                   FACET_OP,        FACET_DESCENDING, FACET_STABLE};
+    bool progress = false;
+    for (size_t i = 0; i < COUNT_OF(facets); i++)
+        progress |= try_value(inquiry, facets[i], 0);
+    if (inquiry->c.op > SORTFUZZ_ARGSORT)
+        progress |= try_value(inquiry, FACET_OP, SORTFUZZ_ARGSORT);
+    progress |= try_value(inquiry, FACET_NEGATIVE_AXIS, true);
+    int usual = case_type(&inquiry->c)->family == FAMILY_FLOAT ? SORTFUZZ_FLOAT32 : SORTFUZZ_INT32;
+    return try_value(inquiry, FACET_DTYPE, usual) || progress;
+}
+
+/* Sets the number at a byte offset of the case, and keeps the keys in their places. */
+static bool try_number(Inquiry *inquiry, size_t at, int64_t number) {
+    Variant variant = variant_of(&inquiry->c);
+    Case edited = inquiry->c;
+    memcpy((char *)&edited + at, &number, sizeof number);
+    if (at != offsetof(Case, offset))
+        case_set_lead(&edited, case_lead(&inquiry->c));
+    uint32_t before =
+        layout_styles(&variant.c, variant.c.strides) | BIT(STYLE_ROW_MAJOR) | BIT(STYLE_ODD_UNIT);
+    bool made = !(layout_styles(&edited, edited.strides) & ~before);
+    if (edited.offset != variant.c.offset ||
+        memcmp(edited.strides, variant.c.strides, sizeof edited.strides) != 0)
+        made = made && variant_move(&variant, &edited);
+    else
+        variant.c = edited;
+    return inquiry_adopt(inquiry, &variant, made);
+}
+
+/* Moves a number towards its goal, in steps that halve. */
+static bool lower_number(Inquiry *inquiry, size_t at, int64_t goal) {
+    const int64_t *number = (const int64_t *)((const char *)&inquiry->c + at);
+    bool progress = false;
+    for (int64_t step = goal - *number; step != 0; step /= 2)
+        while (llabs(goal - *number) >= llabs(step) && try_number(inquiry, at, *number + step))
+            progress = true;
+    return progress;
+}
+
+static bool lower_strides(Inquiry *inquiry, size_t at) {
+    const Case *c = &inquiry->c;
+    const int64_t *strides = (const int64_t *)((const char *)c + at);
+    bool progress = false;
+    for (int d = c->rank - 1; d >= 0 && !layout_is_row_major(c, strides); d--) {
+        size_t stride_at = at + (size_t)d * sizeof *strides;
+        int64_t usual[MAX_RANK];
+        layout_row_major(c, usual);
+        if (strides[d] <= 0)
+            progress |= try_number(inquiry, stride_at, strides[d] ? -strides[d] : usual[d]);
+        if (llabs(strides[d]) > 1)
+            progress |= lower_number(inquiry, stride_at,
+                                     strides[d] < 0          ? -1
+                                     : strides[d] > usual[d] ? usual[d]
+                                                             : strides[d]);
+    }
+    return progress;
+}
+
+static bool shrink_numbers(Inquiry *inquiry) {
+    const Case *c = &inquiry->c;
+    bool progress = lower_strides(inquiry, offsetof(Case, strides));
+    progress |= lower_strides(inquiry, offsetof(Case, out_strides));
+    progress |= lower_number(inquiry, offsetof(Case, offset), c->offset - case_lead(c));
+    progress |= lower_number(inquiry, offsetof(Case, low_bits_ignored), 0);
+    progress |= lower_number(inquiry, offsetof(Case, high_bits_ignored), 0);
+    progress |= lower_number(inquiry, offsetof(Case, threads), 1);
+    if (case_axis(c) < 0)
+        progress |= lower_number(inquiry, offsetof(Case, axis),
+                                 c->axis < 0 ? -max_of(c->rank, 1) - 1 : max_of(c->rank, 1));
+    return progress;
+}
+
+void shrink(Inquiry *inquiry) {
+    /* The sizes go first, while the flags still hold the case away from other bugs. */
+    enum { MAX_ROUNDS = 12 };
+    const Recipe original = inquiry->c.recipe;
+    for (int round = 0, progress = true; progress && round < MAX_ROUNDS; round++) {
+        progress = shrink_segments(inquiry);
+        progress |= shrink_sizes(inquiry, &original);
+        progress |= shrink_facets(inquiry);
+        progress |= shrink_numbers(inquiry);
+    }
+    shrink_keys(inquiry, &original);
+    if (shrink_facets(inquiry) | (int)shrink_sizes(inquiry, &original))
+        shrink_keys(inquiry, &original);
+}

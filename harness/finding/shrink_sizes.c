@@ -1,0 +1,165 @@
+/* Shrinks the shape and the segments. A size at most halves in one step, so a stretch of sizes that
+ * pass keeps it from reaching another bug below. */
+#include "harness/finding/inquiry.h"
+
+#include "harness/case/layout.h"
+
+static bool try_size(Inquiry *inquiry, int dim, int64_t size) {
+    Variant variant = variant_of(&inquiry->c);
+    return size > 0 && size < inquiry->c.shape[dim] &&
+           inquiry_adopt(inquiry, &variant, variant_resize(&variant, dim, size));
+}
+
+/* Cuts `step` slices from the end, the start or, where there are few such places, any other. */
+static bool try_cuts(Inquiry *inquiry, int dim, int64_t step) {
+    int64_t size = inquiry->c.shape[dim], last = size - step;
+    bool empty = case_count(&inquiry->c) == 0, few = size / step <= 32;
+    for (int64_t at = last; !empty; at = few ? max_of(at - step, 0) : 0) {
+        Variant variant = variant_of(&inquiry->c);
+        if (inquiry_adopt(inquiry, &variant, variant_cut(&variant, dim, at, step)))
+            return true;
+        if (at == 0)
+            break;
+    }
+    return false;
+}
+
+/* Steps are powers of two, which keeps the remainder that a tile of such a size leaves. */
+static bool lower_dim(Inquiry *inquiry, int dim, bool cutting) {
+    const int64_t *size = &inquiry->c.shape[dim];
+    int64_t before = *size;
+    for (int64_t step = INT64_C(1) << bit_length((uint64_t)*size); step > 0; step /= 2)
+        while (step * 2 <= *size && !inquiry_out_of_time(inquiry) &&
+               (cutting ? try_cuts(inquiry, dim, step) : try_size(inquiry, dim, *size - step))) {
+        }
+    return *size < before;
+}
+
+/* For a size that fails only on, or beside, a multiple of some other tile. */
+static bool divide_dim(Inquiry *inquiry, int dim) {
+    int64_t size = inquiry->c.shape[dim];
+    for (int64_t parts = 2; size > 16 && parts <= 13; parts++)
+        for (int64_t rest = -1; rest <= 2; rest++) {
+            int64_t part = (size - rest) / parts;
+            if ((size - rest) % parts == 0 && part >= 8 &&
+                (try_size(inquiry, dim, size - part) ||
+                 (parts > 2 && try_size(inquiry, dim, part + rest))))
+                return true;
+        }
+    return false;
+}
+
+/* A smaller case may fail with other keys, or where another dtype or op has a smaller tile. */
+static bool halve_otherwise(Inquiry *inquiry, int dim, const Recipe *original) {
+    enum { SEEDS = 12, WAYS = SEEDS + DTYPE_COUNT + OP_COUNT };
+    int64_t size = inquiry->c.shape[dim];
+    for (int way = 0; size > 3 && way < (size > 16 ? WAYS : SEEDS); way++) {
+        Variant variant = variant_of(&inquiry->c);
+        bool made = true;
+        if (way >= SEEDS + DTYPE_COUNT) {
+            made = vary(&variant, FACET_OP, way - SEEDS - DTYPE_COUNT);
+        } else if (way >= SEEDS) {
+            made = vary(&variant, FACET_DTYPE, way - SEEDS);
+        } else {
+            variant.c.storage = NULL;
+            variant.c.recipe = (Recipe){way % 2 ? original->pattern : PATTERN_RANDOM,
+                                        original->palette, original->seed + (uint64_t)way / 2,
+                                        original->distinct, .odd = original->odd};
+        }
+        if (inquiry_adopt(inquiry, &variant, made && variant_resize(&variant, dim, size / 2 + 1)))
+            return true;
+    }
+    return false;
+}
+
+static bool drop_dims(Inquiry *inquiry) {
+    const Case *c = &inquiry->c;
+    int before = c->rank;
+    for (int d = c->rank - 1; d >= 0 && c->rank > 1; d--) {
+        if (d == case_axis(c))
+            continue;
+        /* A batch dim goes by handing its rows to another. */
+        int heir = 0;
+        while (heir < c->rank && (heir == d || heir == case_axis(c)))
+            heir++;
+        Variant variant = variant_of(c);
+        bool made =
+            c->shape[d] == 1 || (heir < c->rank && variant_resize(&variant, d, 1) &&
+                                 variant_resize(&variant, heir, c->shape[heir] * c->shape[d]));
+        case_remove_dim(&variant.c, d);
+        inquiry_adopt(inquiry, &variant, made);
+    }
+    return c->rank < before;
+}
+
+static int largest_dim(const Case *c, uint32_t skipped) {
+    int largest = -1;
+    for (int d = 0; d < c->rank; d++)
+        if (!(skipped & BIT(d)) && (largest < 0 || c->shape[d] > c->shape[largest]))
+            largest = d;
+    return largest;
+}
+
+bool shrink_sizes(Inquiry *inquiry, const Recipe *original) {
+    bool progress = false;
+    /* The recipe is kept for as long as it serves, since it makes the shorter reproducer. */
+    for (int cutting = 0; cutting < 2; cutting++) {
+        uint32_t done = 0;
+        for (int dim; (dim = largest_dim(&inquiry->c, done)) >= 0; done |= BIT(dim))
+            progress |= lower_dim(inquiry, dim, cutting);
+    }
+    progress |= drop_dims(inquiry);
+    for (int dim = 0; dim < inquiry->c.rank; dim++)
+        while (divide_dim(inquiry, dim) || halve_otherwise(inquiry, dim, original))
+            progress = true;
+    return progress;
+}
+
+static bool try_segments(Inquiry *inquiry, Segments segments, int64_t size) {
+    Variant variant = variant_of(&inquiry->c);
+    variant.c.segments = CASE_DEFAULTS.segments;
+    bool made = size == variant.c.shape[0] || variant_resize(&variant, 0, size);
+    variant.c.segments = segments;
+    return inquiry_adopt(inquiry, &variant, made);
+}
+
+static bool shrink_segment_recipe(Inquiry *inquiry) {
+    const Case *c = &inquiry->c;
+    Segments even = {.present = true, .count = c->segments.count};
+    bool progress = try_segments(inquiry, even, c->shape[0]);
+    for (int64_t step = c->segments.count / 2; step > 0; step /= 2)
+        while (step * 2 <= c->segments.count) {
+            Segments fewer = c->segments;
+            fewer.count -= step;
+            int64_t size = c->shape[0] - (c->shape[0] - fewer.first) / c->segments.count * step;
+            if (!try_segments(inquiry, fewer, size))
+                break;
+            progress = true;
+        }
+    return progress;
+}
+
+/* Removes `count` segments from the `first` on, with their keys. */
+static bool try_without(Inquiry *inquiry, int64_t first, int64_t count) {
+    Variant variant = variant_of(&inquiry->c);
+    int64_t *bounds = variant_bounds(&variant);
+    if (!bounds)
+        return false;
+    int64_t begin = bounds[first * 2], end = bounds[(first + count) * 2 - 1];
+    variant.c.segments.count -= count;
+    memmove(bounds + first * 2, bounds + (first + count) * 2,
+            (size_t)(variant.c.segments.count - first) * 2 * sizeof *bounds);
+    return inquiry_adopt(inquiry, &variant, variant_cut(&variant, 0, begin, end - begin));
+}
+
+bool shrink_segments(Inquiry *inquiry) {
+    const Segments *segments = &inquiry->c.segments;
+    if (!segments->present)
+        return false;
+    bool progress = !segments->bounds && shrink_segment_recipe(inquiry);
+    for (int64_t step = segments->count / 2; step > 0 && segments->count / step <= 32; step /= 2)
+        for (int64_t first = segments->count - step; first >= 0 && step < segments->count;
+             first -= step)
+            progress |= try_without(inquiry, first, step);
+    return progress;
+}

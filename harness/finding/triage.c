@@ -1,0 +1,266 @@
+#include "harness/finding/triage.h"
+
+#include "harness/case/input.h"
+#include "harness/finding/inquiry.h"
+#include "harness/finding/kinship.h"
+#include "harness/finding/words.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <xxhash.h>
+
+/* For one failure. */
+static const double TRIAGE_SECONDS = 40;
+/* For repeating a failure that does not come at once, alone and then in its group. */
+static const double RETRY_SECONDS = 1, GROUP_SECONDS = 3;
+
+static const char *target_of(const Triage *triage) {
+    return triage->prober->file->name;
+}
+
+static double seconds_left(const Triage *triage, double wanted) {
+    return fmax(fmin(wanted, triage->deadline - now()), 0);
+}
+
+static void note_broken(Triage *triage, const Probe *probe) {
+    if (probe->verdict.kind == KIND_BROKEN && !triage->broken) {
+        triage->broken = true;
+        error_set(&triage->error, "%s", probe->verdict.detail);
+    }
+}
+
+bool triage_try(Triage *triage, Bytes input, Probe *probe) {
+    Case c = input_case(input);
+    prober_run(triage->prober, &c, probe);
+    note_broken(triage, probe);
+    return verdict_failed(&probe->verdict);
+}
+
+static Finding *note_seen(Triage *triage, Finding *finding) {
+    finding->hits++;
+    finding->gone = false;
+    if (!finding->seen) {
+        finding->seen = true;
+        finding->first_seen = triage->failed_at - triage->started;
+        triage->desk.announce(triage->desk.owner, finding, &triage->prober->profile);
+    }
+    return finding;
+}
+
+static void save(Triage *triage, Finding *finding, const Dossier *dossier) {
+    if (!triage->broken)
+        triage->broken = !triage->desk.save(triage->desk.owner, finding, dossier, &triage->error);
+}
+
+static Finding *new_finding(const Triage *triage) {
+    Finding *finding = allocate(1, sizeof *finding);
+    SET_TEXT(finding->target, "%s", target_of(triage));
+    SET_TEXT(finding->library, "%s", triage->prober->profile.library);
+    return finding;
+}
+
+static Finding *file_finding(Triage *triage, Finding *finding, const Probe *probe) {
+    Prober *prober = triage->prober;
+    Bytes input = finding->inputs.items[0];
+    uint64_t hash = XXH3_64bits_withSeed(finding->target, strlen(finding->target),
+                                         input_hash(input) + probe->verdict.kind);
+    SET_TEXT(finding->id, "%010" PRIx64, hash >> 24);
+    SET_TEXT(finding->detail, "%s", probe->verdict.detail);
+    finding->fatal = probe->verdict.fatal;
+    size_t count = triage->ledger->count;
+    finding = ledger_add(triage->ledger, finding);
+    if (triage->ledger->count > count) {
+        Case c = input_case(finding->inputs.items[0]);
+        sortfuzz_spelling spelling;
+        bool spelled = prober_spell(prober, &c, &spelling);
+        save(triage, finding,
+             &(Dossier){prober->file, &prober->profile, prober->device, probe,
+                        spelled ? &spelling : NULL});
+    }
+    return note_seen(triage, finding);
+}
+
+/* Counts how often the input fails, starting on a fresh executor. `probe` keeps a failure. */
+static void count_repeats(Triage *triage, Bytes input, Finding *finding, Probe *probe) {
+    int wanted = probe->verdict.kind == KIND_HANG ? 1 : probe->verdict.fatal ? 3 : 10;
+    Kind kind = probe->verdict.kind;
+    Probe latest;
+    prober_refresh(triage->prober);
+    finding->tries = finding->repeats = 0;
+    for (double limit = now() + seconds_left(triage, RETRY_SECONDS); !stop_requested();) {
+        bool rare =
+            finding->repeats < finding->tries && finding->repeats < 5 && finding->tries < 1000;
+        if (finding->tries > 0 && (now() > limit || (finding->tries >= wanted && !rare)))
+            break;
+        bool failed = triage_try(triage, input, &latest);
+        if (latest.verdict.kind == KIND_UNSUPPORTED || triage->broken)
+            break;
+        finding->tries++;
+        finding->repeats += failed;
+        if (failed && latest.verdict.kind == kind)
+            *probe = latest;
+    }
+}
+
+/* Gives the finding its input, trigger and signatures. */
+static void investigate(Triage *triage, Bytes input, Finding *finding, Probe *probe) {
+    Prober *prober = triage->prober;
+    Inquiry *inquiry = inquiry_open(prober, triage->ledger, input, &probe->verdict);
+    /* Only a failure that costs nothing to repeat is tried again first. */
+    if (!probe->verdict.fatal)
+        count_repeats(triage, input, finding, probe);
+    if (finding_is_flaky(finding))
+        inquiry->attempts = (int)min_of(finding->tries * 4 / max_of(finding->repeats, 1), 200);
+    Signatures others = {0};
+    finding->explained = inquiry_conduct(inquiry, seconds_left(triage, TRIAGE_SECONDS),
+                                         &finding->triggers[finding->trigger_count++], &others);
+
+    /* If the small case does not hold up, the one that we started from is kept. */
+    Probe small = {.verdict = inquiry->verdict};
+    count_repeats(triage, inquiry->input, finding, &small);
+    if (finding->repeats > 0) {
+        input = inquiry->input;
+        *probe = small;
+    } else {
+        finding->explained = false;
+        finding->repeats++;
+        finding->tries++;
+    }
+    bytes_list_add(&finding->inputs, bytes_copy(input.data, input.size));
+    inquiry_close(inquiry);
+
+    Case c = input_case(finding->inputs.items[0]);
+    if (probe->verdict.kind == KIND_CUDA_ERROR && !probe->verdict.where[0])
+        prober_locate(prober, &c, &probe->verdict);
+    signatures_add(&finding->signatures, signature_of(&probe->verdict));
+    for (int i = 0; i < others.count; i++)
+        signatures_add(&finding->signatures, others.items[i]);
+    trigger_widen(&finding->triggers[0], &c);
+    trigger_words(&finding->triggers[0], &prober->profile, finding->words, sizeof finding->words);
+}
+
+static Finding *find_kin(const Triage *triage, const Finding *fresh, const Verdict *verdict) {
+    Case shrunk = input_case(fresh->inputs.items[0]);
+    Finding *known = ledger_match(triage->ledger, target_of(triage), &shrunk, verdict);
+    for (size_t at = 0; !known && at < triage->ledger->count;) {
+        Finding *other = ledger_next(triage->ledger, target_of(triage), &at);
+        known = other && !other->gone && findings_are_kin(other, fresh, &shrunk) ? other : NULL;
+    }
+    return known;
+}
+
+Finding *triage_failure(Triage *triage, Bytes input, const Probe *first) {
+    Case c = input_case(input);
+    Finding *known = ledger_match(triage->ledger, target_of(triage), &c, &first->verdict);
+    if (known)
+        return note_seen(triage, known);
+    Probe probe = *first;
+    Finding *fresh = new_finding(triage);
+    investigate(triage, input, fresh, &probe);
+    known = find_kin(triage, fresh, &probe.verdict);
+    if (!known)
+        return file_finding(triage, fresh, &probe);
+    if (!finding_covers(known, &c))
+        finding_add_trigger(known, &fresh->triggers[0], &c);
+    signatures_add(&known->signatures, signature_of(&first->verdict));
+    signatures_add(&known->signatures, signature_of(&probe.verdict));
+    finding_free(fresh);
+    save(triage, known, NULL);
+    return note_seen(triage, known);
+}
+
+bool triage_recheck(Triage *triage, Finding *finding, Probe *probe) {
+    Bytes input = finding->inputs.items[0];
+    triage->failed_at = now();
+    double limit = now() + seconds_left(triage, finding_is_flaky(finding) ? RETRY_SECONDS : 0);
+    if (finding->group)
+        prober_run_group(triage->prober, &finding->inputs, limit - now(), probe);
+    else
+        while (!triage_try(triage, input, probe) && probe->verdict.kind == KIND_PASS &&
+               now() < limit) {
+        }
+    note_broken(triage, probe);
+    Case c = input_case(input);
+    /* A function may have been renamed or inlined since. */
+    bool same = verdict_failed(&probe->verdict) &&
+                (finding_matches(finding, &c, &probe->verdict) ||
+                 (probe->verdict.kind != KIND_MISMATCH &&
+                  probe->verdict.kind == finding_signature(finding)->kind));
+    if (same) {
+        signatures_add(&finding->signatures, signature_of(&probe->verdict));
+        note_seen(triage, finding);
+    } else if ((probe->verdict.kind == KIND_PASS || verdict_failed(&probe->verdict)) &&
+               !finding_is_flaky(finding) && !finding->gone) {
+        finding->gone = true;
+        triage->desk.announce(triage->desk.owner, finding, &triage->prober->profile);
+    }
+    return same;
+}
+
+/* A finding that accounts for a failure which no input repeats alone: the same trouble between
+ * lanes, or a bug that writes or reads where it should not, and so harms its neighbours. */
+static Finding *find_cause(const Triage *triage, const Verdict *verdict) {
+    Finding *finding;
+    for (size_t at = 0; (finding = ledger_next(triage->ledger, target_of(triage), &at));) {
+        uint32_t symptoms = finding_symptoms(finding);
+        bool strays =
+            finding->seen && symptoms & symptom_of(KIND_MISMATCH, RULE_BOUNDS) && !finding->kept;
+        if (finding->group ? finding_matches(finding, NULL, verdict)
+                           : strays && verdict->kind != KIND_HANG)
+            return finding;
+    }
+    return NULL;
+}
+
+static Finding *triage_group(Triage *triage, const BytesList *inputs, const Probe *failure) {
+    Probe probe = *failure, replayed = {.verdict.kind = KIND_PASS};
+    if (inputs->count > 1)
+        prober_run_group(triage->prober, inputs, seconds_left(triage, GROUP_SECONDS), &replayed);
+    note_broken(triage, &replayed);
+    bool repeated = verdict_failed(&replayed.verdict);
+    /* A call that is slow just once was held up by the machine. */
+    if (triage->broken || (!repeated && (failure->verdict.kind == KIND_HANG || stop_requested())))
+        return NULL;
+    if (repeated)
+        probe = replayed;
+    probe.evidence.count = 0;
+    Finding *finding = new_finding(triage);
+    finding->group = finding->explained = true;
+    finding->tries = 1;
+    finding->repeats = repeated;
+    signatures_add(&finding->signatures, signature_of(&probe.verdict));
+    signatures_add(&finding->signatures, signature_of(&failure->verdict));
+    for (size_t i = 0; i < inputs->count; i++)
+        bytes_list_add(&finding->inputs, bytes_copy(inputs->items[i].data, inputs->items[i].size));
+    SET_TEXT(finding->words,
+             repeated ? "needs several calls at once: none of the %zu in flight fails alone"
+                      : "did not happen again, with the %zu in flight alone or together",
+             inputs->count);
+    return file_finding(triage, finding, &probe);
+}
+
+static Finding *triage_first(Triage *triage, const Bytes *inputs, size_t count) {
+    Probe probe;
+    for (size_t i = 0; i < count && !triage->broken; i++)
+        if (triage_try(triage, inputs[i], &probe))
+            return triage_failure(triage, inputs[i], &probe);
+    return NULL;
+}
+
+Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
+                      const Probe *failure) {
+    for (size_t i = 0; i < suspects; i++) {
+        Case c = input_case(inputs->items[i]);
+        Finding *known = ledger_match(triage->ledger, target_of(triage), &c, &failure->verdict);
+        if (known && known->seen)
+            return note_seen(triage, known);
+    }
+    prober_refresh(triage->prober);
+    Finding *finding = triage_first(triage, inputs->items, inputs->count);
+    if (!finding && (finding = find_cause(triage, &failure->verdict)))
+        return note_seen(triage, finding);
+    double limit = now() + seconds_left(triage, RETRY_SECONDS);
+    while (!finding && suspects && now() < limit && !triage->broken && !stop_requested())
+        finding = triage_first(triage, inputs->items, suspects);
+    return finding ? finding : triage_group(triage, inputs, failure);
+}

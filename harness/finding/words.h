@@ -1,0 +1,11 @@
+/* A trigger as a sentence. */
+#ifndef SORTFUZZ_WORDS_H
+#define SORTFUZZ_WORDS_H
+
+#include "harness/case/profile.h"
+#include "harness/case/trigger.h"
+
+/* "needs a stable sort and a stride of 0; any dtype, either direction" */
+void trigger_words(const Trigger *trigger, const Profile *profile, char *words, size_t size);
+
+#endif

@@ -1,0 +1,66 @@
+#include "harness/report/describe.h"
+
+#include "harness/case/fields.h"
+#include "harness/case/layout.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+void describe_numbers(FILE *out, const int64_t *numbers, int count, const char *brackets) {
+    fputc(brackets[0], out);
+    for (int i = 0; i < count; i++)
+        fprintf(out, "%s%" PRId64, i ? ", " : "", numbers[i]);
+    fputc(brackets[1], out);
+}
+
+static void describe_strides(FILE *out, const Case *c, const char *name, const int64_t *strides) {
+    if (layout_is_row_major(c, strides))
+        return;
+    fprintf(out, ", %s ", name);
+    describe_numbers(out, strides, c->rank, "[]");
+}
+
+void describe_case(FILE *out, const Case *c) {
+    static const char *const ops[OP_COUNT] = {"sort", "argsort", "sort with indices",
+                                              "sort with values"};
+    fprintf(out, "%s%s%s of %s ", c->stable ? "stable " : "", c->descending ? "descending " : "",
+            ops[c->op], dtype_name(c->dtype));
+    describe_numbers(out, c->shape, c->rank, "[]");
+    describe_strides(out, c, "strides", c->strides);
+    if (c->offset)
+        fprintf(out, ", offset %" PRId64, c->offset);
+    if (c->rank > 1 || case_axis(c) < 0)
+        fprintf(out, ", axis %" PRId64, c->axis);
+    describe_strides(out, c, "out strides", c->out_strides);
+    if (c->segments.present)
+        fprintf(out, ", %" PRId64 " segment%s", c->segments.count,
+                c->segments.count == 1 ? "" : "s");
+    if (case_has_bit_range(c))
+        fprintf(out, ", bits [%" PRId64 ", %" PRId64 ")", c->low_bits_ignored,
+                case_type(c)->size * 8 - c->high_bits_ignored);
+    if (c->threads > 1)
+        fprintf(out, ", %" PRId64 " threads", c->threads);
+    fprintf(out, "%s%s%s%s", c->op == SORTFUZZ_PAIRS && c->value_size == 8 ? ", 8-byte values" : "",
+            c->in_place ? ", in place" : "", c->double_buffer ? ", double buffer" : "",
+            c->comparator ? ", with a comparator" : "");
+}
+
+void describe_signature(FILE *out, const Signature *signature) {
+    fputs(kind_name(signature->kind), out);
+    if (signature->where[0])
+        fprintf(out, signature->kind == KIND_MISMATCH ? " (%s)" : " in %s", signature->where);
+}
+
+void describe_shell_word(FILE *out, const char *word) {
+    bool plain = word[0];
+    for (const char *at = word; *at; at++)
+        plain &= isalnum((unsigned char)*at) || strchr("_-./+:=@", *at);
+    fputs(plain ? "" : "'", out);
+    for (const char *at = word; *at; at++) {
+        if (*at == '\'')
+            fputs("'\\''", out);
+        else
+            fputc(*at == '\n' ? '?' : *at, out);
+    }
+    fputs(plain ? "" : "'", out);
+}

@@ -1,0 +1,19 @@
+/* Cases, findings and commands in words. */
+#ifndef SORTFUZZ_DESCRIBE_H
+#define SORTFUZZ_DESCRIBE_H
+
+#include "harness/finding/finding.h"
+
+/* "stable descending sort of float32 [1, 1], strides [0, 0], axis 1" */
+void describe_case(FILE *out, const Case *c);
+
+/* "mismatch (order)" or "arithmetic-fault in distance" */
+void describe_signature(FILE *out, const Signature *signature);
+
+/* "[1, 2, 3]" */
+void describe_numbers(FILE *out, const int64_t *numbers, int count, const char *brackets);
+
+/* One word of a shell command, in quotes if it needs them. */
+void describe_shell_word(FILE *out, const char *word);
+
+#endif

@@ -1,0 +1,21 @@
+/* The output folder. Whatever is in it is whole, whenever the run that wrote it ended. */
+#ifndef SORTFUZZ_FOLDER_H
+#define SORTFUZZ_FOLDER_H
+
+#include "harness/finding/triage.h"
+
+typedef struct OutFolder {
+    Path path;
+    Path work; /* for what is not yet whole, and the engines' own files; gone after the run */
+    int lock;
+} OutFolder;
+
+/* Fails if another run has the folder. */
+bool out_open(OutFolder *out, const char *path, Error *error);
+void out_close(OutFolder *out);
+
+/* Writes crashes/TARGET/ID, and sets the finding's folder. */
+bool out_save_finding(const OutFolder *out, Finding *finding, const Dossier *dossier,
+                      const char *target, Error *error);
+
+#endif

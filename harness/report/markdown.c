@@ -1,0 +1,126 @@
+#include "harness/report/markdown.h"
+
+#include "harness/case/input.h"
+#include "harness/case/keys.h"
+#include "harness/report/describe.h"
+#include "harness/report/repro.h"
+
+#include <inttypes.h>
+
+/* Words from a target go in a code span, where nothing is markup, or in an indented block. */
+static void write_span(FILE *out, const char *text) {
+    fputc('`', out);
+    for (const char *at = *text ? text : " "; *at; at++)
+        fputc(*at == '`' ? '\'' : *at, out);
+    fputc('`', out);
+}
+
+static void write_call(FILE *out, const Finding *finding, const Case *c) {
+    fputs(finding->group ? "## The calls\n\nThese were in flight together. No one of them is known "
+                           "to be at fault.\n\n"
+                         : "## The call\n\n",
+          out);
+    for (size_t i = 0; i < finding->inputs.count; i++) {
+        Case member = input_case(finding->inputs.items[i]);
+        fputs("    ", out);
+        describe_case(out, &member);
+        fputc('\n', out);
+    }
+    int64_t count = case_storage_count(c);
+    if (!finding->group && count > 0 && count <= 32) {
+        uint8_t *storage = keys_make(c);
+        for (int64_t i = 0; i < count; i++)
+            fprintf(out, "%s%s", i ? ", " : "    storage: ",
+                    key_text(case_type(c), key_load(storage, case_type(c)->size, i)).text);
+        fputc('\n', out);
+        free(storage);
+    }
+}
+
+static void write_evidence(FILE *out, const Case *c, const Evidence *evidence) {
+    const Dtype *type = case_type(c);
+    const char *source = c->op == SORTFUZZ_PAIRS ? "value from" : "index";
+    fprintf(out, "\n| position | input | expected | actual |");
+    if (evidence->has_sources)
+        fprintf(out, " expected %s | actual %s |", source, source);
+    fprintf(out, " |\n|--:|--:|--:|--:|%s---|\n", evidence->has_sources ? "--:|--:|" : "");
+    for (int i = 0; i < evidence->count; i++) {
+        int64_t from = evidence->actual_sources[i];
+        bool lost = c->op == SORTFUZZ_ARGSORT && (from < 0 || from >= evidence->line.length);
+        fprintf(out, "| %" PRId64 " | %s | %s | %s |", evidence->first + i,
+                key_text(type, evidence->keys[i]).text, key_text(type, evidence->expected[i]).text,
+                lost ? "none" : key_text(type, evidence->actual[i]).text);
+        if (evidence->has_sources)
+            fprintf(out, " %" PRId64 " | %" PRId64 " |", evidence->expected_sources[i], from);
+        fputs(evidence->first + i == evidence->wrong ? " **first difference** |\n" : " |\n", out);
+    }
+}
+
+static void write_failure(FILE *out, const Case *c, const Dossier *dossier) {
+    const Probe *probe = dossier->probe;
+    Rule rule = probe->verdict.rule;
+    fputs("\n## What went wrong\n\n", out);
+    if (probe->verdict.kind == KIND_MISMATCH) {
+        fprintf(out, "The promise that %s is broken: %s.\n", rule_promise(rule),
+                probe->verdict.detail);
+        if (probe->evidence.count)
+            write_evidence(out, c, &probe->evidence);
+        fprintf(out, "\nThe promise comes from:\n\n    %s\n",
+                rule_source(rule, &dossier->profile->contract));
+    } else {
+        fprintf(
+            out, "%s Instead:\n\n    %s\n",
+            case_axis(c) < 0
+                ? "An axis out of range should be refused with an error."
+                : "The call is one that the target accepts, so it should return a sorted result.",
+            probe->verdict.detail);
+    }
+    if (probe->fault.frame_count) {
+        fputs("\nThe stack:\n\n", out);
+        stack_print(out, &probe->fault, dossier->file, "    ");
+    }
+}
+
+static void write_trigger(FILE *out, const Finding *finding) {
+    fprintf(out, "\n## Trigger\n\nIt %s.\n", finding->words);
+    if (!finding->explained)
+        fputs("Time ran out during triage, so the case may shrink further, and the trigger may be "
+              "wider.\n",
+              out);
+    if (!finding->group)
+        fprintf(out, "It failed in %d of %d tries, the first on a fresh executor%s.\n",
+                finding->repeats, finding->tries,
+                finding_is_flaky(finding) ? ", so it is flaky" : "");
+}
+
+static void write_commands(FILE *out, const Finding *finding, const Dossier *dossier,
+                           const char *target) {
+    fputs("\n## To reproduce\n\nIn this report's folder:\n\n    sortfuzz replay . --target ", out);
+    describe_shell_word(out, target);
+    fprintf(out, "\n\nOr without sortfuzz%s:\n\n    ",
+            finding->group
+                ? ", by making the first call from several threads, which may not be enough"
+                : "");
+    repro_command(out, dossier, dossier->file->path.text);
+    fputc('\n', out);
+}
+
+void markdown_write(FILE *out, const Finding *finding, const Dossier *dossier, const char *target) {
+    Case c = input_case(finding->inputs.items[0]);
+    const Signature *signature = finding_signature(finding);
+    fprintf(out, "# `%s`: %s", finding->target, kind_name(signature->kind));
+    if (signature->where[0]) {
+        fputs(signature->kind == KIND_MISMATCH ? " of " : " in ", out);
+        write_span(out, signature->where);
+    }
+    fputs("\n\n", out);
+    write_call(out, finding, &c);
+    write_failure(out, &c, dossier);
+    write_trigger(out, finding);
+    write_commands(out, finding, dossier, target);
+    fputs("\n## Versions\n\n- Library: ", out);
+    write_span(out, dossier->profile->library);
+    fputs("\n- Device: ", out);
+    write_span(out, dossier->device);
+    fprintf(out, "\n- sortfuzz %s, finding %s\n", SORTFUZZ_VERSION, finding->id);
+}

@@ -1,0 +1,100 @@
+#include "harness/report/progress.h"
+
+#include "harness/case/input.h"
+#include "harness/report/describe.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static const double LIVE_SECONDS = 0.2, LOG_SECONDS = 10, SAMPLE_SECONDS = 1;
+
+Progress progress_create(void) {
+    const char *terminal = getenv("TERM");
+    return (Progress){.live = isatty(STDOUT_FILENO) && !(terminal && !strcmp(terminal, "dumb"))};
+}
+
+void progress_begin(Progress *progress, const char *target, double deadline) {
+    *progress = (Progress){.live = progress->live,
+                           .target = target,
+                           .deadline = deadline,
+                           .shown_at = now(),
+                           .sampled_at = now()};
+}
+
+void progress_clear(Progress *progress) {
+    if (progress->drawn)
+        fputs("\r\033[K", stdout);
+    progress->drawn = false;
+    fflush(stdout);
+}
+
+void progress_show(Progress *progress, const Tally *tally) {
+    double time = now();
+    if (time - progress->shown_at < (progress->live ? LIVE_SECONDS : LOG_SECONDS))
+        return;
+    if (time - progress->sampled_at >= SAMPLE_SECONDS || !progress->rate) {
+        progress->rate =
+            (double)(tally->checked - progress->sampled_count) / (time - progress->sampled_at);
+        progress->sampled_at = time;
+        progress->sampled_count = tally->checked;
+    }
+    progress->shown_at = time;
+    char left[32] = "", line[256];
+    if (isfinite(progress->deadline)) {
+        int seconds = (int)fmax(ceil(progress->deadline - time), 0);
+        SET_TEXT(left, "%d:%02d left, ", seconds / 60, seconds % 60);
+    }
+    SET_TEXT(line, "%s: %s%.0f cases/s, coverage %u, findings %d, %" PRIu64 " checked",
+             progress->target, left, progress->rate, tally->coverage, progress->findings,
+             tally->checked);
+    struct winsize window = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    if (progress->live)
+        printf("\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+    else
+        puts(line);
+    progress->drawn = progress->live;
+    fflush(stdout);
+}
+
+void progress_end(Progress *progress, const Tally *tally) {
+    progress_clear(progress);
+    printf("%s: %" PRIu64 " checked in %.1f s (%.0f a second), %" PRIu64
+           " unsupported, coverage %u, findings %d\n",
+           progress->target, tally->checked, tally->seconds,
+           (double)tally->checked / fmax(tally->seconds, 1e-3), tally->unsupported, tally->coverage,
+           progress->findings);
+}
+
+void progress_finding(Progress *progress, const Finding *finding, const Profile *profile) {
+    progress_clear(progress);
+    if (!finding->seen) {
+        if (!finding->fixed_in[0])
+            printf("%s: finding %s no longer reproduces%s\n", finding->target, finding->id,
+                   finding->kept ? "; `sortfuzz replay --mark-fixed` records that" : "");
+        return;
+    }
+    progress->findings++;
+    Status status = finding_status(finding, profile->library);
+    printf("%s: %s%s finding at %.1f s: ", finding->target, status_name(status),
+           !finding->repeats           ? " unrepeated"
+           : finding_is_flaky(finding) ? " flaky"
+                                       : "",
+           finding->first_seen);
+    describe_signature(stdout, finding_signature(finding));
+    if (status != STATUS_KNOWN) {
+        Case c = input_case(finding->inputs.items[0]);
+        if (!finding->group) {
+            fputs("\n  case     ", stdout);
+            describe_case(stdout, &c);
+        }
+        printf("\n  failure  ");
+        if (finding_signature(finding)->rule)
+            printf("breaks \"%s\": ", rule_promise(finding_signature(finding)->rule));
+        printf("%s\n  trigger  %s", finding->detail, finding->words);
+    }
+    printf("\n  report   %s%s\n", finding->folder.text,
+           finding->folder.text[0] ? "/report.md" : "could not be saved");
+}

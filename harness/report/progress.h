@@ -1,0 +1,29 @@
+/* Progress: one live line on a terminal, and a plain line now and then in a log. */
+#ifndef SORTFUZZ_PROGRESS_H
+#define SORTFUZZ_PROGRESS_H
+
+#include "harness/finding/campaign.h"
+
+typedef struct Progress {
+    bool live;
+    bool drawn;
+    const char *target;
+    double deadline; /* of the whole run */
+    double shown_at;
+    double sampled_at;
+    uint64_t sampled_count;
+    double rate;
+    int findings;
+} Progress;
+
+Progress progress_create(void);
+void progress_begin(Progress *progress, const char *target, double deadline);
+void progress_show(Progress *progress, const Tally *tally);
+void progress_end(Progress *progress, const Tally *tally);
+
+/* Makes way for other output. */
+void progress_clear(Progress *progress);
+
+void progress_finding(Progress *progress, const Finding *finding, const Profile *profile);
+
+#endif

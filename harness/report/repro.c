@@ -1,0 +1,220 @@
+#include "harness/report/repro.h"
+
+#include "harness/case/keys.h"
+#include "harness/report/describe.h"
+
+#include <inttypes.h>
+
+static bool on_gpu(const Dossier *dossier) {
+    return dossier->profile->device == SORTFUZZ_CUDA;
+}
+
+const char *repro_name(const Dossier *dossier) {
+    return on_gpu(dossier) ? "repro.cu" : dossier->spelling ? "repro.cpp" : "repro.c";
+}
+
+void repro_command(FILE *out, const Dossier *dossier, const char *library) {
+    fputs(on_gpu(dossier)
+              ? "nvcc -std=c++17 -arch=native -cudart shared --default-stream per-thread"
+          : dossier->spelling ? "g++ -pthread"
+                              : "gcc -pthread",
+          out);
+    fprintf(out, "%s %s", dossier->file->sanitized ? " -fsanitize=address,undefined" : "",
+            repro_name(dossier));
+    if (!dossier->spelling) {
+        fputc(' ', out);
+        describe_shell_word(out, library);
+    }
+    fputs(" -o repro && ./repro", out);
+}
+
+static void write_opening(const Repro *repro, const Finding *finding) {
+    FILE *out = repro->out;
+    const Dossier *dossier = repro->dossier;
+    fprintf(out, "// %s: ", dossier->file->name);
+    describe_case(out, repro->c);
+    if (finding)
+        fprintf(out, "\n// Fails (%s) while the bug is there, and prints \"ok\" once it is fixed.",
+                kind_name(finding_signature(finding)->kind));
+    fputs("\n// ", out);
+    repro_command(out, dossier, path_of("/path/to/%s.so", dossier->file->name).text);
+    fputs("\n#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n",
+          out);
+    if (dossier->probe->verdict.kind == KIND_HANG)
+        fputs("#include <unistd.h>\n", out);
+    if (repro->threads > 1)
+        fputs("#include <pthread.h>\n", out);
+    if (dossier->spelling)
+        fprintf(out, "%s%s",
+                on_gpu(dossier) ? "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n" : "",
+                dossier->spelling->prelude);
+    fputs("\n#define REQUIRE(holds, what) if (!(holds)) { printf(\"FAIL: %s\\n\", what); "
+          "fflush(stdout); _Exit(1); }\n",
+          out);
+    if (on_gpu(dossier))
+        fputs("#define CHECK(call) do { cudaError_t e = (call); REQUIRE(!e, cudaGetErrorString(e)) "
+              "} while (0)\n",
+              out);
+    const Dtype *type = case_type(repro->c);
+    fprintf(out, "typedef %sint%d_t Bits; // the bits of one %s key\n",
+            type->family == FAMILY_SIGNED ? "" : "u", type->size * 8, type->name);
+    if (dossier->spelling)
+        fprintf(out, "typedef %s Key;\n", type->cuda_type);
+    if (dossier->spelling || repro->c->op == SORTFUZZ_PAIRS)
+        fprintf(out, "typedef uint%d_t Value;\n", (int)repro->c->value_size * 8);
+}
+
+static void write_allocator(const Repro *repro) {
+    const Dossier *dossier = repro->dossier;
+    int margin = dossier->file->sanitized && !on_gpu(dossier) ? 0 : 512;
+    fprintf(repro->out, "\n// Memory full of 0xa5%s.\nstatic void *allocate(size_t bytes) {\n",
+            margin ? ", with more of it on both sides" : "");
+    if (on_gpu(dossier))
+        fputs("    char *block; // pinned, so that both the host and kernels reach it\n"
+              "    CHECK(cudaMallocHost((void **)&block, bytes + 1024));\n",
+              repro->out);
+    else
+        fprintf(repro->out, "    char *block = (char *)malloc(bytes%s);\n",
+                margin ? " + 1024" : "");
+    fputs(margin ? "    return (char *)memset(block, 0xa5, bytes + 1024) + 512;\n}\n"
+                 : "    return memset(block, 0xa5, bytes);\n}\n",
+          repro->out);
+}
+
+/* A copy of version 1 of the structs in target.h, which later versions only add to. */
+static void write_interface(const Repro *repro) {
+    const char *linkage = on_gpu(repro->dossier) ? "extern \"C\" " : "";
+    fprintf(repro->out,
+            "\n// How the library is called, from sortfuzz/target.h.\n"
+            "typedef struct { uint32_t dtype; int32_t rank; int64_t shape[8]; uint32_t in_keys, "
+            "in_values; char message[256]; } Result;\n"
+            "typedef struct Call {\n"
+            "    uint32_t op, dtype, features, key_size; int32_t rank, axis; int64_t count, "
+            "shape[8], strides[8], out_strides[8];\n"
+            "    void *keys, *sorted, *indices, *values, *sorted_values; uint32_t value_size, "
+            "threads; int32_t begin_bit, end_bit;\n"
+            "    int64_t segments; void *begins, *ends, *stream, *(*scratch)(struct Call *, "
+            "uint64_t); Result *result;\n"
+            "} Call;\n"
+            "%svoid sortfuzz_declare(void *target);\n"
+            "%sint32_t sortfuzz_invoke(void *target, Call *call);\n"
+            "%svoid __sanitizer_cov_trace_pc(void) {}\n",
+            linkage, linkage, linkage);
+    if (repro->dossier->probe->verdict.rule != RULE_SCRATCH)
+        fputs("static void *scratch(Call *call, uint64_t bytes) { (void)call; return "
+              "allocate(bytes); }\n",
+              repro->out);
+    else
+        fputs("static __thread unsigned char *edges[16], **edge; // the bytes beside each block\n"
+              "static void *scratch(Call *call, uint64_t bytes) {\n"
+              "    unsigned char *block = (unsigned char *)allocate(bytes);\n"
+              "    (void)call, edge = edge ? edge : edges, *edge++ = block - 256, *edge++ = block "
+              "+ bytes;\n"
+              "    return block;\n}\n",
+              repro->out);
+}
+
+static void write_list(FILE *out, const int64_t *numbers, int count, const char *after) {
+    describe_numbers(out, numbers, (int)max_of(count, 1), "{}");
+    fputs(after, out);
+}
+
+static void write_generic_call(const Repro *repro) {
+    FILE *out = repro->out;
+    const Case *c = repro->c;
+    uint32_t odd = case_type(c)->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN;
+    bool has_odd =
+        keys_may_be_odd(c) &&
+        facet_of(c, FACET_KEYS) & (BIT(KEY_NAN) | BIT(KEY_NEGATIVE_NAN) | BIT(KEY_ODD_BOOL));
+    sortfuzz_call call = call_of(c, case_features(c) | (has_odd ? odd : 0));
+    const char *pointers[ARRAY_COUNT];
+    for (Array array = 0; array < ARRAY_COUNT; array++)
+        pointers[array] = repro->plan.spans[array].element_size ? ARRAY_NAMES[array] : "NULL";
+    fprintf(out,
+            "    uint64_t target[128] = {0};\n    sortfuzz_declare(target);\n    Result result = "
+            "{%u, %d, ",
+            call.dtype, call.rank);
+    write_list(out, call.shape, call.rank, ", 0, 0, \"\"};\n");
+    fprintf(out,
+            "    Call call = {%u, %u, 0x%x, %u, /* rank, axis, count */ %d, %d, %" PRId64
+            ",\n                 /* shape, strides */ ",
+            call.op, call.dtype, call.features, call.key_size, call.rank, call.axis, call.count);
+    write_list(out, call.shape, call.rank, ", ");
+    write_list(out, call.strides, call.rank, ", ");
+    write_list(out, call.out_strides, call.rank, ",\n");
+    fprintf(out,
+            "                 keys, %s, %s, %s, %s, %u, %u, /* bits */ %d, %d,\n"
+            "                 /* segments */ %" PRId64 ", %s, %s, NULL, scratch, &result};\n",
+            pointers[ARRAY_SORTED], pointers[ARRAY_INDICES], pointers[ARRAY_VALUES],
+            pointers[ARRAY_SORTED_VALUES], call.value_size, call.threads, call.begin_bit,
+            call.end_bit, call.segments, pointers[ARRAY_BEGINS], pointers[ARRAY_ENDS]);
+    fputs(case_axis(c) < 0
+              ? "    REQUIRE(sortfuzz_invoke(target, &call) == 2, \"the axis was not refused\")\n"
+              : "    REQUIRE(sortfuzz_invoke(target, &call) == 0, result.message)\n",
+          out);
+    if (c->double_buffer)
+        fprintf(out, "    if (result.in_keys) sorted = keys;\n%s",
+                c->op == SORTFUZZ_PAIRS ? "    if (result.in_values) sorted_values = values;\n"
+                                        : "");
+}
+
+static void write_spelled_call(const Repro *repro) {
+    FILE *out = repro->out;
+    const char *body = repro->dossier->spelling->body;
+    if (strstr(body, "count"))
+        fprintf(out, "    int64_t count = %" PRId64 ";\n", case_count(repro->c));
+    if (strstr(body, "segments"))
+        fprintf(out, "    int64_t segments = %" PRId64 ";\n", repro->c->segments.count);
+    while (*body) {
+        int length = (int)strcspn(body, "\n");
+        fprintf(out, "%s%.*s\n", length ? "    " : "", length, body);
+        body += length + (body[length] == '\n');
+    }
+}
+
+static void write_main(const Repro *repro) {
+    FILE *out = repro->out;
+    fputs("\nint main(void) {\n", out);
+    if (repro->dossier->probe->verdict.kind == KIND_HANG)
+        fprintf(out, "    alarm(%d); // ends a call that hangs\n", (int)time_allowed(repro->c, 5));
+    const char *indent = repro->rounds > 1 ? "        " : "    ";
+    if (repro->rounds > 1)
+        fprintf(out,
+                "    for (int round = 0; round < %d; round++) { // it does not fail every time\n",
+                repro->rounds);
+    if (repro->threads > 1)
+        fprintf(
+            out,
+            "        pthread_t threads[%d];\n"
+            "        for (int i = 0; i < %d; i++) pthread_create(&threads[i], NULL, run, NULL);\n"
+            "        for (int i = 0; i < %d; i++) pthread_join(threads[i], NULL);\n",
+            repro->threads, repro->threads, repro->threads);
+    else
+        fprintf(out, "%srun(NULL);\n", indent);
+    fprintf(out, "%s    puts(\"ok\");\n    return 0;\n}\n", repro->rounds > 1 ? "    }\n" : "");
+}
+
+void repro_write(FILE *out, const Case *c, const Dossier *dossier, const Finding *finding) {
+    Repro repro = {out, c, dossier, .threads = 1, .rounds = 1, .plan = plan_of(c)};
+    if (finding && finding_is_flaky(finding)) {
+        /* Nothing is freed, so the rounds stop short of a gigabyte. */
+        repro.threads = (int)finding->inputs.count;
+        repro.rounds =
+            (int)max_of(min_of((1 << 30) / (repro.plan.size * 4 * repro.threads), 2000), 2);
+    }
+    write_opening(&repro, finding);
+    write_allocator(&repro);
+    if (!dossier->spelling)
+        write_interface(&repro);
+    repro_declare_data(&repro);
+    repro_declare_check(&repro);
+    fputs("\nstatic void *run(void *unused) {\n", out);
+    repro_fill_data(&repro);
+    fputc('\n', out);
+    (dossier->spelling ? write_spelled_call : write_generic_call)(&repro);
+    if (on_gpu(dossier))
+        fputs("    CHECK(cudaGetLastError());\n    CHECK(cudaDeviceSynchronize());\n", out);
+    repro_check(&repro);
+    fputs("    return unused;\n}\n", out);
+    write_main(&repro);
+}

@@ -1,0 +1,32 @@
+/* A reproducer: one source file that makes a case's call, needs only the library under test, and
+ * exits with 0 only if the result is one that the contract allows. */
+#ifndef SORTFUZZ_REPRO_H
+#define SORTFUZZ_REPRO_H
+
+#include "harness/finding/triage.h"
+
+typedef struct Repro {
+    FILE *out;
+    const Case *c;
+    const Dossier *dossier;
+    int threads; /* more than 1 makes the call from that many threads at once */
+    int rounds;
+    Plan plan;
+} Repro;
+
+/* "repro.c", "repro.cpp" or "repro.cu". */
+const char *repro_name(const Dossier *dossier);
+
+/* The command that builds and runs it. `library` is the target's .so, where that is needed. */
+void repro_command(FILE *out, const Dossier *dossier, const char *library);
+
+/* `finding` may be NULL. */
+void repro_write(FILE *out, const Case *c, const Dossier *dossier, const Finding *finding);
+
+/* Its parts. The first two write what goes before the function that makes the call, and in it. */
+void repro_declare_data(const Repro *repro);
+void repro_fill_data(const Repro *repro);
+void repro_declare_check(const Repro *repro);
+void repro_check(const Repro *repro);
+
+#endif

@@ -1,0 +1,181 @@
+/* The check in a reproducer: the contract, written out for one dtype and one call. */
+#include "harness/report/repro.h"
+
+#include <inttypes.h>
+
+/* After a fault or an error, it is enough that the call comes back. */
+static bool checks_lines(const Repro *repro) {
+    const Verdict *verdict = &repro->dossier->probe->verdict;
+    bool any_rule = verdict->kind != KIND_MISMATCH ? !verdict_failed(verdict) || repro->rounds > 1
+                                                   : verdict->rule <= RULE_PAIRING;
+    return any_rule && case_count(repro->c) > 0 && case_axis(repro->c) >= 0;
+}
+
+static bool is_stable(const Repro *repro) {
+    return repro->c->stable || repro->dossier->profile->contract.terms & SORTFUZZ_ALWAYS_STABLE;
+}
+
+static bool rewrites_nan(const Repro *repro) {
+    return repro->dossier->profile->contract.terms & SORTFUZZ_MAY_REWRITE_NAN &&
+           case_type(repro->c)->family == FAMILY_FLOAT;
+}
+
+static void write_rank(const Repro *repro) {
+    FILE *out = repro->out;
+    const Order order = order_of(repro->c, &repro->dossier->profile->contract);
+    const Dtype *type = &order.type;
+    fputs("\n// A key's place in the order that is promised.\nstatic uint64_t rank(Bits key) {\n",
+          out);
+    if (type->family == FAMILY_FLOAT) {
+        fprintf(out,
+                "    const Bits sign = 0x%" PRIx64 ", magnitude = key & ~sign;\n"
+                "    Bits place = key & sign ? ~key : key | sign;\n",
+                type->sign);
+        if (order.negative_zero == order.positive_zero)
+            fputs("    if (magnitude == 0) place = sign; // -0 equals +0\n", out);
+        if (order.nan_order != SORTFUZZ_NAN_BY_BITS)
+            fprintf(out, "    if (magnitude > 0x%" PRIx64 ") place = %s; // NaN\n", type->infinity,
+                    order.nan_order == SORTFUZZ_NAN_LAST && order.flip ? "0" : "(Bits)-1");
+        else
+            fputs("    (void)magnitude;\n", out);
+    } else if (type->family == FAMILY_SIGNED) {
+        fprintf(out, "    uint64_t place = (uint64_t)key + 0x%" PRIx64 ";\n", type->sign);
+    } else {
+        fprintf(out, "    uint64_t place = key%s;\n", type->family == FAMILY_BOOL ? " != 0" : "");
+    }
+    if (order.flip || order.bits != type->mask)
+        fprintf(out, "    return %splace & 0x%" PRIx64 ";\n}\n", order.flip ? "~" : "", order.bits);
+    else
+        fputs("    return place;\n}\n", out);
+}
+
+void repro_declare_check(const Repro *repro) {
+    FILE *out = repro->out;
+    if (!checks_lines(repro))
+        return;
+    write_rank(repro);
+    if (rewrites_nan(repro))
+        fprintf(out,
+                "#define SAME(key) (((key) & 0x%" PRIx64 ") > 0x%" PRIx64
+                " ? (Bits)-1 : (key)) // any NaN will do\n",
+                case_type(repro->c)->sign - 1, case_type(repro->c)->infinity);
+    fputs("\ntypedef struct { Bits key; int64_t from; } Item;\n"
+          "static int by_rank(const void *first, const void *second) {\n"
+          "    const Item *a = (const Item *)first, *b = (const Item *)second;\n"
+          "    return rank(a->key) != rank(b->key) ? (rank(a->key) < rank(b->key) ? -1 : 1) : "
+          "a->from < b->from ? -1 : 1;\n}\n",
+          out);
+}
+
+/* Sets `length`, `in` and `out` for each line in turn. */
+static void write_line_loop(const Repro *repro) {
+    FILE *out = repro->out;
+    const Case *c = repro->c;
+    const int64_t *out_strides = case_result_strides(c);
+    int axis = case_axis(c);
+    if (c->segments.present) {
+        fprintf(out,
+                "    for (int64_t line = 0; line < %" PRId64
+                "; line++) {\n        int64_t length = ends[line] - begins[line], "
+                "in = %" PRId64 " + begins[line] * %" PRId64 ", out = begins[line] * %" PRId64
+                ";\n",
+                c->segments.count, c->offset, c->strides[0], out_strides[0]);
+        return;
+    }
+    fprintf(out,
+            "    for (int64_t line = 0; line < %" PRId64
+            "; line++) {\n        int64_t length = %" PRId64 ", in = %" PRId64 ", out = 0;\n",
+            case_rows(c), case_length(c), c->offset);
+    int64_t inner = 1;
+    for (int d = c->rank - 1; d >= 0; d--) {
+        if (d == axis || c->shape[d] == 1)
+            continue;
+        char position[64];
+        SET_TEXT(position, "line / %" PRId64 " %% %" PRId64, inner, c->shape[d]);
+        fprintf(out, "        in += %s * %" PRId64 ", out += %s * %" PRId64 ";\n", position,
+                c->strides[d], position, out_strides[d]);
+        inner *= c->shape[d];
+    }
+}
+
+static void write_line_check(const Repro *repro) {
+    FILE *out = repro->out;
+    const Case *c = repro->c;
+    int axis = case_axis(c);
+    int64_t step = c->rank ? c->strides[axis] : 1,
+            out_step = c->rank ? case_result_strides(c)[axis] : 1;
+    const char *same = rewrites_nan(repro) ? "SAME" : "";
+    bool sources = c->op != SORTFUZZ_SORT, stable = is_stable(repro);
+    fprintf(out,
+            "        Item *expected = (Item *)calloc(length + 1, sizeof(Item));\n"
+            "        for (int64_t i = 0; i < length; i++) expected[i].key = input[in + i * %" PRId64
+            "], expected[i].from = i;\n"
+            "        qsort(expected, length, sizeof(Item), by_rank);\n%s"
+            "        for (int64_t i = 0; i < length; i++) {\n"
+            "            int64_t at = out + i * %" PRId64 ";\n",
+            step, stable ? "" : "        uint64_t balance = 0;\n", out_step);
+    if (c->op == SORTFUZZ_PAIRS)
+        fprintf(out,
+                "            int64_t from = ((int%d_t)~sorted_values[at] - out) / %" PRId64 ";\n",
+                (int)c->value_size * 8, out_step ? out_step : 1);
+    else if (sources)
+        fputs("            int64_t from = indices[at];\n", out);
+    if (sources)
+        fputs("            REQUIRE(from >= 0 && from < length, \"an index or value is from outside "
+              "the line\")\n",
+              out);
+    if (c->op == SORTFUZZ_ARGSORT)
+        fprintf(out, "            Bits key = input[in + from * %" PRId64 "];\n", step);
+    else
+        fputs("            Bits key = ((Bits *)sorted)[at];\n", out);
+    fputs("            REQUIRE(rank(key) == rank(expected[i].key), \"a key is wrong or out of "
+          "order\")\n",
+          out);
+    if (sources && c->op != SORTFUZZ_ARGSORT)
+        fprintf(out,
+                "            REQUIRE(%s(key) == %s(input[in + from * %" PRId64
+                "]), \"an index or value has left its key\")\n",
+                same, same, step);
+    if (stable && sources)
+        fputs("            REQUIRE(from == expected[i].from, \"equal keys changed places\")\n",
+              out);
+    else if (stable)
+        fprintf(out,
+                "            REQUIRE(%s(key) == %s(expected[i].key), \"equal keys changed places "
+                "or bits\")\n",
+                same, same);
+    else
+        fprintf(out,
+                "            uint64_t a = %s(%s), b = %s(expected[i].%s);\n"
+                "            balance += (a ^ a >> 29) * (a + 0x9e3779b9) - (b ^ b >> 29) * (b + "
+                "0x9e3779b9);\n",
+                sources ? "" : same, sources ? "from" : "key", sources ? "" : same,
+                sources ? "from" : "key");
+    fprintf(out, "        }\n%s        free(expected);\n    }\n",
+            stable ? "" : "        REQUIRE(balance == 0, \"something was lost or repeated\")\n");
+}
+
+void repro_check(const Repro *repro) {
+    FILE *out = repro->out;
+    Rule rule = repro->dossier->probe->verdict.rule;
+    if (checks_lines(repro)) {
+        fputc('\n', out);
+        write_line_loop(repro);
+        write_line_check(repro);
+    } else if (rule == RULE_INPUT || rule == RULE_BOUNDS) {
+        fputs("    REQUIRE(!memcmp(before, watched, sizeof before), \"memory outside the result "
+              "was written\")\n",
+              out);
+    } else if (rule == RULE_SCRATCH && !repro->dossier->spelling) {
+        fputs("    while (edge && edge-- > edges)\n"
+              "        for (int i = 0; i < 256; i++) REQUIRE((*edge)[i] == 0xa5, \"memory beside "
+              "the scratch was written\")\n"
+              "    edge = NULL;\n",
+              out);
+    } else if ((rule == RULE_SHAPE || rule == RULE_DTYPE) && !repro->dossier->spelling) {
+        fputs("    REQUIRE(result.dtype == call.dtype, \"the result has another dtype\")\n"
+              "    REQUIRE(result.rank == call.rank && !memcmp(result.shape, call.shape, call.rank "
+              "* 8), \"the result has another shape\")\n",
+              out);
+    }
+}

@@ -1,0 +1,182 @@
+/* The arrays of a reproducer: written out where they are few, and by a loop where they can be. */
+#include "harness/report/repro.h"
+
+#include "harness/case/keys.h"
+
+#include <inttypes.h>
+
+enum { FEW = 64, MAX_RUNS = 24 };
+
+/* Numbers to be written into the array `name`. */
+typedef struct Table {
+    const char *name;
+    const char *c_type;
+    const Dtype *type;
+    uint8_t *data;
+    int64_t count;
+} Table;
+
+static uint64_t entry(const Table *table, int64_t i) {
+    return key_load(table->data, table->type->size, i);
+}
+
+static void write_number(FILE *out, const Dtype *type, uint64_t key) {
+    if (type->family == FAMILY_FLOAT)
+        fprintf(out, "0x%" PRIx64 " /* %s */", key,
+                key_is_nan(type, key) ? "NaN" : key_text(type, key).text);
+    else if (type->size == 8 && key == type->sign && type->family == FAMILY_SIGNED)
+        fputs("INT64_MIN", out);
+    else
+        fprintf(out, "%s%s", key_text(type, key).text,
+                type->family == FAMILY_UNSIGNED && key > INT32_MAX ? "u" : "");
+}
+
+static void write_list(FILE *out, const Table *table, int64_t count) {
+    fprintf(out, "static const %s given_%s[] = {", table->c_type, table->name);
+    for (int64_t i = 0; i < count; i++) {
+        fputs(i == 0                                               ? ""
+              : i % (table->type->family == FAMILY_FLOAT ? 4 : 12) ? ", "
+                                                                   : ",\n    ",
+              out);
+        write_number(out, table->type, entry(table, i));
+    }
+    fputs("};\n", out);
+}
+
+/* The end of the stretch from `begin` that rises by a fixed step. */
+static int64_t run_end(const Table *table, int64_t begin) {
+    int64_t end = min_of(begin + 2, table->count);
+    uint64_t step = entry(table, end - 1) - entry(table, begin);
+    while (end < table->count &&
+           ((entry(table, end) - entry(table, end - 1) - step) & table->type->mask) == 0)
+        end++;
+    return end - begin > 2 ? end : begin + 1;
+}
+
+static bool has_few_runs(const Table *table) {
+    int runs = 0;
+    for (int64_t at = 0; at < table->count && runs <= MAX_RUNS; runs++)
+        at = run_end(table, at);
+    return table->count > FEW && runs <= MAX_RUNS;
+}
+
+/* The length of a short stretch that repeats all the way, or else of the whole. */
+static int64_t period_of(const Table *table) {
+    size_t size = (size_t)table->type->size;
+    for (int64_t period = 1; period <= FEW && table->count > FEW; period++)
+        if (!memcmp(table->data, table->data + (size_t)period * size,
+                    (size_t)(table->count - period) * size))
+            return period;
+    return table->count;
+}
+
+static void write_runs(FILE *out, const Table *table) {
+    for (int64_t at = 0, end; at < table->count; at = end) {
+        end = run_end(table, at);
+        if (end - at == 1)
+            fprintf(out, "    %s[%" PRId64 "] = ", table->name, at);
+        else
+            fprintf(out, "    for (int64_t i = %" PRId64 "; i < %" PRId64 "; i++) %s[i] = ", at,
+                    end, table->name);
+        write_number(out, table->type, entry(table, at));
+        uint64_t step =
+            end - at > 1 ? (entry(table, at + 1) - entry(table, at)) & table->type->mask : 0;
+        bool down = step & table->type->sign;
+        if (step)
+            fprintf(out, " %c (uint64_t)(i - %" PRId64 ") * %" PRIu64 "u", down ? '-' : '+', at,
+                    down ? -step & table->type->mask : step);
+        fputs(";\n", out);
+    }
+}
+
+/* The input keys, and the bounds of the segments. Returns how many tables there are. */
+static int tables_of(const Repro *repro, Table *tables, uint8_t **image) {
+    static const Array arrays[] = {ARRAY_KEYS, ARRAY_BEGINS, ARRAY_ENDS};
+    *image = allocate((size_t)repro->plan.size, 1);
+    image_fill(repro->c, &repro->plan, *image);
+    int count = repro->c->segments.present ? 3 : 1;
+    for (int i = 0; i < count; i++) {
+        const Span *span = &repro->plan.spans[arrays[i]];
+        tables[i] = (Table){i ? ARRAY_NAMES[arrays[i]] : "input", i ? "int64_t" : "Bits",
+                            i ? &DTYPES[SORTFUZZ_INT64] : case_type(repro->c), *image + span->at,
+                            span->size / span->element_size};
+    }
+    return count;
+}
+
+void repro_declare_data(const Repro *repro) {
+    Table tables[3];
+    uint8_t *image;
+    fputc('\n', repro->out);
+    for (int i = 0, count = tables_of(repro, tables, &image); i < count; i++)
+        if (tables[i].count > 0 && !has_few_runs(&tables[i]))
+            write_list(repro->out, &tables[i], period_of(&tables[i]));
+    free(image);
+}
+
+static void fill_table(FILE *out, const Table *table) {
+    fprintf(out, "    %s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s));\n", table->c_type,
+            table->name, table->c_type, table->count, table->c_type);
+    if (has_few_runs(table))
+        write_runs(out, table);
+    else if (period_of(table) < table->count)
+        fprintf(out,
+                "    for (int64_t i = 0; i < %" PRId64 "; i++) %s[i] = given_%s[i %% %" PRId64
+                "];\n",
+                table->count, table->name, table->name, period_of(table));
+    else if (table->count > 0)
+        fprintf(out, "    memcpy(%s, given_%s, sizeof given_%s);\n", table->name, table->name,
+                table->name);
+}
+
+static void declare_array(const Repro *repro, Array array, const char *c_type) {
+    const Span *span = &repro->plan.spans[array];
+    const char *name = ARRAY_NAMES[array];
+    if (!span->element_size)
+        return;
+    int64_t count = span->size / span->element_size,
+            origin = (span->origin - span->at) / span->element_size;
+    char shift[32] = "";
+    if (origin)
+        SET_TEXT(shift, " + %" PRId64, origin);
+    if (repro->c->in_place && (array == ARRAY_SORTED || array == ARRAY_SORTED_VALUES))
+        fprintf(repro->out, "    %s *%s = %s;\n", c_type, name,
+                array == ARRAY_SORTED ? "keys" : "values");
+    else if (array == ARRAY_KEYS)
+        fprintf(repro->out,
+                "    %s *keys = (%s *)memcpy(allocate(%" PRId64 "), input, %" PRId64 ")%s;\n",
+                c_type, c_type, span->size, span->size, shift);
+    else
+        fprintf(repro->out, "    %s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s))%s;\n", c_type,
+                name, c_type, count, c_type, shift);
+    if (array == ARRAY_VALUES)
+        fprintf(repro->out,
+                "    for (int64_t i = %" PRId64 "; i < %" PRId64 "; i++) values[i] = ~(Value)i;\n",
+                -origin, count - origin);
+}
+
+void repro_fill_data(const Repro *repro) {
+    Table tables[3];
+    uint8_t *image;
+    for (int i = 0, count = tables_of(repro, tables, &image); i < count; i++)
+        fill_table(repro->out, &tables[i]);
+    free(image);
+    const char *key = repro->dossier->spelling ? "Key" : "Bits";
+    declare_array(repro, ARRAY_KEYS, key);
+    declare_array(repro, ARRAY_SORTED, key);
+    declare_array(repro, ARRAY_INDICES, "int64_t");
+    declare_array(repro, ARRAY_VALUES, "Value");
+    declare_array(repro, ARRAY_SORTED_VALUES, "Value");
+    const Evidence *evidence = &repro->dossier->probe->evidence;
+    Rule rule = repro->dossier->probe->verdict.rule;
+    if (rule != RULE_INPUT && rule != RULE_BOUNDS)
+        return;
+    const Span *span = &repro->plan.spans[evidence->stray_array];
+    fprintf(repro->out,
+            "    const void *watched = %s + %" PRId64
+            "; // nothing may write here\n    char before[%" PRId64 "];\n"
+            "    memcpy(before, watched, sizeof before);\n",
+            ARRAY_NAMES[evidence->stray_array],
+            evidence->stray_element - (span->origin - span->at) / span->element_size,
+            span->element_size);
+}

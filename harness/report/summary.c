@@ -1,0 +1,101 @@
+#include "harness/report/summary.h"
+
+#include "harness/case/casefile.h"
+#include "harness/case/input.h"
+
+enum { SUMMARY_VERSION = 1 };
+
+json_object *summary_create(uint64_t seed) {
+    json_object *summary = json_object_new_object();
+    json_put_int(summary, "version", SUMMARY_VERSION);
+    json_object_object_add(summary, "seed", json_object_new_uint64(seed));
+    json_put_seconds(summary, "seconds", 0);
+    static const char *const lists[] = {"targets", "findings", "gone", "skipped", "results"};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        json_put_array(summary, lists[i]);
+    return summary;
+}
+
+static json_object *append_to(json_object *summary, const char *list) {
+    return json_append_object(json_object_object_get(summary, list));
+}
+
+/* From the output folder if the finding is in it, and otherwise from the root. */
+static void put_path(json_object *entry, const Finding *finding, const OutFolder *out) {
+    Path inside = path_of("%s/crashes/", out->path.text), whole = finding->folder;
+    if (!strncmp(finding->folder.text, inside.text, strlen(inside.text)))
+        whole = path_of("%s", finding->folder.text + strlen(out->path.text) + 1);
+    else if (!realpath(finding->folder.text, whole.text))
+        whole = finding->folder;
+    json_put_text(entry, "path", whole.text);
+}
+
+static void add_finding(json_object *summary, const Finding *finding, const Profile *profile,
+                        const OutFolder *out) {
+    json_object *entry = append_to(summary, finding->seen ? "findings" : "gone");
+    json_put_text(entry, "id", finding->id);
+    json_put_text(entry, "target", finding->target);
+    json_put_text(entry, "kind", kind_name(finding_signature(finding)->kind));
+    put_path(entry, finding, out);
+    if (!finding->seen) {
+        json_put_flag(entry, "fixed", finding->fixed_in[0]);
+        return;
+    }
+    json_put_text(entry, "status", status_name(finding_status(finding, profile->library)));
+    json_put_seconds(entry, "first_seen_seconds", finding->first_seen);
+    json_put_text(entry, "where", finding_signature(finding)->where);
+    json_put_text(entry, "detail", finding->detail);
+    json_put_text(entry, "trigger", finding->words);
+    json_put_int(entry, "hits", (int64_t)finding->hits);
+    json_put_flag(entry, "flaky", finding_is_flaky(finding));
+    json_put_flag(entry, "reproduced", finding->repeats > 0);
+    json_put_int(entry, "group", finding->group ? (int64_t)finding->inputs.count : 0);
+    Case c = input_case(finding->inputs.items[0]);
+    json_object_object_add(entry, "case", casefile_of(&c));
+}
+
+void summary_add_target(json_object *summary, const Triage *triage, const Tally *tally,
+                        const OutFolder *out) {
+    const Prober *prober = triage->prober;
+    json_object *entry = append_to(summary, "targets");
+    json_put_text(entry, "name", prober->file->name);
+    json_put_int(entry, "checked", (int64_t)tally->checked);
+    json_put_int(entry, "unsupported", (int64_t)tally->unsupported);
+    json_put_text(entry, "library", prober->profile.library);
+    json_put_text(entry, "device", prober->device);
+    json_put_int(entry, "coverage", tally->coverage);
+    json_put_int(entry, "steered", (int64_t)tally->steered);
+    json_put_int(entry, "restarts", tally->restarts);
+    json_put_int(entry, "longest_line", tally->longest_line);
+    json_put_int(entry, "most_lines", tally->most_lines);
+    json_put_seconds(entry, "seconds", tally->seconds);
+    json_put_seconds(entry, "start_seconds", tally->start_seconds);
+    json_put_seconds(entry, "triage_seconds", tally->triage_seconds);
+    if (triage->broken)
+        json_put_text(entry, "error", triage->error.text);
+    const Finding *finding;
+    for (size_t at = 0; (finding = ledger_next(triage->ledger, prober->file->name, &at));)
+        if (finding->seen || finding->gone)
+            add_finding(summary, finding, &prober->profile, out);
+}
+
+void summary_add_skipped(json_object *summary, const char *target, const char *reason) {
+    json_object *entry = append_to(summary, "skipped");
+    json_put_text(entry, "name", target);
+    json_put_text(entry, "reason", reason);
+}
+
+void summary_add_result(json_object *summary, const char *path, const char *target,
+                        const char *result, const Finding *finding) {
+    json_object *entry = append_to(summary, "results");
+    json_put_text(entry, "path", path);
+    json_put_text(entry, "target", target);
+    json_put_text(entry, "result", result);
+    if (finding)
+        json_put_text(entry, "finding", finding->id);
+}
+
+bool summary_save(json_object *summary, double seconds, const OutFolder *out, Error *error) {
+    json_put_seconds(summary, "seconds", seconds);
+    return json_save(path_of("%s/summary.json", out->path.text).text, summary, error);
+}

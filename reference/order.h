@@ -1,0 +1,53 @@
+/* The order of keys under a contract. Each key has a rank, and a sort puts ranks in ascending
+ * order, whatever its direction. */
+#ifndef SORTFUZZ_ORDER_H
+#define SORTFUZZ_ORDER_H
+
+#include "harness/case/profile.h"
+
+typedef struct Order {
+    Dtype type;
+    uint32_t nan_order;
+    uint64_t negative_zero; /* the ranks of the two zeros, before the direction and bit range */
+    uint64_t positive_zero;
+    uint64_t flip; /* all of the key's bits when descending */
+    uint64_t bits; /* those in the bit range */
+} Order;
+
+static inline Order order_of(const Case *c, const Contract *contract) {
+    const Dtype *type = case_type(c);
+    int64_t width = type->size * 8 - c->low_bits_ignored - c->high_bits_ignored;
+    return (Order){
+        .type = *type,
+        .nan_order = contract->nan_order,
+        .negative_zero = type->sign - !!(contract->terms & SORTFUZZ_NEGATIVE_ZERO_FIRST),
+        .positive_zero = type->sign,
+        .flip = c->descending ? type->mask : 0,
+        .bits = width ? UINT64_MAX >> (64 - width) << c->low_bits_ignored : 0,
+    };
+}
+
+static inline uint64_t float_rank(const Order *order, uint64_t key) {
+    const Dtype *type = &order->type;
+    uint64_t magnitude = key & ~type->sign;
+    if (magnitude > type->infinity && order->nan_order == SORTFUZZ_NAN_GREATEST)
+        return type->mask;
+    if (magnitude > type->infinity && order->nan_order == SORTFUZZ_NAN_LAST)
+        return type->mask ^ order->flip;
+    if (magnitude == 0)
+        return key ? order->negative_zero : order->positive_zero;
+    return key ^ (key & type->sign ? type->mask : type->sign);
+}
+
+static inline uint64_t rank_of(const Order *order, uint64_t key) {
+    uint64_t rank = key;
+    if (order->type.family == FAMILY_FLOAT)
+        rank = float_rank(order, key);
+    else if (order->type.family == FAMILY_SIGNED)
+        rank = key ^ order->type.sign;
+    else if (order->type.family == FAMILY_BOOL)
+        rank = key != 0;
+    return (rank ^ order->flip) & order->bits;
+}
+
+#endif

@@ -1,0 +1,72 @@
+/* The rules that a result must keep, and the check of one line against them. */
+#ifndef SORTFUZZ_RULES_H
+#define SORTFUZZ_RULES_H
+
+#include "harness/case/image.h"
+#include "harness/case/lines.h"
+#include "reference/order.h"
+
+typedef enum Rule {
+    RULE_NONE,
+    RULE_ORDER,
+    RULE_STABILITY,
+    RULE_PERMUTATION,
+    RULE_INDICES,
+    RULE_PAIRING,
+    RULE_INPUT,
+    RULE_BOUNDS,
+    RULE_SCRATCH,
+    RULE_SHAPE,
+    RULE_DTYPE,
+    RULE_AXIS,
+    RULE_COUNT
+} Rule;
+
+/* One word, for signatures, and what the rule promises. */
+const char *rule_name(Rule rule);
+const char *rule_promise(Rule rule);
+const char *rule_source(Rule rule, const Contract *contract);
+
+/* One line of one array. */
+typedef struct Strand {
+    const uint8_t *first; /* NULL if the call has no such array */
+    int64_t step;
+    int size;
+} Strand;
+
+typedef struct Trial {
+    Order order;
+    bool stable;
+    bool rewrites_nan;
+    int64_t length;
+    Strand keys;
+    Strand sorted;
+    Strand sources;       /* the indices, or the sorted values */
+    bool by_value;        /* which of the two */
+    uint64_t first_value; /* the value_index() of the line's first value */
+} Trial;
+
+/* RULE_NONE if the contract allows the line. Otherwise *at is where it goes wrong. */
+Rule trial_check(const Trial *trial, int64_t *at);
+
+enum { EVIDENCE_WIDTH = 12 };
+
+/* A window on a line that broke a rule, beside the reference's answer; or else a stray write. */
+typedef struct Evidence {
+    Array stray_array;
+    int64_t stray_element; /* from the start of its storage */
+    Line line;
+    int64_t first; /* the position of the window */
+    int64_t wrong; /* the first position that no allowed answer has as it is */
+    int count;     /* 0 where the rule is not about a line */
+    bool has_sources;
+    uint64_t keys[EVIDENCE_WIDTH];
+    uint64_t expected[EVIDENCE_WIDTH];
+    uint64_t actual[EVIDENCE_WIDTH];
+    int64_t expected_sources[EVIDENCE_WIDTH];
+    int64_t actual_sources[EVIDENCE_WIDTH]; /* -1 for a value from outside the line */
+} Evidence;
+
+void trial_evidence(const Trial *trial, Rule rule, int64_t at, Evidence *evidence);
+
+#endif
