@@ -3,6 +3,7 @@ project(sortfuzz VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SORTFUZZ_CUDA "Build the CUDA targets where there is a CUDA toolkit" ON)
 option(SORTFUZZ_WIDE "Build every dtype of every CUDA target, for several GPU architectures" OFF)
+option(SORTFUZZ_TESTS "Build the tests" ON)
 option(SORTFUZZ_WERROR "Treat warnings as errors" ON)
 set(SORTFUZZ_CCCL "" CACHE PATH "A CCCL checkout or include folder to fuzz in place of the toolkit's")
 
@@ -15,6 +16,10 @@ add_subdirectory(reference)
 add_subdirectory(harness)
 add_subdirectory(targets)
 add_subdirectory(bench)
+if(SORTFUZZ_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
 
 file(GLOB corpus CONFIGURE_DEPENDS corpus/*)
 file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/share/sortfuzz/corpus)

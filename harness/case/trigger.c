@@ -16,16 +16,19 @@ static bool facets_match(const Trigger *trigger, const Case *c, Facet first, Fac
     return true;
 }
 
-bool trigger_matches(const Trigger *trigger, const Case *c) {
-    /* What takes a walk over the segments or the keys comes last. */
-    if (!facets_match(trigger, c, 0, FACET_SEGMENTS))
-        return false;
+bool trigger_ranges_match(const Trigger *trigger, const Case *c) {
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         const Range *range = &trigger->ranges[measure];
         if (!range_is_open(range) && !range_holds(range, measure_of(c, measure)))
             return false;
     }
-    return facets_match(trigger, c, FACET_SEGMENTS, FACET_COUNT);
+    return true;
+}
+
+/* What takes a walk over the segments or the keys comes last. */
+bool trigger_matches(const Trigger *trigger, const Case *c) {
+    return facets_match(trigger, c, 0, FACET_SEGMENTS) && trigger_ranges_match(trigger, c) &&
+           facets_match(trigger, c, FACET_SEGMENTS, FACET_COUNT);
 }
 
 static int64_t common_divisor(int64_t a, int64_t b) {

@@ -11,17 +11,15 @@ typedef struct Range {
     int64_t period; /* only least + k * period, or 0 */
 } Range;
 
+/* A size above this is a threshold, and not just room for a few keys. */
+enum { LARGE_SIZE = 16 };
+
 typedef struct Trigger {
     uint32_t values[FACET_COUNT]; /* a case must show one of these; 0 if the facet plays no part */
     Range ranges[MEASURE_COUNT];
 } Trigger;
 
-/* The facet's values, or 0 if they say no more than that a sort needs keys to go wrong. */
-static inline uint32_t trigger_telling_values(const Trigger *trigger, Facet facet) {
-    return facet == FACET_EMPTINESS && trigger->values[facet] == BIT(NOT_EMPTY)
-               ? 0
-               : trigger->values[facet];
-}
+bool trigger_ranges_match(const Trigger *trigger, const Case *c);
 
 bool trigger_matches(const Trigger *trigger, const Case *c);
 

@@ -1,17 +1,30 @@
 #include "harness/finding/inquiry.h"
 
+#include "harness/case/layout.h"
+
+/* Some values cannot be had without changing what is sorted, so that a pass says nothing. */
+static bool changes_the_keys(Facet facet, int value) {
+    return (facet == FACET_LAYOUT && (value == STYLE_ZERO || value == STYLE_OVERLAPPING)) ||
+           (facet == FACET_BIT_RANGE && value) || (facet == FACET_AXIS && value == AXIS_BAD);
+}
+
+static Answer ask_with_value(Inquiry *inquiry, const Trigger *trigger, Facet facet, int value) {
+    Variant variant = variant_of(&inquiry->c);
+    bool made = vary(&variant, facet, value);
+    bool fair = made && !changes_the_keys(facet, value) &&
+                (facet == FACET_EMPTINESS || trigger_ranges_match(trigger, &variant.c));
+    Answer answer = inquiry_ask_twisted(inquiry, &variant, made);
+    return answer == ANSWER_PASSES && !fair ? ANSWER_UNKNOWN : answer;
+}
+
 /* A facet plays no part unless some value of it is seen to pass. */
-static uint32_t explain_facet(Inquiry *inquiry, Facet facet, Signatures *signatures) {
+static uint32_t explain_facet(Inquiry *inquiry, const Trigger *trigger, Facet facet,
+                              Signatures *signatures) {
     uint32_t shown = facet_of(&inquiry->c, facet), failing = 0;
     bool matters = false;
     for (int value = 0; value < facet_value_count(facet); value++) {
-        Answer answer = ANSWER_FAILS;
-        Variant variant = variant_of(&inquiry->c);
-        /* A refused axis sorts nothing, so it says nothing about a bug in sorting. */
-        bool refused = facet == FACET_AXIS && value == AXIS_BAD;
-        if (shown != BIT(value))
-            answer = refused ? ANSWER_UNKNOWN
-                             : inquiry_ask_twisted(inquiry, &variant, vary(&variant, facet, value));
+        Answer answer =
+            shown == BIT(value) ? ANSWER_FAILS : ask_with_value(inquiry, trigger, facet, value);
         if (answer == ANSWER_FAILS && shown != BIT(value))
             signatures_add(signatures, signature_of(&inquiry->latest));
         failing |= answer == ANSWER_FAILS ? BIT(value) : 0;
@@ -67,7 +80,7 @@ bool explain(Inquiry *inquiry, Trigger *trigger, Signatures *signatures) {
         inquiry->strict = strict || facet == FACET_EMPTINESS ||
                           (facet > FACET_EMPTINESS && inquiry->verdict.kind != KIND_MISMATCH);
         if (!by_span || (facet != FACET_LAYOUT && facet != FACET_OFFSET))
-            trigger->values[facet] = explain_facet(inquiry, facet, signatures);
+            trigger->values[facet] = explain_facet(inquiry, trigger, facet, signatures);
     }
     inquiry->strict = true;
     explain_keys(inquiry, trigger);

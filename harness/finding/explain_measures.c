@@ -4,8 +4,6 @@
 #include "harness/case/layout.h"
 #include "harness/case/lines.h"
 
-enum { LARGE = 16 }; /* a size above this is a threshold, and not just room for a few keys */
-
 static bool set_length(Variant *variant, int64_t length) {
     Case *c = &variant->c;
     if (!c->segments.present)
@@ -120,11 +118,11 @@ void explain_measures(Inquiry *inquiry, Trigger *trigger) {
         case_insert_dim(&variant.c, 0);
         ranges[MEASURE_RANK].below = inquiry_ask_twisted(inquiry, &variant, true) == ANSWER_PASSES;
     }
-    if (span > count * 4 + LARGE * 4 || (count > LARGE && span_suffices(inquiry, span)))
+    if (span > count * 4 + LARGE_SIZE * 4 || (count > LARGE_SIZE && span_suffices(inquiry, span)))
         ranges[MEASURE_SPAN].least = span;
-    else if (count > LARGE && count_suffices(inquiry, length, lines))
+    else if (count > LARGE_SIZE && count_suffices(inquiry, length, lines))
         ranges[MEASURE_ELEMENTS].least = count;
-    if (count > LARGE &&
+    if (count > LARGE_SIZE &&
         (ranges[MEASURE_ELEMENTS].least || (ranges[MEASURE_SPAN].least && span <= count * 4)))
         return;
     ranges[MEASURE_LENGTH] = explain_size(inquiry, MEASURE_LENGTH);

@@ -80,6 +80,7 @@ void finding_add_trigger(Finding *finding, const Trigger *trigger, const Case *c
 
 /* Its folder's finding.json, with the inputs beside it. */
 bool finding_is_folder(const char *path);
+bool finding_read_record(json_object *record, Finding *finding, Error *error);
 Finding *finding_load(const char *folder, Error *error);
 bool finding_save_record(const Finding *finding, const char *folder, Error *error);
 bool finding_save_inputs(const Finding *finding, const char *folder, Error *error);

@@ -1,60 +1,140 @@
 /* Varying one property at a time misses how two work together: a tile that halves with a wider
- * dtype, a padding key that turns with the direction. Then a failure falls just outside a known
- * trigger, and its own trigger asks for the same things. Another bug asks for other things. */
+ * dtype, a padding key that turns with the direction, a tie that only some op reveals. So failures
+ * of one bug fall outside its trigger, and get triggers of their own.
+ *
+ * Those share their causes, and at most one of two has further causes, which only help the bug to
+ * show. Two bugs share no cause, or each has one that the other lacks. */
 #include "harness/finding/kinship.h"
 
-/* Dtypes differ 8 times in size, and so may a threshold. */
-static bool sizes_are_near(int64_t a, int64_t b) {
-    return max_of(a, b) <= max_of(min_of(a, b), 2) * 8;
+#include "harness/case/layout.h"
+
+/* What a trigger asks for beyond a plain sort. Each is 0 where it asks for nothing. */
+enum {
+    CAUSE_KEYS, /* these first ones are sets: two triggers share one if the sets meet */
+    CAUSE_LAYOUT,
+    CAUSE_DTYPE,
+    CAUSE_PLACEMENT,
+    CAUSE_SEGMENTS,
+    CAUSE_EMPTINESS,
+    CAUSE_DIRECTION,
+    CAUSE_BIT_RANGE,
+    CAUSE_COMPARATOR,
+    CAUSE_THREADS,
+    CAUSE_AXIS,
+    CAUSE_CALL,
+    CAUSE_RANK,
+    CAUSE_SIZE, /* and these are numbers */
+    CAUSE_LINES,
+    CAUSE_COUNT
+};
+
+typedef struct Causes {
+    int64_t of[CAUSE_COUNT];
+    int64_t total_size; /* the size counted over all lines */
+    uint32_t dtypes;
+} Causes;
+
+/* The values of a facet, if its plain one, the first, is not among them. */
+static uint32_t oddities(const Trigger *trigger, Facet facet) {
+    return trigger->values[facet] & 1 ? 0 : trigger->values[facet];
 }
 
-static bool counts_are_near(const Trigger *a, const Trigger *b, Measure measure) {
-    int64_t first = a->ranges[measure].least, second = b->ranges[measure].least;
-    return measure == MEASURE_RANK ? llabs(max_of(first, 2) - max_of(second, 2)) <= 1
-                                   : sizes_are_near(first, second);
-}
-
-/* With each class go those that take its part in the other direction, or in another dtype. */
-static uint32_t key_classes_of(const Trigger *trigger) {
+/* With each class go those that take its part in the other direction. */
+static uint32_t key_causes(const Trigger *trigger) {
     static const uint32_t families[] = {
         BIT(KEY_GREATEST) | BIT(KEY_LEAST) | BIT(KEY_INFINITY) | BIT(KEY_NEGATIVE_INFINITY),
         BIT(KEY_NAN) | BIT(KEY_NEGATIVE_NAN), BIT(KEY_POSITIVE) | BIT(KEY_NEGATIVE)};
-    uint32_t classes = trigger->values[FACET_KEYS];
+    uint32_t classes = trigger->values[FACET_KEYS] | trigger->values[FACET_OTHER_KEYS];
     for (size_t i = 0; i < COUNT_OF(families); i++)
         classes |= classes & families[i] ? families[i] : 0;
-    return classes;
+    /* Beside a rarer key, a zero is only something to compare it with. */
+    return classes & ~BIT(KEY_ZERO) ? classes & ~BIT(KEY_ZERO) : classes;
 }
 
-static bool keys_agree(const Trigger *known, const Trigger *fresh, const Case *shrunk) {
-    uint32_t old = key_classes_of(known), new = key_classes_of(fresh);
-    /* Keys that are plain in one dtype are the least or greatest of an unsigned one or a bool. */
-    Family family = case_type(shrunk)->family;
-    if (family == FAMILY_BOOL || (family == FAMILY_UNSIGNED && new &BIT(KEY_ZERO)))
-        new |= old &BIT(KEY_LEAST);
-    if (known->values[FACET_DTYPE] && !(known->values[FACET_DTYPE] & BIT(shrunk->dtype)) &&
-        old & BIT(KEY_ZERO))
-        old |= BIT(KEY_LEAST);
-    /* A zero, or any large or negative key, is often there by chance. */
-    uint32_t common = BIT(KEY_ZERO) | BIT(KEY_POSITIVE) | BIT(KEY_NEGATIVE);
-    return old & new || ((!old || old & common) && (!new || new &common));
+static uint32_t layout_causes(const Trigger *trigger) {
+    enum { STRIDED_RESULT = STYLE_COUNT, OFFSET };
+    bool strided_result = oddities(trigger, FACET_PLACEMENT) & BIT(PLACED_STRIDED) ||
+                          oddities(trigger, FACET_AXIS) & BIT(AXIS_INNER);
+    return oddities(trigger, FACET_LAYOUT) | (strided_result ? BIT(STRIDED_RESULT) : 0) |
+           (oddities(trigger, FACET_OFFSET) ? BIT(OFFSET) : 0);
 }
 
-static bool triggers_are_kin(const Trigger *known, const Trigger *fresh, const Case *shrunk) {
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        if (!counts_are_near(known, fresh, measure))
-            return false;
-    /* The case may lie across one flag from the known trigger. */
-    int crossings = 0;
-    for (Facet facet = FACET_DESCENDING; facet < FACET_KEYS; facet++) {
-        uint32_t old = trigger_telling_values(known, facet),
-                 new = trigger_telling_values(fresh, facet);
-        if (old & new || old == new || facet == FACET_WIDE_VALUES)
-            continue;
-        if (!old || old & facet_of(shrunk, facet) ||
-            (facet >= FACET_EMPTINESS && new && !(old & 1)) || ++crossings > 1)
-            return false;
+static int64_t if_large(int64_t size) {
+    return size > LARGE_SIZE ? size : 0;
+}
+
+static Causes causes_of(const Trigger *trigger) {
+    const Range *ranges = trigger->ranges;
+    int64_t length = ranges[MEASURE_LENGTH].least, lines = ranges[MEASURE_LINES].least;
+    int64_t size =
+        max_of(max_of(length, ranges[MEASURE_ELEMENTS].least), ranges[MEASURE_SPAN].least);
+    uint32_t keys = key_causes(trigger), placement = oddities(trigger, FACET_PLACEMENT);
+    Causes causes = {
+        .total_size = max_of(size, length * lines),
+        .dtypes = trigger->values[FACET_DTYPE],
+        .of = {
+            [CAUSE_KEYS] = keys,
+            [CAUSE_LAYOUT] = layout_causes(trigger),
+            [CAUSE_DTYPE] = keys ? 0 : trigger->values[FACET_DTYPE],
+            [CAUSE_PLACEMENT] = placement & BIT(PLACED_STRIDED) ? 0 : placement,
+            [CAUSE_SEGMENTS] = oddities(trigger, FACET_SEGMENTS) & BIT(SEGMENTS_PACKED)
+                                   ? 0
+                                   : oddities(trigger, FACET_SEGMENTS),
+            [CAUSE_EMPTINESS] = oddities(trigger, FACET_EMPTINESS),
+            [CAUSE_DIRECTION] = trigger->values[FACET_DESCENDING],
+            [CAUSE_BIT_RANGE] = oddities(trigger, FACET_BIT_RANGE),
+            [CAUSE_COMPARATOR] = oddities(trigger, FACET_COMPARATOR),
+            [CAUSE_THREADS] = oddities(trigger, FACET_THREADS),
+            [CAUSE_AXIS] = oddities(trigger, FACET_AXIS) & BIT(AXIS_BAD),
+            /* A scalar, or a rank with the two beside it. */
+            [CAUSE_RANK] = ranges[MEASURE_RANK].below ? 1
+                           : ranges[MEASURE_RANK].least
+                               ? 3 << min_of(ranges[MEASURE_RANK].least, MAX_RANK)
+                               : 0,
+            [CAUSE_SIZE] =
+                if_large(oddities(trigger, FACET_SEGMENTS) ? max_of(size, length * lines) : size),
+            [CAUSE_LINES] = if_large(lines),
+        }};
+    /* The op and stability mostly decide whether a bug shows. They count if nothing else does. */
+    if (!memcmp(causes.of, (Causes){0}.of, sizeof causes.of))
+        causes.of[CAUSE_CALL] = trigger->values[FACET_OP] | trigger->values[FACET_STABLE]
+                                                                << OP_COUNT;
+    return causes;
+}
+
+/* Dtypes differ 8 times in size, and so may a threshold. */
+static bool sizes_are_near(int64_t a, int64_t b) {
+    return max_of(a, b) <= min_of(a, b) * 8;
+}
+
+static bool is_shared(const Causes *a, const Causes *b, int cause) {
+    if (cause < CAUSE_SIZE)
+        return a->of[cause] & b->of[cause];
+    return sizes_are_near(a->of[cause], b->of[cause]) ||
+           (cause == CAUSE_SIZE && sizes_are_near(a->total_size, b->total_size));
+}
+
+static bool triggers_are_kin(const Trigger *first, const Trigger *second) {
+    const Causes a = causes_of(first), b = causes_of(second);
+    bool apart_in_dtype = a.dtypes && b.dtypes && !(a.dtypes & b.dtypes);
+    bool shared = false, only_a = false, only_b = false, any = false;
+    for (int cause = 0; cause < CAUSE_COUNT; cause++) {
+        bool both = a.of[cause] && b.of[cause];
+        any |= a.of[cause] || b.of[cause];
+        /* Extreme keys change with the dtype and direction, and one odd layout can serve for
+         * another. */
+        bool either_serves =
+            both && (cause == CAUSE_LAYOUT || cause == CAUSE_DTYPE ||
+                     (cause == CAUSE_KEYS && apart_in_dtype) ||
+                     (cause == CAUSE_DIRECTION && a.of[CAUSE_KEYS] && b.of[CAUSE_KEYS]));
+        if (both && is_shared(&a, &b, cause)) {
+            shared = true;
+        } else if (!either_serves) {
+            only_a |= a.of[cause] != 0;
+            only_b |= b.of[cause] != 0;
+        }
     }
-    return keys_agree(known, fresh, shrunk);
+    return !any || (shared && !(only_a && only_b));
 }
 
 static bool signatures_are_kin(const Finding *known, const Finding *fresh, const Case *shrunk) {
@@ -77,8 +157,15 @@ bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *sh
     /* With no explanation to compare, one new finding with this signature is enough. */
     if (!known->kept && (!known->explained || !fresh->explained))
         return true;
+    /* Where ties show with indices on any keys, odd keys are only how they show without. */
+    Trigger trigger = fresh->triggers[0];
+    uint32_t ops = known->triggers[0].values[FACET_OP];
+    if (finding_signature(fresh)->rule == RULE_STABILITY && shrunk->op == SORTFUZZ_SORT && ops &&
+        !(ops & BIT(SORTFUZZ_SORT)))
+        trigger.values[FACET_KEYS] = trigger.values[FACET_OTHER_KEYS] =
+            trigger.values[FACET_BIT_RANGE] = trigger.values[FACET_DTYPE] = 0;
     for (int i = 0; i < known->trigger_count; i++)
-        if (triggers_are_kin(&known->triggers[i], &fresh->triggers[0], shrunk))
+        if (triggers_are_kin(&known->triggers[i], &trigger))
             return true;
     return false;
 }

@@ -133,7 +133,7 @@ static bool is_name(const char *text) {
     return text[0] && !strchr(".-", text[0]) && !text[strspn(text, letters)];
 }
 
-static bool read_record(json_object *record, Finding *finding, Error *error) {
+bool finding_read_record(json_object *record, Finding *finding, Error *error) {
     int64_t version = json_int(record, "version");
     if (version > FINDING_VERSION)
         return fail(error,
@@ -178,7 +178,8 @@ Finding *finding_load(const char *folder, Error *error) {
     json_object *record = json_load(path.text, 1 << 20, error);
     Finding *finding = allocate(1, sizeof *finding);
     finding->folder = path_of("%s", folder);
-    bool sound = record && (read_record(record, finding, error) || fail_in(error, path.text));
+    bool sound =
+        record && (finding_read_record(record, finding, error) || fail_in(error, path.text));
     for (int64_t i = 0; sound && i < max_of(json_int(record, "group"), 1); i++) {
         Bytes input;
         sound = casefile_load(member_path(folder, (size_t)i).text, &input, error);

@@ -94,6 +94,22 @@ static bool shrink_numbers(Inquiry *inquiry) {
     return progress;
 }
 
+/* Odd keys or a bit range may be there only to make a tie visible, which indices do with any. */
+static void reveal_with_indices(Inquiry *inquiry) {
+    const Case *c = &inquiry->c;
+    if (inquiry->verdict.rule != RULE_STABILITY ||
+        (!case_has_bit_range(c) && facet_of(c, FACET_KEYS) == BIT(KEY_ORDINARY)))
+        return;
+    for (int op = SORTFUZZ_ARGSORT; op < OP_COUNT; op++) {
+        Variant variant = variant_of(c);
+        variant.c.storage = NULL;
+        variant.c.recipe = (Recipe){.distinct = 1};
+        if (inquiry_adopt(inquiry, &variant,
+                          vary(&variant, FACET_OP, op) && vary(&variant, FACET_BIT_RANGE, 0)))
+            return;
+    }
+}
+
 void shrink(Inquiry *inquiry) {
     /* The sizes go first, while the flags still hold the case away from other bugs. */
     enum { MAX_ROUNDS = 12 };
@@ -104,6 +120,7 @@ void shrink(Inquiry *inquiry) {
         progress |= shrink_facets(inquiry);
         progress |= shrink_numbers(inquiry);
     }
+    reveal_with_indices(inquiry);
     shrink_keys(inquiry, &original);
     if (shrink_facets(inquiry) | (int)shrink_sizes(inquiry, &original))
         shrink_keys(inquiry, &original);

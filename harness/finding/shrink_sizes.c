@@ -152,11 +152,18 @@ static bool try_without(Inquiry *inquiry, int64_t first, int64_t count) {
     return inquiry_adopt(inquiry, &variant, variant_cut(&variant, 0, begin, end - begin));
 }
 
+/* For a bug that goes by all the keys, however they are divided. */
+static bool join_segments(Inquiry *inquiry) {
+    return inquiry->c.segments.count > 1 &&
+           try_segments(inquiry, (Segments){.present = true, .count = 1}, inquiry->c.shape[0]);
+}
+
 bool shrink_segments(Inquiry *inquiry) {
     const Segments *segments = &inquiry->c.segments;
     if (!segments->present)
         return false;
-    bool progress = !segments->bounds && shrink_segment_recipe(inquiry);
+    bool progress = join_segments(inquiry);
+    progress |= !segments->bounds && shrink_segment_recipe(inquiry);
     for (int64_t step = segments->count / 2; step > 0 && segments->count / step <= 32; step /= 2)
         for (int64_t first = segments->count - step; first >= 0 && step < segments->count;
              first -= step)

@@ -118,6 +118,8 @@ bool variant_twist_keys(Variant *variant, int nth) {
     static const Recipe fresh[] = {
         {PATTERN_DESCENDING, PALETTE_NUMBERS, .distinct = 200},
         {PATTERN_ASCENDING, PALETTE_NUMBERS, .distinct = 200},
+        {PATTERN_DESCENDING, PALETTE_NEAR, .seed = 1},
+        {PATTERN_ASCENDING, PALETTE_NEAR, .seed = 2},
         {PATTERN_RANDOM, PALETTE_BITS, .seed = 1},
         {PATTERN_RANDOM, PALETTE_NUMBERS, .seed = 2, .distinct = 3},
     };

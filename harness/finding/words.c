@@ -89,7 +89,8 @@ static void add_range(Phrases *phrases, Measure measure, const Range *range) {
 void trigger_words(const Trigger *trigger, const Profile *profile, char *words, size_t size) {
     Phrases needs = {0}, free_of = {0};
     for (Facet facet = FACET_COUNT; facet-- > 0;)
-        if (trigger_telling_values(trigger, facet))
+        if (trigger->values[facet] &&
+            !(facet == FACET_EMPTINESS && trigger->values[facet] == BIT(NOT_EMPTY)))
             add_facet(&needs, facet, trigger->values[facet], profile);
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         add_range(&needs, measure, &trigger->ranges[measure]);

@@ -175,6 +175,8 @@ static void write_spelled_call(const Repro *repro) {
 static void write_main(const Repro *repro) {
     FILE *out = repro->out;
     fputs("\nint main(void) {\n", out);
+    if (repro->dossier->probe->verdict.kind == KIND_CRASH)
+        fputs("    atexit(abort); // a library must not exit\n", out);
     if (repro->dossier->probe->verdict.kind == KIND_HANG)
         fprintf(out, "    alarm(%d); // ends a call that hangs\n", (int)time_allowed(repro->c, 5));
     const char *indent = repro->rounds > 1 ? "        " : "    ";
@@ -191,7 +193,9 @@ static void write_main(const Repro *repro) {
             repro->threads, repro->threads, repro->threads);
     else
         fprintf(out, "%srun(NULL);\n", indent);
-    fprintf(out, "%s    puts(\"ok\");\n    return 0;\n}\n", repro->rounds > 1 ? "    }\n" : "");
+    fprintf(out, "%s    puts(\"ok\");\n    %s;\n}\n", repro->rounds > 1 ? "    }\n" : "",
+            repro->dossier->probe->verdict.kind == KIND_CRASH ? "fflush(stdout), _Exit(0)"
+                                                              : "return 0");
 }
 
 void repro_write(FILE *out, const Case *c, const Dossier *dossier, const Finding *finding) {

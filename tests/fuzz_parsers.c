@@ -1,0 +1,47 @@
+/* libFuzzer on the readers of inputs, case files and findings. What they accept must survive being
+ * written and read again, and must be safe to use. */
+#include "harness/case/casefile.h"
+#include "harness/case/image.h"
+#include "harness/case/input.h"
+#include "harness/finding/finding.h"
+
+#include <assert.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void use_case(Bytes input) {
+    Case c = input_case(input);
+    json_object *object = casefile_of(&c);
+    const char *text = json_object_to_json_string(object);
+    Bytes again = {0};
+    Error error;
+    bool read = casefile_parse((Bytes){(uint8_t *)text, strlen(text)}, &again, &error);
+    assert(read && input_hash(again) == input_hash(input));
+    bytes_free(&again);
+    json_object_put(object);
+    Plan plan = plan_of(&c);
+    if (plan.size > 1 << 16 || case_cost(&c) > 1 << 14)
+        return;
+    uint8_t *image = allocate((size_t)plan.size, 1);
+    image_fill(&c, &plan, image);
+    for (Facet facet = 0; facet < FACET_COUNT; facet++)
+        facet_of(&c, facet);
+    free(image);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Bytes contents = {allocate(size + 1, 1), size}, input;
+    memcpy(contents.data, data, size);
+    Error error;
+    if (casefile_parse(contents, &input, &error)) {
+        use_case(input);
+        bytes_free(&input);
+    }
+    json_object *record = json_parse(contents, &error);
+    Finding finding = {0};
+    if (record && finding_read_record(record, &finding, &error))
+        finding_covers(&finding, &CASE_DEFAULTS);
+    json_object_put(record);
+    bytes_free(&contents);
+    return 0;
+}

@@ -1,0 +1,191 @@
+/* What becomes of failures: grouping, reports, reproducers, and known findings. */
+#include "tests/support.h"
+
+#define QUICK "--corpus empty --seed 1 --out out"
+
+static const char *finding_text(const char *key) {
+    return json_text(summary_entry("findings", 0), key);
+}
+
+static void two_bugs_with_one_signature_are_two_findings(void **state) {
+    (void)state;
+    static const char *const targets[] = {"two-bugs", "two-faults", "layered"};
+    for (size_t i = 0; i < COUNT_OF(targets) * 3; i++) {
+        assert_status(
+            1, "rm -rf out && sortfuzz run planted.%s --runs 40000 --jobs 1 " QUICK " --seed %zu",
+            targets[i / 3], i % 3);
+        if (summary_length("findings") != 2)
+            fail_msg("%s", printed());
+    }
+}
+
+static void a_shallow_crash_is_steered_past(void **state) {
+    (void)state;
+    assert_status(1, "sortfuzz run planted.empty-axis --runs 30000 " QUICK);
+    json_object *target = summary_entry("targets", 0);
+    assert_true(json_int(target, "checked") > 29800 && json_int(target, "steered") > 300);
+}
+
+static void each_misdeed_has_its_kind_and_a_reproducer(void **state) {
+    (void)state;
+    static const char *const misdeeds[][4] = {
+        {"exits", "crash", "", "exited with status 0"},
+        {"asserts", "crash", "misbehave", "call->count < 5"},
+        {"segfaults", "memory-fault", "misbehave", "SIGSEGV"},
+        {"hangs", "hang", "", "no answer"},
+        {"errs", "exception", "", "<b>"},
+        {"overruns_scratch", "mismatch", "scratch", "canary"},
+        {"changes_input", "mismatch", "input", "element 4"},
+        {"wrong_shape", "mismatch", "shape", "dim 0"},
+    };
+    for (size_t i = 0; i < COUNT_OF(misdeeds); i++) {
+        assert_status(1, "rm -rf out && sortfuzz run $ODD/%s.so --runs 3000 --timeout 0.5 " QUICK,
+                      misdeeds[i][0]);
+        assert_int_equal(summary_length("findings"), 1);
+        assert_true(json_int(summary_entry("targets", 0), "checked") > 2900);
+        assert_string_equal(finding_text("kind"), misdeeds[i][1]);
+        assert_string_equal(finding_text("where"), misdeeds[i][2]);
+        assert_contains(finding_text("detail"), misdeeds[i][3]);
+        assert_string_equal(finding_text("trigger"),
+                            "needs descending order and a line of length 5 or more");
+        assert_status(0,
+                      "cp %s/repro.c . && gcc repro.c $ODD/none.so -o fixed && ./fixed && gcc "
+                      "repro.c $ODD/%s.so -o broken",
+                      finding_folder().text, misdeeds[i][0]);
+        assert_int_not_equal(shell("./broken"), 0);
+    }
+}
+
+static void an_exception_is_caught(void **state) {
+    (void)state;
+    assert_status(1, "sortfuzz run $ODD/throws.so --runs 2000 " QUICK);
+    assert_string_equal(finding_text("kind"), "exception");
+    assert_string_equal(finding_text("detail"), "one key is too few");
+    assert_string_equal(finding_text("trigger"), "needs a line of length 1");
+}
+
+static void a_sanitizer_finding_reproduces_under_the_sanitizer(void **state) {
+    (void)state;
+    assert_status(1, "sortfuzz run planted.over-read --first " QUICK);
+    assert_int_not_equal(
+        shell("cd %s && setarch -R bash -c \"$(grep 'gcc ' report.md)\"", finding_folder().text),
+        0);
+    assert_contains(printed(), "heap-buffer-overflow");
+}
+
+static void a_report_has_what_a_maintainer_needs(void **state) {
+    (void)state;
+    assert_status(1, "sortfuzz replay $SOURCE/targets/planted/cases/negate.json --target "
+                     "planted.negate --out out");
+    assert_status(0, "cat %s/report.md", finding_folder().text);
+    static const char *const parts[] = {"descending sort of int32 [2]",
+                                        "| position | input | expected | actual |",
+                                        "| 1 | -2147483648 | **first difference** |",
+                                        "The promise that the keys come out in order is broken",
+                                        "The promise comes from",
+                                        "the dtype's least key",
+                                        "Library: "};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        assert_contains(printed(), parts[i]);
+    assert_status(1, "cd %s && eval \"$(grep 'sortfuzz replay' report.md)\"",
+                  finding_folder().text);
+    assert_status(1, "rm -r out && sortfuzz run planted.zero-stride --first " QUICK);
+    assert_status(0, "grep -E '#0 +distance at .*zero-stride.c:[0-9]+' %s/report.md",
+                  finding_folder().text);
+}
+
+static void a_targets_words_stay_text(void **state) {
+    (void)state;
+    assert_status(
+        1, "cp $ODD/errs.so \"it's \\$(touch pwned).so\" && sortfuzz run ./it*.so --first " QUICK);
+    assert_null(strchr(printed(), '\033'));
+    Path folder = finding_folder();
+    assert_status(0, "grep -F '    <b>`x`</b> */ $(touch pwned) # ?[2J?\\' %s/report.md",
+                  folder.text);
+    assert_status(1, "cd %s && eval \"$(grep 'sortfuzz replay' report.md)\"", folder.text);
+    assert_status(1, "cd %s && eval \"$(grep 'gcc ' report.md)\"", folder.text);
+    assert_status(0, "test -z \"$(find . -name pwned)\"");
+}
+
+static void a_flaky_failure_is_kept_and_marked(void **state) {
+    (void)state;
+    assert_status(1, "sortfuzz run $ODD/flaky.so --runs 3000 " QUICK);
+    assert_int_equal(summary_length("findings"), 1);
+    assert_true(
+        json_object_get_boolean(json_object_object_get(summary_entry("findings", 0), "flaky")));
+    assert_int_equal(finding_elements(), 5);
+}
+
+static void a_failure_that_never_repeats_fails_a_run_only_on_request(void **state) {
+    (void)state;
+    assert_status(0, "touch fail-once && sortfuzz run $ODD/once.so --runs 1000 --jobs 1 " QUICK);
+    assert_contains(finding_text("trigger"), "did not happen again");
+    assert_status(
+        1, "touch fail-once && sortfuzz run $ODD/once.so --runs 1000 --jobs 1 --strict " QUICK);
+}
+
+static void a_race_is_saved_as_its_group(void **state) {
+    (void)state;
+    assert_status(1, "sortfuzz run $ODD/races.so --jobs 4 --runs 400 " QUICK);
+    assert_int_equal(summary_length("findings"), 1);
+    assert_true(json_int(summary_entry("findings", 0), "group") >= 2);
+    Path folder = finding_folder();
+    assert_status(1, "sortfuzz replay %s --target $ODD/races.so --out again", folder.text);
+    assert_status(0,
+                  "cp %s/input alone && sortfuzz replay alone --target $ODD/races.so --out again",
+                  folder.text);
+}
+
+static void a_finding_is_known_then_fixed_then_regressed(void **state) {
+    (void)state;
+    assert_status(1, "cp $ODD/segfaults.so mine.so && UNRULY_VERSION='v 1.9' sortfuzz run mine.so "
+                     "--first " QUICK);
+    Path id = path_of("%s", finding_text("id"));
+    assert_status(1, "sortfuzz run mine.so --runs 500 " QUICK " --seed 2");
+    assert_string_equal(finding_text("id"), id.text);
+    assert_status(0, "mv out/crashes . && sortfuzz run mine.so --runs 2000 " QUICK
+                     " && sortfuzz replay crashes/ --target mine.so --out out");
+    assert_string_equal(finding_text("status"), "known");
+
+    assert_status(0, "cp $ODD/none.so mine.so && UNRULY_VERSION='v 1.10' sortfuzz replay crashes "
+                     "--target mine.so --mark-fixed --out out");
+    assert_contains(printed(), "no longer reproduces");
+    assert_true(summary_length("findings") == 0 && summary_length("gone") == 1);
+
+    assert_status(0, "cp $ODD/segfaults.so mine.so && UNRULY_VERSION='v 1.9' sortfuzz replay "
+                     "crashes --target mine.so --out out");
+    assert_status(1, "UNRULY_VERSION='v 1.11' sortfuzz replay crashes --target mine.so --out out");
+    assert_string_equal(finding_text("status"), "regressed");
+    assert_status(1, "UNRULY_VERSION='v 1.10' sortfuzz run mine.so --runs 500 " QUICK);
+    assert_string_equal(finding_text("id"), id.text);
+}
+
+static void a_known_finding_hides_no_other(void **state) {
+    (void)state;
+    assert_status(
+        1,
+        "cp $LIB/targets/planted/planted.negate.so mine.so && sortfuzz run mine.so --first " QUICK
+        " && exit 9; mv out/crashes . && exit 1");
+    assert_status(1, "cp $LIB/targets/planted/planted.two-bugs.so mine.so && sortfuzz run mine.so "
+                     "--first " QUICK);
+    assert_string_equal(finding_text("status"), "known");
+    assert_contains(json_text(summary_entry("findings", 1), "trigger"), "subnormal");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FOLDER_TEST(two_bugs_with_one_signature_are_two_findings),
+        FOLDER_TEST(a_shallow_crash_is_steered_past),
+        FOLDER_TEST(each_misdeed_has_its_kind_and_a_reproducer),
+        FOLDER_TEST(an_exception_is_caught),
+        FOLDER_TEST(a_sanitizer_finding_reproduces_under_the_sanitizer),
+        FOLDER_TEST(a_report_has_what_a_maintainer_needs),
+        FOLDER_TEST(a_targets_words_stay_text),
+        FOLDER_TEST(a_flaky_failure_is_kept_and_marked),
+        FOLDER_TEST(a_failure_that_never_repeats_fails_a_run_only_on_request),
+        FOLDER_TEST(a_race_is_saved_as_its_group),
+        FOLDER_TEST(a_finding_is_known_then_fixed_then_regressed),
+        FOLDER_TEST(a_known_finding_hides_no_other),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,85 @@
+/* What needs a GPU. With the argument "compile", only what needs no more than nvcc. */
+#include "tests/support.h"
+
+#define QUICK "--corpus empty --known empty --seed 1 --out out"
+#define NVCC "nvcc -std=c++17 -cudart shared -Xlinker -rpath=$LIB "
+
+static const char *nvcc_options = "-arch=native";
+
+static void a_launch_with_no_blocks_is_found_and_reproduced(void **state) {
+    (void)state;
+    assert_status(1, "sortfuzz run planted.empty-grid --first --engine afl " QUICK);
+    assert_string_equal(json_text(summary_entry("findings", 0), "kind"), "cuda-error");
+    assert_contains(json_text(summary_entry("findings", 0), "trigger"),
+                    "a dim of 0 beside a non-empty axis");
+    Path folder = finding_folder();
+    assert_status(1, "sortfuzz replay %s --out again", folder.text);
+    assert_status(0,
+                  NVCC "-c %s/repro.cu && " NVCC
+                       "repro.o $LIB/targets/tensor.cuda.so -o fixed && ./fixed &&" NVCC
+                       "repro.o $LIB/targets/planted/planted.empty-grid.so -o broken",
+                  folder.text);
+    assert_status(1, "./broken");
+}
+
+static void faults_on_the_device_are_pinned_and_the_run_goes_on(void **state) {
+    (void)state;
+    static const char *const faults[][3] = {{"wild_write", "cuda-error", "rank_keys"},
+                                            {"spins", "hang", ""},
+                                            {"scratch_overrun", "mismatch", "scratch"}};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        assert_status(1, "rm -rf out && sortfuzz run $ODD/%s.so --runs 20000 --timeout 1 " QUICK,
+                      faults[i][0]);
+        assert_int_equal(summary_length("findings"), 1);
+        assert_string_equal(json_text(summary_entry("findings", 0), "kind"), faults[i][1]);
+        assert_string_equal(json_text(summary_entry("findings", 0), "where"), faults[i][2]);
+        assert_int_equal(finding_elements(), 5);
+        assert_true(json_int(summary_entry("targets", 0), "checked") > 19000);
+    }
+}
+
+static void real_sorts_stay_clean(void **state) {
+    (void)state;
+    assert_status(0, "sortfuzz run cub.radix 'cub.segmented*' tensor.cuda --runs 50000 " QUICK);
+}
+
+static void each_librarys_reproducer_builds(void **state) {
+    (void)state;
+    static const char *const calls[][2] = {{"cub.radix", "ties-past-a-tile"},
+                                           {"cub.segmented", "ragged-segments"},
+                                           {"thrust.sort", "ties-past-a-tile"}};
+    bool running = nvcc_options[0];
+    assert_status(0,
+                  "sortfuzz show $SOURCE/corpus/transposed.json --as repro --target tensor.cuda "
+                  ">r.cu && " NVCC "r.cu $LIB/targets/tensor.cuda.so -o r %s",
+                  running ? "&& ./r" : "");
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        assert_status(0,
+                      "sortfuzz show $SOURCE/corpus/%s.json --as repro --target %s >r.cu && " NVCC
+                      "%s r.cu -o r %s",
+                      calls[i][1], calls[i][0], nvcc_options, running ? "&& ./r" : "");
+}
+
+int main(int argc, char **argv) {
+    bool compiling = argc > 1 && !strcmp(argv[1], "compile");
+    enter_folder(NULL);
+    bool possible =
+        shell(compiling ? "command -v nvcc && test -f $LIB/targets/cub.radix.so"
+                        : "sortfuzz replay $SOURCE/corpus/no-keys.json --target tensor.cuda") == 0;
+    if (!possible)
+        printf("skipped: this needs %s\n%s", compiling ? "nvcc" : "a GPU", printed());
+    leave_folder(NULL);
+    if (!possible)
+        return SKIPPED;
+    const struct CMUnitTest tests[] = {
+        FOLDER_TEST(a_launch_with_no_blocks_is_found_and_reproduced),
+        FOLDER_TEST(faults_on_the_device_are_pinned_and_the_run_goes_on),
+        FOLDER_TEST(real_sorts_stay_clean),
+        FOLDER_TEST(each_librarys_reproducer_builds),
+    };
+    if (compiling) {
+        nvcc_options = "";
+        cmocka_set_test_filter("each_librarys_reproducer_builds");
+    }
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,189 @@
+/* Each rule has a result that trips it, and a legal one beside it that does not. */
+#include "tests/support.h"
+
+#include "harness/case/keys.h"
+#include "reference/check.h"
+
+enum { IMAGE_SIZE = 4096 };
+
+/* A call whose results a test writes by hand. */
+typedef struct Call {
+    Case c;
+    Contract contract;
+    Plan plan;
+    sortfuzz_result result;
+    uint8_t image[IMAGE_SIZE];
+} Call;
+
+static Call call_on(const char *members) {
+    Call call = {.c = case_from("{%s}", members)};
+    call.plan = plan_of(&call.c);
+    assert_true(call.plan.size <= IMAGE_SIZE);
+    image_fill(&call.c, &call.plan, call.image);
+    call.result = (sortfuzz_result){.dtype = (uint32_t)call.c.dtype, .rank = call.c.rank};
+    memcpy(call.result.shape, call.c.shape, sizeof call.c.shape);
+    return call;
+}
+
+/* Writes words from element `at` on; "_" skips one. A value is given as where it came from. */
+static void write_words(Call *call, Array array, int64_t at, const char *words) {
+    const Span *span = &call->plan.spans[array];
+    bool keys = array == ARRAY_KEYS || array == ARRAY_SORTED,
+         values = array == ARRAY_VALUES || array == ARRAY_SORTED_VALUES;
+    Path copy = path_of("%s", words);
+    for (char *rest = copy.text, *word; (word = strsep(&rest, " ")); at++) {
+        uint64_t bits;
+        Error error;
+        if (!strcmp(word, "_"))
+            continue;
+        assert_true(
+            key_parse(keys ? case_type(&call->c) : &DTYPES[SORTFUZZ_INT64], word, &bits, &error));
+        key_store(call->image + span->origin, (int)span->element_size, at,
+                  values ? value_at((int64_t)bits) : bits);
+    }
+}
+
+static Rule judged(const Call *call) {
+    uint8_t before[IMAGE_SIZE];
+    Error detail;
+    Evidence evidence;
+    image_fill(&call->c, &call->plan, before);
+    return check_outcome(
+        &(Outcome){&call->c, &call->contract, &call->plan, before, call->image, &call->result},
+        &detail, &evidence);
+}
+
+static Rule judged_with(Call call, Array array, int64_t at, const char *words) {
+    write_words(&call, array, at, words);
+    return judged(&call);
+}
+
+static Rule sorted_as(Call call, const char *words) {
+    return judged_with(call, ARRAY_SORTED, 0, words);
+}
+
+static void keys_must_be_an_ordered_permutation(void **state) {
+    (void)state;
+    Call call = call_on("'dtype': 'int32', 'shape': [3], 'storage': [2, -1, 2]");
+    assert_int_equal(sorted_as(call, "-1 2 2"), RULE_NONE);
+    assert_int_equal(sorted_as(call, "2 2 -1"), RULE_ORDER);
+    assert_int_equal(sorted_as(call, "-1 -1 2"), RULE_PERMUTATION);
+    assert_int_equal(sorted_as(call, "-1 2 _"), RULE_PERMUTATION);
+}
+
+static void the_real_bugs_have_their_right_values(void **state) {
+    (void)state;
+    Call half = call_on("'dtype': 'float16', 'shape': [3], 'storage': [2, 'nan', 1]");
+    assert_int_equal(sorted_as(half, "1 2 nan"), RULE_NONE);
+    assert_int_equal(sorted_as(half, "2 nan 1"), RULE_ORDER);
+    Call tiny = call_on("'dtype': 'float32', 'shape': [2], 'storage': [1e-42, 0]");
+    assert_int_equal(sorted_as(tiny, "0 1e-42"), RULE_NONE);
+    assert_int_equal(sorted_as(tiny, "1e-42 0"), RULE_ORDER);
+    Call no_rows = call_on("'dtype': 'int64', 'shape': [0, 3], 'axis': 1, 'descending': true");
+    assert_int_equal(judged(&no_rows), RULE_NONE);
+}
+
+static void ties_are_free_unless_stability_is_promised(void **state) {
+    (void)state;
+    Call call = call_on(
+        "'op': 'argsort', 'dtype': 'int8', 'shape': [3], 'storage': [5, 7, 5], 'descending': true");
+    assert_int_equal(judged_with(call, ARRAY_INDICES, 0, "1 2 0"), RULE_NONE);
+    assert_int_equal(judged_with(call, ARRAY_INDICES, 0, "1 0 0"), RULE_INDICES);
+    assert_int_equal(judged_with(call, ARRAY_INDICES, 0, "1 0 3"), RULE_INDICES);
+    call.contract.terms = SORTFUZZ_ALWAYS_STABLE;
+    assert_int_equal(judged_with(call, ARRAY_INDICES, 0, "1 0 2"), RULE_NONE);
+    assert_int_equal(judged_with(call, ARRAY_INDICES, 0, "1 2 0"), RULE_STABILITY);
+    Call zeros = call_on("'dtype': 'float32', 'shape': [2], 'storage': [0, -0.0], 'stable': true");
+    assert_int_equal(sorted_as(zeros, "0 -0"), RULE_NONE);
+    assert_int_equal(sorted_as(zeros, "-0 0"), RULE_STABILITY);
+    assert_int_equal(sorted_as(zeros, "0 0"), RULE_PERMUTATION);
+}
+
+static void nan_payloads_are_kept_unless_the_contract_frees_them(void **state) {
+    (void)state;
+    Call call = call_on("'dtype': 'float32', 'shape': [2], 'storage': ['0x7f800001', 1]");
+    assert_int_equal(sorted_as(call, "1 nan"), RULE_PERMUTATION);
+    call.contract.terms = SORTFUZZ_MAY_REWRITE_NAN;
+    assert_int_equal(sorted_as(call, "1 nan"), RULE_NONE);
+    assert_int_equal(sorted_as(call, "1 inf"), RULE_PERMUTATION);
+}
+
+static void a_bit_range_orders_by_those_bits_alone(void **state) {
+    (void)state;
+    Call call = call_on("'dtype': 'uint8', 'shape': [3], 'storage': [19, 34, 1], 'bit_range': [1, "
+                        "4], 'stable': true");
+    assert_int_equal(sorted_as(call, "1 19 34"), RULE_NONE);
+    assert_int_equal(sorted_as(call, "1 34 19"), RULE_STABILITY);
+    Call zero =
+        call_on("'dtype': 'float16', 'shape': [2], 'storage': [0, '0x0001'], 'bit_range': [0, 8]");
+    assert_int_equal(sorted_as(zero, "0x0001 0"), RULE_ORDER);
+    zero.contract.terms = SORTFUZZ_EITHER_ZERO_BITS;
+    assert_int_equal(sorted_as(zero, "0x0001 0"), RULE_NONE);
+    assert_int_equal(sorted_as(zero, "0 0x0001"), RULE_NONE);
+}
+
+static void values_stay_with_their_keys_and_in_their_line(void **state) {
+    (void)state;
+    Call call = call_on(
+        "'op': 'pairs', 'dtype': 'int8', 'shape': [2, 2], 'axis': 0, 'storage': [2, 3, 1, 4]");
+    write_words(&call, ARRAY_SORTED, 0, "1 3 2 4");
+    assert_int_equal(judged_with(call, ARRAY_SORTED_VALUES, 0, "2 1 0 3"), RULE_NONE);
+    assert_int_equal(judged_with(call, ARRAY_SORTED_VALUES, 0, "0 1 2 3"), RULE_PAIRING);
+    assert_int_equal(judged_with(call, ARRAY_SORTED_VALUES, 0, "3 1 0 2"), RULE_INDICES);
+}
+
+static void nothing_but_the_result_may_be_written(void **state) {
+    (void)state;
+    Call call = call_on("'dtype': 'int16', 'shape': [2], 'out_strides': [2], 'storage': [2, 1]");
+    write_words(&call, ARRAY_SORTED, 0, "1 _ 2");
+    assert_int_equal(judged(&call), RULE_NONE);
+    for (int at = -1; at <= 3; at += 2)
+        assert_int_equal(judged_with(call, ARRAY_SORTED, at, "0"), RULE_BOUNDS);
+    assert_int_equal(judged_with(call, ARRAY_KEYS, 0, "1 2"), RULE_INPUT);
+    assert_int_equal(judged_with(call, ARRAY_KEYS, 2, "0"), RULE_BOUNDS);
+    Call gap = call_on("'dtype': 'int8', 'shape': [3], 'segments': [[1, 3]], 'storage': [9, 2, 1]");
+    assert_int_equal(sorted_as(gap, "_ 1 2"), RULE_NONE);
+    assert_int_equal(sorted_as(gap, "9 1 2"), RULE_BOUNDS);
+    Call in_place = call_on(
+        "'dtype': 'int8', 'shape': [2], 'strides': [-2], 'in_place': true, 'storage': [1, 9, 2]");
+    assert_int_equal(judged_with(in_place, ARRAY_KEYS, -2, "2 9 1"), RULE_NONE);
+    assert_int_equal(judged_with(in_place, ARRAY_KEYS, -2, "2 0 1"), RULE_BOUNDS);
+}
+
+static void a_double_buffer_is_read_by_its_selector(void **state) {
+    (void)state;
+    Call call = call_on("'dtype': 'int8', 'shape': [2], 'double_buffer': true, 'storage': [2, 1]");
+    write_words(&call, ARRAY_KEYS, 0, "1 2");
+    write_words(&call, ARRAY_SORTED, 0, "7 7");
+    assert_int_equal(judged(&call), RULE_PERMUTATION);
+    call.result.in_keys = 1;
+    assert_int_equal(judged(&call), RULE_NONE);
+}
+
+static void the_form_of_the_result_is_checked(void **state) {
+    (void)state;
+    Call call = call_on("'dtype': 'int8', 'shape': [0, 3]");
+    call.result.shape[1] = 0;
+    assert_int_equal(judged(&call), RULE_SHAPE);
+    call.result.dtype = SORTFUZZ_INT64;
+    assert_int_equal(judged(&call), RULE_DTYPE);
+    Call scalar = call_on("'dtype': 'int8', 'shape': [], 'axis': 0, 'storage': [4]");
+    assert_int_equal(sorted_as(scalar, "4"), RULE_NONE);
+    scalar.c.axis = 1;
+    assert_int_equal(sorted_as(scalar, "4"), RULE_AXIS);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keys_must_be_an_ordered_permutation),
+        cmocka_unit_test(the_real_bugs_have_their_right_values),
+        cmocka_unit_test(ties_are_free_unless_stability_is_promised),
+        cmocka_unit_test(nan_payloads_are_kept_unless_the_contract_frees_them),
+        cmocka_unit_test(a_bit_range_orders_by_those_bits_alone),
+        cmocka_unit_test(values_stay_with_their_keys_and_in_their_line),
+        cmocka_unit_test(nothing_but_the_result_may_be_written),
+        cmocka_unit_test(a_double_buffer_is_read_by_its_selector),
+        cmocka_unit_test(the_form_of_the_result_is_checked),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,154 @@
+#include "tests/support.h"
+
+#include "harness/case/input.h"
+#include "harness/case/keys.h"
+#include "harness/engine/mutator.h"
+#include "harness/engine/solo.h"
+
+#include <sys/mman.h>
+
+/* Stands in for an engine: it keeps a few recent inputs as parents. */
+typedef struct Breeder {
+    Board *board;
+    Mutator *mutator;
+    Bytes pool[8];
+    uint64_t turn;
+} Breeder;
+
+static Breeder breeder_for(Profile profile, uint64_t seed) {
+    Error error;
+    Board *board = solo_board(&profile, &error);
+    assert_non_null(board);
+    return (Breeder){.board = board, .mutator = mutator_create(board, 0, seed)};
+}
+
+static Case next_case(Breeder *breeder) {
+    uint64_t dice = mix(breeder->turn++);
+    Bytes *slot = &breeder->pool[dice % 8];
+    Bytes child =
+        mutator_next(breeder->mutator, *slot, breeder->pool[dice / 8 % 8], MAX_ENGINE_INPUT);
+    bytes_free(slot);
+    *slot = bytes_copy(child.data, child.size);
+    return input_case(*slot);
+}
+
+static void breeder_free(Breeder *breeder) {
+    for (size_t i = 0; i < COUNT_OF(breeder->pool); i++)
+        bytes_free(&breeder->pool[i]);
+    free(breeder->mutator);
+    munmap(breeder->board, sizeof(Board));
+}
+
+static void every_case_fits_the_target(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        Profile profile = any_profile();
+        profile.accepts &= (uint32_t)mix(seed);
+        profile.dtypes &= (uint32_t)mix(seed + 1000) | BIT(seed % DTYPE_COUNT);
+        profile.ops &= (uint32_t)mix(seed + 2000) | BIT(seed % OP_COUNT);
+        profile.needs = seed % 4 ? 0 : profile.accepts & SORTFUZZ_SEGMENTS;
+        profile.max_rank = 1 + (int)(seed % MAX_RANK);
+        profile.max_count = seed % 3 ? MAX_EXTENT : 100;
+        Breeder breeder = breeder_for(profile, seed);
+        for (int i = 0; i < 1000; i++) {
+            Case c = next_case(&breeder);
+            uint32_t odd = case_type(&c)->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN;
+            assert_true(
+                profile_accepts(&profile, &c, case_features(&c) | (keys_may_be_odd(&c) ? odd : 0)));
+        }
+        breeder_free(&breeder);
+    }
+}
+
+static void it_reaches_every_class_and_stays_mostly_small(void **state) {
+    (void)state;
+    enum { CASES = 1000000 };
+    static const int64_t tiles[] = {16, 32, 128, 256, 1024, 1792, 4096, 32768};
+    Profile profile = any_profile();
+    profile.device = SORTFUZZ_CUDA;
+    Breeder breeder = breeder_for(profile, 1);
+    uint32_t values[FACET_COUNT] = {0}, ranks = 0, sides[COUNT_OF(tiles)] = {0};
+    int64_t small = 0, longest = 0, most_rows = 0;
+    for (int i = 0; i < CASES; i++) {
+        Case c = next_case(&breeder);
+        small += case_cost(&c) <= 1024;
+        for (Facet facet = 0; facet < FACET_COUNT && i < 20000; facet++)
+            values[facet] |= facet_of(&c, facet);
+        ranks |= BIT(c.rank);
+        longest = max_of(longest, case_count(&c) ? case_length(&c) : 0);
+        most_rows = max_of(most_rows, case_count(&c) ? case_rows(&c) : 0);
+        for (size_t t = 0; t < COUNT_OF(tiles); t++)
+            sides[t] |=
+                llabs(case_length(&c) - tiles[t]) <= 1 ? BIT(case_length(&c) - tiles[t] + 1) : 0;
+    }
+    for (Facet facet = 0; facet < FACET_COUNT; facet++)
+        assert_int_equal(values[facet], BIT(facet_value_count(facet)) - 1);
+    for (size_t t = 0; t < COUNT_OF(tiles); t++)
+        assert_int_equal(sides[t], 7);
+    assert_int_equal(ranks, BIT(MAX_RANK + 1) - 1);
+    assert_true(longest > 1 << 22 && most_rows > 65535 && small > CASES * 8 / 10);
+    breeder_free(&breeder);
+}
+
+static void a_seed_gives_the_same_cases(void **state) {
+    (void)state;
+    uint64_t digests[3] = {0};
+    for (int run = 0; run < 3; run++) {
+        Breeder breeder = breeder_for(any_profile(), run / 2);
+        for (int i = 0; i < 2000; i++)
+            next_case(&breeder);
+        digests[run] = input_hash(breeder.pool[0]) + input_hash(breeder.pool[1]);
+        breeder_free(&breeder);
+    }
+    assert_int_equal(digests[0], digests[1]);
+    assert_int_not_equal(digests[0], digests[2]);
+}
+
+static void it_enters_a_fatal_hazard_only_with_a_pass(void **state) {
+    (void)state;
+    Breeder breeder = breeder_for(any_profile(), 2);
+    Hazard *hazard = &breeder.board->hazards[breeder.board->hazard_count++];
+    hazard->trigger.values[FACET_DESCENDING] = BIT(1);
+    hazard->trigger.ranges[MEASURE_LENGTH].least = 2;
+    hazard->fatal = true;
+    hazard->passes = 1;
+    int inside = 0, beside = 0;
+    for (int i = 0; i < 5000; i++) {
+        Case c = next_case(&breeder);
+        inside += trigger_matches(&hazard->trigger, &c);
+        beside += c.descending;
+    }
+    assert_int_equal(inside, 1);
+    assert_true(beside > 100);
+    breeder_free(&breeder);
+}
+
+/* A target with another path above a size that no prior favours, seen only through one edge. */
+static void feedback_finds_a_threshold(void **state) {
+    (void)state;
+    enum { THRESHOLD = 2711 };
+    Breeder breeder = breeder_for(any_profile(), 3);
+    static uint8_t map[MAP_SIZE];
+    int on_it = 0;
+    for (int i = 0; i < 60000; i++) {
+        Case c = next_case(&breeder);
+        int64_t length = measure_of(&c, MEASURE_LENGTH);
+        atlas_record(&breeder.board->atlas, &c, &(Edges){1, {length > THRESHOLD}}, map);
+        on_it += length == THRESHOLD;
+    }
+    Thresholds found;
+    atlas_thresholds(&breeder.board->atlas, EXTENT_LENGTH, &found);
+    assert_true(found.count == 1 && found.sizes[0] == THRESHOLD + 1 && on_it >= 5);
+    breeder_free(&breeder);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_case_fits_the_target),
+        cmocka_unit_test(it_reaches_every_class_and_stays_mostly_small),
+        cmocka_unit_test(a_seed_gives_the_same_cases),
+        cmocka_unit_test(it_enters_a_fatal_hazard_only_with_a_pass),
+        cmocka_unit_test(feedback_finds_a_threshold),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
