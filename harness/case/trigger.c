@@ -16,7 +16,7 @@ static bool facets_match(const Trigger *trigger, const Case *c, Facet first, Fac
     return true;
 }
 
-bool trigger_ranges_match(const Trigger *trigger, const Case *c) {
+static bool ranges_match(const Trigger *trigger, const Case *c) {
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         const Range *range = &trigger->ranges[measure];
         if (!range_is_open(range) && !range_holds(range, measure_of(c, measure)))
@@ -27,7 +27,7 @@ bool trigger_ranges_match(const Trigger *trigger, const Case *c) {
 
 /* What takes a walk over the segments or the keys comes last. */
 bool trigger_matches(const Trigger *trigger, const Case *c) {
-    return facets_match(trigger, c, 0, FACET_SEGMENTS) && trigger_ranges_match(trigger, c) &&
+    return facets_match(trigger, c, 0, FACET_SEGMENTS) && ranges_match(trigger, c) &&
            facets_match(trigger, c, FACET_SEGMENTS, FACET_COUNT);
 }
 

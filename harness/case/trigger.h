@@ -19,8 +19,6 @@ typedef struct Trigger {
     Range ranges[MEASURE_COUNT];
 } Trigger;
 
-bool trigger_ranges_match(const Trigger *trigger, const Case *c);
-
 bool trigger_matches(const Trigger *trigger, const Case *c);
 
 /* The least change that makes it match. */

@@ -58,17 +58,27 @@ bool atlas_record(Atlas *atlas, const Case *c, const Edges *edges, uint8_t *map)
     return novel;
 }
 
+static int position_of(const Thresholds *thresholds, int64_t size) {
+    int at = 0;
+    while (at < thresholds->count && thresholds->sizes[at] != size)
+        at++;
+    return at;
+}
+
 void atlas_thresholds(const Atlas *atlas, Extent extent, Thresholds *thresholds) {
     /* Small sizes are tried all the time in any case. */
     enum { SMALL = 8 };
+    const Thresholds old = *thresholds;
     thresholds->count = 0;
     uint32_t last = (uint32_t)min_of((int64_t)atlas->count + 1, MARK_COUNT);
+    int64_t previous = 0;
     for (uint32_t number = 1; number <= last && thresholds->count < MAX_THRESHOLDS; number++) {
         int64_t size = (int64_t)atlas->floors[number][extent] - 1;
-        int known = 0;
-        while (size > SMALL && known < thresholds->count && thresholds->sizes[known] != size)
-            known++;
-        if (size > SMALL && known == thresholds->count)
-            thresholds->sizes[thresholds->count++] = size;
+        if (size <= SMALL || size == previous ||
+            position_of(thresholds, previous = size) < thresholds->count)
+            continue;
+        int known = position_of(&old, size);
+        thresholds->tries[thresholds->count] = known < old.count ? old.tries[known] : 0;
+        thresholds->sizes[thresholds->count++] = size;
     }
 }

@@ -29,8 +29,10 @@ enum { MAX_THRESHOLDS = 256 };
 typedef struct Thresholds {
     int count;
     int64_t sizes[MAX_THRESHOLDS];
+    int64_t tries[MAX_THRESHOLDS]; /* the draws that have been made near each */
 } Thresholds;
 
+/* Brings them up to date. */
 void atlas_thresholds(const Atlas *atlas, Extent extent, Thresholds *thresholds);
 
 #endif

@@ -65,6 +65,7 @@ typedef struct Board {
     _Atomic uint32_t closed;  /* no lane may start a case */
     _Atomic uint32_t aborted; /* no reply will come */
     _Atomic uint32_t bell;    /* rung for the sortfuzz process */
+    _Atomic double closed_at; /* by a lane that failed */
     _Atomic uint32_t hazard_count;
     _Atomic double first_case; /* when it was sent */
     _Alignas(64) _Atomic uint64_t started;

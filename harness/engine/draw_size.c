@@ -7,19 +7,34 @@ static int64_t off_by_one(Rng *rng) {
 
 /* Kernels cut their work into tiles of some warps, with some keys for each thread. */
 static int64_t near_tiles(Rng *rng, int64_t most) {
-    int64_t tile =
-        rng_percent(rng, 80) ? INT64_C(32) << rng_below(rng, 6) : 32 * rng_between(rng, 1, 16);
+    int64_t tile = rng_percent(rng, 80) ? INT64_C(32) << (rng_below(rng, 3) + rng_below(rng, 4))
+                                        : 32 * rng_between(rng, 1, 16);
     tile *= rng_between(rng, 1, min_of(most / tile, 24));
-    return tile * (rng_percent(rng, 50) ? 1 : rng_magnitude(rng, most / tile)) + off_by_one(rng);
+    return tile * (rng_percent(rng, 65) ? 1 : rng_magnitude(rng, most / tile)) + off_by_one(rng);
+}
+
+/* Of a few that are in reach, the least tried. A floor that has just moved is the least tried. */
+static int64_t choose_threshold(Rng *rng, Thresholds *thresholds, int64_t most) {
+    int best = -1;
+    for (int i = 0; i < 4; i++) {
+        int at = rng_below(rng, thresholds->count);
+        if (thresholds->sizes[at] <= most &&
+            (best < 0 || thresholds->tries[at] < thresholds->tries[best]))
+            best = at;
+    }
+    if (best < 0)
+        return 0;
+    thresholds->tries[best]++;
+    return thresholds->sizes[best];
 }
 
 /* Trying a little below the smallest size that has reached some edge moves that floor down until it
  * is the target's real threshold. The rest works both sides of it, and of its multiples. */
-static int64_t near_threshold(Rng *rng, const Thresholds *thresholds, int64_t most) {
-    int64_t floor = thresholds->sizes[rng_below(rng, thresholds->count)];
+static int64_t near_threshold(Rng *rng, int64_t floor, int64_t most) {
     int choice = rng_below(rng, 10);
     if (choice < 4)
-        return floor - rng_magnitude(rng, floor / 2);
+        return floor -
+               (choice < 1 ? rng_between(rng, 1, floor / 2) : rng_magnitude(rng, floor / 2));
     if (choice < 7)
         return floor - 1 + off_by_one(rng);
     if (choice < 8)
@@ -31,18 +46,22 @@ static int64_t near_threshold(Rng *rng, const Thresholds *thresholds, int64_t mo
 
 static int64_t any_size(Draw *draw, Extent extent, int64_t most) {
     Rng *rng = &draw->rng;
-    if (draw->thresholds[extent].count && rng_percent(rng, 35))
-        return near_threshold(rng, &draw->thresholds[extent], most);
+    bool guided = draw->thresholds[extent].count && rng_percent(rng, 40);
+    int64_t floor = guided ? choose_threshold(rng, &draw->thresholds[extent], most) : 0;
+    if (floor)
+        return near_threshold(rng, floor, most);
     int choice = rng_below(rng, 100);
     if (choice < 12)
         return choice < 4 ? 0 : 1;
-    if (choice < 35)
+    if (choice < 30)
         return rng_between(rng, 2, 8);
-    if (choice < 55)
+    if (choice < 42)
+        return rng_between(rng, 9, 128);
+    if (choice < 58)
         return rng_magnitude(rng, most);
-    if (choice < 80)
+    if (choice < 76)
         return (INT64_C(1) << rng_below(rng, bit_length((uint64_t)most))) + off_by_one(rng);
-    if (choice < 85) {
+    if (choice < 80) {
         int64_t round = rng_percent(rng, 50) ? 1 : rng_between(rng, 2, 9);
         for (int64_t limit = rng_magnitude(rng, most); round * 10 <= limit;)
             round *= 10;

@@ -40,7 +40,8 @@ static void enter(Board *board, Lane *lane) {
 }
 
 static void hand_over(Board *board, Lane *lane, LaneState state) {
-    board->closed = 1;
+    if (!atomic_exchange(&board->closed, 1))
+        board->closed_at = now();
     lane->state = state;
     ring(board);
     while (lane->state == state)

@@ -4,11 +4,14 @@
 #include "harness/case/layout.h"
 
 enum {
-    FRESH_PERCENT = 25,
+    /* Fresh draws find shallow bugs soonest, so parents come in gradually, up to half of all cases.
+     */
+    MOST_BRED_PERCENT = 50,
+    CALLS_PER_PERCENT = 200,
     CROSS_PERCENT = 25,
-    ATTEMPTS = 24,
-    SURVEY_EVERY = 128, /* calls between looks at the atlas */
-    HAZARD_PERCENT = 3  /* of the cases in a harmless hazard, those that go ahead */
+    ATTEMPTS = 64,
+    SURVEY_EVERY = 32, /* calls between looks at the atlas, and more as it grows */
+    HAZARD_PERCENT = 3 /* of the cases in a harmless hazard, those that go ahead */
 };
 
 Mutator *mutator_create(Board *board, int lane, uint64_t seed) {
@@ -83,20 +86,22 @@ static void apply_mix(Mutator *mutator, Case *c) {
 /* Works on a case until the target can run it, the budget allows it, and it is no known bug. */
 static void settle(Mutator *mutator, Case *c) {
     Draw *draw = &mutator->draw;
-    for (int attempt = 0; attempt < ATTEMPTS * 2; attempt++) {
-        if (attempt % ATTEMPTS == ATTEMPTS / 2)
-            draw_case(draw, c);
+    for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
         if (mutator->board->mix.count)
             apply_mix(mutator, c);
         case_fit(draw, c);
-        if (!is_runnable(mutator, c) || !is_affordable(mutator, c))
-            make_cheaper(draw, c);
-        else if (attempt < ATTEMPTS && must_steer(mutator, c))
+        bool fits = is_runnable(mutator, c) && is_affordable(mutator, c);
+        if (fits && !must_steer(mutator, c))
+            return;
+        if (attempt % 8 == 0 || (fits && attempt > 4))
+            draw_case(draw, c);
+        else if (fits)
             case_mutate(draw, c, NULL);
         else
-            return;
+            make_cheaper(draw, c);
     }
-    draw->ceiling = 8;
+    /* Known bugs cover about everything, or the target accepts almost nothing. */
+    draw->ceiling = min_of(draw->ceiling, 8);
     draw_case(draw, c);
     case_fit(draw, c);
 }
@@ -104,7 +109,8 @@ static void settle(Mutator *mutator, Case *c) {
 static void breed(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
     Draw *draw = &mutator->draw;
     Error ignored;
-    if (!mutator->board->feedback || rng_percent(&draw->rng, FRESH_PERCENT) ||
+    int percent = (int)min_of((int64_t)mutator->calls / CALLS_PER_PERCENT, MOST_BRED_PERCENT);
+    if (!mutator->board->feedback || !rng_percent(&draw->rng, percent) ||
         !input_decode(parent.data, parent.size, c, &ignored)) {
         draw_case(draw, c);
         return;
@@ -134,6 +140,8 @@ static bool take_shared(Mutator *mutator, Case *c) {
         if (lane == mutator->lane)
             continue;
         *c = input_case(input);
+        if (mutator->board->mix.count)
+            settle(mutator, c);
         if (is_affordable(mutator, c) && !must_steer(mutator, c))
             return true;
     }
@@ -144,9 +152,11 @@ Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit) {
     Draw *draw = &mutator->draw;
     budget_earn(&mutator->budget);
     draw->ceiling = min_of(budget_ceiling(&mutator->budget), draw->profile->max_count);
-    if (mutator->calls++ % SURVEY_EVERY == 0)
+    if (mutator->calls++ >= mutator->next_survey) {
+        mutator->next_survey = mutator->calls + SURVEY_EVERY + mutator->board->atlas.count / 16;
         for (Extent extent = 0; extent < EXTENT_COUNT; extent++)
             atlas_thresholds(&mutator->board->atlas, extent, &draw->thresholds[extent]);
+    }
 
     Case c;
     if (!take_seed(mutator, &c)) {

@@ -12,6 +12,7 @@ typedef struct Mutator {
     int lane;
     uint32_t cursor; /* in the journal */
     uint64_t calls;
+    uint64_t next_survey;
     Budget budget;
     Draw draw;
     uint8_t output[MAX_ENGINE_INPUT];

@@ -171,7 +171,8 @@ static void supervise(Campaign *campaign) {
         take_stock(campaign);
         campaign->orders->progress(triage->desk.owner, campaign->tally);
         if (stopped) {
-            triage->failed_at = closed_at;
+            triage->failed_at = board->closed_at ? board->closed_at : closed_at;
+            board->closed_at = 0;
             handle_stop(campaign);
             double triaged = now();
             resume(campaign);

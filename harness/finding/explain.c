@@ -8,17 +8,26 @@ static bool changes_the_keys(Facet facet, int value) {
            (facet == FACET_BIT_RANGE && value) || (facet == FACET_AXIS && value == AXIS_BAD);
 }
 
-static Answer ask_with_value(Inquiry *inquiry, const Trigger *trigger, Facet facet, int value) {
+/* A needed key has a counterpart in another dtype, such as the greatest integer for a NaN. */
+static void add_counterparts(Inquiry *inquiry, Trigger *trigger, const Case *c) {
+    uint32_t *needed = &trigger->values[FACET_KEYS], shown = facet_of(c, FACET_KEYS);
+    if (!(*needed & shown) && inquiry_ask(inquiry, c) == ANSWER_FAILS)
+        *needed |= shown & ~facet_of(&inquiry->c, FACET_KEYS);
+}
+
+static Answer ask_with_value(Inquiry *inquiry, Trigger *trigger, Facet facet, int value) {
     Variant variant = variant_of(&inquiry->c);
     bool made = vary(&variant, facet, value);
-    bool fair = made && !changes_the_keys(facet, value) &&
-                (facet == FACET_EMPTINESS || trigger_ranges_match(trigger, &variant.c));
+    if (made && facet == FACET_DTYPE && trigger->values[FACET_KEYS])
+        add_counterparts(inquiry, trigger, &variant.c);
+    bool lost_scalar = trigger->ranges[MEASURE_RANK].below && variant.c.rank > 0;
+    bool fair = !changes_the_keys(facet, value) && !lost_scalar;
     Answer answer = inquiry_ask_twisted(inquiry, &variant, made);
     return answer == ANSWER_PASSES && !fair ? ANSWER_UNKNOWN : answer;
 }
 
 /* A facet plays no part unless some value of it is seen to pass. */
-static uint32_t explain_facet(Inquiry *inquiry, const Trigger *trigger, Facet facet,
+static uint32_t explain_facet(Inquiry *inquiry, Trigger *trigger, Facet facet,
                               Signatures *signatures) {
     uint32_t shown = facet_of(&inquiry->c, facet), failing = 0;
     bool matters = false;
@@ -48,7 +57,7 @@ static void explain_keys(Inquiry *inquiry, Trigger *trigger) {
     Variant plain = variant_of(&inquiry->c);
     uint32_t shown = facet_of(&inquiry->c, FACET_KEYS) & ~BIT(KEY_ORDINARY);
     bool needless =
-        !shown || !variant_plain_keys(&plain) || inquiry_ask(inquiry, &plain.c) != ANSWER_PASSES;
+        !shown || !variant_plain_keys(&plain, 1) || inquiry_ask(inquiry, &plain.c) != ANSWER_PASSES;
     variant_free(&plain);
     if (needless)
         return;
@@ -74,6 +83,8 @@ bool explain(Inquiry *inquiry, Trigger *trigger, Signatures *signatures) {
     *trigger = (Trigger){0};
     explain_measures(inquiry, trigger);
     bool strict = inquiry->strict, by_span = trigger->ranges[MEASURE_SPAN].least;
+    inquiry->strict = true;
+    explain_keys(inquiry, trigger);
     for (Facet facet = 0; facet < FACET_KEYS; facet++) {
         /* Another dtype, op or flag may show one bug in another way. Another oddity of layout that
          * fails in another way is more likely another bug. */
@@ -82,8 +93,6 @@ bool explain(Inquiry *inquiry, Trigger *trigger, Signatures *signatures) {
         if (!by_span || (facet != FACET_LAYOUT && facet != FACET_OFFSET))
             trigger->values[facet] = explain_facet(inquiry, trigger, facet, signatures);
     }
-    inquiry->strict = true;
-    explain_keys(inquiry, trigger);
     inquiry->strict = strict;
     return !inquiry_out_of_time(inquiry);
 }

@@ -45,6 +45,10 @@ static uint32_t key_causes(const Trigger *trigger) {
         BIT(KEY_GREATEST) | BIT(KEY_LEAST) | BIT(KEY_INFINITY) | BIT(KEY_NEGATIVE_INFINITY),
         BIT(KEY_NAN) | BIT(KEY_NEGATIVE_NAN), BIT(KEY_POSITIVE) | BIT(KEY_NEGATIVE)};
     uint32_t classes = trigger->values[FACET_KEYS] | trigger->values[FACET_OTHER_KEYS];
+    bool has_sign = !trigger->values[FACET_DTYPE];
+    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        has_sign |= trigger->values[FACET_DTYPE] & BIT(dtype) && key_least(&DTYPES[dtype]) != 0;
+    classes |= classes == BIT(KEY_ZERO) && !has_sign ? BIT(KEY_LEAST) : 0;
     for (size_t i = 0; i < COUNT_OF(families); i++)
         classes |= classes & families[i] ? families[i] : 0;
     /* Beside a rarer key, a zero is only something to compare it with. */
@@ -117,18 +121,20 @@ static bool is_shared(const Causes *a, const Causes *b, int cause) {
 static bool triggers_are_kin(const Trigger *first, const Trigger *second) {
     const Causes a = causes_of(first), b = causes_of(second);
     bool apart_in_dtype = a.dtypes && b.dtypes && !(a.dtypes & b.dtypes);
-    bool shared = false, only_a = false, only_b = false, any = false;
+    bool only_a = false, only_b = false, any = false;
+    int shared = 0;
     for (int cause = 0; cause < CAUSE_COUNT; cause++) {
         bool both = a.of[cause] && b.of[cause];
         any |= a.of[cause] || b.of[cause];
-        /* Extreme keys change with the dtype and direction, and one odd layout can serve for
-         * another. */
+        /* Extreme keys change with the dtype and direction, one odd layout can serve for another,
+         * and a bug that is well told apart otherwise may show at scattered sizes. */
         bool either_serves =
-            both && (cause == CAUSE_LAYOUT || cause == CAUSE_DTYPE ||
-                     (cause == CAUSE_KEYS && apart_in_dtype) ||
-                     (cause == CAUSE_DIRECTION && a.of[CAUSE_KEYS] && b.of[CAUSE_KEYS]));
+            both &&
+            (cause == CAUSE_LAYOUT || cause == CAUSE_DTYPE ||
+             (cause == CAUSE_KEYS && apart_in_dtype) || (cause >= CAUSE_SIZE && shared >= 2) ||
+             (cause == CAUSE_DIRECTION && a.of[CAUSE_KEYS] && b.of[CAUSE_KEYS]));
         if (both && is_shared(&a, &b, cause)) {
-            shared = true;
+            shared++;
         } else if (!either_serves) {
             only_a |= a.of[cause] != 0;
             only_b |= b.of[cause] != 0;

@@ -83,9 +83,11 @@ void shrink_keys(Inquiry *inquiry, const Recipe *original) {
             level_keys(inquiry);
         return;
     }
-    if (!inquiry_adopt(inquiry, &variant, variant_plain_keys(&variant))) {
+    inquiry_adopt(inquiry, &variant, variant_keys(&variant));
+    /* From 2, the first two keys differ only in their last bit. */
+    for (int first = 2; first > 0; first--) {
         variant = variant_of(c);
-        inquiry_adopt(inquiry, &variant, variant_keys(&variant));
+        inquiry_adopt(inquiry, &variant, variant_plain_keys(&variant, first));
     }
     bool plain = facet_of(c, FACET_KEYS) == BIT(KEY_ORDINARY);
     for (int64_t i = 0; c->storage && !plain && i < c->storage_count; i++)

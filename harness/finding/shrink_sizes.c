@@ -35,17 +35,33 @@ static bool lower_dim(Inquiry *inquiry, int dim, bool cutting) {
     return *size < before;
 }
 
-/* For a size that fails only on, or beside, a multiple of some other tile. */
+static bool passes_at(Inquiry *inquiry, int dim, int64_t size) {
+    Variant variant = variant_of(&inquiry->c);
+    bool passes =
+        variant_resize(&variant, dim, size) && inquiry_ask(inquiry, &variant.c) == ANSWER_PASSES;
+    variant_free(&variant);
+    return passes;
+}
+
+/* A size that fails alone among its neighbours may be on, or beside, a multiple of some tile. */
 static bool divide_dim(Inquiry *inquiry, int dim) {
     int64_t size = inquiry->c.shape[dim];
-    for (int64_t parts = 2; size > 16 && parts <= 13; parts++)
-        for (int64_t rest = -1; rest <= 2; rest++) {
-            int64_t part = (size - rest) / parts;
-            if ((size - rest) % parts == 0 && part >= 8 &&
-                (try_size(inquiry, dim, size - part) ||
-                 (parts > 2 && try_size(inquiry, dim, part + rest))))
+    if (size <= 2 * LARGE_SIZE || !passes_at(inquiry, dim, size + 8))
+        return false;
+    for (int64_t tile = LARGE_SIZE; tile <= size / 2 + 1; tile++)
+        for (int64_t rest = -1; rest <= 2; rest++)
+            if ((size - rest) % tile == 0 && try_size(inquiry, dim, tile + rest))
                 return true;
-        }
+    return false;
+}
+
+/* For a bug that shows at scattered sizes, with no pattern. */
+static bool scan_dim(Inquiry *inquiry, int dim) {
+    int64_t size = inquiry->c.shape[dim];
+    for (int64_t less = (size + 1) / 2;
+         size <= 512 && case_cost(&inquiry->c) <= 8192 && less < size; less++)
+        if (try_size(inquiry, dim, less))
+            return true;
     return false;
 }
 
@@ -102,6 +118,8 @@ static int largest_dim(const Case *c, uint32_t skipped) {
 
 bool shrink_sizes(Inquiry *inquiry, const Recipe *original) {
     bool progress = false;
+    for (int dim = 0; dim < inquiry->c.rank; dim++)
+        progress |= divide_dim(inquiry, dim);
     /* The recipe is kept for as long as it serves, since it makes the shorter reproducer. */
     for (int cutting = 0; cutting < 2; cutting++) {
         uint32_t done = 0;
@@ -110,7 +128,7 @@ bool shrink_sizes(Inquiry *inquiry, const Recipe *original) {
     }
     progress |= drop_dims(inquiry);
     for (int dim = 0; dim < inquiry->c.rank; dim++)
-        while (divide_dim(inquiry, dim) || halve_otherwise(inquiry, dim, original))
+        while (scan_dim(inquiry, dim) || halve_otherwise(inquiry, dim, original))
             progress = true;
     return progress;
 }

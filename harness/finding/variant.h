@@ -43,8 +43,8 @@ void variant_swap_dims(Variant *variant, int first, int second);
 /* Each key becomes its nearest like in the new dtype. */
 void variant_set_dtype(Variant *variant, int dtype);
 
-/* Replaces the keys by 1, 2, 3 and so on, in the same order and with the same ties. */
-bool variant_plain_keys(Variant *variant);
+/* Replaces the keys by whole numbers from `first` up, in the same order and with the same ties. */
+bool variant_plain_keys(Variant *variant, int first);
 
 /* Replaces each key of one class by one of another. */
 bool variant_swap_class(Variant *variant, KeyClass from, KeyClass to);

@@ -60,7 +60,7 @@ void variant_set_dtype(Variant *variant, int dtype) {
     }
 }
 
-bool variant_plain_keys(Variant *variant) {
+bool variant_plain_keys(Variant *variant, int first) {
     uint8_t *storage = variant_keys(variant);
     if (!storage)
         return false;
@@ -73,9 +73,8 @@ bool variant_plain_keys(Variant *variant) {
     const Ranked *sorted = reference_sort(items, items + count, count);
     for (int64_t i = 0; i < count; i++) {
         level += i == 0 || sorted[i].rank != sorted[i - 1].rank;
-        int64_t number = type->family == FAMILY_BOOL ? sorted[i].rank != 0
-                         : count <= 100              ? level
-                                                     : 1 + (level - 1) % 100;
+        int64_t number =
+            type->family == FAMILY_BOOL ? sorted[i].rank != 0 : first + (level - 1) % 99;
         key_store(storage, type->size, sorted[i].source, key_from_number(type, number));
     }
     free(items);
@@ -94,32 +93,36 @@ bool variant_swap_class(Variant *variant, KeyClass from, KeyClass to) {
     return storage;
 }
 
+enum { TWIST_REVERSE = 1, TWIST_MIRROR, TWIST_TWINS, TWIST_OTHER_TWINS };
+
 static void rearrange(const Case *c, uint8_t *storage, int nth) {
     const Dtype *type = case_type(c);
     uint64_t mirror = type->family == FAMILY_FLOAT  ? type->sign
                       : type->family == FAMILY_BOOL ? 1
                                                     : type->mask;
+    uint64_t first = c->storage_count ? key_load(storage, type->size, 0) & ~UINT64_C(1) : 0;
     for (int64_t i = 0; i < c->storage_count; i++) {
-        int64_t other = nth == 1
-                            ? max_of(c->storage_count - 1 - i, i)
-                            : (int64_t)(mix((uint64_t)(i * KEY_TWISTS + nth)) % (uint64_t)(i + 1));
         uint64_t key = key_load(storage, type->size, i);
-        if (nth == 2) {
+        if (nth == TWIST_MIRROR) {
             key_store(storage, type->size, i, key ^ mirror);
+        } else if (nth == TWIST_TWINS || nth == TWIST_OTHER_TWINS) {
+            key_store(storage, type->size, i, first | (uint64_t)(i + nth) % 2);
         } else {
+            int64_t other =
+                nth == TWIST_REVERSE
+                    ? max_of(c->storage_count - 1 - i, i)
+                    : (int64_t)(mix((uint64_t)(i * KEY_TWISTS + nth)) % (uint64_t)(i + 1));
             key_store(storage, type->size, i, key_load(storage, type->size, other));
             key_store(storage, type->size, other, key);
         }
     }
 }
 
-/* The same keys reversed, mirrored and shuffled, and then fresh ones. */
+/* The same keys reversed and mirrored, keys that differ in the last bit, shuffles, fresh keys. */
 bool variant_twist_keys(Variant *variant, int nth) {
     static const Recipe fresh[] = {
         {PATTERN_DESCENDING, PALETTE_NUMBERS, .distinct = 200},
         {PATTERN_ASCENDING, PALETTE_NUMBERS, .distinct = 200},
-        {PATTERN_DESCENDING, PALETTE_NEAR, .seed = 1},
-        {PATTERN_ASCENDING, PALETTE_NEAR, .seed = 2},
         {PATTERN_RANDOM, PALETTE_BITS, .seed = 1},
         {PATTERN_RANDOM, PALETTE_NUMBERS, .seed = 2, .distinct = 3},
     };

@@ -92,7 +92,7 @@ static void recipes_are_frozen(void **state) {
         digest = XXH3_64bits_withSeed(keys, 601 * (size_t)case_type(&c)->size, digest);
         free(keys);
     }
-    assert_int_equal(digest, UINT64_C(0x1111));
+    assert_int_equal(digest, UINT64_C(0x43962b01766c32c0));
 
     digest = 0;
     for (int i = 0; i < SPREAD_COUNT * 2; i++) {
@@ -103,7 +103,7 @@ static void recipes_are_frozen(void **state) {
         for (LineWalk walk = lines_of(&c); lines_next(&walk);)
             digest = mix(mix(digest + (uint64_t)walk.line.begin) + (uint64_t)walk.line.length);
     }
-    assert_int_equal(digest, UINT64_C(0x2222));
+    assert_int_equal(digest, UINT64_C(0x2279abfd10daf1a7));
 }
 
 static void a_recipe_can_be_read_by_eye(void **state) {
