@@ -17,6 +17,7 @@ target_include_directories(sortfuzz_base PUBLIC ${PROJECT_SOURCE_DIR} include ${
 target_compile_definitions(sortfuzz_base PUBLIC XXH_INLINE_ALL SORTFUZZ_VERSION="${PROJECT_VERSION}")
 sortfuzz_part(case case.c casefile_read.c casefile_write.c dtype.c facet.c fields.c image.c input.c
               keys.c layout.c lines.c profile.c trigger.c USES sortfuzz_base)
+set_source_files_properties(case/keys.c case/image.c PROPERTIES COMPILE_OPTIONS -O3)
 sortfuzz_part(executor caller.c coverage.c device_host.c executor.c load.c slot.c station.c verdict.c
               USES sortfuzz_reference)
 sortfuzz_part(engine atlas.c board.c budget.c draw.c draw_layout.c draw_size.c engines.c fit.c mix.c

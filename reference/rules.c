@@ -98,12 +98,12 @@ static int64_t first_difference(const Trial *trial) {
     return i;
 }
 
-static Rule check_sources(const Trial *trial, int64_t *at) {
+static Rule check_sources(const Trial *restrict trial, int64_t *at) {
     uint8_t *seen = allocate((size_t)trial->length / 8 + 1, 1);
     Rule rule = RULE_NONE;
-    for (int64_t i = 0; i < trial->length && !rule; i++) {
+    int64_t i = 0;
+    for (; i < trial->length && !rule; i++) {
         int64_t source = source_at(trial, i);
-        *at = i;
         if (!in_line(trial, source) || seen[source / 8] & 1 << source % 8)
             rule = RULE_INDICES;
         else if (trial->sorted.first && identity(trial, strand_at(&trial->sorted, i)) !=
@@ -113,6 +113,7 @@ static Rule check_sources(const Trial *trial, int64_t *at) {
             seen[source / 8] |= (uint8_t)(1 << source % 8);
     }
     free(seen);
+    *at = i - 1;
     return rule;
 }
 

@@ -99,7 +99,14 @@ static uint64_t key_of_level(const Brush *brush, uint64_t level) {
     }
 }
 
-static void paint(const Case *c, uint8_t *storage, int64_t count) {
+static inline uint64_t final_key(const Brush *brush, uint64_t level) {
+    uint64_t key = key_of_level(brush, level);
+    return brush->recipe->odd ? key : key_made_usual(brush->type, key);
+}
+
+enum { FEW_LEVELS = 1024 };
+
+static void paint(const Case *c, uint8_t *restrict storage, int64_t count) {
     const Recipe *recipe = &c->recipe;
     uint64_t levels = (uint64_t)(recipe->distinct ? recipe->distinct : count);
     const Brush brush = {case_type(c),
@@ -109,10 +116,14 @@ static void paint(const Case *c, uint8_t *storage, int64_t count) {
                          ((uint64_t)count + levels - 1) / levels,
                          mix(recipe->seed),
                          mix(~recipe->seed)};
+    /* Where many elements share few levels, each level's key is worked out once. */
+    uint64_t keys[FEW_LEVELS];
+    bool few = levels <= FEW_LEVELS && levels < (uint64_t)count;
+    for (uint64_t level = 0; few && level < levels; level++)
+        keys[level] = final_key(&brush, level);
     for (int64_t i = 0; i < count; i++) {
-        uint64_t key = key_of_level(&brush, level_at(&brush, (uint64_t)i));
-        key_store(storage, brush.type->size, i,
-                  recipe->odd ? key : key_made_usual(brush.type, key));
+        uint64_t level = level_at(&brush, (uint64_t)i);
+        key_store(storage, brush.type->size, i, few ? keys[level] : final_key(&brush, level));
     }
     for (int i = 0; i < recipe->override_count; i++) {
         const Override *override = &recipe->overrides[i];

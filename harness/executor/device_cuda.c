@@ -38,8 +38,8 @@ static bool succeeded(cudaError_t code, const char *doing, Error *error) {
 
 static bool cuda_open(const Setup *setup, LaunchWatcher *watcher, char *name, size_t size,
                       Error *error) {
-    /* The default of 8 hardware queues would make lanes wait for one another. */
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", setup->lanes > 8 ? "32" : "8", 0);
+    /* The default of 8 hardware queues makes lanes wait for one another; 32 only starts slower. */
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", setup->lanes > 8 ? "16" : "8", 0);
     if (setup->blocking)
         setenv("CUDA_LAUNCH_BLOCKING", "1", 1);
     int driver = 0, count = 0;
@@ -55,8 +55,6 @@ static bool cuda_open(const Setup *setup, LaunchWatcher *watcher, char *name, si
     if (!succeeded(cudaSetDevice(setup->gpu), "cannot use the GPU", error) ||
         !succeeded(cudaGetDeviceProperties(&properties, setup->gpu), "cannot use the GPU", error))
         return false;
-    if (getenv("SF_YIELD"))
-        cudaSetDeviceFlags(cudaDeviceScheduleYield);
     snprintf(name, size, "%s (sm_%d%d), driver for CUDA %d.%d, runtime %d.%d%s", properties.name,
              properties.major, properties.minor, driver / 1000, driver % 1000 / 10,
              CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10,

@@ -26,8 +26,6 @@ static void fill_board(Board *board, const Orders *orders, const Prober *prober)
     /* An engine and its lane's thread take turns, so on one core neither waits for a wake-up. */
     for (int lane = 0, first = (int)max_of(sched_getcpu(), 0); lane < orders->lanes; lane++)
         board->setup.cores[lane] = core_after(first, lane);
-    if (getenv("SF_NOCUPTI"))
-        board->setup.launches = false;
     board->mix = orders->mix;
     board->seed = orders->seed;
     board->runs = orders->runs;

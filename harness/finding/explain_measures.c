@@ -125,6 +125,9 @@ void explain_measures(Inquiry *inquiry, Trigger *trigger) {
     if (count > LARGE_SIZE &&
         (ranges[MEASURE_ELEMENTS].least || (ranges[MEASURE_SPAN].least && span <= count * 4)))
         return;
+    /* Segments leave the count free, so one that would not shrink matters. */
+    if (c->segments.present && count > LARGE_SIZE && count > length * 2)
+        ranges[MEASURE_ELEMENTS].least = count;
     ranges[MEASURE_LENGTH] = explain_size(inquiry, MEASURE_LENGTH);
     ranges[MEASURE_LINES] = explain_size(inquiry, MEASURE_LINES);
 }

@@ -80,9 +80,24 @@ static bool lower_strides(Inquiry *inquiry, size_t at) {
     return progress;
 }
 
+/* Divides out the smallest step, for a bug that needs the strides in their proportions. */
+static bool scale_strides(Inquiry *inquiry) {
+    Case edited = inquiry->c;
+    int64_t step = 0;
+    for (int d = 0; d < edited.rank; d++)
+        if (edited.shape[d] > 1 && edited.strides[d] && (!step || llabs(edited.strides[d]) < step))
+            step = llabs(edited.strides[d]);
+    for (int d = 0; d < edited.rank && step > 1; d++)
+        edited.strides[d] /= edited.strides[d] % step ? 1 : step;
+    case_set_lead(&edited, case_lead(&inquiry->c));
+    Variant variant = variant_of(&inquiry->c);
+    return inquiry_adopt(inquiry, &variant, step > 1 && variant_move(&variant, &edited));
+}
+
 static bool shrink_numbers(Inquiry *inquiry) {
     const Case *c = &inquiry->c;
-    bool progress = lower_strides(inquiry, offsetof(Case, strides));
+    bool progress = scale_strides(inquiry);
+    progress |= lower_strides(inquiry, offsetof(Case, strides));
     progress |= lower_strides(inquiry, offsetof(Case, out_strides));
     progress |= lower_number(inquiry, offsetof(Case, offset), c->offset - case_lead(c));
     progress |= lower_number(inquiry, offsetof(Case, low_bits_ignored), 0);
