@@ -41,7 +41,8 @@ sortfuzz_program(sortfuzz bin cli/catalog.c cli/job.c cli/main.c cli/options.c c
 # What a program links in order to load targets and take their coverage.
 add_library(sortfuzz_loader INTERFACE)
 target_link_libraries(sortfuzz_loader INTERFACE sortfuzz_executor)
-target_link_options(sortfuzz_loader INTERFACE -rdynamic
+# An RPATH, unlike a RUNPATH, also lends our CUDA runtime to a target that is built elsewhere.
+target_link_options(sortfuzz_loader INTERFACE -rdynamic LINKER:--disable-new-dtags
                     LINKER:--defsym=__sanitizer_cov_trace_pc=__wrap___sanitizer_cov_trace_pc)
 
 foreach(name executor executor-asan)

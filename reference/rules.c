@@ -71,7 +71,7 @@ static inline uint64_t identity(const Trial *trial, uint64_t key) {
 static inline uint64_t result_at(const Trial *trial, int64_t i) {
     if (trial->sorted.first)
         return strand_at(&trial->sorted, i);
-    int64_t source = source_at(trial, i);
+    int64_t source = trial->sources.first ? source_at(trial, i) : -1;
     return in_line(trial, source) ? strand_at(&trial->keys, source) : 0;
 }
 

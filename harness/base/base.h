@@ -11,7 +11,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define BIT(n) (UINT32_C(1) << (n))
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, format_at + 1)))
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define SET_TEXT(array, ...) ((void)snprintf(array, sizeof(array), __VA_ARGS__))
 
 enum { EXIT_CLEAN = 0, EXIT_FINDING = 1, EXIT_USAGE = 2, EXIT_BROKEN = 3 };

@@ -24,7 +24,7 @@ typedef struct Writer {
 } Writer;
 
 static void put_bytes(Writer *writer, const void *bytes, size_t size) {
-    if (size > 0 && writer->size + size <= writer->capacity)
+    if (writer->data && size > 0 && writer->size + size <= writer->capacity)
         memcpy(writer->data + writer->size, bytes, size);
     writer->size += size;
 }

@@ -96,7 +96,7 @@ static void restride(const Case *old, const Case *c, int64_t *strides) {
         layout_row_major(c, strides);
         return;
     }
-    int order[MAX_RANK];
+    int order[MAX_RANK] = {0};
     order_by_stride(old, strides, order);
     int64_t old_extent = 1, extent = 1;
     for (int n = 0; n < c->rank; n++) {

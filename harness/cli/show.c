@@ -15,7 +15,8 @@ static int print_repro(Job *job, Prober *prober, Bytes input) {
     Case c = input_case(input);
     Probe probe;
     prober_run(prober, &c, &probe);
-    if (probe.verdict.kind == KIND_UNSUPPORTED) {
+    if (probe.verdict.kind == KIND_UNSUPPORTED ||
+        !profile_accepts(&prober->profile, &c, case_features(&c))) {
         error_set(&job->error, "%s does not support this case", prober->file->name);
         return EXIT_BROKEN;
     }
@@ -31,7 +32,7 @@ static int print_repro(Job *job, Prober *prober, Bytes input) {
 
 static int print_case(Job *job, Prober *prober, Bytes input) {
     const char *form = job->options->form;
-    if (!strcmp(form, "repro"))
+    if (prober && !strcmp(form, "repro"))
         return print_repro(job, prober, input);
     if (!strcmp(form, "input") && isatty(STDOUT_FILENO)) {
         error_set(&job->error, "an input is binary; send it to a file");

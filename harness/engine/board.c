@@ -17,6 +17,12 @@ Board *board_attach(int *lane, Error *error) {
     return shared_map(BOARD_FD, 0, sizeof(Board), error);
 }
 
+void board_close(Board *board) {
+    double open = 0;
+    atomic_compare_exchange_strong(&board->closed_at, &open, now());
+    board->closed = 1;
+}
+
 Hazard *board_hazard(Board *board, const Case *c, uint32_t symptoms) {
     for (uint32_t i = 0; i < board->hazard_count; i++)
         if (board->hazards[i].symptoms & symptoms && trigger_matches(&board->hazards[i].trigger, c))

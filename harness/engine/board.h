@@ -53,6 +53,7 @@ typedef struct Journal {
     _Alignas(4) uint8_t bytes[JOURNAL_SIZE];
 } Journal;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what is often written lies apart */
 typedef struct Board {
     Profile profile;
     Setup setup;
@@ -65,7 +66,7 @@ typedef struct Board {
     _Atomic uint32_t closed;  /* no lane may start a case */
     _Atomic uint32_t aborted; /* no reply will come */
     _Atomic uint32_t bell;    /* rung for the sortfuzz process */
-    _Atomic double closed_at; /* by a lane that failed */
+    _Atomic double closed_at; /* 0 once the cause has been dealt with */
     _Atomic uint32_t hazard_count;
     _Atomic double first_case; /* when it was sent */
     _Alignas(64) _Atomic uint64_t started;
@@ -78,6 +79,8 @@ typedef struct Board {
 /* Both return NULL on error. The second is for a process that the sortfuzz process started. */
 Board *board_create(int *fd, Error *error);
 Board *board_attach(int *lane, Error *error);
+
+void board_close(Board *board);
 
 /* The first hazard that the case matches and that has one of the symptoms, or NULL. */
 Hazard *board_hazard(Board *board, const Case *c, uint32_t symptoms);

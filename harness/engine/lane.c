@@ -40,8 +40,7 @@ static void enter(Board *board, Lane *lane) {
 }
 
 static void hand_over(Board *board, Lane *lane, LaneState state) {
-    if (!atomic_exchange(&board->closed, 1))
-        board->closed_at = now();
+    board_close(board);
     lane->state = state;
     ring(board);
     while (lane->state == state)

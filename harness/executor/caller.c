@@ -28,7 +28,7 @@ bool caller_prepare(Caller *caller, const Case *c, const Profile *profile) {
     int64_t size = request->plan.size;
     if (!profile_accepts(profile, c, features) || size > caller->berth.arena_size)
         return false;
-    if (size > caller->before_size) {
+    if (!caller->before || size > caller->before_size) {
         free(caller->before);
         caller->before = reallocate(NULL, (size_t)size, 1);
         caller->before_size = size;

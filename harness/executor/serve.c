@@ -99,7 +99,7 @@ static void open_target(Server *server, const char *folder, const char *path) {
 
 int main(int argc, char **argv) {
     Error error;
-    static Server server = {.turn = PTHREAD_MUTEX_INITIALIZER};
+    Server server = {.turn = PTHREAD_MUTEX_INITIALIZER};
     server.hall = shared_map(FIRST_SHARED_FD, 0, sizeof(Hall), &error);
     if (argc != 2 || !server.hall) {
         fputs("This program is started by sortfuzz.\n", stderr);

@@ -7,9 +7,9 @@
 #include <math.h>
 #include <unistd.h>
 
-static const double TICK_SECONDS = 0.02;
-/* Going into a known fatal bug again may take one part in this many of the time. */
-static const double RECHECK_RATIO = 20, LEAST_RECHECK_SECONDS = 1;
+static const double TICK_SECONDS = 0.02, START_GRACE_SECONDS = 10;
+/* Between two visits to a known fatal bug, the lanes run this many times as long as a restart. */
+static const double RECHECK_RATIO = 40, LEAST_RECHECK_SECONDS = 1;
 
 typedef struct Campaign {
     const Orders *orders;
@@ -139,7 +139,11 @@ static bool is_over(const Campaign *campaign) {
         if (finding->seen && finding->repeats &&
             finding_status(finding, triage->prober->profile.library) != STATUS_KNOWN)
             return true;
-    return triage->broken || stop_requested() || now() > orders->deadline;
+    /* However short its share of the time, a target gets to start. */
+    bool started = campaign->tally->checked + campaign->tally->unsupported > 0 ||
+                   campaign->tally->triage_seconds > 0;
+    return triage->broken || stop_requested() ||
+           now() > orders->deadline + (started ? 0 : START_GRACE_SECONDS);
 }
 
 static bool runs_are_spent(const Campaign *campaign) {
@@ -157,29 +161,34 @@ static void resume(Campaign *campaign) {
         triage->broken = !crew_resume(&campaign->crew, campaign->tally, &triage->error);
 }
 
+/* A failure in the last moment is still triaged. */
+static bool goes_on(const Campaign *campaign) {
+    const Triage *triage = campaign->triage;
+    if (!is_over(campaign))
+        return campaign->crew.board->closed_at || !runs_are_spent(campaign);
+    return campaign->crew.board->closed_at && now() < triage->deadline && !stop_requested() &&
+           !triage->broken;
+}
+
+static void triage_and_resume(Campaign *campaign) {
+    double closed_at = campaign->triage->failed_at =
+        atomic_exchange(&campaign->crew.board->closed_at, 0);
+    handle_stop(campaign);
+    double triaged = now();
+    resume(campaign);
+    campaign->tally->triage_seconds += now() - closed_at;
+    campaign->next_recheck = now() + fmax((now() - triaged) * RECHECK_RATIO, LEAST_RECHECK_SECONDS);
+}
+
 static void supervise(Campaign *campaign) {
     Board *board = campaign->crew.board;
-    Triage *triage = campaign->triage;
-    double closed_at = 0;
-    /* A failure in the last moment is still triaged. */
-    while (!is_over(campaign)
-               ? !runs_are_spent(campaign)
-               : closed_at && now() < triage->deadline && !stop_requested() && !triage->broken) {
+    while (goes_on(campaign)) {
         uint32_t bell = board->bell;
         bool stopped = crew_watch(&campaign->crew);
-        closed_at = board->closed && !closed_at ? now() : closed_at;
         take_stock(campaign);
-        campaign->orders->progress(triage->desk.owner, campaign->tally);
+        campaign->orders->progress(campaign->triage->desk.owner, campaign->tally);
         if (stopped) {
-            triage->failed_at = board->closed_at ? board->closed_at : closed_at;
-            board->closed_at = 0;
-            handle_stop(campaign);
-            double triaged = now();
-            resume(campaign);
-            campaign->tally->triage_seconds += now() - closed_at;
-            campaign->next_recheck =
-                now() + fmax((now() - triaged) * RECHECK_RATIO * 2, LEAST_RECHECK_SECONDS);
-            closed_at = 0;
+            triage_and_resume(campaign);
         } else if (now() > campaign->next_recheck && board->hazard_count) {
             board->hazards[campaign->rechecks++ % board->hazard_count].passes = 1;
             campaign->next_recheck = now() + LEAST_RECHECK_SECONDS;

@@ -86,8 +86,8 @@ bool crew_watch(Crew *crew) {
     board->aborted = !process_running(&crew->executor.process);
     crew->stale |= !board->aborted && has_leaked(crew);
     if (board->aborted || crew->stale)
-        board->closed = 1;
-    return closed && !busy;
+        board_close(board);
+    return closed && board->closed_at && !busy;
 }
 
 static bool replace_engine(Crew *crew, int lane, Error *error) {

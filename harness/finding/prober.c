@@ -135,8 +135,14 @@ static bool run_on(Prober *prober, Bench *bench, Setup setup, const Case *c, Pro
 }
 
 void prober_run(Prober *prober, const Case *c, Probe *probe) {
-    if (!run_on(prober, &prober->benches[prober->current], setup_of(prober, 1), c, probe))
+    /* A kill from outside counts against the case only if it comes twice. */
+    for (int attempt = 0, killed = true; attempt < 2 && killed; attempt++) {
+        Bench *bench = &prober->benches[prober->current];
+        if (run_on(prober, bench, setup_of(prober, 1), c, probe))
+            return;
+        killed = process_was_killed(&bench->executor.process);
         prober_refresh(prober);
+    }
 }
 
 void prober_locate(Prober *prober, const Case *c, Verdict *verdict) {

@@ -41,7 +41,7 @@ bool triage_try(Triage *triage, Bytes input, Probe *probe);
 bool triage_recheck(Triage *triage, Finding *finding, Probe *probe);
 
 /* For an input that has just failed alone on the prober. */
-Finding *triage_failure(Triage *triage, Bytes input, const Probe *probe);
+Finding *triage_failure(Triage *triage, Bytes input, const Probe *first);
 
 /* For a failure among the lanes. The first `suspects` inputs were in flight or failed, and the rest
  * are the latest of the other lanes. Returns NULL if it turns out to be nothing. */

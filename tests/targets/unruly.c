@@ -55,7 +55,6 @@ static int32_t misbehave(sortfuzz_call *call) {
     static _Atomic unsigned calls;
     static void *volatile leaked;
     static int *volatile nowhere;
-    int32_t *sorted = call->sorted;
     switch (misdeed) {
     case HANGS: return pause();
     case EXITS: exit(0);
@@ -64,9 +63,9 @@ static int32_t misbehave(sortfuzz_call *call) {
     case FLOODS: printf("%100000d\n", 1), fprintf(stderr, "%100000d\n", 2); break;
     case LEAKS: leaked = malloc(1 << 22), memset(leaked, 1, 1 << 22); break;
     case SCRIBBLES: scribble(call); break;
-    case FLAKY: sorted[0] ^= ++calls % 3 == 0; break;
-    case ONCE: sorted[0] ^= unlink("fail-once") == 0; break;
-    case RACES: sorted[0] ^= overlaps_another_call(); break;
+    case FLAKY: *(int32_t *)call->sorted ^= ++calls % 3 == 0; break;
+    case ONCE: *(int32_t *)call->sorted ^= unlink("fail-once") == 0; break;
+    case RACES: *(int32_t *)call->sorted ^= overlaps_another_call(); break;
     case ERRS:
         return sortfuzz_fail(call, SORTFUZZ_ERROR, "<b>`x`</b> */ $(touch pwned)\n# \033[2J\xff\\");
     case OVERRUNS_SCRATCH: ((char *)call->scratch(call, 10))[10] = 0; break;
