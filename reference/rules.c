@@ -180,7 +180,7 @@ void trial_evidence(const Trial *trial, Rule rule, int64_t at, Evidence *evidenc
         evidence->expected[i] = strand_at(&trial->keys, expected[first + i].source);
         evidence->actual[i] = result_at(trial, first + i);
         evidence->expected_sources[i] = expected[first + i].source;
-        int64_t source = evidence->has_sources ? source_at(trial, first + i) : 0;
+        int64_t source = trial->sources.first ? source_at(trial, first + i) : 0;
         evidence->actual_sources[i] = trial->by_value && !in_line(trial, source) ? -1 : source;
     }
     free(items);

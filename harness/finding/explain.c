@@ -12,7 +12,7 @@ static bool changes_the_keys(Facet facet, int value) {
 static void add_counterparts(Inquiry *inquiry, Trigger *trigger, const Case *c) {
     uint32_t *needed = &trigger->values[FACET_KEYS], shown = facet_of(c, FACET_KEYS);
     if (!(*needed & shown) && inquiry_ask(inquiry, c) == ANSWER_FAILS)
-        *needed |= shown & ~facet_of(&inquiry->c, FACET_KEYS);
+        *needed |= shown & ~facet_of(&inquiry->c, FACET_KEYS) & ~BIT(KEY_ORDINARY);
 }
 
 static Answer ask_with_value(Inquiry *inquiry, Trigger *trigger, Facet facet, int value) {

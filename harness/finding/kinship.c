@@ -73,32 +73,33 @@ static Causes causes_of(const Trigger *trigger) {
     int64_t size =
         max_of(max_of(length, ranges[MEASURE_ELEMENTS].least), ranges[MEASURE_SPAN].least);
     uint32_t keys = key_causes(trigger), placement = oddities(trigger, FACET_PLACEMENT);
-    Causes causes = {
-        .total_size = max_of(size, length * lines),
-        .dtypes = trigger->values[FACET_DTYPE],
-        .of = {
-            [CAUSE_KEYS] = keys,
-            [CAUSE_LAYOUT] = layout_causes(trigger),
-            [CAUSE_DTYPE] = keys ? 0 : trigger->values[FACET_DTYPE],
-            [CAUSE_PLACEMENT] = placement & BIT(PLACED_STRIDED) ? 0 : placement,
-            [CAUSE_SEGMENTS] = oddities(trigger, FACET_SEGMENTS) & BIT(SEGMENTS_PACKED)
-                                   ? 0
-                                   : oddities(trigger, FACET_SEGMENTS),
-            [CAUSE_EMPTINESS] = oddities(trigger, FACET_EMPTINESS),
-            [CAUSE_DIRECTION] = trigger->values[FACET_DESCENDING],
-            [CAUSE_BIT_RANGE] = oddities(trigger, FACET_BIT_RANGE),
-            [CAUSE_COMPARATOR] = oddities(trigger, FACET_COMPARATOR),
-            [CAUSE_THREADS] = oddities(trigger, FACET_THREADS),
-            [CAUSE_AXIS] = oddities(trigger, FACET_AXIS) & BIT(AXIS_BAD),
-            /* A scalar, or a rank with the two beside it. */
-            [CAUSE_RANK] = ranges[MEASURE_RANK].below ? 1
-                           : ranges[MEASURE_RANK].least
-                               ? 3 << min_of(ranges[MEASURE_RANK].least, MAX_RANK)
-                               : 0,
-            [CAUSE_SIZE] =
-                if_large(oddities(trigger, FACET_SEGMENTS) ? max_of(size, length * lines) : size),
-            [CAUSE_LINES] = if_large(lines),
-        }};
+    Causes causes = {.total_size = max_of(size, length * lines),
+                     .dtypes = trigger->values[FACET_DTYPE],
+                     .of = {
+                         [CAUSE_KEYS] = keys,
+                         [CAUSE_LAYOUT] = layout_causes(trigger),
+                         [CAUSE_DTYPE] = keys ? 0 : trigger->values[FACET_DTYPE],
+                         [CAUSE_PLACEMENT] = placement & BIT(PLACED_STRIDED) ? 0 : placement,
+                         [CAUSE_SEGMENTS] = oddities(trigger, FACET_SEGMENTS) & BIT(SEGMENTS_PACKED)
+                                                ? 0
+                                                : oddities(trigger, FACET_SEGMENTS),
+                         [CAUSE_EMPTINESS] = oddities(trigger, FACET_EMPTINESS),
+                         [CAUSE_DIRECTION] = trigger->values[FACET_DESCENDING],
+                         [CAUSE_BIT_RANGE] = oddities(trigger, FACET_BIT_RANGE),
+                         [CAUSE_COMPARATOR] = oddities(trigger, FACET_COMPARATOR),
+                         [CAUSE_THREADS] = oddities(trigger, FACET_THREADS),
+                         [CAUSE_AXIS] = oddities(trigger, FACET_AXIS) & BIT(AXIS_BAD),
+                         /* A scalar, or a rank with the two beside it. */
+                         [CAUSE_RANK] = ranges[MEASURE_RANK].below ? 1
+                                        : ranges[MEASURE_RANK].least
+                                            ? 3 << min_of(ranges[MEASURE_RANK].least, MAX_RANK)
+                                            : 0,
+                         [CAUSE_SIZE] = if_large(oddities(trigger, FACET_SEGMENTS) &&
+                                                         !ranges[MEASURE_ELEMENTS].least
+                                                     ? max_of(size, length * lines)
+                                                     : size),
+                         [CAUSE_LINES] = if_large(lines),
+                     }};
     /* The op and stability mostly decide whether a bug shows. They count if nothing else does. */
     if (!memcmp(causes.of, (Causes){0}.of, sizeof causes.of))
         causes.of[CAUSE_CALL] = trigger->values[FACET_OP] | trigger->values[FACET_STABLE]
@@ -135,7 +136,7 @@ static bool triggers_are_kin(const Trigger *first, const Trigger *second) {
              (cause == CAUSE_DIRECTION && a.of[CAUSE_KEYS] && b.of[CAUSE_KEYS]));
         if (both && is_shared(&a, &b, cause)) {
             shared++;
-        } else if (!either_serves) {
+        } else if (!either_serves && !(cause == CAUSE_DTYPE && a.dtypes & b.dtypes)) {
             only_a |= a.of[cause] != 0;
             only_b |= b.of[cause] != 0;
         }

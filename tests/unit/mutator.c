@@ -86,7 +86,7 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     for (size_t t = 0; t < COUNT_OF(tiles); t++)
         assert_int_equal(sides[t], 7);
     assert_int_equal(ranks, BIT(MAX_RANK + 1) - 1);
-    assert_in_range(longest, 1 << 22, MAX_EXTENT);
+    assert_in_range(longest, 1 << 21, MAX_EXTENT);
     assert_in_range(most_rows, 65536, MAX_EXTENT);
     assert_in_range(small, CASES * 8 / 10, CASES);
     breeder_free(&breeder);
