@@ -28,7 +28,7 @@ foreach(case ${cases})
 endforeach()
 
 foreach(name none hangs exits asserts segfaults floods leaks scribbles flaky once races errs
-             overruns_scratch changes_input wrong_shape refuses dies_loading)
+             overruns_scratch changes_input copies_too_much wrong_shape refuses dies_loading)
   string(TOUPPER ${name} misdeed)
   sortfuzz_add_target(${name} SOURCES targets/unruly.c DEFINITIONS MISDEED=${misdeed} FOLDER tests/targets)
 endforeach()
@@ -56,7 +56,7 @@ if(SORTFUZZ_LIBFUZZER)
   # The same source under the project's own warnings.
   add_library(fuzz_parsers OBJECT fuzz_parsers.c)
   target_link_libraries(fuzz_parsers PRIVATE sortfuzz_finding)
-  # ASan cannot start under the widest address randomisation.
+  # ASan cannot start under the widest address randomisation, which a container may not let us stop.
   sortfuzz_test(fuzz-parsers bash -c "found=$(mktemp -d) && trap 'rm -r $found' EXIT &&
-    setarch -R ${CMAKE_CURRENT_BINARY_DIR}/fuzz-parsers -seed=1 -runs=200000 -verbosity=0 -artifact_prefix=${CMAKE_CURRENT_BINARY_DIR}/ $found tests/golden corpus")
+    $(setarch -R echo setarch -R 2>/dev/null) ${CMAKE_CURRENT_BINARY_DIR}/fuzz-parsers -seed=1 -runs=200000 -verbosity=0 -artifact_prefix=${CMAKE_CURRENT_BINARY_DIR}/ $found tests/golden corpus")
 endif()

@@ -15,6 +15,7 @@ bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error) {
         .value_sizes = target->value_sizes ? target->value_sizes & (4 | 8) : 4 | 8,
         .max_rank = target->max_rank > 0 ? (int32_t)min_of(target->max_rank, MAX_RANK) : MAX_RANK,
         .max_count = target->max_count > 0 ? target->max_count : MAX_EXTENT,
+        .serial = target->serial,
         .can_spell = target->spell != NULL,
         .contract = {.nan_order = target->contract.nan_order, .terms = target->contract.terms},
     };

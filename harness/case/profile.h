@@ -23,6 +23,7 @@ typedef struct Profile {
     uint32_t value_sizes;
     int32_t max_rank;
     int64_t max_count;
+    bool serial;
     bool can_spell;
     Contract contract;
 } Profile;

@@ -60,7 +60,8 @@ static Finding *replay_case(const Replay *replay, Triage *triage, const Saved *s
         input_hash(saved->input) == input_hash(own->inputs.items[0])) {
         if (triage_recheck(triage, own, probe))
             return own;
-        if (own->gone && !own->fixed_in[0] && replay->job.options->mark_fixed)
+        if (probe->verdict.kind == KIND_PASS && !own->fixed_in[0] &&
+            replay->job.options->mark_fixed)
             mark_fixed(triage, own);
         if (own->group && verdict_failed(&probe->verdict))
             return triage_lanes(triage, &own->inputs, own->inputs.count, probe);

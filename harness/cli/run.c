@@ -47,6 +47,7 @@ static int fuzz_target(Job *job, const Entry *entry, BytesList *seeds, double tu
         job_begin_turn(job, entry, fmin(turn_end + (run_end - turn_end) / 2, run_end) + overtime);
     if (!isfinite(run_end))
         triage.deadline = INFINITY;
+    triage.prober->deadline = triage.deadline + options->timeout;
     Tally tally = {0};
     progress_begin(&job->progress, entry->file.name, run_end);
     campaign_run(&orders, &triage, &tally);

@@ -4,7 +4,7 @@
 
 #include "harness/base/process.h"
 
-typedef enum Engine { ENGINE_LIBFUZZER, ENGINE_AFL, ENGINE_COUNT } Engine;
+typedef enum Engine { ENGINE_LIBFUZZER, ENGINE_AFL } Engine;
 
 const char *engine_name(Engine engine);
 

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <unistd.h>
 
-static const double TICK_SECONDS = 0.02, START_GRACE_SECONDS = 10;
+static const double TICK_SECONDS = 0.02, START_GRACE_SECONDS = 10, WIND_UP_SECONDS = 0.5;
 /* Between two visits to a known fatal bug, the lanes run this many times as long as a restart. */
 static const double RECHECK_RATIO = 40, LEAST_RECHECK_SECONDS = 1;
 
@@ -99,7 +99,7 @@ static void examine_executor(Campaign *campaign, Probe *failure) {
     const Process *process = &crew->executor.process;
     if (failure->verdict.kind == KIND_CUDA_ERROR)
         kernel_name(failure->verdict.where, sizeof failure->verdict.where);
-    if (crew->hung)
+    if (crew->hung && !verdict_failed(&failure->verdict))
         failure->verdict =
             (Verdict){.kind = KIND_HANG, .fatal = true, .detail = "no answer in time"};
     else if (!process->pid && !process_was_killed(process))
@@ -161,13 +161,20 @@ static void resume(Campaign *campaign) {
         triage->broken = !crew_resume(&campaign->crew, campaign->tally, &triage->error);
 }
 
-/* A failure in the last moment is still triaged. */
 static bool goes_on(const Campaign *campaign) {
-    const Triage *triage = campaign->triage;
-    if (!is_over(campaign))
-        return campaign->crew.board->closed_at || !runs_are_spent(campaign);
-    return campaign->crew.board->closed_at && now() < triage->deadline && !stop_requested() &&
-           !triage->broken;
+    return !is_over(campaign) && (campaign->crew.board->closed_at || !runs_are_spent(campaign));
+}
+
+/* A failure in the last moment is still triaged, without waiting long for the other lanes. */
+static void wind_up(Campaign *campaign) {
+    Board *board = campaign->crew.board;
+    if (!board->closed_at || campaign->triage->broken)
+        return;
+    for (double limit = now() + WIND_UP_SECONDS; !crew_watch(&campaign->crew) && now() < limit;)
+        word_wait(&board->bell, board->bell, TICK_SECONDS);
+    process_kill(&campaign->crew.executor.process);
+    campaign->triage->failed_at = board->closed_at;
+    handle_stop(campaign);
 }
 
 static void triage_and_resume(Campaign *campaign) {
@@ -204,16 +211,12 @@ void campaign_run(const Orders *orders, Triage *triage, Tally *tally) {
     triage->broken = !crew_start(&campaign->crew, orders, triage->prober, &triage->error);
     if (!triage->broken) {
         campaign->saved = campaign->crew.board->journal.seeds_end;
-        Finding *finding;
-        Probe probe;
-        for (size_t at = 0;
-             (finding = ledger_next(triage->ledger, triage->prober->file->name, &at));)
-            if (!finding->group && triage_recheck(triage, finding, &probe))
-                campaign->crew.board->lanes[0].checked++;
+        triage_recheck_all(triage);
         prober_rest(triage->prober);
         resume(campaign);
         campaign->next_recheck = now() + LEAST_RECHECK_SECONDS;
         supervise(campaign);
+        wind_up(campaign);
         take_stock(campaign);
     }
     if (campaign->crew.executor.device[0])

@@ -66,22 +66,35 @@ static bool has_leaked(const Crew *crew) {
     return process_private_memory(&crew->executor.process) > min_of(allowed, memory / 2);
 }
 
+/* Calls to a serial target wait for one another, so there it takes all of them to be overdue. If we
+ * were held up ourselves, so was the target, and it gets its time again. */
+static bool is_hung(Crew *crew) {
+    const Board *board = crew->board;
+    double time = now();
+    if (time - crew->watched_at > board->timeout / 2)
+        crew->patient_until = time + board->timeout;
+    crew->watched_at = time;
+    int waiting = 0, overdue = 0;
+    for (int lane = 0; lane < crew->orders->lanes; lane++) {
+        double deadline = crew->engines[lane].pid ? board->lanes[lane].deadline : 0;
+        waiting += deadline > 0;
+        overdue += deadline > 0 && time > deadline;
+    }
+    return overdue > 0 && time > crew->patient_until &&
+           (overdue == waiting || !board->profile.serial);
+}
+
 bool crew_watch(Crew *crew) {
     Board *board = crew->board;
-    double time = now();
     bool closed = board->closed, busy = false;
-    for (int number = 0; number < crew->orders->lanes; number++) {
-        Lane *lane = &board->lanes[number];
-        if (!process_running(&crew->engines[number])) {
-            crew->stale = true;
-            continue;
-        }
-        double deadline = lane->deadline;
-        if (deadline && time > deadline && process_running(&crew->executor.process)) {
-            crew->hung = true;
-            process_kill(&crew->executor.process);
-        }
-        busy |= lane->state == LANE_BUSY;
+    for (int lane = 0; lane < crew->orders->lanes; lane++) {
+        bool running = process_running(&crew->engines[lane]);
+        crew->stale |= !running;
+        busy |= running && board->lanes[lane].state == LANE_BUSY;
+    }
+    if (is_hung(crew) && process_running(&crew->executor.process)) {
+        crew->hung = true;
+        process_kill(&crew->executor.process);
     }
     board->aborted = !process_running(&crew->executor.process);
     crew->stale |= !board->aborted && has_leaked(crew);

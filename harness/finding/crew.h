@@ -12,6 +12,8 @@ typedef struct Crew {
     Executor executor;
     Process engines[MAX_LANES];
     int engine_deaths;
+    double watched_at;
+    double patient_until;
     bool hung;  /* we killed the executor because a call was overdue */
     bool stale; /* the executor must be replaced, through no fault of any one case */
 } Crew;

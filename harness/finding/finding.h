@@ -65,6 +65,11 @@ static inline bool finding_is_flaky(const Finding *finding) {
     return finding->group || finding->repeats < finding->tries;
 }
 
+/* A finding whose own input now passes accounts for nothing, unless it may have passed by luck. */
+static inline bool finding_stands(const Finding *finding) {
+    return !finding->gone || finding_is_flaky(finding);
+}
+
 /* `library` is the one under test now. */
 Status finding_status(const Finding *finding, const char *library);
 const char *status_name(Status status);

@@ -23,7 +23,7 @@ typedef struct Inquiry {
     uint64_t passed[1 << 12]; /* the hashes of some inputs that need not run again */
 } Inquiry;
 
-/* Takes a copy of the input. `ledger` may be NULL. */
+/* Takes a copy of the input. `ledger` may be NULL. It has no time until it is conducted. */
 Inquiry *inquiry_open(Prober *prober, const Ledger *ledger, Bytes input, const Verdict *verdict);
 void inquiry_close(Inquiry *inquiry);
 

@@ -144,6 +144,13 @@ static bool triggers_are_kin(const Trigger *first, const Trigger *second) {
     return !any || (shared && !(only_a && only_b));
 }
 
+/* A kept bug that needed a large size must not excuse one that needs none: that is a regression. */
+static bool has_spread(const Trigger *known, const Trigger *fresh) {
+    const Causes old = causes_of(known), new = causes_of(fresh);
+    return (old.of[CAUSE_SIZE] || old.of[CAUSE_LINES]) && !new.of[CAUSE_SIZE] &&
+           !new.of[CAUSE_LINES];
+}
+
 static bool signatures_are_kin(const Finding *known, const Finding *fresh, const Case *shrunk) {
     const Signature *new = finding_signature(fresh);
     for (int i = 0; i < known->signatures.count; i++) {
@@ -172,7 +179,8 @@ bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *sh
         trigger.values[FACET_KEYS] = trigger.values[FACET_OTHER_KEYS] =
             trigger.values[FACET_BIT_RANGE] = trigger.values[FACET_DTYPE] = 0;
     for (int i = 0; i < known->trigger_count; i++)
-        if (triggers_are_kin(&known->triggers[i], &trigger))
+        if (triggers_are_kin(&known->triggers[i], &trigger) &&
+            !(known->kept && has_spread(&known->triggers[i], &trigger)))
             return true;
     return false;
 }

@@ -42,12 +42,11 @@ void ledger_free(Ledger *ledger) {
     *ledger = (Ledger){0};
 }
 
-/* An open finding whose own input now passes accounts for nothing: what fails is another bug. */
 Finding *ledger_match(const Ledger *ledger, const char *target, const Case *c,
                       const Verdict *verdict) {
     Finding *finding;
     for (size_t at = 0; (finding = ledger_next(ledger, target, &at));)
-        if (!finding->group && !finding->gone && finding_matches(finding, c, verdict))
+        if (!finding->group && finding_stands(finding) && finding_matches(finding, c, verdict))
             return finding;
     return NULL;
 }

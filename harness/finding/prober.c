@@ -2,6 +2,7 @@
 
 #include "harness/case/input.h"
 
+#include <math.h>
 #include <unistd.h>
 
 Prober *prober_create(const TargetFile *file, const Profile *profile, int gpu, double timeout) {
@@ -10,6 +11,7 @@ Prober *prober_create(const TargetFile *file, const Profile *profile, int gpu, d
     prober->profile = *profile;
     prober->gpu = gpu;
     prober->timeout = timeout;
+    prober->deadline = INFINITY;
     prober->bench_count = 1;
     return prober;
 }
@@ -98,10 +100,11 @@ void prober_inquest(Prober *prober, Executor *executor, Probe *probe) {
 }
 
 /* False if the executor is of no more use. */
-static bool collect(Prober *prober, Bench *bench, int lane, const Case *c, Probe *probe) {
+static bool collect(Prober *prober, Bench *bench, int lane, const Case *c, double allowed,
+                    Probe *probe) {
     Caller *caller = &bench->callers[lane];
     Verdict *verdict = &probe->verdict;
-    double allowed = time_allowed(c, prober->timeout), limit = now() + allowed;
+    double limit = now() + allowed;
     while (!caller_wait(caller, 0.01)) {
         *verdict = (Verdict){.kind = KIND_UNSUPPORTED};
         if (!process_running(&bench->executor.process)) {
@@ -109,7 +112,7 @@ static bool collect(Prober *prober, Bench *bench, int lane, const Case *c, Probe
         } else if (now() > limit) {
             *verdict = (Verdict){.kind = KIND_HANG, .fatal = true};
             SET_TEXT(verdict->detail, "no answer within %.1f seconds", allowed);
-        } else if (!stop_requested()) {
+        } else if (!stop_requested() && now() < prober->deadline) {
             continue;
         }
         return false;
@@ -131,7 +134,7 @@ static bool run_on(Prober *prober, Bench *bench, Setup setup, const Case *c, Pro
     if (!caller_prepare(&bench->callers[0], c, &prober->profile))
         return true;
     caller_submit(&bench->callers[0]);
-    return collect(prober, bench, 0, c, probe);
+    return collect(prober, bench, 0, c, time_allowed(c, prober->timeout), probe);
 }
 
 void prober_run(Prober *prober, const Case *c, Probe *probe) {
@@ -160,14 +163,17 @@ void prober_locate(Prober *prober, const Case *c, Verdict *verdict) {
 /* All are filled before any is sent, so that the calls overlap as much as they can. */
 static bool group_passes(Prober *prober, Bench *bench, const Case *cases, int count, Probe *probe) {
     bool ready[MAX_LANES];
-    for (int lane = 0; lane < count; lane++)
+    double allowed = 0; /* for each, since they may have to take turns */
+    for (int lane = 0; lane < count; lane++) {
         ready[lane] = caller_prepare(&bench->callers[lane], &cases[lane], &prober->profile);
+        allowed = fmax(allowed, time_allowed(&cases[lane], prober->timeout));
+    }
     for (int lane = 0; lane < count; lane++)
         if (ready[lane])
             caller_submit(&bench->callers[lane]);
     probe->verdict.kind = KIND_UNSUPPORTED;
     for (int lane = 0; lane < count; lane++)
-        if (ready[lane] && (!collect(prober, bench, lane, &cases[lane], probe) ||
+        if (ready[lane] && (!collect(prober, bench, lane, &cases[lane], allowed * 2, probe) ||
                             probe->verdict.kind >= KIND_BROKEN))
             return false;
     return true;
@@ -184,6 +190,8 @@ void prober_run_group(Prober *prober, const BytesList *inputs, double seconds, P
         while (group_passes(prober, bench, cases, count, probe) && now() < limit &&
                !stop_requested()) {
         }
+        if (process_was_killed(&bench->executor.process))
+            probe->verdict.kind = KIND_UNSUPPORTED;
     }
     bench_close(bench);
     free(bench);

@@ -25,7 +25,8 @@ typedef struct Prober {
     Profile profile;
     char device[sizeof((Hall *)0)->device];
     int gpu;
-    double timeout; /* for a small case */
+    double timeout;  /* for a small case */
+    double deadline; /* past which it waits for no case */
     /* A CUDA context is slow to make, so once one is lost, spares start in the background. */
     Bench benches[MAX_BENCHES];
     int bench_count;
@@ -43,7 +44,7 @@ void prober_refresh(Prober *prober);
 /* Stops every executor. */
 void prober_rest(Prober *prober);
 
-/* A case that is cut short by a request to stop is KIND_UNSUPPORTED. */
+/* A case that is cut short by the deadline or a request to stop is KIND_UNSUPPORTED. */
 void prober_run(Prober *prober, const Case *c, Probe *probe);
 
 /* Runs the inputs side by side, over and over, until one fails or `seconds` pass. */

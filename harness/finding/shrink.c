@@ -10,9 +10,9 @@ static bool try_value(Inquiry *inquiry, Facet facet, int value) {
     Variant variant = variant_of(&inquiry->c);
     bool made = vary(&variant, facet, value) && case_count(&variant.c) <= case_count(&inquiry->c);
     /* Turning the direction round needs the keys turned too. */
-    Variant mirrored = variant_of(&variant.c);
+    Variant reversed = variant_of(&variant.c);
     if (made && facet == FACET_DESCENDING && inquiry_ask(inquiry, &variant.c) == ANSWER_PASSES &&
-        inquiry_adopt(inquiry, &mirrored, variant_twist_keys(&mirrored, 1)))
+        inquiry_adopt(inquiry, &reversed, variant_twist_keys(&reversed, TWIST_REVERSE)))
         made = false;
     inquiry_adopt(inquiry, &variant, made);
     return facet_of(&inquiry->c, facet) == BIT(value);

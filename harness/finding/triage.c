@@ -52,6 +52,19 @@ static void save(Triage *triage, Finding *finding, const Dossier *dossier) {
         triage->broken = !triage->desk.save(triage->desk.owner, finding, dossier, &triage->error);
 }
 
+/* A failure that had not been seen twice now has been. */
+static void note_repeat(Triage *triage, Finding *finding) {
+    if (finding->repeats > 0)
+        return;
+    finding->repeats++;
+    finding->tries++;
+    if (finding->group)
+        SET_TEXT(finding->words,
+                 "is rare: it came again, but no one of the %zu calls in flight fails alone",
+                 finding->inputs.count);
+    save(triage, finding, NULL);
+}
+
 static Finding *new_finding(const Triage *triage) {
     Finding *finding = allocate(1, sizeof *finding);
     SET_TEXT(finding->target, "%s", target_of(triage));
@@ -63,7 +76,8 @@ static Finding *file_finding(Triage *triage, Finding *finding, const Probe *prob
     Prober *prober = triage->prober;
     Bytes input = finding->inputs.items[0];
     uint64_t hash = XXH3_64bits_withSeed(finding->target, strlen(finding->target),
-                                         input_hash(input) + probe->verdict.kind);
+                                         input_hash(input) +
+                                             symptom_of(probe->verdict.kind, probe->verdict.rule));
     SET_TEXT(finding->id, "%010" PRIx64, hash >> 24);
     SET_TEXT(finding->detail, "%s", probe->verdict.detail);
     finding->fatal = probe->verdict.fatal;
@@ -72,7 +86,10 @@ static Finding *file_finding(Triage *triage, Finding *finding, const Probe *prob
     if (triage->ledger->count > count) {
         Case c = input_case(finding->inputs.items[0]);
         sortfuzz_spelling spelling;
-        bool spelled = prober_spell(prober, &c, &spelling);
+        /* The scratch and the form of the result can be watched only through the target. */
+        Rule rule = probe->verdict.rule;
+        bool spelled =
+            (rule < RULE_SCRATCH || rule == RULE_AXIS) && prober_spell(prober, &c, &spelling);
         save(triage, finding,
              &(Dossier){prober->file, &prober->profile, prober->device, probe,
                         spelled ? &spelling : NULL});
@@ -115,18 +132,18 @@ static void investigate(Triage *triage, Bytes input, Finding *finding, Probe *pr
     finding->explained = inquiry_conduct(inquiry, seconds_left(triage, TRIAGE_SECONDS),
                                          &finding->triggers[finding->trigger_count++], &others);
 
-    /* If the small case does not hold up, the one that we started from is kept. */
     Probe small = {.verdict = inquiry->verdict};
     count_repeats(triage, inquiry->input, finding, &small);
     if (finding->repeats > 0) {
-        input = inquiry->input;
         *probe = small;
     } else {
-        finding->explained = false;
-        finding->repeats++;
-        finding->tries++;
+        /* The small case does not hold up, so back to the first, with a trigger for it alone. */
+        inquiry_close(inquiry);
+        inquiry = inquiry_open(prober, NULL, input, &probe->verdict);
+        finding->explained = explain(inquiry, &finding->triggers[0], &others);
+        count_repeats(triage, input, finding, probe);
     }
-    bytes_list_add(&finding->inputs, bytes_copy(input.data, input.size));
+    bytes_list_add(&finding->inputs, bytes_copy(inquiry->input.data, inquiry->input.size));
     inquiry_close(inquiry);
 
     Case c = input_case(finding->inputs.items[0]);
@@ -144,7 +161,8 @@ static Finding *find_kin(const Triage *triage, const Finding *fresh, const Verdi
     Finding *known = ledger_match(triage->ledger, target_of(triage), &shrunk, verdict);
     for (size_t at = 0; !known && at < triage->ledger->count;) {
         Finding *other = ledger_next(triage->ledger, target_of(triage), &at);
-        known = other && !other->gone && findings_are_kin(other, fresh, &shrunk) ? other : NULL;
+        known = other && finding_stands(other) && findings_are_kin(other, fresh, &shrunk) ? other
+                                                                                          : NULL;
     }
     return known;
 }
@@ -188,13 +206,44 @@ bool triage_recheck(Triage *triage, Finding *finding, Probe *probe) {
                   probe->verdict.kind == finding_signature(finding)->kind));
     if (same) {
         signatures_add(&finding->signatures, signature_of(&probe->verdict));
+        note_repeat(triage, finding);
         note_seen(triage, finding);
     } else if ((probe->verdict.kind == KIND_PASS || verdict_failed(&probe->verdict)) &&
-               !finding_is_flaky(finding) && !finding->gone) {
+               !finding->gone && !finding->seen) {
         finding->gone = true;
         triage->desk.announce(triage->desk.owner, finding, &triage->prober->profile);
     }
     return same;
+}
+
+/* An earlier run that was cut short may have left a trigger that is too narrow. */
+static void finish_explaining(Triage *triage, Finding *finding, Probe *probe) {
+    Finding *fresh = new_finding(triage);
+    investigate(triage, finding->inputs.items[0], fresh, probe);
+    if (fresh->explained) {
+        Case c = input_case(finding->inputs.items[0]);
+        finding->explained = true;
+        finding->trigger_count = 0;
+        finding_add_trigger(finding, &fresh->triggers[0], &c);
+        memcpy(finding->words, fresh->words, sizeof finding->words);
+        save(triage, finding, NULL);
+    }
+    finding_free(fresh);
+}
+
+void triage_recheck_all(Triage *triage) {
+    size_t earlier = triage->ledger->count;
+    Finding *finding;
+    for (size_t at = 0;
+         (finding = ledger_next(triage->ledger, target_of(triage), &at)) && at <= earlier;) {
+        Probe probe = {0};
+        if (!finding->group && triage_recheck(triage, finding, &probe)) {
+            if (!finding->explained)
+                finish_explaining(triage, finding, &probe);
+        } else if (verdict_failed(&probe.verdict)) {
+            triage_failure(triage, finding->inputs.items[0], &probe);
+        }
+    }
 }
 
 /* A finding that accounts for a failure which no input repeats alone: the same trouble between
@@ -218,8 +267,7 @@ static Finding *triage_group(Triage *triage, const BytesList *inputs, const Prob
         prober_run_group(triage->prober, inputs, seconds_left(triage, GROUP_SECONDS), &replayed);
     note_broken(triage, &replayed);
     bool repeated = verdict_failed(&replayed.verdict);
-    /* A call that is slow just once was held up by the machine. */
-    if (triage->broken || (!repeated && (failure->verdict.kind == KIND_HANG || stop_requested())))
+    if (triage->broken || (!repeated && stop_requested()))
         return NULL;
     if (repeated)
         probe = replayed;
@@ -242,8 +290,11 @@ static Finding *triage_group(Triage *triage, const BytesList *inputs, const Prob
 static Finding *triage_first(Triage *triage, const Bytes *inputs, size_t count) {
     Probe probe;
     for (size_t i = 0; i < count && !triage->broken; i++)
-        if (triage_try(triage, inputs[i], &probe))
-            return triage_failure(triage, inputs[i], &probe);
+        if (triage_try(triage, inputs[i], &probe)) {
+            Finding *finding = triage_failure(triage, inputs[i], &probe);
+            note_repeat(triage, finding);
+            return finding;
+        }
     return NULL;
 }
 
@@ -257,8 +308,12 @@ Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
     }
     prober_refresh(triage->prober);
     Finding *finding = triage_first(triage, inputs->items, inputs->count);
-    if (!finding && (finding = find_cause(triage, &failure->verdict)))
+    if (!finding && (finding = find_cause(triage, &failure->verdict))) {
+        /* A busy machine can hold up a call any number of times. */
+        if (failure->verdict.kind != KIND_HANG)
+            note_repeat(triage, finding);
         return note_seen(triage, finding);
+    }
     double limit = now() + seconds_left(triage, RETRY_SECONDS);
     while (!finding && suspects && now() < limit && !triage->broken && !stop_requested())
         finding = triage_first(triage, inputs->items, suspects);

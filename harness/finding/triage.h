@@ -40,6 +40,9 @@ bool triage_try(Triage *triage, Bytes input, Probe *probe);
 /* Runs a finding's own input. True if it still fails; otherwise it may be marked as gone. */
 bool triage_recheck(Triage *triage, Finding *finding, Probe *probe);
 
+/* Does so for each finding of the target but the groups, and triages what fails in a new way. */
+void triage_recheck_all(Triage *triage);
+
 /* For an input that has just failed alone on the prober. */
 Finding *triage_failure(Triage *triage, Bytes input, const Probe *first);
 

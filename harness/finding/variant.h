@@ -50,7 +50,7 @@ bool variant_plain_keys(Variant *variant, int first);
 bool variant_swap_class(Variant *variant, KeyClass from, KeyClass to);
 
 /* The `nth` other way to fill the same case: 0 changes nothing. */
-enum { KEY_TWISTS = 11 };
+enum { TWIST_REVERSE = 1, TWIST_MIRROR, TWIST_TWINS, TWIST_OTHER_TWINS, KEY_TWISTS = 11 };
 bool variant_twist_keys(Variant *variant, int nth);
 
 #endif

@@ -93,8 +93,6 @@ bool variant_swap_class(Variant *variant, KeyClass from, KeyClass to) {
     return storage;
 }
 
-enum { TWIST_REVERSE = 1, TWIST_MIRROR, TWIST_TWINS, TWIST_OTHER_TWINS };
-
 static void rearrange(const Case *c, uint8_t *storage, int nth) {
     const Dtype *type = case_type(c);
     uint64_t mirror = type->family == FAMILY_FLOAT  ? type->sign

@@ -72,7 +72,9 @@ void progress_finding(Progress *progress, const Finding *finding, const Profile 
     progress_clear(progress);
     if (!finding->seen) {
         if (!finding->fixed_in[0])
-            printf("%s: finding %s no longer reproduces%s\n", finding->target, finding->id,
+            printf("%s: finding %s %s%s\n", finding->target, finding->id,
+                   finding_is_flaky(finding) ? "is flaky, and did not reproduce this time"
+                                             : "no longer reproduces",
                    finding->kept ? "; `sortfuzz replay --mark-fixed` records that" : "");
         return;
     }

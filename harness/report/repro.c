@@ -33,7 +33,10 @@ static void write_opening(const Repro *repro, const Finding *finding) {
     const Dossier *dossier = repro->dossier;
     fprintf(out, "// %s: ", dossier->file->name);
     describe_case(out, repro->c);
-    if (finding)
+    if (finding && finding->group)
+        fputs("\n// One of several calls that failed together. Many of it at once may fail too.",
+              out);
+    else if (finding)
         fprintf(out, "\n// Fails (%s) while the bug is there, and prints \"ok\" once it is fixed.",
                 kind_name(finding_signature(finding)->kind));
     fputs("\n// ", out);
@@ -67,7 +70,8 @@ static void write_opening(const Repro *repro, const Finding *finding) {
 static void write_allocator(const Repro *repro) {
     const Dossier *dossier = repro->dossier;
     int margin = dossier->file->sanitized && !on_gpu(dossier) ? 0 : 512;
-    fprintf(repro->out, "\n// Memory full of 0xa5%s.\nstatic void *allocate(size_t bytes) {\n",
+    fprintf(repro->out,
+            "\n// Memory full of one byte%s.\nstatic void *allocate(size_t bytes, int poison) {\n",
             margin ? ", with more of it on both sides" : "");
     if (on_gpu(dossier))
         fputs("    char *block; // pinned, so that both the host and kernels reach it\n"
@@ -76,8 +80,8 @@ static void write_allocator(const Repro *repro) {
     else
         fprintf(repro->out, "    char *block = (char *)malloc(bytes%s);\n",
                 margin ? " + 1024" : "");
-    fputs(margin ? "    return (char *)memset(block, 0xa5, bytes + 1024) + 512;\n}\n"
-                 : "    return memset(block, 0xa5, bytes);\n}\n",
+    fputs(margin ? "    return (char *)memset(block, poison, bytes + 1024) + 512;\n}\n"
+                 : "    return memset(block, poison, bytes);\n}\n",
           repro->out);
 }
 
@@ -100,14 +104,14 @@ static void write_interface(const Repro *repro) {
             "%sint32_t sortfuzz_invoke(void *target, Call *call);\n"
             "%svoid __sanitizer_cov_trace_pc(void) {}\n",
             linkage, linkage, linkage);
-    if (repro->dossier->probe->verdict.rule != RULE_SCRATCH)
+    if (repro->rule != RULE_SCRATCH)
         fputs("static void *scratch(Call *call, uint64_t bytes) { (void)call; return "
-              "allocate(bytes); }\n",
+              "allocate(bytes, 0xc7); }\n",
               repro->out);
     else
         fputs("static __thread unsigned char *edges[16], **edge; // the bytes beside each block\n"
               "static void *scratch(Call *call, uint64_t bytes) {\n"
-              "    unsigned char *block = (unsigned char *)allocate(bytes);\n"
+              "    unsigned char *block = (unsigned char *)allocate(bytes, 0xc7);\n"
               "    (void)call, edge = edge ? edge : edges, *edge++ = block - 256, *edge++ = block "
               "+ bytes;\n"
               "    return block;\n}\n",
@@ -177,13 +181,14 @@ static void write_main(const Repro *repro) {
     fputs("\nint main(void) {\n", out);
     if (repro->dossier->probe->verdict.kind == KIND_CRASH)
         fputs("    atexit(abort); // a library must not exit\n", out);
-    if (repro->dossier->probe->verdict.kind == KIND_HANG)
-        fprintf(out, "    alarm(%d); // ends a call that hangs\n", (int)time_allowed(repro->c, 5));
     const char *indent = repro->rounds > 1 ? "        " : "    ";
     if (repro->rounds > 1)
         fprintf(out,
                 "    for (int round = 0; round < %d; round++) { // it does not fail every time\n",
                 repro->rounds);
+    if (repro->dossier->probe->verdict.kind == KIND_HANG)
+        fprintf(out, "%salarm(%d); // ends a call that hangs\n", indent,
+                (int)time_allowed(repro->c, 5));
     if (repro->threads > 1)
         fprintf(
             out,
@@ -193,13 +198,16 @@ static void write_main(const Repro *repro) {
             repro->threads, repro->threads, repro->threads);
     else
         fprintf(out, "%srun(NULL);\n", indent);
-    fprintf(out, "%s    puts(\"ok\");\n    %s;\n}\n", repro->rounds > 1 ? "    }\n" : "",
-            repro->dossier->probe->verdict.kind == KIND_CRASH ? "fflush(stdout), _Exit(0)"
-                                                              : "return 0");
+    fprintf(out,
+            "%s    puts(\"ok\"), fflush(stdout);\n    _Exit(0); // nothing was freed, and that is "
+            "no failure\n}\n",
+            repro->rounds > 1 ? "    }\n" : "");
 }
 
 void repro_write(FILE *out, const Case *c, const Dossier *dossier, const Finding *finding) {
     Repro repro = {out, c, dossier, .threads = 1, .rounds = 1, .plan = plan_of(c)};
+    /* In a group, the evidence may be about another call. */
+    repro.rule = finding && finding->group ? RULE_NONE : dossier->probe->verdict.rule;
     if (finding && finding_is_flaky(finding)) {
         /* Nothing is freed, so the rounds stop short of a gigabyte. */
         repro.threads = (int)finding->inputs.count;

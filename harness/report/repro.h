@@ -12,6 +12,7 @@ typedef struct Repro {
     int threads; /* more than 1 makes the call from that many threads at once */
     int rounds;
     Plan plan;
+    Rule rule; /* that was broken, if any */
 } Repro;
 
 /* "repro.c", "repro.cpp" or "repro.cu". */

@@ -7,7 +7,7 @@
 static bool checks_lines(const Repro *repro) {
     const Verdict *verdict = &repro->dossier->probe->verdict;
     bool any_rule = verdict->kind != KIND_MISMATCH ? !verdict_failed(verdict) || repro->rounds > 1
-                                                   : verdict->rule <= RULE_PAIRING;
+                                                   : repro->rule <= RULE_PAIRING;
     return any_rule && case_count(repro->c) > 0 && case_axis(repro->c) >= 0;
 }
 
@@ -157,7 +157,7 @@ static void write_line_check(const Repro *repro) {
 
 void repro_check(const Repro *repro) {
     FILE *out = repro->out;
-    Rule rule = repro->dossier->probe->verdict.rule;
+    Rule rule = repro->rule;
     if (checks_lines(repro)) {
         fputc('\n', out);
         write_line_loop(repro);
@@ -166,13 +166,13 @@ void repro_check(const Repro *repro) {
         fputs("    REQUIRE(!memcmp(before, watched, sizeof before), \"memory outside the result "
               "was written\")\n",
               out);
-    } else if (rule == RULE_SCRATCH && !repro->dossier->spelling) {
+    } else if (rule == RULE_SCRATCH) {
         fputs("    while (edge && edge-- > edges)\n"
-              "        for (int i = 0; i < 256; i++) REQUIRE((*edge)[i] == 0xa5, \"memory beside "
+              "        for (int i = 0; i < 256; i++) REQUIRE((*edge)[i] == 0xc7, \"memory beside "
               "the scratch was written\")\n"
               "    edge = NULL;\n",
               out);
-    } else if ((rule == RULE_SHAPE || rule == RULE_DTYPE) && !repro->dossier->spelling) {
+    } else if ((rule == RULE_SHAPE || rule == RULE_DTYPE)) {
         fputs("    REQUIRE(result.dtype == call.dtype, \"the result has another dtype\")\n"
               "    REQUIRE(result.rank == call.rank && !memcmp(result.shape, call.shape, call.rank "
               "* 8), \"the result has another shape\")\n",

@@ -115,7 +115,7 @@ void repro_declare_data(const Repro *repro) {
 }
 
 static void fill_table(FILE *out, const Table *table) {
-    fprintf(out, "    %s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s));\n", table->c_type,
+    fprintf(out, "    %s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s), 0);\n", table->c_type,
             table->name, table->c_type, table->count, table->c_type);
     if (has_few_runs(table))
         write_runs(out, table);
@@ -144,11 +144,11 @@ static void declare_array(const Repro *repro, Array array, const char *c_type) {
                 array == ARRAY_SORTED ? "keys" : "values");
     else if (array == ARRAY_KEYS)
         fprintf(repro->out,
-                "    %s *keys = (%s *)memcpy(allocate(%" PRId64 "), input, %" PRId64 ")%s;\n",
+                "    %s *keys = (%s *)memcpy(allocate(%" PRId64 ", 0xa1), input, %" PRId64 ")%s;\n",
                 c_type, c_type, span->size, span->size, shift);
     else
-        fprintf(repro->out, "    %s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s))%s;\n", c_type,
-                name, c_type, count, c_type, shift);
+        fprintf(repro->out, "    %s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s), 0x%x)%s;\n",
+                c_type, name, c_type, count, c_type, 0xa1 + array * 2, shift);
     if (array == ARRAY_VALUES)
         fprintf(repro->out,
                 "    for (int64_t i = %" PRId64 "; i < %" PRId64 "; i++) values[i] = ~(Value)i;\n",
@@ -168,7 +168,7 @@ void repro_fill_data(const Repro *repro) {
     declare_array(repro, ARRAY_VALUES, "Value");
     declare_array(repro, ARRAY_SORTED_VALUES, "Value");
     const Evidence *evidence = &repro->dossier->probe->evidence;
-    Rule rule = repro->dossier->probe->verdict.rule;
+    Rule rule = repro->rule;
     if (rule != RULE_INPUT && rule != RULE_BOUNDS)
         return;
     const Span *span = &repro->plan.spans[evidence->stray_array];

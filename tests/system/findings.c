@@ -36,6 +36,7 @@ static void each_misdeed_has_its_kind_and_a_reproducer(void **state) {
         {"errs", "exception", "", "<b>"},
         {"overruns_scratch", "mismatch", "scratch", "canary"},
         {"changes_input", "mismatch", "input", "element 4"},
+        {"copies_too_much", "mismatch", "bounds", "element 5"},
         {"wrong_shape", "mismatch", "shape", "dim 0"},
     };
     for (size_t i = 0; i < COUNT_OF(misdeeds); i++) {
@@ -67,10 +68,16 @@ static void an_exception_is_caught(void **state) {
 static void a_sanitizer_finding_reproduces_under_the_sanitizer(void **state) {
     (void)state;
     assert_status(1, "sortfuzz run planted.over-read --first " QUICK);
-    assert_int_not_equal(
-        shell("cd %s && setarch -R bash -c \"$(grep 'gcc ' report.md)\"", finding_folder().text),
-        0);
+    assert_int_not_equal(shell("cd %s && $(setarch -R echo setarch -R 2>/dev/null) bash -c "
+                               "\"$(grep 'gcc ' report.md)\"",
+                               finding_folder().text),
+                         0);
     assert_contains(printed(), "heap-buffer-overflow");
+    assert_status(
+        0,
+        "gcc -fsanitize=address,undefined %s/repro.c $LIB/targets/cpu.std-asan.so -o fixed &&"
+        " $(setarch -R echo setarch -R 2>/dev/null) ./fixed",
+        finding_folder().text);
 }
 
 static void a_report_has_what_a_maintainer_needs(void **state) {
@@ -120,8 +127,14 @@ static void a_failure_that_never_repeats_fails_a_run_only_on_request(void **stat
     (void)state;
     assert_status(0, "touch fail-once && sortfuzz run $ODD/once.so --runs 1000 --jobs 1 " QUICK);
     assert_contains(finding_text("trigger"), "did not happen again");
-    assert_status(
-        1, "touch fail-once && sortfuzz run $ODD/once.so --runs 1000 --jobs 1 --strict " QUICK);
+    assert_status(1, "touch fail-once && sortfuzz run $ODD/once.so --runs 1000 --jobs 1 " QUICK);
+    assert_contains(finding_text("trigger"), "came again");
+    assert_status(1, "rm -r out && touch fail-once && sortfuzz run $ODD/once.so --runs 1000 --jobs "
+                     "1 --strict " QUICK);
+    assert_status(0, "cp out/crashes/*/*/input saved && rm -r out && touch fail-once && sortfuzz "
+                     "replay saved --target $ODD/once.so --out out");
+    assert_false(json_object_get_boolean(
+        json_object_object_get(summary_entry("findings", 0), "reproduced")));
 }
 
 static void a_race_is_saved_as_its_group(void **state) {

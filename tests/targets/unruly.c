@@ -23,6 +23,7 @@ enum {
     ERRS,
     OVERRUNS_SCRATCH,
     CHANGES_INPUT,
+    COPIES_TOO_MUCH,
     WRONG_SHAPE,
     REFUSES,
     DIES_LOADING
@@ -70,6 +71,9 @@ static int32_t misbehave(sortfuzz_call *call) {
         return sortfuzz_fail(call, SORTFUZZ_ERROR, "<b>`x`</b> */ $(touch pwned)\n# \033[2J\xff\\");
     case OVERRUNS_SCRATCH: ((char *)call->scratch(call, 10))[10] = 0; break;
     case CHANGES_INPUT: ((int32_t *)call->keys)[4] ^= 1; break;
+    case COPIES_TOO_MUCH:
+        ((int32_t *)call->sorted)[call->count] = ((int32_t *)call->keys)[call->count];
+        break;
     case WRONG_SHAPE: call->result->shape[0]++; break;
     default: break;
     }

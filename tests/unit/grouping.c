@@ -1,0 +1,74 @@
+/* Which triggers are one bug, and which are two. */
+#include "tests/support.h"
+
+#include "harness/finding/kinship.h"
+
+/* A mismatch of order, whose trigger has these members. */
+static Finding finding_with(const char *members) {
+    Path text = path_of("{'version': 1, 'id': 'a', 'target': 't', 'explained': true, 'signatures':"
+                        " [{'kind': 'mismatch', 'where': 'order'}], 'triggers': [{%s}]}",
+                        members);
+    Error error;
+    Finding finding = {0};
+    json_object *record = json_parse((Bytes){(uint8_t *)text.text, strlen(text.text)}, &error);
+    if (!record || !finding_read_record(record, &finding, &error))
+        fail_msg("%s", error.text);
+    json_object_put(record);
+    return finding;
+}
+
+static bool are_kin(const char *first, const char *second, bool kept) {
+    Finding known = finding_with(first), fresh = finding_with(second);
+    known.kept = kept;
+    return findings_are_kin(&known, &fresh, &CASE_DEFAULTS);
+}
+
+static void assert_each(const char *const (*pairs)[2], size_t count, bool kin) {
+    for (size_t i = 0; i < count * 2; i++)
+        if (are_kin(pairs[i / 2][i % 2], pairs[i / 2][1 - i % 2], false) != kin)
+            fail_msg("%s | %s", pairs[i / 2][i % 2], pairs[i / 2][1 - i % 2]);
+}
+
+static void other_ways_into_one_bug_are_kin(void **state) {
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"'dtype': ['int64'], 'length': {'least': 513}",
+         "'dtype': ['int8'], 'length': {'least': 4097}"},
+        {"'keys': ['greatest'], 'descending': ['no']", "'keys': ['least'], 'descending': ['yes']"},
+        {"'keys': ['-0'], 'length': {'least': 1025}",
+         "'keys': ['-0'], 'bit_range': ['yes'], 'length': {'least': 1025}"},
+        {"'rank': {'least': 5}, 'layout': ['gapped']",
+         "'rank': {'least': 5}, 'placement': ['strided']"},
+    };
+    assert_each(pairs, COUNT_OF(pairs), true);
+}
+
+static void other_causes_are_other_bugs(void **state) {
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"'keys': ['nan']", "'keys': ['subnormal']"},
+        {"'layout': ['zero']", "'layout': ['negative']"},
+        {"'keys': ['nan'], 'length': {'least': 1025}",
+         "'placement': ['in-place'], 'length': {'least': 1025}"},
+        {"'descending': ['yes'], 'keys': ['nan']",
+         "'descending': ['yes'], 'length': {'least': 1001}"},
+        {"'length': {'least': 33, 'below': 34}", "'length': {'least': 65537}"},
+        {"'emptiness': ['axis']", "'rank': {'least': 0, 'below': 1}"},
+    };
+    assert_each(pairs, COUNT_OF(pairs), false);
+}
+
+static void a_known_bug_that_loses_its_threshold_is_new(void **state) {
+    (void)state;
+    assert_false(are_kin("'keys': ['nan'], 'length': {'least': 4097}", "'keys': ['nan']", true));
+    assert_true(are_kin("'keys': ['nan']", "'keys': ['nan'], 'length': {'least': 4097}", true));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(other_ways_into_one_bug_are_kin),
+        cmocka_unit_test(other_causes_are_other_bugs),
+        cmocka_unit_test(a_known_bug_that_loses_its_threshold_is_new),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
