@@ -22,7 +22,8 @@ static int64_t choose_threshold(Rng *rng, Thresholds *thresholds, int64_t most) 
             (best < 0 || thresholds->tries[at] < thresholds->tries[best]))
             best = at;
     }
-    if (best < 0)
+    /* One that has long stood still gives most of its turns back to the other sizes. */
+    if (best < 0 || rng_between(rng, 0, min_of(thresholds->tries[best], 400)) > 80)
         return 0;
     thresholds->tries[best]++;
     return thresholds->sizes[best];

@@ -4,10 +4,11 @@
 #include "harness/case/layout.h"
 
 enum {
-    /* Fresh draws find shallow bugs soonest, so parents come in gradually, up to half of all cases.
+    /* Fresh draws find shallow bugs soonest, so parents come in gradually, up to a third of all
+     * cases.
      */
-    MOST_BRED_PERCENT = 50,
-    CALLS_PER_PERCENT = 200,
+    MOST_BRED_PERCENT = 30,
+    CALLS_PER_PERCENT = 500,
     CROSS_PERCENT = 25,
     ATTEMPTS = 64,
     SURVEY_EVERY = 32, /* calls between looks at the atlas, and more as it grows */

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 static const double TICK_SECONDS = 0.02, START_GRACE_SECONDS = 10, WIND_UP_SECONDS = 0.5;
+static const double SAVE_SECONDS = 0.5;
 /* Between two visits to a known fatal bug, the lanes run this many times as long as a restart. */
 static const double RECHECK_RATIO = 40, LEAST_RECHECK_SECONDS = 1;
 
@@ -19,6 +20,7 @@ typedef struct Campaign {
     Finding *owners[MAX_HAZARDS];
     uint32_t saved; /* how far the journal is in the corpus */
     double started;
+    double next_save;
     double next_recheck;
     uint32_t rechecks;
 } Campaign;
@@ -54,9 +56,14 @@ static void take_stock(Campaign *campaign) {
         tally->start_seconds = board->first_case - campaign->started;
     for (uint32_t i = 0; i < board->hazard_count; i++)
         campaign->owners[i]->hits += atomic_exchange(&board->hazards[i].hits, 0);
+}
+
+/* Not at every look: new inputs come fastest at the start, when the lanes most need the cores. */
+static void save_corpus(Campaign *campaign) {
     Bytes input;
-    for (int lane; journal_read(&board->journal, &campaign->saved, &input, &lane);)
+    for (int lane; journal_read(&campaign->crew.board->journal, &campaign->saved, &input, &lane);)
         save_input(campaign, input);
+    campaign->next_save = now() + SAVE_SECONDS;
 }
 
 /* Only what this run has itself reproduced is steered past. */
@@ -193,6 +200,8 @@ static void supervise(Campaign *campaign) {
         uint32_t bell = board->bell;
         bool stopped = crew_watch(&campaign->crew);
         take_stock(campaign);
+        if (stopped || now() > campaign->next_save)
+            save_corpus(campaign);
         campaign->orders->progress(campaign->triage->desk.owner, campaign->tally);
         if (stopped) {
             triage_and_resume(campaign);
@@ -214,8 +223,10 @@ void campaign_run(const Orders *orders, Triage *triage, Tally *tally) {
         triage_recheck_all(triage);
         prober_rest(triage->prober);
         resume(campaign);
+        campaign->next_save = now() + SAVE_SECONDS;
         campaign->next_recheck = now() + LEAST_RECHECK_SECONDS;
         supervise(campaign);
+        save_corpus(campaign);
         wind_up(campaign);
         take_stock(campaign);
     }

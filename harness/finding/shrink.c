@@ -109,6 +109,22 @@ static bool shrink_numbers(Inquiry *inquiry) {
     return progress;
 }
 
+/* Strides that are odd in several ways, or beside an inner axis, can hold each dim at its size.
+ * The plainest layout with just one of their oddities may let go. */
+static bool simplify_layout(Inquiry *inquiry) {
+    uint32_t styles = facet_of(&inquiry->c, FACET_LAYOUT);
+    bool inner = facet_of(&inquiry->c, FACET_AXIS) == BIT(AXIS_INNER);
+    for (int style = STYLE_ZERO; style < STYLE_COUNT && (inner || styles & (styles - 1)); style++) {
+        Variant variant = variant_of(&inquiry->c);
+        bool made = styles & BIT(style) && vary(&variant, FACET_AXIS, AXIS_LAST) &&
+                    vary(&variant, FACET_LAYOUT, style) &&
+                    case_count(&variant.c) <= case_count(&inquiry->c);
+        if (inquiry_adopt(inquiry, &variant, made))
+            return true;
+    }
+    return false;
+}
+
 /* Odd keys or a bit range may be there only to make a tie visible, which indices do with any. */
 static void reveal_with_indices(Inquiry *inquiry) {
     const Case *c = &inquiry->c;
@@ -134,6 +150,7 @@ void shrink(Inquiry *inquiry) {
         progress |= shrink_sizes(inquiry, &original);
         progress |= shrink_facets(inquiry);
         progress |= shrink_numbers(inquiry);
+        progress = progress || simplify_layout(inquiry);
     }
     reveal_with_indices(inquiry);
     shrink_keys(inquiry, &original);

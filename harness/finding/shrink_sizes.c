@@ -55,6 +55,15 @@ static bool divide_dim(Inquiry *inquiry, int dim) {
     return false;
 }
 
+/* For a bug that comes and goes with the number of passes, which a size adds as it doubles. */
+static bool skip_passes(Inquiry *inquiry, int dim) {
+    int64_t below = inquiry->c.shape[dim] - 1;
+    for (int64_t parts = 4; parts <= 16 && below / parts >= 4 * LARGE_SIZE; parts *= 2)
+        if (try_size(inquiry, dim, below / parts + 1))
+            return true;
+    return false;
+}
+
 /* For a bug that shows at scattered sizes, with no pattern. */
 static bool scan_dim(Inquiry *inquiry, int dim) {
     int64_t size = inquiry->c.shape[dim];
@@ -128,7 +137,8 @@ bool shrink_sizes(Inquiry *inquiry, const Recipe *original) {
     }
     progress |= drop_dims(inquiry);
     for (int dim = 0; dim < inquiry->c.rank; dim++)
-        while (scan_dim(inquiry, dim) || halve_otherwise(inquiry, dim, original))
+        while (skip_passes(inquiry, dim) || scan_dim(inquiry, dim) ||
+               halve_otherwise(inquiry, dim, original))
             progress = true;
     return progress;
 }
