@@ -62,7 +62,7 @@ static void every_case_fits_the_target(void **state) {
 
 static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     (void)state;
-    enum { CASES = 1000000 };
+    enum { CASES = 4000000 }; /* about half a minute on a GPU */
     static const int64_t tiles[] = {16, 32, 128, 256, 1024, 1792, 4096, 32768};
     Profile profile = any_profile();
     profile.device = SORTFUZZ_CUDA;
