@@ -3,7 +3,7 @@
 #include "sortfuzz/target.h"
 
 #ifndef FAULT
-#define FAULT NONE
+#define FAULT WILD_WRITE
 #endif
 
 enum { NONE, WILD_WRITE, SPINS, SCRATCH_OVERRUN };
@@ -19,7 +19,7 @@ __global__ void rank_keys(const int *keys, int *sorted, int count, bool down, in
     sorted[place + (fault == WILD_WRITE ? 1LL << 42 : 0)] = keys[i];
     if (fault == SCRATCH_OVERRUN)
         scratch[100000] = 0;
-    while (fault == SPINS)
+    while (fault == SPINS) // NOLINT(bugprone-infinite-loop): that is the fault
         __nanosleep(1000);
 }
 
