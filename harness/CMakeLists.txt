@@ -5,28 +5,25 @@ find_library(SORTFUZZ_JSON_C libjson-c.a REQUIRED)
 find_library(SORTFUZZ_POPT libpopt.a REQUIRED)
 find_path(SORTFUZZ_XXHASH xxhash.h REQUIRED)
 
+# A library of the C files in one folder, BUT those that belong to a program or module of their own.
 function(sortfuzz_part name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
-  list(TRANSFORM arg_UNPARSED_ARGUMENTS PREPEND ${name}/)
-  add_library(sortfuzz_${name} STATIC ${arg_UNPARSED_ARGUMENTS})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "BUT;USES")
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${name}/*.c)
+  list(REMOVE_ITEM sources "" ${arg_BUT})
+  list(TRANSFORM sources PREPEND ${name}/)
+  add_library(sortfuzz_${name} STATIC ${sources})
   target_link_libraries(sortfuzz_${name} PUBLIC ${arg_USES})
 endfunction()
 
-sortfuzz_part(base base.c file.c json.c process.c USES ${SORTFUZZ_JSON_C} m Threads::Threads ${CMAKE_DL_LIBS})
+sortfuzz_part(base USES ${SORTFUZZ_JSON_C} m Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(sortfuzz_base PUBLIC ${PROJECT_SOURCE_DIR} include ${SORTFUZZ_XXHASH})
 target_compile_definitions(sortfuzz_base PUBLIC XXH_INLINE_ALL SORTFUZZ_VERSION="${PROJECT_VERSION}")
-sortfuzz_part(case case.c casefile_read.c casefile_write.c dtype.c facet.c fields.c image.c input.c
-              keys.c layout.c lines.c profile.c trigger.c USES sortfuzz_base)
+sortfuzz_part(case USES sortfuzz_base)
 set_source_files_properties(case/keys.c case/image.c PROPERTIES COMPILE_OPTIONS -O3)
-sortfuzz_part(executor caller.c coverage.c device_host.c executor.c load.c slot.c station.c verdict.c
-              USES sortfuzz_reference)
-sortfuzz_part(engine atlas.c board.c budget.c draw.c draw_layout.c draw_size.c engines.c fit.c mix.c
-              mutate.c mutator.c solo.c USES sortfuzz_executor)
-sortfuzz_part(finding campaign.c crew.c explain.c explain_measures.c finding.c inquiry.c kinship.c
-              ledger.c prober.c record.c shrink.c shrink_keys.c shrink_sizes.c stack.c triage.c
-              variant.c variant_keys.c vary.c words.c USES sortfuzz_engine)
-sortfuzz_part(report describe.c folder.c markdown.c progress.c repro.c repro_check.c repro_data.c
-              summary.c USES sortfuzz_finding)
+sortfuzz_part(executor BUT device_cuda.c faults.c launches.c serve.c USES sortfuzz_reference)
+sortfuzz_part(engine BUT afl.c afl_mutator.c entry.c lane.c libfuzzer.c plain.c USES sortfuzz_executor)
+sortfuzz_part(finding USES sortfuzz_engine)
+sortfuzz_part(report USES sortfuzz_finding)
 
 function(sortfuzz_program name folder)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "USES")
@@ -35,8 +32,8 @@ function(sortfuzz_program name folder)
   sortfuzz_place(${name} ${folder})
 endfunction()
 
-sortfuzz_program(sortfuzz bin cli/catalog.c cli/job.c cli/main.c cli/options.c cli/replay.c cli/run.c
-                 cli/saved.c cli/show.c cli/targets.c USES sortfuzz_report ${SORTFUZZ_POPT})
+file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
+sortfuzz_program(sortfuzz bin ${commands} USES sortfuzz_report ${SORTFUZZ_POPT})
 
 # What a program links in order to load targets and take their coverage.
 add_library(sortfuzz_loader INTERFACE)
