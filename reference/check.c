@@ -1,6 +1,7 @@
 #include "reference/check.h"
 
 #include "harness/case/lines.h"
+#include "reference/leeway.h"
 
 #include <inttypes.h>
 
@@ -29,7 +30,7 @@ static void aim_trial(const Outcome *outcome, const Line *line, Trial *trial) {
 }
 
 /* Copies what the call was free to write, so that whatever then differs is a stray write. */
-static void settle_line(const Outcome *outcome, const Line *line) {
+static void settle_line(const Outcome *outcome, const Line *line, int64_t kept) {
     for (Array array = 0; array < ARRAY_COUNT; array++) {
         bool spare = outcome->c->double_buffer && (array == ARRAY_KEYS || array == ARRAY_VALUES);
         if (!outcome->plan->spans[array].element_size || (array < ARRAY_SORTED && !spare))
@@ -37,45 +38,70 @@ static void settle_line(const Outcome *outcome, const Line *line) {
         Strand from = strand_of(outcome, outcome->after, array, line);
         uint8_t *to = outcome->before + (from.first - outcome->after);
         if (from.step == 1)
-            memcpy(to, from.first, (size_t)(line->length * from.size));
+            memcpy(to, from.first, (size_t)(kept * from.size));
         else
-            for (int64_t i = 0, at = 0; i < line->length; i++, at += from.step)
+            for (int64_t i = 0, at = 0; i < kept; i++, at += from.step)
                 key_store(to, from.size, at, key_load(from.first, from.size, at));
     }
 }
 
-static bool allowed_with_other_zero(const Outcome *outcome, Trial trial) {
-    int64_t at;
-    trial.order.positive_zero = trial.order.negative_zero = trial.order.type.sign - 1;
-    return outcome->contract->terms & SORTFUZZ_EITHER_ZERO_BITS && case_has_bit_range(outcome->c) &&
-           trial_check(&trial, &at) == RULE_NONE;
+/* The same line of the CPU's result. */
+static Trial twin_of(const Outcome *outcome, const Line *line, Trial trial) {
+    Outcome twin = *outcome;
+    twin.after = outcome->twin;
+    aim_trial(&twin, line, &trial);
+    return trial;
+}
+
+static Rule check_line(const Outcome *outcome, const Line *line, const Trial *trial, int64_t *at) {
+    Rule rule = trial_check(trial, at);
+    if (rule)
+        rule = leeway_applied(outcome->c, outcome->contract, *trial, rule);
+    if (!outcome->twin || (rule && !rule_is_divergence(rule)))
+        return rule;
+    Trial twin = twin_of(outcome, line, *trial);
+    return results_differ(trial, &twin, at) ? RULE_DEVICE : rule;
+}
+
+static void gather_evidence(const Outcome *outcome, const Line *line, const Trial *trial, Rule rule,
+                            int64_t at, Evidence *evidence) {
+    trial_evidence(trial, rule, at, evidence);
+    evidence->line = *line;
+    for (int i = 0; rule == RULE_DEVICE && i < evidence->count; i++) {
+        Trial twin = twin_of(outcome, line, *trial);
+        evidence->expected[i] = result_at(&twin, evidence->first + i);
+        evidence->has_sources = false;
+    }
 }
 
 static Rule check_lines(const Outcome *outcome, Error *detail, Evidence *evidence) {
     const Case *c = outcome->c;
     uint32_t terms = outcome->contract->terms;
     Trial trial = {.order = order_of(c, outcome->contract),
+                   .op = c->op,
+                   .k = c->k,
                    .stable = c->stable || terms & SORTFUZZ_ALWAYS_STABLE,
                    .rewrites_nan = terms & SORTFUZZ_MAY_REWRITE_NAN,
                    .by_value = c->op == SORTFUZZ_PAIRS};
+    Rule divergence = RULE_NONE;
     for (LineWalk walk = lines_of(c); lines_next(&walk);) {
         if (walk.line.length == 0)
             continue;
         int64_t at;
         aim_trial(outcome, &walk.line, &trial);
-        Rule rule = trial_check(&trial, &at);
-        if (rule && !allowed_with_other_zero(outcome, trial)) {
+        Rule rule = check_line(outcome, &walk.line, &trial, &at);
+        if (rule && !(divergence && rule_is_divergence(rule))) {
             error_set(detail, "in %s %" PRId64 " of %" PRId64,
                       c->segments.present ? "segment" : "line", walk.line.number, walk.count);
-            if (evidence) {
-                trial_evidence(&trial, rule, at, evidence);
-                evidence->line = walk.line;
-            }
-            return rule;
+            if (evidence)
+                gather_evidence(outcome, &walk.line, &trial, rule, at, evidence);
+            if (!rule_is_divergence(rule))
+                return rule;
+            divergence = rule;
         }
-        settle_line(outcome, &walk.line);
+        settle_line(outcome, &walk.line, trial_kept(&trial));
     }
-    return RULE_NONE;
+    return divergence;
 }
 
 static int64_t distance_to(const Span *span, int64_t at) {
@@ -120,7 +146,7 @@ static Rule check_form(const Case *c, const sortfuzz_result *result, Error *deta
         return RULE_SHAPE;
     }
     for (int d = 0; d < c->rank; d++)
-        if (result->shape[d] != c->shape[d]) {
+        if (result->shape[d] != case_result_dim(c, d)) {
             error_set(detail, "dim %d of the result is %" PRId64, d, result->shape[d]);
             return RULE_SHAPE;
         }
@@ -131,5 +157,8 @@ Rule check_outcome(const Outcome *outcome, Error *detail, Evidence *evidence) {
     Rule rule = check_form(outcome->c, outcome->result, detail);
     if (!rule)
         rule = check_lines(outcome, detail, evidence);
-    return rule ? rule : check_rest(outcome, detail, evidence);
+    if (rule && !rule_is_divergence(rule))
+        return rule;
+    Rule stray = check_rest(outcome, detail, evidence);
+    return stray ? stray : rule;
 }

@@ -13,9 +13,11 @@ typedef struct Outcome {
     uint8_t *before; /* the image as it was filled, which the target never saw; this uses it up */
     const uint8_t *after;
     const sortfuzz_result *result;
+    const uint8_t *twin; /* the image after the same call on the library's CPU, or NULL */
 } Outcome;
 
-/* Returns the first rule broken, and says how in `detail`. `evidence` may be NULL. */
+/* Returns the first promise broken, or else the first divergence, and says how in `detail`.
+ * `evidence` may be NULL. */
 Rule check_outcome(const Outcome *outcome, Error *detail, Evidence *evidence);
 
 #endif

@@ -8,7 +8,9 @@
 typedef struct Order {
     Dtype type;
     uint32_t nan_order;
-    uint64_t negative_zero; /* the ranks of the two zeros, before the direction and bit range */
+    uint64_t flushed; /* the greatest magnitude that counts as a zero */
+    uint64_t nan;     /* the ranks of a NaN and the two zeros, before direction and bit range */
+    uint64_t negative_zero;
     uint64_t positive_zero;
     uint64_t flip; /* all of the key's bits when descending */
     uint64_t bits; /* those in the bit range */
@@ -20,6 +22,7 @@ static inline Order order_of(const Case *c, const Contract *contract) {
     return (Order){
         .type = *type,
         .nan_order = contract->nan_order,
+        .nan = contract->nan_order == SORTFUZZ_NAN_LAST && c->descending ? 0 : type->mask,
         .negative_zero = type->sign - !!(contract->terms & SORTFUZZ_NEGATIVE_ZERO_FIRST),
         .positive_zero = type->sign,
         .flip = c->descending ? type->mask : 0,
@@ -30,12 +33,10 @@ static inline Order order_of(const Case *c, const Contract *contract) {
 static inline uint64_t float_rank(const Order *order, uint64_t key) {
     const Dtype *type = &order->type;
     uint64_t magnitude = key & ~type->sign;
-    if (magnitude > type->infinity && order->nan_order == SORTFUZZ_NAN_GREATEST)
-        return type->mask;
-    if (magnitude > type->infinity && order->nan_order == SORTFUZZ_NAN_LAST)
-        return type->mask ^ order->flip;
-    if (magnitude == 0)
-        return key ? order->negative_zero : order->positive_zero;
+    if (magnitude > type->infinity && order->nan_order != SORTFUZZ_NAN_BY_BITS)
+        return order->nan;
+    if (magnitude <= order->flushed)
+        return key & type->sign ? order->negative_zero : order->positive_zero;
     return key ^ (key & type->sign ? type->mask : type->sign);
 }
 

@@ -1,6 +1,6 @@
 #include "reference/rules.h"
 
-#include "harness/case/keys.h"
+#include "reference/selection.h"
 #include "reference/sort.h"
 
 /* Up to here the reference sorts each line. A longer one is held to the rules in one pass, which
@@ -23,6 +23,9 @@ static const struct {
     [RULE_SHAPE] = {"shape", "the result has the input's shape"},
     [RULE_DTYPE] = {"dtype", "the result has the input's dtype"},
     [RULE_AXIS] = {"axis", "an axis out of range is refused"},
+    [RULE_NAN] = {"nan-order", "the numbers come out in order, with the NaNs at their usual end"},
+    [RULE_SUBNORMAL] = {"subnormals", "subnormal keys are told apart from zero"},
+    [RULE_DEVICE] = {"device", "the GPU gives the keys in the order that the library's CPU does"},
 };
 
 const char *rule_name(Rule rule) {
@@ -34,45 +37,11 @@ const char *rule_promise(Rule rule) {
 }
 
 const char *rule_source(Rule rule, const Contract *contract) {
+    if (rule_is_divergence(rule))
+        return contract->leeway_source;
     if (rule == RULE_INPUT || rule == RULE_BOUNDS || rule == RULE_SCRATCH)
         return contract->memory_source;
     return rule == RULE_STABILITY ? contract->stability_source : contract->order_source;
-}
-
-static inline uint64_t strand_at(const Strand *strand, int64_t i) {
-    return key_load(strand->first, strand->size, i * strand->step);
-}
-
-/* Where in the line result `i` says that it came from. It may be out of range. */
-static inline int64_t source_at(const Trial *trial, int64_t i) {
-    uint64_t stored = strand_at(&trial->sources, i);
-    if (!trial->by_value)
-        return (int64_t)stored;
-    uint64_t index = value_index(stored, trial->sources.size);
-    if (index > (uint64_t)MAX_EXTENT * 2)
-        return -1;
-    int64_t distance = (int64_t)index - (int64_t)trial->first_value, step = trial->sources.step;
-    if (step == 1 || distance == 0)
-        return distance;
-    return step != 0 && distance % step == 0 ? distance / step : -1;
-}
-
-static inline bool in_line(const Trial *trial, int64_t source) {
-    return source >= 0 && source < trial->length;
-}
-
-/* Keys that a contract does not tell apart have one identity. */
-static inline uint64_t identity(const Trial *trial, uint64_t key) {
-    const Dtype *type = &trial->order.type;
-    return trial->rewrites_nan && key_is_nan(type, key) ? type->mask : key;
-}
-
-/* An argsort's keys are those that its indices pick. */
-static inline uint64_t result_at(const Trial *trial, int64_t i) {
-    if (trial->sorted.first)
-        return strand_at(&trial->sorted, i);
-    int64_t source = trial->sources.first ? source_at(trial, i) : -1;
-    return in_line(trial, source) ? strand_at(&trial->keys, source) : 0;
 }
 
 static const Ranked *run_reference(const Trial *trial, Ranked *twice_length) {
@@ -98,16 +67,23 @@ static int64_t first_difference(const Trial *trial) {
     return i;
 }
 
+/* kthvalue gives a number, which may have the bits of any key that equals it. */
+static inline bool is_its_key(const Trial *trial, uint64_t result, uint64_t key) {
+    return identity(trial, result) == identity(trial, key) ||
+           (trial->op == OP_KTHVALUE &&
+            rank_of(&trial->order, result) == rank_of(&trial->order, key));
+}
+
 static Rule check_sources(const Trial *restrict trial, int64_t *at) {
     uint8_t *seen = allocate((size_t)trial->length / 8 + 1, 1);
     Rule rule = RULE_NONE;
     int64_t i = 0;
-    for (; i < trial->length && !rule; i++) {
+    for (int64_t kept = trial_kept(trial); i < kept && !rule; i++) {
         int64_t source = source_at(trial, i);
         if (!in_line(trial, source) || seen[source / 8] & 1 << source % 8)
             rule = RULE_INDICES;
-        else if (trial->sorted.first && identity(trial, strand_at(&trial->sorted, i)) !=
-                                            identity(trial, strand_at(&trial->keys, source)))
+        else if (trial->sorted.first &&
+                 !is_its_key(trial, strand_at(&trial->sorted, i), strand_at(&trial->keys, source)))
             rule = RULE_PAIRING;
         else
             seen[source / 8] |= (uint8_t)(1 << source % 8);
@@ -151,26 +127,30 @@ static Rule check_order(const Trial *trial, int64_t *at) {
 }
 
 Rule trial_check(const Trial *trial, int64_t *at) {
-    if (trial->length <= SHORT_LINE && first_difference(trial) == trial->length)
+    bool selects = op_selects(trial->op);
+    if (!selects && trial->length <= SHORT_LINE && first_difference(trial) == trial->length)
         return RULE_NONE;
     *at = 0;
     Rule rule = trial->sources.first ? check_sources(trial, at) : check_permutation(trial);
-    return rule ? rule : check_order(trial, at);
+    if (rule || !selects)
+        return rule ? rule : check_order(trial, at);
+    return selection_is_right(trial, at) ? RULE_NONE : RULE_ORDER;
 }
 
 void trial_evidence(const Trial *trial, Rule rule, int64_t at, Evidence *evidence) {
     Ranked *items = allocate((size_t)trial->length * 2, sizeof *items);
     const Ranked *expected = run_reference(trial, items);
-    int64_t wrong = 0;
-    while (wrong < trial->length &&
-           rank_of(&trial->order, result_at(trial, wrong)) == expected[wrong].rank)
+    expected += trial->op == OP_KTHVALUE ? trial->k - 1 : 0;
+    int64_t wrong = 0, kept = trial_kept(trial);
+    while (wrong < kept && result_rank(trial, wrong) == expected[wrong].rank)
         wrong++;
-    if (rule == RULE_INDICES || rule == RULE_PAIRING)
+    if (rule == RULE_INDICES || rule == RULE_PAIRING || rule == RULE_DEVICE ||
+        op_selects(trial->op))
         wrong = at;
-    else if (wrong == trial->length)
+    else if (wrong == kept)
         wrong = first_difference(trial);
-    int count = (int)min_of(trial->length, EVIDENCE_WIDTH);
-    int64_t first = min_of(max_of(wrong - count / 2, 0), trial->length - count);
+    int count = (int)min_of(kept, EVIDENCE_WIDTH);
+    int64_t first = min_of(max_of(wrong - count / 2, 0), kept - count);
     *evidence = (Evidence){.first = first,
                            .wrong = wrong,
                            .count = count,

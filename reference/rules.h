@@ -4,7 +4,7 @@
 
 #include "harness/case/image.h"
 #include "harness/case/lines.h"
-#include "reference/order.h"
+#include "reference/trial.h"
 
 typedef enum Rule {
     RULE_NONE,
@@ -19,32 +19,25 @@ typedef enum Rule {
     RULE_SHAPE,
     RULE_DTYPE,
     RULE_AXIS,
+    RULE_NAN, /* this and the rest are no promises, and to break one is a divergence */
+    RULE_SUBNORMAL,
+    RULE_DEVICE,
     RULE_COUNT
 } Rule;
+
+static inline bool rule_is_divergence(Rule rule) {
+    return rule >= RULE_NAN;
+}
+
+/* One slip in the keys, or in where they go, may break any of these. */
+static inline bool rule_is_about_contents(Rule rule) {
+    return rule <= RULE_SCRATCH;
+}
 
 /* One word, for signatures, and what the rule promises. */
 const char *rule_name(Rule rule);
 const char *rule_promise(Rule rule);
 const char *rule_source(Rule rule, const Contract *contract);
-
-/* One line of one array. */
-typedef struct Strand {
-    const uint8_t *first; /* NULL if the call has no such array */
-    int64_t step;
-    int size;
-} Strand;
-
-typedef struct Trial {
-    Order order;
-    bool stable;
-    bool rewrites_nan;
-    int64_t length;
-    Strand keys;
-    Strand sorted;
-    Strand sources;       /* the indices, or the sorted values */
-    bool by_value;        /* which of the two */
-    uint64_t first_value; /* the value_index() of the line's first value */
-} Trial;
 
 /* RULE_NONE if the contract allows the line. Otherwise *at is where it goes wrong. */
 Rule trial_check(const Trial *trial, int64_t *at);

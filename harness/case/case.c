@@ -1,5 +1,6 @@
 #include "harness/case/case.h"
 
+#include "harness/case/fields.h"
 #include "harness/case/layout.h"
 
 #include <inttypes.h>
@@ -28,6 +29,32 @@ int64_t case_rows(const Case *c) {
     for (int d = 0; d < c->rank; d++)
         rows *= d == axis ? 1 : c->shape[d];
     return rows;
+}
+
+int64_t case_result_dim(const Case *c, int dim) {
+    return dim == case_axis(c) ? op_kept(c->op, c->k, c->shape[dim]) : c->shape[dim];
+}
+
+static int64_t least_k(const Case *c) {
+    return c->op == OP_KTHVALUE;
+}
+
+static int64_t most_k(const Case *c) {
+    return op_selects(c->op) ? case_length(c) - (c->op >= OP_PARTITION) : 0;
+}
+
+void case_fit_k(Case *c) {
+    c->k = max_of(min_of(c->k, most_k(c)), least_k(c));
+}
+
+void case_set_op(Case *c, int op) {
+    /* A sort is most like a topk of everything. */
+    c->k = !op_selects(c->op) && op_is_topk(op) ? case_length(c) : c->k;
+    c->op = op;
+    c->value_size = op == SORTFUZZ_PAIRS ? c->value_size : 4;
+    c->stable &= !op_selects(op);
+    c->descending &= !op_selects(op) || op_is_topk(op);
+    case_fit_k(c);
 }
 
 int64_t case_storage_count(const Case *c) {
@@ -59,7 +86,8 @@ uint32_t case_features(const Case *c) {
            (c->in_place ? SORTFUZZ_IN_PLACE : 0) | (c->double_buffer ? SORTFUZZ_DOUBLE_BUFFER : 0) |
            (case_has_bit_range(c) ? SORTFUZZ_BIT_RANGE : 0) |
            (c->segments.present ? SORTFUZZ_SEGMENTS : 0) |
-           (c->comparator ? SORTFUZZ_COMPARATOR : 0) | (c->threads > 1 ? SORTFUZZ_THREADS : 0);
+           (c->comparator ? SORTFUZZ_COMPARATOR : 0) | (c->threads > 1 ? SORTFUZZ_THREADS : 0) |
+           (c->alternate ? FEATURE_ALTERNATE : 0);
 }
 
 static bool validate_view(const Case *c, Error *error) {
@@ -89,8 +117,9 @@ static bool validate_placement(const Case *c, Error *error) {
     bool strided_out = !layout_is_row_major(c, c->out_strides);
     if (c->in_place + c->double_buffer + strided_out > 1)
         return fail(error, "only one of in_place, double_buffer and out_strides may be given");
-    if ((c->in_place || c->double_buffer) && c->op == SORTFUZZ_ARGSORT)
-        return fail(error, "an argsort writes no keys, so it has no in_place or double_buffer");
+    if ((c->in_place || c->double_buffer) && !op_can_overwrite(c->op))
+        return fail(error, "%s does not write all the keys, so it has no in_place or double_buffer",
+                    op_name(c->op));
     if (!layout_nests(c, case_result_strides(c)))
         return fail(error, "%s: the result's elements would overlap",
                     strided_out ? "out_strides" : "strides");
@@ -118,6 +147,21 @@ static bool validate_segments(const Case *c, Error *error) {
     return true;
 }
 
+static bool validate_selection(const Case *c, Error *error) {
+    const char *op = op_name(c->op);
+    if (!op_selects(c->op))
+        return c->k == 0 || fail(error, "k: %s has none", op);
+    if (c->stable || c->segments.present || (c->descending && !op_is_topk(c->op)))
+        return fail(error, "%s has no %s", op,
+                    c->stable             ? "stable"
+                    : c->segments.present ? "segments"
+                                          : "descending");
+    if (most_k(c) < least_k(c))
+        return fail(error, "%s needs a key on its axis", op);
+    return (c->k >= least_k(c) && c->k <= most_k(c)) ||
+           fail(error, "k: must be from %" PRId64 " to %" PRId64, least_k(c), most_k(c));
+}
+
 bool case_validate(const Case *c, Error *error) {
     const Dtype *type = case_type(c);
     if (c->low_bits_ignored + c->high_bits_ignored > type->size * 8)
@@ -127,5 +171,6 @@ bool case_validate(const Case *c, Error *error) {
     for (int i = 0; i < c->recipe.override_count; i++)
         if (c->recipe.overrides[i].key > type->mask)
             return fail(error, "overrides: a key has more bits than %s", type->name);
-    return validate_view(c, error) && validate_placement(c, error) && validate_segments(c, error);
+    return validate_view(c, error) && validate_placement(c, error) && validate_segments(c, error) &&
+           validate_selection(c, error);
 }

@@ -4,7 +4,46 @@
 
 #include "harness/case/dtype.h"
 
-enum { MAX_RANK = SORTFUZZ_MAX_RANK, OP_COUNT = SORTFUZZ_PAIRS + 1, MAX_OVERRIDES = 16 };
+enum { MAX_RANK = SORTFUZZ_MAX_RANK, MAX_OVERRIDES = 16 };
+
+/* After those of enum sortfuzz_op come the selections, which only Python targets have. */
+enum {
+    OP_TOPK = SORTFUZZ_PAIRS + 1, /* the first k keys of the sorted line, with their indices */
+    OP_TOPK_UNSORTED,             /* the same, in any order */
+    OP_KTHVALUE,                  /* its kth key, counting from 1, with its index */
+    OP_PARTITION, /* all the keys, with the one at index k where a sort would put it */
+    OP_ARGPARTITION,
+    OP_COUNT
+};
+
+/* Beside those of enum sortfuzz_feature, and likewise only for Python targets. */
+enum { FEATURE_ALTERNATE = 1 << 30 };
+
+static inline bool op_selects(int op) {
+    return op >= OP_TOPK;
+}
+
+static inline bool op_is_topk(int op) {
+    return op == OP_TOPK || op == OP_TOPK_UNSORTED;
+}
+
+static inline bool op_writes_keys(int op) {
+    return op != SORTFUZZ_ARGSORT && op != OP_ARGPARTITION;
+}
+
+static inline bool op_writes_indices(int op) {
+    return op != SORTFUZZ_SORT && op != SORTFUZZ_PAIRS && op != OP_PARTITION;
+}
+
+/* Whether the result is all the keys, and so can take their place. */
+static inline bool op_can_overwrite(int op) {
+    return op_writes_keys(op) && !op_is_topk(op) && op != OP_KTHVALUE;
+}
+
+/* How long a line of the result is. It lies at the start of the room for a whole one. */
+static inline int64_t op_kept(int op, int64_t k, int64_t length) {
+    return op_is_topk(op) ? k : op == OP_KTHVALUE ? 1 : length;
+}
 
 /* The limit on a dim, a stride, an offset, and the elements in a view or under it. */
 #define MAX_EXTENT (INT64_C(1) << 40)
@@ -73,6 +112,8 @@ typedef struct Case {
     bool in_place;
     bool double_buffer;
     bool comparator;
+    bool alternate; /* the library's other algorithm or spelling for the same call */
+    int64_t k;
     int64_t low_bits_ignored; /* the bit range, counted from both ends of the key */
     int64_t high_bits_ignored;
     int64_t threads;
@@ -103,6 +144,14 @@ int64_t case_count(const Case *c);
 /* The keys along the axis, and the product of the other dims. Segments play no part. */
 int64_t case_length(const Case *c);
 int64_t case_rows(const Case *c);
+
+int64_t case_result_dim(const Case *c, int dim);
+
+/* Moves k to the nearest that the op and the line allow. */
+void case_fit_k(Case *c);
+
+/* Also drops the options that the op does not have. */
+void case_set_op(Case *c, int op);
 
 /* The elements of storage from 0 to the last one in the view, or all that a literal lists. */
 int64_t case_storage_count(const Case *c);

@@ -30,7 +30,10 @@ static const struct {
 } FACETS[FACET_COUNT] = {
     [FACET_DTYPE] = {"dtype", DTYPE_COUNT, NULL},
     [FACET_OP] = {"op", VALUES({"sort", "a sort of keys alone"}, {"argsort", "an argsort"},
-                               {"both", "a sort with indices"}, {"pairs", "keys with values"})},
+                               {"both", "a sort with indices"}, {"pairs", "keys with values"},
+                               {"topk", "topk"}, {"topk_unsorted", "an unsorted topk"},
+                               {"kthvalue", "kthvalue"}, {"partition", "partition"},
+                               {"argpartition", "argpartition"})},
     [FACET_DESCENDING] = {"descending", YES_OR_NO("ascending order", "descending order")},
     [FACET_STABLE] = {"stable", YES_OR_NO("an unstable sort", "a stable sort")},
     [FACET_PLACEMENT] = {"placement",
@@ -38,6 +41,8 @@ static const struct {
                                 {"in-place", "a sort in place"},
                                 {"double-buffer", "a double buffer"})},
     [FACET_COMPARATOR] = {"comparator", YES_OR_NO("no comparator", "a comparator")},
+    [FACET_ALTERNATE] = {"alternate",
+                         YES_OR_NO("the usual form of the call", "the alternate form of the call")},
     [FACET_BIT_RANGE] = {"bit_range", YES_OR_NO("whole keys", "a partial bit range")},
     [FACET_WIDE_VALUES] = {"wide_values", YES_OR_NO("4-byte values", "8-byte values")},
     [FACET_THREADS] = {"threads", YES_OR_NO("one thread", "several threads")},
@@ -149,6 +154,7 @@ uint32_t facet_of(const Case *c, Facet facet) {
     case FACET_STABLE: return BIT(c->stable);
     case FACET_PLACEMENT: return BIT(placement_of(c));
     case FACET_COMPARATOR: return BIT(c->comparator);
+    case FACET_ALTERNATE: return BIT(c->alternate);
     case FACET_BIT_RANGE: return BIT(case_has_bit_range(c));
     case FACET_WIDE_VALUES: return BIT(c->op == SORTFUZZ_PAIRS && c->value_size == 8);
     case FACET_THREADS: return BIT(c->threads > 1);

@@ -1,7 +1,9 @@
 #include "harness/case/fields.h"
 
 const char *op_name(int op) {
-    static const char *const names[OP_COUNT] = {"sort", "argsort", "both", "pairs"};
+    static const char *const names[OP_COUNT] = {"sort",     "argsort",   "both",
+                                                "pairs",    "topk",      "topk_unsorted",
+                                                "kthvalue", "partition", "argpartition"};
     return names[op];
 }
 
@@ -57,6 +59,8 @@ const Field FIELDS[] = {
     {22, SECTION_SEGMENTS, "seed", SEED(segments.seed)},
     {23, SECTION_SEGMENTS, "first", NUMBER(segments.first, 0, MAX_EXTENT)},
     {24, SECTION_SEGMENTS, "gaps", FLAG(segments.gaps)},
+    {25, SECTION_CASE, "k", NUMBER(k, 0, MAX_EXTENT)},
+    {26, SECTION_CASE, "alternate", FLAG(alternate)},
 };
 const size_t FIELD_COUNT = COUNT_OF(FIELDS);
 

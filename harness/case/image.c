@@ -31,10 +31,10 @@ Plan plan_of(const Case *c) {
     if (c->in_place) {
         plan.spans[ARRAY_SORTED] = plan.spans[ARRAY_KEYS];
         plan.spans[ARRAY_SORTED_VALUES] = plan.spans[ARRAY_VALUES];
-    } else if (c->op != SORTFUZZ_ARGSORT) {
+    } else if (op_writes_keys(c->op)) {
         place(&plan, ARRAY_SORTED, key_size, count, origin);
     }
-    if (c->op == SORTFUZZ_ARGSORT || c->op == SORTFUZZ_BOTH)
+    if (op_writes_indices(c->op))
         place(&plan, ARRAY_INDICES, 8, count, origin);
     if (c->op == SORTFUZZ_PAIRS && !c->in_place)
         place(&plan, ARRAY_SORTED_VALUES, c->value_size, count, origin);

@@ -146,11 +146,14 @@ static bool take_list(Case *c, int tag, Reader payload) {
 static bool take_field(Case *c, int tag, Reader payload, Error *error) {
     int64_t value;
     bool sound;
+    const Field *field = &FIELDS[min_of(tag, (int64_t)FIELD_COUNT) - 1];
+    while (field->tag > tag)
+        field--;
     if (tag >= TAG_SHAPE && tag <= TAG_BOUNDS)
         sound = take_list(c, tag, payload);
-    else if (tag <= (int)FIELD_COUNT)
-        sound = take_numbers(payload, &value, 1) == 1 && field_applies(&FIELDS[tag - 1], c) &&
-                field_set(&FIELDS[tag - 1], c, value);
+    else if (field->tag == tag)
+        sound = take_numbers(payload, &value, 1) == 1 && field_applies(field, c) &&
+                field_set(field, c, value);
     else
         return fail(error, "has field %d, which needs a newer sortfuzz", tag);
     return sound || fail(error, "field %d is damaged, or needs a newer sortfuzz", tag);

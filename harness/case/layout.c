@@ -124,6 +124,7 @@ void case_set_dim(Case *c, int dim, int64_t size) {
     restride(&old, c, c->strides);
     restride(&old, c, c->out_strides);
     case_set_lead(c, case_lead(&old));
+    case_fit_k(c);
 }
 
 /* Keeps the way in which the axis was written: from the front, from the end, or past either. */

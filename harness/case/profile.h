@@ -4,13 +4,22 @@
 
 #include "harness/case/case.h"
 
-/* The fields of these two are those of sortfuzz_contract and sortfuzz_target. */
+/* What users expect and a library does not promise. To depart from it is a divergence. */
+enum Leeway {
+    LEEWAY_NAN = 1 << 0,        /* `nan_order` is only what it usually does */
+    LEEWAY_NAN_END = 1 << 1,    /* and it has no usual end for them, so either will do */
+    LEEWAY_SUBNORMALS = 1 << 2, /* it may take them for zeros */
+};
+
+/* Most fields of these two are those of sortfuzz_contract and sortfuzz_target. */
 typedef struct Contract {
     uint32_t nan_order;
     uint32_t terms;
     char order_source[400];
     char stability_source[400];
     char memory_source[400];
+    uint32_t leeway;
+    char leeway_source[400];
 } Contract;
 
 typedef struct Profile {
@@ -25,6 +34,9 @@ typedef struct Profile {
     int64_t max_count;
     bool serial;
     bool can_spell;
+    bool python;
+    bool compiles; /* anew for each shape */
+    bool has_twin; /* it can make the same call on its library's CPU */
     Contract contract;
 } Profile;
 

@@ -102,9 +102,10 @@ void job_end_turn(Job *job, Triage *triage, const Tally *tally) {
     job->checked += tally->checked;
     const Finding *finding;
     for (size_t at = 0; (finding = ledger_next(&job->ledger, entry->file.name, &at));)
-        job->failing += finding->seen &&
-                        finding_status(finding, entry->profile.library) != STATUS_KNOWN &&
-                        (finding->repeats > 0 || job->options->strict);
+        job->failing +=
+            finding->seen && finding_status(finding, entry->profile.library) != STATUS_KNOWN &&
+            (job->options->strict ||
+             (finding->repeats > 0 && finding_signature(finding)->kind != KIND_DIVERGENCE));
     if (triage->broken) {
         error_prefix(&triage->error, path_of("%s cannot run", entry->file.name).text);
         job->broken = complain(true, &triage->error);

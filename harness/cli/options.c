@@ -67,7 +67,7 @@ static const struct {
                         "when a small case counts as hung (default 2)"},
     [OPTION_FIRST] = {FOR_RUN, "first", NULL, "stop each target at its first new finding"},
     [OPTION_STRICT] = {FOR_RUN | FOR_REPLAY, "strict", NULL,
-                       "also fail on a failure that did not happen again"},
+                       "also fail on a divergence, or a failure that did not happen again"},
     [OPTION_NO_FEEDBACK] = {FOR_RUN, "no-feedback", NULL, "draw every case afresh, for benchmarks"},
     [OPTION_SIZES] = {FOR_RUN, "sizes", "SIZE:WEIGHT,...", "a fixed mix of sizes, for benchmarks"},
     [OPTION_MARK_FIXED] = {FOR_REPLAY, "mark-fixed", NULL,

@@ -62,9 +62,18 @@ void draw_dtype(Draw *draw, Case *c) {
 }
 
 void draw_op(Draw *draw, Case *c) {
-    c->op = rng_bit(&draw->rng, draw->profile->ops);
+    /* The selections are many, and get less than their share. */
+    uint32_t ops = draw->profile->ops, sorts = ops & SORTFUZZ_ALL_OPS;
+    c->op = rng_bit(&draw->rng, sorts && sorts != ops && rng_percent(&draw->rng, 40) ? sorts : ops);
     c->value_size =
         c->op == SORTFUZZ_PAIRS ? 1 << rng_bit(&draw->rng, draw->profile->value_sizes) : 4;
+}
+
+void draw_k(Draw *draw, Case *c) {
+    if (!op_selects(c->op))
+        return;
+    int64_t length = case_length(c), k = draw_size(draw, EXTENT_LENGTH, length);
+    c->k = rng_percent(&draw->rng, 40) ? length - k : k;
 }
 
 void draw_bit_range(Draw *draw, Case *c) {
@@ -94,6 +103,8 @@ void draw_case(Draw *draw, Case *c) {
     if (draw_may(draw, SORTFUZZ_SEGMENTS) &&
         (draw->profile->needs & SORTFUZZ_SEGMENTS || rng_percent(rng, 15)))
         draw_segments(draw, c);
+    c->alternate = draw_may(draw, FEATURE_ALTERNATE) && rng_percent(rng, 30);
+    draw_k(draw, c);
     draw_layout(draw, c);
     draw_lead(draw, c);
     draw_placement(draw, c);

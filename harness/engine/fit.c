@@ -17,6 +17,7 @@ static void fit_call(Draw *draw, Case *c) {
     c->descending = fit_flag(draw, c->descending, SORTFUZZ_DESCENDING);
     c->stable = fit_flag(draw, c->stable, SORTFUZZ_STABLE);
     c->comparator = fit_flag(draw, c->comparator, SORTFUZZ_COMPARATOR);
+    c->alternate = fit_flag(draw, c->alternate, FEATURE_ALTERNATE);
     c->threads = fit_flag(draw, c->threads > 1, SORTFUZZ_THREADS) ? max_of(c->threads, 2) : 1;
     if (!draw_may(draw, SORTFUZZ_BIT_RANGE) ||
         c->low_bits_ignored + c->high_bits_ignored > case_type(c)->size * 8)
@@ -44,6 +45,15 @@ static void fit_shape(Draw *draw, Case *c) {
         c->axis = -1;
 }
 
+static void fit_selection(Case *c) {
+    if (op_selects(c->op)) {
+        c->segments = CASE_DEFAULTS.segments;
+        if (!op_is_topk(c->op) && case_length(c) == 0)
+            case_set_dim(c, case_axis(c), 1);
+    }
+    case_set_op(c, c->op);
+}
+
 static void fit_strides(const Draw *draw, const Case *c, int64_t *strides, uint32_t feature) {
     if (!draw_may(draw, feature))
         layout_row_major(c, strides);
@@ -56,7 +66,7 @@ static void fit_layout(Draw *draw, Case *c) {
     fit_strides(draw, c, c->strides, SORTFUZZ_STRIDED);
     fit_strides(draw, c, c->out_strides, SORTFUZZ_STRIDED_OUT);
     case_set_lead(c, lead);
-    bool writable = c->op != SORTFUZZ_ARGSORT && layout_nests(c, c->strides);
+    bool writable = op_can_overwrite(c->op) && layout_nests(c, c->strides);
     c->in_place = writable && fit_flag(draw, c->in_place, SORTFUZZ_IN_PLACE);
     c->double_buffer =
         writable && !c->in_place && fit_flag(draw, c->double_buffer, SORTFUZZ_DOUBLE_BUFFER);
@@ -78,6 +88,7 @@ static void fit_keys(const Draw *draw, Case *c) {
 void case_fit(Draw *draw, Case *c) {
     fit_call(draw, c);
     fit_shape(draw, c);
+    fit_selection(c);
     fit_layout(draw, c);
     fit_keys(draw, c);
 }

@@ -72,6 +72,16 @@ static void flip_comparator(Draw *draw, Case *c) {
     c->comparator = !c->comparator;
 }
 
+static void flip_alternate(Draw *draw, Case *c) {
+    (void)draw;
+    c->alternate = !c->alternate;
+}
+
+static void change_op(Draw *draw, Case *c) {
+    draw_op(draw, c);
+    draw_k(draw, c);
+}
+
 static void reseed(Draw *draw, Case *c) {
     case_drop_literal(c);
     c->recipe.seed = (uint64_t)rng_below(&draw->rng, 1 << 20);
@@ -99,10 +109,11 @@ static const struct {
     {3, SORTFUZZ_STRIDED, change_stride},
     {3, 0, draw_lead},
     {10, 0, draw_dtype},
-    {7, 0, draw_op},
+    {7, 0, change_op},
     {6, SORTFUZZ_DESCENDING, flip_direction},
     {5, SORTFUZZ_STABLE, flip_stability},
     {2, SORTFUZZ_COMPARATOR, flip_comparator},
+    {2, FEATURE_ALTERNATE, flip_alternate},
     {5, SORTFUZZ_IN_PLACE | SORTFUZZ_DOUBLE_BUFFER | SORTFUZZ_STRIDED_OUT, draw_placement},
     {4, SORTFUZZ_BIT_RANGE, draw_bit_range},
     {1, SORTFUZZ_THREADS, draw_threads},
@@ -125,6 +136,8 @@ static void cross(Draw *draw, Case *c, const Case *other) {
     c->low_bits_ignored = keys.low_bits_ignored;
     c->high_bits_ignored = keys.high_bits_ignored;
     c->op = flags.op;
+    c->k = flags.k;
+    c->alternate = flags.alternate;
     c->value_size = flags.value_size;
     c->descending = flags.descending;
     c->stable = flags.stable;

@@ -63,7 +63,7 @@ bool caller_wait(Caller *caller, double seconds) {
 }
 
 static void set_mismatch(Verdict *verdict, Rule rule, const char *detail) {
-    verdict->kind = KIND_MISMATCH;
+    verdict->kind = kind_of_rule(rule);
     verdict->rule = rule;
     SET_TEXT(verdict->where, "%s", rule_name(rule));
     SET_TEXT(verdict->detail, "%s", detail);
@@ -95,7 +95,8 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
                            plan,
                            caller->before,
                            berth_image(&caller->berth, plan),
-                           &reply->result};
+                           &reply->result,
+                           NULL};
         Rule rule = check_outcome(&outcome, &detail, evidence);
         if (rule)
             set_mismatch(verdict, rule, detail.text);

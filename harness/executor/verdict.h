@@ -15,6 +15,7 @@ typedef enum Kind {
     KIND_CRASH,
     KIND_EXCEPTION,
     KIND_HANG,
+    KIND_DIVERGENCE,
     KIND_COUNT
 } Kind;
 
@@ -22,9 +23,10 @@ const char *kind_name(Kind kind);
 
 typedef struct Verdict {
     Kind kind;
-    Rule rule;       /* of a mismatch */
-    bool fatal;      /* it costs a new executor */
-    char where[256]; /* the broken rule, or the faulting function or kernel, if known */
+    Rule rule;        /* of a mismatch or a divergence */
+    bool fatal;       /* it costs a new executor */
+    bool undelivered; /* unsupported, because the layout did not arrive as it was sent */
+    char where[256];  /* the broken rule, or the faulting function or kernel, if known */
     char detail[512];
 } Verdict;
 
@@ -32,9 +34,20 @@ static inline bool verdict_failed(const Verdict *verdict) {
     return verdict->kind >= KIND_MISMATCH;
 }
 
-/* The kind of a failure, and the rule of a mismatch, as one bit of a set. */
+static inline Kind kind_of_rule(Rule rule) {
+    return rule_is_divergence(rule) ? KIND_DIVERGENCE : KIND_MISMATCH;
+}
+
+/* The target reached memory that it should not have. */
+static inline bool verdict_strayed(const Verdict *verdict) {
+    return verdict->kind == KIND_MEMORY_FAULT ||
+           (verdict->kind == KIND_CUDA_ERROR && verdict->fatal);
+}
+
+/* The kind of a failure, or the rule that it breaks, as one bit of a set. Findings' IDs are made
+ * from it, so that the rules keep their bits. */
 static inline uint32_t symptom_of(Kind kind, Rule rule) {
-    return kind == KIND_MISMATCH ? BIT(KIND_COUNT + rule) : BIT(kind);
+    return rule ? BIT(KIND_DIVERGENCE + rule) : BIT(kind);
 }
 
 #endif

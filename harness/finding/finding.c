@@ -17,7 +17,8 @@ bool signature_matches(const Signature *signature, const Verdict *verdict) {
 bool signature_is_wild(const Signature *signature) {
     Rule rule = signature->rule;
     return signature->kind == KIND_MEMORY_FAULT ||
-           (signature->kind == KIND_MISMATCH && rule >= RULE_PERMUTATION && rule <= RULE_SCRATCH);
+           (signature->kind == KIND_MISMATCH && rule >= RULE_PERMUTATION &&
+            rule_is_about_contents(rule));
 }
 
 bool signatures_match(const Signatures *signatures, const Verdict *verdict) {
@@ -51,7 +52,7 @@ static uint32_t wild_symptoms(const Finding *finding) {
     for (int i = 0; i < finding->signatures.count; i++)
         wild |= signature_is_wild(&finding->signatures.items[i]);
     uint32_t symptoms = 0;
-    for (Rule rule = RULE_ORDER; wild && rule <= RULE_SCRATCH; rule++)
+    for (Rule rule = RULE_ORDER; wild && rule_is_about_contents(rule); rule++)
         symptoms |= symptom_of(KIND_MISMATCH, rule);
     return symptoms;
 }
@@ -73,11 +74,10 @@ bool finding_covers(const Finding *finding, const Case *c) {
 
 bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdict) {
     uint32_t wild = wild_symptoms(finding);
-    bool strayed =
-        verdict->kind == KIND_MEMORY_FAULT || (verdict->kind == KIND_CUDA_ERROR && verdict->fatal);
-    bool alike = signatures_match(&finding->signatures, verdict) ||
-                 wild & symptom_of(verdict->kind, verdict->rule) ||
-                 (wild && strayed && finding_signature(finding)->kind != verdict->kind);
+    bool alike =
+        signatures_match(&finding->signatures, verdict) ||
+        wild & symptom_of(verdict->kind, verdict->rule) ||
+        (wild && verdict_strayed(verdict) && finding_signature(finding)->kind != verdict->kind);
     return alike && (finding->group || finding_covers(finding, c));
 }
 

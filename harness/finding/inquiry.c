@@ -52,14 +52,13 @@ bool inquiry_out_of_time(const Inquiry *inquiry) {
 static bool fails_alike(const Inquiry *inquiry, const Verdict *verdict) {
     const Verdict *first = &inquiry->verdict;
     Signature signature = signature_of(first);
-    if (inquiry->strict)
+    if (inquiry->strict || first->kind == KIND_DIVERGENCE)
         return signature_matches(&signature, verdict);
-    bool strayed =
-        first->kind == KIND_MEMORY_FAULT || (first->kind == KIND_CUDA_ERROR && first->fatal);
-    if (verdict->kind == KIND_MISMATCH && (strayed || first->kind == KIND_MISMATCH))
-        return (verdict->rule <= RULE_SCRATCH && first->rule <= RULE_SCRATCH) ||
+    if (verdict->kind == KIND_MISMATCH && (verdict_strayed(first) || first->kind == KIND_MISMATCH))
+        return (rule_is_about_contents(verdict->rule) && rule_is_about_contents(first->rule)) ||
                verdict->rule == first->rule;
-    return first->kind == verdict->kind && first->fatal == verdict->fatal;
+    return first->kind == verdict->kind && first->fatal == verdict->fatal &&
+           (first->kind != KIND_EXCEPTION || signature_matches(&signature, verdict));
 }
 
 static bool is_another_bug(const Inquiry *inquiry, const Case *c) {

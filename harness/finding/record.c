@@ -120,9 +120,11 @@ static bool read_signature(json_object *object, Signature *signature, Error *err
     for (Kind kind = KIND_MISMATCH; kind < KIND_COUNT; kind++)
         signature->kind =
             strcmp(kind_name(kind), json_text(object, "kind")) ? signature->kind : kind;
-    for (Rule rule = RULE_ORDER; rule < RULE_COUNT && signature->kind == KIND_MISMATCH; rule++)
-        signature->rule = strcmp(rule_name(rule), signature->where) ? signature->rule : rule;
-    return (signature->kind && (signature->rule || signature->kind != KIND_MISMATCH)) ||
+    for (Rule rule = RULE_ORDER; rule < RULE_COUNT; rule++)
+        if (kind_of_rule(rule) == signature->kind && !strcmp(rule_name(rule), signature->where))
+            signature->rule = rule;
+    return (signature->kind && (signature->rule || (signature->kind != KIND_MISMATCH &&
+                                                    signature->kind != KIND_DIVERGENCE))) ||
            fail(error, "a signature has an unknown kind or rule");
 }
 

@@ -19,10 +19,10 @@ static bool try_value(Inquiry *inquiry, Facet facet, int value) {
 }
 
 static bool shrink_facets(Inquiry *inquiry) {
-    static const Facet facets[] = {FACET_SEGMENTS,  FACET_LAYOUT,     FACET_OFFSET,
-                                   FACET_PLACEMENT, FACET_AXIS,       FACET_BIT_RANGE,
-                                   FACET_THREADS,   FACET_COMPARATOR, FACET_WIDE_VALUES,
-                                   FACET_OP,        FACET_DESCENDING, FACET_STABLE};
+    static const Facet facets[] = {
+        FACET_SEGMENTS,  FACET_LAYOUT,     FACET_OFFSET,     FACET_PLACEMENT,   FACET_AXIS,
+        FACET_BIT_RANGE, FACET_THREADS,    FACET_COMPARATOR, FACET_WIDE_VALUES, FACET_ALTERNATE,
+        FACET_OP,        FACET_DESCENDING, FACET_STABLE};
     bool progress = false;
     for (size_t i = 0; i < COUNT_OF(facets); i++)
         progress |= try_value(inquiry, facets[i], 0);
@@ -103,6 +103,7 @@ static bool shrink_numbers(Inquiry *inquiry) {
     progress |= lower_number(inquiry, offsetof(Case, low_bits_ignored), 0);
     progress |= lower_number(inquiry, offsetof(Case, high_bits_ignored), 0);
     progress |= lower_number(inquiry, offsetof(Case, threads), 1);
+    progress |= lower_number(inquiry, offsetof(Case, k), min_of(c->k, 1));
     if (case_axis(c) < 0)
         progress |= lower_number(inquiry, offsetof(Case, axis),
                                  c->axis < 0 ? -max_of(c->rank, 1) - 1 : max_of(c->rank, 1));
@@ -131,7 +132,7 @@ static void reveal_with_indices(Inquiry *inquiry) {
     if (inquiry->verdict.rule != RULE_STABILITY ||
         (!case_has_bit_range(c) && facet_of(c, FACET_KEYS) == BIT(KEY_ORDINARY)))
         return;
-    for (int op = SORTFUZZ_ARGSORT; op < OP_COUNT; op++) {
+    for (int op = SORTFUZZ_ARGSORT; !op_selects(op); op++) {
         Variant variant = variant_of(c);
         variant.c.storage = NULL;
         variant.c.recipe = (Recipe){.distinct = 1};

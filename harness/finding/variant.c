@@ -90,6 +90,7 @@ static bool rebuild(Variant *variant, Case geometry, const Splice *splice) {
     memcpy(c->strides, geometry.strides, sizeof c->strides);
     memcpy(c->out_strides, geometry.out_strides, sizeof c->out_strides);
     c->offset = geometry.offset;
+    c->k = geometry.k;
     return true;
 }
 

@@ -165,14 +165,12 @@ static bool set_facet(Variant *variant, Facet facet, int value) {
     int64_t rank = max_of(c->rank, 1);
     switch (facet) {
     case FACET_DTYPE: variant_set_dtype(variant, value); break;
-    case FACET_OP:
-        c->op = value;
-        c->value_size = value == SORTFUZZ_PAIRS ? c->value_size : 4;
-        break;
+    case FACET_OP: case_set_op(c, value); break;
     case FACET_DESCENDING: c->descending = value; break;
     case FACET_STABLE: c->stable = value; break;
     case FACET_PLACEMENT: return vary_placement(variant, value);
     case FACET_COMPARATOR: c->comparator = value; break;
+    case FACET_ALTERNATE: c->alternate = value; break;
     case FACET_BIT_RANGE: c->low_bits_ignored = 0, c->high_bits_ignored = value; break;
     case FACET_WIDE_VALUES: c->value_size = value ? 8 : 4; break;
     case FACET_THREADS: c->threads = value ? 4 : 1; break;
@@ -191,6 +189,8 @@ static bool set_facet(Variant *variant, Facet facet, int value) {
 
 bool vary(Variant *variant, Facet facet, int value) {
     Error ignored;
-    return set_facet(variant, facet, value) && case_validate(&variant->c, &ignored) &&
+    bool made = set_facet(variant, facet, value);
+    case_fit_k(&variant->c);
+    return made && case_validate(&variant->c, &ignored) &&
            facet_of(&variant->c, facet) == BIT(value);
 }

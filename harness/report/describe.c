@@ -21,8 +21,9 @@ static void describe_strides(FILE *out, const Case *c, const char *name, const i
 }
 
 void describe_case(FILE *out, const Case *c) {
-    static const char *const ops[OP_COUNT] = {"sort", "argsort", "sort with indices",
-                                              "sort with values"};
+    static const char *const ops[OP_COUNT] = {
+        "sort",          "argsort",  "sort with indices", "sort with values", "topk",
+        "unsorted topk", "kthvalue", "partition",         "argpartition"};
     fprintf(out, "%s%s%s of %s ", c->stable ? "stable " : "", c->descending ? "descending " : "",
             ops[c->op], dtype_name(c->dtype));
     describe_numbers(out, c->shape, c->rank, "[]");
@@ -31,6 +32,8 @@ void describe_case(FILE *out, const Case *c) {
         fprintf(out, ", offset %" PRId64, c->offset);
     if (c->rank > 1 || case_axis(c) < 0)
         fprintf(out, ", axis %" PRId64, c->axis);
+    if (op_selects(c->op))
+        fprintf(out, ", k %" PRId64, c->k);
     describe_strides(out, c, "out strides", c->out_strides);
     if (c->segments.present)
         fprintf(out, ", %" PRId64 " segment%s", c->segments.count,
@@ -43,12 +46,15 @@ void describe_case(FILE *out, const Case *c) {
     fprintf(out, "%s%s%s%s", c->op == SORTFUZZ_PAIRS && c->value_size == 8 ? ", 8-byte values" : "",
             c->in_place ? ", in place" : "", c->double_buffer ? ", double buffer" : "",
             c->comparator ? ", with a comparator" : "");
+    if (c->alternate)
+        fputs(", alternate form", out);
 }
 
 void describe_signature(FILE *out, const Signature *signature) {
     fputs(kind_name(signature->kind), out);
     if (signature->where[0])
-        fprintf(out, signature->kind == KIND_MISMATCH ? " (%s)" : " in %s", signature->where);
+        fprintf(out, signature->rule || signature->kind == KIND_EXCEPTION ? " (%s)" : " in %s",
+                signature->where);
 }
 
 void describe_shell_word(FILE *out, const char *word) {

@@ -46,7 +46,7 @@ static void write_evidence(FILE *out, const Case *c, const Evidence *evidence) {
     fprintf(out, " |\n|--:|--:|--:|--:|%s---|\n", evidence->has_sources ? "--:|--:|" : "");
     for (int i = 0; i < evidence->count; i++) {
         int64_t from = evidence->actual_sources[i];
-        bool lost = c->op == SORTFUZZ_ARGSORT && (from < 0 || from >= evidence->line.length);
+        bool lost = !op_writes_keys(c->op) && (from < 0 || from >= evidence->line.length);
         fprintf(out, "| %" PRId64 " | %s | %s | %s |", evidence->first + i,
                 key_text(type, evidence->keys[i]).text, key_text(type, evidence->expected[i]).text,
                 lost ? "none" : key_text(type, evidence->actual[i]).text);
@@ -60,12 +60,16 @@ static void write_failure(FILE *out, const Case *c, const Dossier *dossier) {
     const Probe *probe = dossier->probe;
     Rule rule = probe->verdict.rule;
     fputs("\n## What went wrong\n\n", out);
-    if (probe->verdict.kind == KIND_MISMATCH) {
-        fprintf(out, "The promise that %s is broken: %s.\n", rule_promise(rule),
-                probe->verdict.detail);
+    if (rule) {
+        bool promised = !rule_is_divergence(rule);
+        fprintf(out,
+                promised ? "The promise that %s is broken: %s.\n"
+                         : "No promise is broken, but users expect that %s. That is not so %s.\n",
+                rule_promise(rule), probe->verdict.detail);
         if (probe->evidence.count)
             write_evidence(out, c, &probe->evidence);
-        fprintf(out, "\nThe promise comes from:\n\n    %s\n",
+        fprintf(out, "\n%s:\n\n    %s\n",
+                promised ? "The promise comes from" : "What the library leaves open",
                 rule_source(rule, &dossier->profile->contract));
     } else {
         fprintf(
@@ -110,7 +114,7 @@ void markdown_write(FILE *out, const Finding *finding, const Dossier *dossier, c
     const Signature *signature = finding_signature(finding);
     fprintf(out, "# `%s`: %s", finding->target, kind_name(signature->kind));
     if (signature->where[0]) {
-        fputs(signature->kind == KIND_MISMATCH ? " of " : " in ", out);
+        fputs(signature->rule || signature->kind == KIND_EXCEPTION ? " of " : " in ", out);
         write_span(out, signature->where);
     }
     fputs("\n\n", out);

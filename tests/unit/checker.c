@@ -48,9 +48,9 @@ static Rule judged(const Call *call) {
     Error detail;
     Evidence evidence;
     image_fill(&call->c, &call->plan, before);
-    return check_outcome(
-        &(Outcome){&call->c, &call->contract, &call->plan, before, call->image, &call->result},
-        &detail, &evidence);
+    return check_outcome(&(Outcome){&call->c, &call->contract, &call->plan, before, call->image,
+                                    &call->result, NULL},
+                         &detail, &evidence);
 }
 
 static Rule judged_with(Call call, Array array, int64_t at, const char *words) {

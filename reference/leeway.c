@@ -1,0 +1,52 @@
+#include "reference/leeway.h"
+
+static Rule check_with_either_end(const Contract *contract, Trial trial) {
+    int64_t at;
+    Rule rule = trial_check(&trial, &at);
+    trial.order.nan ^= trial.order.type.mask;
+    return rule && contract->leeway & LEEWAY_NAN_END && !trial_check(&trial, &at) ? RULE_NONE
+                                                                                  : rule;
+}
+
+static bool allowed_with_other_zero(Trial trial) {
+    int64_t at;
+    trial.order.positive_zero = trial.order.negative_zero = trial.order.type.sign - 1;
+    return trial_check(&trial, &at) == RULE_NONE;
+}
+
+static bool has_nan(const Trial *trial) {
+    for (int64_t i = 0; i < trial->length; i++)
+        if (key_is_nan(&trial->order.type, strand_at(&trial->keys, i)))
+            return true;
+    return false;
+}
+
+Rule leeway_applied(const Case *c, const Contract *contract, Trial trial, Rule broken) {
+    const Dtype *type = case_type(c);
+    if (type->family != FAMILY_FLOAT)
+        return broken;
+    if (contract->terms & SORTFUZZ_EITHER_ZERO_BITS && case_has_bit_range(c) &&
+        allowed_with_other_zero(trial))
+        return RULE_NONE;
+    if (contract->leeway & LEEWAY_NAN_END && !check_with_either_end(contract, trial))
+        return RULE_NONE;
+    Rule rule = broken;
+    if (contract->leeway & LEEWAY_SUBNORMALS) {
+        trial.order.flushed = (UINT64_C(1) << type->fraction_bits) - 1;
+        if (!(rule = check_with_either_end(contract, trial)))
+            return RULE_SUBNORMAL;
+    }
+    /* A NaN can upset any comparison, but it does not excuse a lost key or index. */
+    bool misplaced = rule == RULE_ORDER || rule == RULE_STABILITY;
+    return misplaced && contract->leeway & LEEWAY_NAN && has_nan(&trial) ? RULE_NAN : broken;
+}
+
+bool results_differ(const Trial *trial, const Trial *other, int64_t *at) {
+    bool ordered = !op_selects(trial->op) || trial->op == OP_TOPK || trial->op == OP_KTHVALUE;
+    for (int64_t i = 0, kept = ordered ? trial_kept(trial) : 0; i < kept; i++)
+        if (result_rank(trial, i) != result_rank(other, i)) {
+            *at = i;
+            return true;
+        }
+    return false;
+}

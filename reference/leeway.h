@@ -1,0 +1,14 @@
+/* Where a contract allows a second order, or promises none. */
+#ifndef SORTFUZZ_LEEWAY_H
+#define SORTFUZZ_LEEWAY_H
+
+#include "reference/rules.h"
+
+/* For a line that breaks a rule under the contract's usual order: RULE_NONE if another allowed
+ * order explains it, a divergence if it breaks no promise, and otherwise that rule. */
+Rule leeway_applied(const Case *c, const Contract *contract, Trial trial, Rule broken);
+
+/* Whether two results for one line differ in more than the order of ties. Sets *at if they do. */
+bool results_differ(const Trial *trial, const Trial *other, int64_t *at);
+
+#endif

@@ -1,0 +1,76 @@
+/* One line on trial: what went in, what came out, and how to read either. */
+#ifndef SORTFUZZ_TRIAL_H
+#define SORTFUZZ_TRIAL_H
+
+#include "harness/case/keys.h"
+#include "reference/order.h"
+
+/* One line of one array. */
+typedef struct Strand {
+    const uint8_t *first; /* NULL if the call has no such array */
+    int64_t step;
+    int size;
+} Strand;
+
+typedef struct Trial {
+    Order order;
+    int op;
+    int64_t k;
+    bool stable;
+    bool rewrites_nan;
+    int64_t length;
+    Strand keys;
+    Strand sorted;
+    Strand sources;       /* the indices, or the sorted values */
+    bool by_value;        /* which of the two */
+    uint64_t first_value; /* the value_index() of the line's first value */
+} Trial;
+
+/* The length of the result. */
+static inline int64_t trial_kept(const Trial *trial) {
+    return op_kept(trial->op, trial->k, trial->length);
+}
+
+static inline uint64_t strand_at(const Strand *strand, int64_t i) {
+    return key_load(strand->first, strand->size, i * strand->step);
+}
+
+/* Where in the line result `i` says that it came from. It may be out of range. */
+static inline int64_t source_at(const Trial *trial, int64_t i) {
+    uint64_t stored = strand_at(&trial->sources, i);
+    if (!trial->by_value)
+        return (int64_t)stored;
+    uint64_t index = value_index(stored, trial->sources.size);
+    if (index > (uint64_t)MAX_EXTENT * 2)
+        return -1;
+    int64_t distance = (int64_t)index - (int64_t)trial->first_value, step = trial->sources.step;
+    if (step == 1 || distance == 0)
+        return distance;
+    return step != 0 && distance % step == 0 ? distance / step : -1;
+}
+
+static inline bool in_line(const Trial *trial, int64_t source) {
+    return source >= 0 && source < trial->length;
+}
+
+/* Keys that a contract does not tell apart have one identity. */
+static inline uint64_t identity(const Trial *trial, uint64_t key) {
+    const Dtype *type = &trial->order.type;
+    if (trial->order.flushed && (key & ~type->sign) <= trial->order.flushed)
+        return 0;
+    return trial->rewrites_nan && key_is_nan(type, key) ? type->mask : key;
+}
+
+/* An argsort's keys are those that its indices pick. */
+static inline uint64_t result_at(const Trial *trial, int64_t i) {
+    if (trial->sorted.first)
+        return strand_at(&trial->sorted, i);
+    int64_t source = trial->sources.first ? source_at(trial, i) : -1;
+    return in_line(trial, source) ? strand_at(&trial->keys, source) : 0;
+}
+
+static inline uint64_t result_rank(const Trial *trial, int64_t i) {
+    return rank_of(&trial->order, result_at(trial, i));
+}
+
+#endif
