@@ -25,6 +25,7 @@ SHORT_AXIS = 20  # keys
 
 # The powers of two near which a long dim lies. A large case costs ten small ones or more, so
 # one in ten already takes over half of the time.
+Scales = Sequence[range | None]
 MEDIUM = range(4, 13)
 LARGE = range(13, 19)
 SCALES = (None,) * 7 + (MEDIUM,) * 2 + (LARGE,)
@@ -44,6 +45,7 @@ class Chooser:
 
     draw: st.DrawFn
     declared: Declaration
+    scales: Scales
 
     def between(self, least: int, greatest: int) -> int:
         return self.draw(st.integers(least, greatest))
@@ -81,7 +83,7 @@ def draw_shape(choose: Chooser, rank: int, axis: int) -> Shape:
     dims = [
         choose.between(1, SHORT_AXIS) if d == axis else choose.pick(SHORT_DIMS) for d in range(rank)
     ]
-    exponents, long, limit = choose.pick(SCALES), axis, MAX_SMALL_COUNT
+    exponents, long, limit = choose.pick(choose.scales), axis, MAX_SMALL_COUNT
     if exponents:
         many_rows = rank > 1 and choose.chance(3)
         long = choose.pick([d for d in range(rank) if d != axis]) if many_rows else axis
@@ -186,8 +188,8 @@ def draw_storage(choose: Chooser, dtype: Dtype, count: int) -> Bits:
 
 
 @st.composite
-def cases(draw: st.DrawFn, declared: Declaration) -> Case:
-    choose = Chooser(draw, declared)
+def cases(draw: st.DrawFn, declared: Declaration, scales: Scales = SCALES) -> Case:
+    choose = Chooser(draw, declared, scales)
     dtype = choose.pick([dtype for dtype in DTYPES if declared.dtypes >> dtype.code & 1])
     op = choose.pick([op for op in Op if declared.ops >> op & 1])
     options = draw_options(choose, op)
