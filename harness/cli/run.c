@@ -1,101 +1,208 @@
 #include "harness/cli/job.h"
-#include "harness/cli/saved.h"
-#include "harness/engine/board.h"
+#include "harness/cli/seeds.h"
+#include "harness/finding/schedule.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 static const double USUAL_SECONDS = 60;
 
-static bool add_seeds(BytesList *seeds, const char *path, Error *error) {
-    SavedList saved = {0};
-    Ledger ignored = {0};
-    bool sound = saved_gather(&saved, path, &ignored, error);
-    for (const Saved *item = saved.items; sound && item < saved.items + saved.count; item++) {
-        if (item->input.size <= MAX_ENGINE_INPUT)
-            bytes_list_add(seeds, bytes_copy(item->input.data, item->input.size));
-        else
-            printf("%s is left out: an engine takes inputs of up to %d KiB; `sortfuzz replay` runs "
-                   "it\n",
-                   item->path, MAX_ENGINE_INPUT >> 10);
-    }
-    saved_free(&saved);
-    ledger_free(&ignored);
-    return sound;
+/* One target, over all its turns. */
+typedef struct Stint {
+    const Entry *entry;
+    Triage triage;
+    Tally tally;
+    int findings;
+    bool open; /* it has begun, and is not yet in the summary */
+} Stint;
+
+typedef struct Run {
+    Job job; /* first, since a campaign calls back with its address */
+    BytesList seeds;
+    double end;
+    Stint *stints;
+    size_t count;
+    /* The turn in hand. */
+    Stint *stint;
+    Orders orders;
+    double share; /* its length, if it may be given up early, or 0 */
+} Run;
+
+static void watch_turn(void *owner, const Tally *turn) {
+    Run *run = owner;
+    progress_show(&run->job.progress, turn);
+    if (run->share && schedule_is_settled(turn, run->share))
+        run->orders.deadline = 0;
 }
 
-static void show_progress(void *owner, const Tally *tally) {
-    progress_show(&((Job *)owner)->progress, tally);
+static bool gather_seeds(Run *run, Curator *curator, const char *corpus) {
+    Job *job = &run->job;
+    size_t common = run->seeds.count;
+    if (!seeds_add_shipped(&run->seeds, job->options, curator->target, &job->error) ||
+        !seeds_add(&run->seeds, corpus, &job->error))
+        return false;
+    curator_arrange(curator, &run->seeds, common);
+    return true;
 }
 
-/* `seeds` gains what earlier runs left for this target, for as long as its turn lasts. */
-static int fuzz_target(Job *job, const Entry *entry, BytesList *seeds, double turn_end,
-                       double run_end) {
+/* Triage may borrow from the turns to come, and run a little past the end. */
+static double triage_deadline(const Run *run, double turn_end) {
+    double overtime = fmin(fmax((run->end - run->job.started) / 10, 3), 30);
+    return isfinite(run->end) ? fmin(turn_end + (run->end - turn_end) / 2, run->end) + overtime
+                              : INFINITY;
+}
+
+static void fuzz(Run *run, Curator *curator, double turn_end) {
+    Job *job = &run->job;
     const Options *options = job->options;
-    Path corpus = path_of("%s/corpus/%s", job->out.path.text, entry->file.name);
-    size_t given = seeds->count;
-    if (!folder_make(corpus.text, &job->error))
-        return EXIT_BROKEN;
-    if (!add_seeds(seeds, corpus.text, &job->error))
-        return EXIT_USAGE;
-    Orders orders = {options->engine, options->jobs,     options->seed,      options->runs,
-                     turn_end,        options->feedback, options->first,     options->mix,
-                     seeds,           corpus.text,       job->out.work.text, show_progress};
-    /* Triage may borrow from the targets to come, and run a little past the end. */
-    double overtime = fmin(fmax((run_end - job->started) / 10, 3), 30);
-    Triage triage =
-        job_begin_turn(job, entry, fmin(turn_end + (run_end - turn_end) / 2, run_end) + overtime);
-    if (!isfinite(run_end))
-        triage.deadline = INFINITY;
-    triage.prober->deadline = triage.deadline + options->timeout;
-    Tally tally = {0};
-    progress_begin(&job->progress, entry->file.name, run_end);
-    campaign_run(&orders, &triage, &tally);
-    if (!triage.broken || tally.checked)
-        progress_end(&job->progress, &tally);
-    if (!tally.checked && !triage.broken && !job->progress.findings && !stop_requested())
-        triage.broken = !fail(&triage.error, "%s",
-                              tally.unsupported ? "it supports none of the cases that it declares"
-                                                : "it checked nothing in its share of --time");
-    job_end_turn(job, &triage, &tally);
-    while (seeds->count > given)
-        bytes_free(&seeds->items[--seeds->count]);
+    Stint *stint = run->stint;
+    Triage *triage = &stint->triage;
+    if (!stint->open)
+        *triage = job_begin_turn(job, stint->entry, turn_end);
+    stint->open = true;
+    job->entry = stint->entry;
+    triage->deadline = triage_deadline(run, turn_end);
+    triage->prober->deadline = triage->deadline + options->timeout;
+    run->orders = (Orders){
+        .engine = options->engine,
+        .lanes = options->jobs,
+        .seed = stint->tally.turns ? mix(options->seed) : options->seed,
+        .runs = options->runs,
+        .deadline = turn_end,
+        .feedback = options->feedback,
+        .first = options->first,
+        .mix = options->mix,
+        .seeds = &run->seeds,
+        .corpus = curator->folder,
+        .work = job->out.work.text,
+        .progress = watch_turn,
+        .curator = curator,
+    };
+    Tally turn = {0};
+    progress_begin(&job->progress, stint->entry->file.name, run->end);
+    job->progress.findings = stint->findings;
+    campaign_run(&run->orders, triage, &turn);
+    prober_rest(triage->prober);
+    if (!triage->broken || turn.checked)
+        progress_end(&job->progress, &turn);
+    stint->findings = job->progress.findings;
+    tally_add(&stint->tally, &turn);
+    stint->tally.imported += curator->imported;
+    stint->tally.distilled += curator->removed;
+}
+
+static void close_stint(Run *run, Stint *stint) {
+    run->job.entry = stint->entry;
+    if (stint->open)
+        job_end_turn(&run->job, &stint->triage, &stint->tally);
+    stint->open = false;
+}
+
+/* The seeds gain the target's own for as long as its turn lasts. */
+static int take_turn(Run *run, Stint *stint, double seconds) {
+    Job *job = &run->job;
+    const char *name = stint->entry->file.name;
+    Path corpus = path_of("%s/corpus/%s", job->out.path.text, name);
+    Curator curator = {.folder = corpus.text, .share = job->options->share, .target = name};
+    double turn_end = now() + seconds;
+    size_t common = run->seeds.count;
+    run->stint = stint;
+    int status = !folder_make(curator.folder, &job->error)   ? EXIT_BROKEN
+                 : !gather_seeds(run, &curator, corpus.text) ? EXIT_USAGE
+                                                             : EXIT_CLEAN;
+    if (status == EXIT_CLEAN)
+        fuzz(run, &curator, turn_end);
+    curator_close(&curator);
+    while (run->seeds.count > common)
+        bytes_free(&run->seeds.items[--run->seeds.count]);
+    return status;
+}
+
+static void check_that_it_ran(Stint *stint) {
+    const Tally *tally = &stint->tally;
+    Triage *triage = &stint->triage;
+    if (!tally->checked && !triage->broken && !stint->findings && !stop_requested())
+        triage->broken = !fail(&triage->error, "%s",
+                               tally->unsupported ? "it supports none of the cases that it declares"
+                                                  : "it checked nothing in its share of --time");
+}
+
+/* With --runs or --first, a target has one turn, and what it leaves goes to those after it. */
+static int first_turns(Run *run) {
+    const Options *options = run->job.options;
+    bool single = run->count == 1 || options->runs || options->first || !options->feedback;
+    double equal = (run->end - now()) / (double)run->count;
+    for (size_t i = 0; i < run->count && !stop_requested(); i++) {
+        Stint *stint = &run->stints[i];
+        double share = (run->end - now()) / (double)(run->count - i);
+        /* The time that is given up is put by only when a second turn could use it. */
+        if (!single && (share - equal) * (double)(run->count - i) >= LEAST_TURN_SECONDS)
+            share = equal;
+        run->share = single ? 0 : share;
+        int status = take_turn(run, stint, share);
+        if (status != EXIT_CLEAN)
+            return status;
+        check_that_it_ran(stint);
+        if (single || stint->triage.broken)
+            close_stint(run, stint);
+    }
     return EXIT_CLEAN;
 }
 
-static int fuzz_all(Job *job, BytesList *seeds) {
+static int second_turns(Run *run) {
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
+    const Tally **tallies = allocate(run->count, sizeof *tallies);
+    double *seconds = allocate(run->count, sizeof *seconds), planned = run->end - now();
+    for (size_t i = 0; i < run->count; i++)
+        tallies[i] = run->stints[i].open ? &run->stints[i].tally : NULL;
+    schedule_divide(tallies, run->count, planned, seconds);
+    int status = EXIT_CLEAN;
+    run->share = 0;
+    for (size_t i = 0; i < run->count && status == EXIT_CLEAN && !stop_requested(); i++) {
+        if (seconds[i] > 0 && now() < run->end)
+            status = take_turn(run, &run->stints[i], (run->end - now()) * seconds[i] / planned);
+        planned -= seconds[i];
+    }
+    free(seconds);
+    free(tallies);
+    return status;
+}
+
+static int fuzz_all(Run *run) {
+    Job *job = &run->job;
     const Options *options = job->options;
-    size_t left = job_drop_unrunnable(job);
+    run->stints = allocate(job_drop_unrunnable(job), sizeof *run->stints);
     if (job->broken)
         return EXIT_CLEAN;
-    double end = job->started + (options->seconds ? options->seconds
-                                 : options->runs  ? INFINITY
-                                                  : USUAL_SECONDS);
+    for (size_t i = 0; i < job->catalog.count; i++)
+        if (job->catalog.entries[i].chosen)
+            run->stints[run->count++].entry = &job->catalog.entries[i];
+    run->end = job->started + (options->seconds ? options->seconds
+                               : options->runs  ? INFINITY
+                                                : USUAL_SECONDS);
     printf("seed %" PRIu64 ", %s, %d lane%s, output in %s\n", options->seed,
            engine_name(options->engine), options->jobs, options->jobs == 1 ? "" : "s",
            job->out.path.text);
-    int status = EXIT_CLEAN;
-    for (size_t i = 0; i < job->catalog.count && status == EXIT_CLEAN && !stop_requested(); i++)
-        if (job->catalog.entries[i].chosen)
-            status = fuzz_target(job, &job->catalog.entries[i], seeds,
-                                 now() + (end - now()) / (double)left--, end);
+    int status = first_turns(run);
+    status = status ? status : second_turns(run);
+    for (size_t i = 0; i < run->count; i++)
+        close_stint(run, &run->stints[i]);
     if (stop_requested())
         puts("stopped by a signal; the next run with this --out goes on from here");
     return status;
 }
 
 int command_run(const Options *options) {
-    Job job;
-    BytesList seeds = {0};
-    int status = job_open(&job, options, &options->operands);
+    Run run = {0};
+    Job *job = &run.job;
+    int status = job_open(job, options, &options->operands);
     if (options->operands.count == 0)
-        catalog_choose_real(&job.catalog);
-    Path shipped = path_in_tree("share/sortfuzz/corpus");
-    if (status == EXIT_CLEAN &&
-        !add_seeds(&seeds, options->corpus ? options->corpus : shipped.text, &job.error))
+        catalog_choose_real(&job->catalog);
+    if (status == EXIT_CLEAN && !seeds_add_common(&run.seeds, options, &job->error))
         status = EXIT_USAGE;
-    status = status ? status : job_start(&job);
-    status = status ? status : fuzz_all(&job, &seeds);
-    bytes_list_free(&seeds);
-    return job_close(&job, status);
+    status = status ? status : job_start(job);
+    status = status ? status : fuzz_all(&run);
+    bytes_list_free(&run.seeds);
+    free(run.stints);
+    return job_close(job, status);
 }

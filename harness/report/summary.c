@@ -2,6 +2,7 @@
 
 #include "harness/case/casefile.h"
 #include "harness/case/input.h"
+#include "harness/report/survey.h"
 
 enum { SUMMARY_VERSION = 1 };
 
@@ -54,6 +55,18 @@ static void add_finding(json_object *summary, const Finding *finding, const Prof
     json_object_object_add(entry, "case", casefile_of(&c));
 }
 
+static void put_history(json_object *entry, const History *history) {
+    json_object *moments = json_put_array(entry, "history");
+    for (int i = 0; i < history->count; i++) {
+        json_object *pair = json_object_new_array();
+        char text[32];
+        SET_TEXT(text, "%.3f", history->moments[i].seconds);
+        json_object_array_add(pair, json_object_new_double_s(history->moments[i].seconds, text));
+        json_object_array_add(pair, json_object_new_int64(history->moments[i].coverage));
+        json_object_array_add(moments, pair);
+    }
+}
+
 void summary_add_target(json_object *summary, const Triage *triage, const Tally *tally,
                         const OutFolder *out) {
     const Prober *prober = triage->prober;
@@ -73,6 +86,14 @@ void summary_add_target(json_object *summary, const Triage *triage, const Tally 
     json_put_seconds(entry, "triage_seconds", tally->triage_seconds);
     if (triage->broken)
         json_put_text(entry, "error", triage->error.text);
+    if (tally->turns) {
+        json_put_int(entry, "turns", tally->turns);
+        json_put_int(entry, "imported", (int64_t)tally->imported);
+        json_put_int(entry, "distilled", (int64_t)tally->distilled);
+        put_history(entry, &tally->history);
+        Survey survey = survey_of(&tally->tried, &prober->profile);
+        survey_put(entry, &survey);
+    }
     const Finding *finding;
     for (size_t at = 0; (finding = ledger_next(triage->ledger, prober->file->name, &at));)
         if (finding->seen || finding->gone)
@@ -93,6 +114,12 @@ void summary_add_result(json_object *summary, const char *path, const char *targ
     json_put_text(entry, "result", result);
     if (finding)
         json_put_text(entry, "finding", finding->id);
+}
+
+void summary_set_outcome(json_object *summary, int status, bool strict) {
+    json_put_int(summary, "status", status);
+    json_put_flag(summary, "strict", strict);
+    json_put_flag(summary, "stopped", stop_requested());
 }
 
 bool summary_save(json_object *summary, double seconds, const OutFolder *out, Error *error) {

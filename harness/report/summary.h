@@ -13,6 +13,9 @@ void summary_add_target(json_object *summary, const Triage *triage, const Tally 
 void summary_add_skipped(json_object *summary, const char *target, const char *reason);
 void summary_add_result(json_object *summary, const char *path, const char *target,
                         const char *result, const Finding *finding);
+
+/* `status` is the one that the command exits with. */
+void summary_set_outcome(json_object *summary, int status, bool strict);
 bool summary_save(json_object *summary, double seconds, const OutFolder *out, Error *error);
 
 #endif

@@ -1,0 +1,19 @@
+#include "harness/finding/campaign.h"
+
+void tally_add(Tally *sum, const Tally *turn) {
+    for (const Moment *moment = turn->history.moments;
+         moment < turn->history.moments + turn->history.count; moment++)
+        history_note(&sum->history, sum->seconds + moment->seconds, moment->coverage);
+    tried_add(&sum->tried, &turn->tried);
+    sum->checked += turn->checked;
+    sum->unsupported += turn->unsupported;
+    sum->steered += turn->steered;
+    sum->restarts += turn->restarts;
+    sum->coverage = (uint32_t)max_of(sum->coverage, turn->coverage);
+    sum->longest_line = max_of(sum->longest_line, turn->longest_line);
+    sum->most_lines = max_of(sum->most_lines, turn->most_lines);
+    sum->start_seconds += turn->start_seconds;
+    sum->triage_seconds += turn->triage_seconds;
+    sum->seconds += turn->seconds;
+    sum->turns++;
+}
