@@ -30,15 +30,20 @@ int job_start(Job *job) {
     return EXIT_CLEAN;
 }
 
+static int status_of(const Job *job) {
+    return job->failing ? EXIT_FINDING : job->broken ? EXIT_BROKEN : EXIT_CLEAN;
+}
+
 static int conclude(Job *job) {
     Error error;
-    if (!summary_save(job->summary, now() - job->started, &job->out, &error))
-        job->broken = complain(true, &error);
     if (!job->checked && !job->broken && !job->failing) {
         error_set(&error, "nothing was checked");
         job->broken = complain(true, &error);
     }
-    return job->failing ? EXIT_FINDING : job->broken ? EXIT_BROKEN : EXIT_CLEAN;
+    summary_set_outcome(job->summary, status_of(job), job->options->strict);
+    if (!summary_save(job->summary, now() - job->started, &job->out, &error))
+        job->broken = complain(true, &error);
+    return status_of(job);
 }
 
 int job_close(Job *job, int status) {

@@ -20,6 +20,7 @@ enum {
     OPTION_SEED,
     OPTION_OUT,
     OPTION_CORPUS,
+    OPTION_SHARE,
     OPTION_KNOWN,
     OPTION_PYTHON,
     OPTION_GPU,
@@ -57,6 +58,8 @@ static const struct {
     [OPTION_SEED] = {FOR_CALLERS, "seed", "N", "the random seed (default: a new one)"},
     [OPTION_OUT] = {FOR_CALLERS, "out", "DIR", "where results go (default sortfuzz-out)"},
     [OPTION_CORPUS] = {FOR_RUN, "corpus", "DIR", "starting inputs, in place of the shipped ones"},
+    [OPTION_SHARE] = {FOR_RUN, "share", "DIR",
+                      "share the corpus with each run whose --out is in DIR"},
     [OPTION_KNOWN] = {FOR_CALLERS, "known", "DIR", "findings that fail no run (default crashes)"},
     [OPTION_PYTHON] = {FOR_ALL, "python", "PATH",
                        "the interpreter for Python targets (this version has none)"},
@@ -135,6 +138,7 @@ static bool apply(int option, const char *text, Options *options, Error *error) 
     case OPTION_SEED: return parse_count(text, 0, UINT64_MAX, &options->seed, error);
     case OPTION_OUT: return parse_path(text, &options->out, error);
     case OPTION_CORPUS: return parse_path(text, &options->corpus, error);
+    case OPTION_SHARE: return parse_path(text, &options->share, error);
     case OPTION_KNOWN: return parse_path(text, &options->known, error);
     case OPTION_GPU: return parse_int(text, 0, 1023, &options->gpu, error);
     case OPTION_DRY_RUN: options->dry_run = true; break;

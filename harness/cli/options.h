@@ -23,6 +23,7 @@ typedef struct Options {
     const char *out;
     const char *corpus; /* NULL if not given, like `known` */
     const char *known;
+    const char *share;
     const char *form;
     Mix mix;
     bool feedback;

@@ -30,9 +30,31 @@ static bool gather_file(SavedList *list, const char *path, Ledger *ledger, Error
     return true;
 }
 
+/* A case on each line. */
+static bool gather_lines(SavedList *list, const char *path, Error *error) {
+    Bytes text, input;
+    if (!file_read(path, MAX_FILE_SIZE, &text, error))
+        return false;
+    char *rest = (char *)text.data;
+    bool sound = strlen(rest) == text.size || fail(error, "%s: not a UTF-8 text file", path);
+    for (int number = 1; sound && rest; number++) {
+        char *line = strsep(&rest, "\n");
+        if (!line[strspn(line, " \t\r")])
+            continue;
+        Path place = path_of("%s:%d", path, number);
+        sound = casefile_parse((Bytes){(uint8_t *)line, strlen(line)}, &input, error) ||
+                fail_in(error, place.text);
+        if (sound)
+            add(list, place.text, input, NULL);
+    }
+    bytes_free(&text);
+    return sound;
+}
+
 static bool is_passed_over(const char *path) {
     static const char *const endings[] = {".md",      ".txt",       "/summary.json",
-                                          "/repro.c", "/repro.cpp", "/repro.cu"};
+                                          "/repro.c", "/repro.cpp", "/repro.cu",
+                                          ".html",    ".xml",       ".sarif"};
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (path_ends_with(path, endings[i]))
             return true;
@@ -41,7 +63,8 @@ static bool is_passed_over(const char *path) {
 
 bool saved_gather(SavedList *list, const char *path, Ledger *ledger, Error *error) {
     if (!path_is_folder(path))
-        return gather_file(list, path, ledger, error);
+        return path_ends_with(path, ".jsonl") ? gather_lines(list, path, error)
+                                              : gather_file(list, path, ledger, error);
     if (finding_is_folder(path)) {
         Finding *finding = load_finding(path, ledger, error);
         if (finding)

@@ -6,6 +6,8 @@
 #include "harness/case/trigger.h"
 #include "harness/engine/atlas.h"
 #include "harness/engine/mix.h"
+#include "harness/engine/roll.h"
+#include "harness/engine/tried.h"
 #include "harness/executor/verdict.h"
 
 enum {
@@ -31,6 +33,7 @@ typedef struct Lane {
     _Atomic uint64_t steered;
     _Atomic int64_t longest; /* the most keys in a line, and the most lines, of a checked case */
     _Atomic int64_t most_lines;
+    Tried tried;
     Verdict verdict; /* when FAILED */
     uint32_t input_size;
     uint8_t input[MAX_ENGINE_INPUT]; /* the latest */
@@ -73,6 +76,7 @@ typedef struct Board {
     Hazard hazards[MAX_HAZARDS];
     Lane lanes[MAX_LANES];
     Atlas atlas;
+    Roll roll;
     Journal journal;
 } Board;
 

@@ -42,5 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Board *board = runner_board(&lane);
     if (edges && board->feedback && atlas_record(&board->atlas, &c, edges, map))
         journal_add(&board->journal, input, lane);
+    if (edges && board->feedback)
+        roll_tick(&board->roll, input);
     return 0;
 }

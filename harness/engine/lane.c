@@ -97,6 +97,8 @@ const Edges *runner_run(Bytes input, const Case *c) {
         lane->unsupported++;
     else if (verdict->kind != KIND_BROKEN)
         count_checked(lane, c);
+    if (accepted && verdict->kind != KIND_BROKEN)
+        tried_count(&lane->tried, c, verdict->kind != KIND_UNSUPPORTED);
     if (passed || verdict->kind == KIND_UNSUPPORTED || is_known(board, c, verdict))
         lane->state = LANE_FREE;
     else

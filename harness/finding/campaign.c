@@ -1,9 +1,7 @@
 #include "harness/finding/campaign.h"
 
-#include "harness/case/input.h"
 #include "harness/finding/crew.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <unistd.h>
 
@@ -25,14 +23,10 @@ typedef struct Campaign {
     uint32_t rechecks;
 } Campaign;
 
-static Path corpus_path(const Campaign *campaign, Bytes input) {
-    return path_of("%s/%016" PRIx64, campaign->orders->corpus, input_hash(input));
-}
-
 /* True if this made the file. */
 static bool save_input(Campaign *campaign, Bytes input) {
     Triage *triage = campaign->triage;
-    Path path = corpus_path(campaign, input);
+    Path path = corpus_file(campaign->orders->corpus, input);
     if (triage->broken || path_exists(path.text))
         return false;
     triage->broken = !file_write(path.text, input.data, input.size, &triage->error);
@@ -52,6 +46,7 @@ static void take_stock(Campaign *campaign) {
     }
     tally->coverage = board->atlas.count;
     tally->seconds = now() - campaign->started;
+    history_note(&tally->history, tally->seconds, tally->coverage);
     if (board->first_case)
         tally->start_seconds = board->first_case - campaign->started;
     for (uint32_t i = 0; i < board->hazard_count; i++)
@@ -62,7 +57,9 @@ static void take_stock(Campaign *campaign) {
 static void save_corpus(Campaign *campaign) {
     Bytes input;
     for (int lane; journal_read(&campaign->crew.board->journal, &campaign->saved, &input, &lane);)
-        save_input(campaign, input);
+        if (lane >= 0)
+            save_input(campaign, input);
+    curator_import(campaign->orders->curator, campaign->crew.board);
     campaign->next_save = now() + SAVE_SECONDS;
 }
 
@@ -131,7 +128,7 @@ static void handle_stop(Campaign *campaign) {
         triage_lanes(triage, &inputs, suspects, &failure);
         for (size_t i = 0; i < suspects && !triage->broken && !stop_requested(); i++)
             if (made[i])
-                unlink(corpus_path(campaign, inputs.items[i]).text);
+                unlink(corpus_file(campaign->orders->corpus, inputs.items[i]).text);
         prober_rest(triage->prober);
     }
     bytes_list_free(&inputs);
@@ -220,6 +217,7 @@ void campaign_run(const Orders *orders, Triage *triage, Tally *tally) {
     triage->broken = !crew_start(&campaign->crew, orders, triage->prober, &triage->error);
     if (!triage->broken) {
         campaign->saved = campaign->crew.board->journal.seeds_end;
+        curator_begin(orders->curator, campaign->crew.board);
         triage_recheck_all(triage);
         prober_rest(triage->prober);
         resume(campaign);
@@ -229,6 +227,9 @@ void campaign_run(const Orders *orders, Triage *triage, Tally *tally) {
         save_corpus(campaign);
         wind_up(campaign);
         take_stock(campaign);
+        for (int lane = 0; lane < orders->lanes; lane++)
+            tried_add(&tally->tried, &campaign->crew.board->lanes[lane].tried);
+        curator_distil(orders->curator, campaign->crew.board);
     }
     if (campaign->crew.executor.device[0])
         memcpy(triage->prober->device, campaign->crew.executor.device,

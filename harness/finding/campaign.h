@@ -5,6 +5,8 @@
 
 #include "harness/engine/engines.h"
 #include "harness/engine/mix.h"
+#include "harness/finding/curator.h"
+#include "harness/finding/history.h"
 #include "harness/finding/triage.h"
 
 typedef struct Tally {
@@ -18,7 +20,15 @@ typedef struct Tally {
     double start_seconds; /* until the first case was sent */
     double triage_seconds;
     double seconds;
+    int turns;
+    uint64_t imported;  /* inputs from other runs */
+    uint64_t distilled; /* inputs removed from the corpus */
+    History history;
+    Tried tried;
 } Tally;
+
+/* Adds a later campaign on the same target. */
+void tally_add(Tally *sum, const Tally *turn);
 
 typedef struct Orders {
     Engine engine;
@@ -33,6 +43,7 @@ typedef struct Orders {
     const char *corpus;                                /* the folder for inputs with new coverage */
     const char *work;                                  /* a folder for the engines */
     void (*progress)(void *owner, const Tally *tally); /* with the owner of the triage's desk */
+    Curator *curator;                                  /* may be NULL */
 } Orders;
 
 /* If it could not do its job, the triage is broken and says why. */
