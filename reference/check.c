@@ -23,6 +23,8 @@ static void aim_trial(const Outcome *outcome, const Line *line, Trial *trial) {
     trial->sorted = strand_of(outcome, outcome->after, sorted, line);
     trial->sources =
         strand_of(outcome, outcome->after, trial->by_value ? values : ARRAY_INDICES, line);
+    if (!trial->by_value && !gives_indices(outcome->contract, c->op))
+        trial->sources.first = NULL;
     const Span *span = &outcome->plan->spans[ARRAY_VALUES];
     if (trial->by_value)
         trial->first_value =

@@ -31,7 +31,13 @@ Rule leeway_applied(const Case *c, const Contract *contract, Trial trial, Rule b
     if (contract->leeway & LEEWAY_NAN_END && !check_with_either_end(contract, trial))
         return RULE_NONE;
     Rule rule = broken;
+    if (contract->leeway & LEEWAY_KEY_BITS && (rule == RULE_PERMUTATION || rule == RULE_PAIRING)) {
+        trial.rewrites_nan = trial.rewrites_zero = true;
+        if (!(rule = check_with_either_end(contract, trial)))
+            return RULE_KEY_BITS;
+    }
     if (contract->leeway & LEEWAY_SUBNORMALS) {
+        trial.rewrites_zero = true;
         trial.order.flushed = (UINT64_C(1) << type->fraction_bits) - 1;
         if (!(rule = check_with_either_end(contract, trial)))
             return RULE_SUBNORMAL;

@@ -21,7 +21,8 @@ static inline Order order_of(const Case *c, const Contract *contract) {
     int64_t width = type->size * 8 - c->low_bits_ignored - c->high_bits_ignored;
     return (Order){
         .type = *type,
-        .nan_order = contract->nan_order,
+        .nan_order =
+            contract->by_bits_ops & BIT(c->op) ? SORTFUZZ_NAN_BY_BITS : contract->nan_order,
         .nan = contract->nan_order == SORTFUZZ_NAN_LAST && c->descending ? 0 : type->mask,
         .negative_zero = type->sign - !!(contract->terms & SORTFUZZ_NEGATIVE_ZERO_FIRST),
         .positive_zero = type->sign,

@@ -25,6 +25,7 @@ static const struct {
     [RULE_AXIS] = {"axis", "an axis out of range is refused"},
     [RULE_NAN] = {"nan-order", "the numbers come out in order, with the NaNs at their usual end"},
     [RULE_SUBNORMAL] = {"subnormals", "subnormal keys are told apart from zero"},
+    [RULE_KEY_BITS] = {"key-bits", "each zero and NaN comes out with the bits that it had"},
     [RULE_DEVICE] = {"device", "the GPU gives the keys in the order that the library's CPU does"},
 };
 
@@ -131,7 +132,9 @@ Rule trial_check(const Trial *trial, int64_t *at) {
     if (!selects && trial->length <= SHORT_LINE && first_difference(trial) == trial->length)
         return RULE_NONE;
     *at = 0;
-    Rule rule = trial->sources.first ? check_sources(trial, at) : check_permutation(trial);
+    Rule rule = trial->sources.first          ? check_sources(trial, at)
+                : op_can_overwrite(trial->op) ? check_permutation(trial)
+                                              : RULE_NONE;
     if (rule || !selects)
         return rule ? rule : check_order(trial, at);
     return selection_is_right(trial, at) ? RULE_NONE : RULE_ORDER;

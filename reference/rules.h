@@ -22,6 +22,7 @@ typedef enum Rule {
     RULE_NAN, /* this and the rest are no promises, and to break one is a divergence */
     RULE_SUBNORMAL,
     RULE_DEVICE,
+    RULE_KEY_BITS,
     RULE_COUNT
 } Rule;
 

@@ -9,7 +9,7 @@ static int64_t keys_below(const Trial *trial, uint64_t rank, bool or_equal) {
     return count;
 }
 
-/* Every key that ranks below the highest one taken must have been taken too. */
+/* Below the highest rank taken, the result has just the line's keys, by a sum of their hashes. */
 static bool topk_is_right(const Trial *trial, int64_t *at) {
     uint64_t highest = 0;
     for (int64_t i = 0; i < trial->k; i++) {
@@ -20,10 +20,14 @@ static bool topk_is_right(const Trial *trial, int64_t *at) {
             return false;
         highest = rank > highest ? rank : highest;
     }
-    int64_t below = 0;
-    for (int64_t i = 0; i < trial->k; i++)
-        below += result_rank(trial, i) < highest;
-    return below == keys_below(trial, highest, false);
+    uint64_t balance = 0;
+    for (int64_t i = 0; i < trial->length; i++) {
+        uint64_t rank = rank_of(&trial->order, strand_at(&trial->keys, i));
+        balance += rank < highest ? mix(rank) : 0;
+        if (i < trial->k && (rank = result_rank(trial, i)) < highest)
+            balance -= mix(rank);
+    }
+    return balance == 0 && trial->k <= keys_below(trial, highest, true);
 }
 
 static bool kthvalue_is_right(const Trial *trial) {

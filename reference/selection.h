@@ -4,7 +4,7 @@
 
 #include "reference/trial.h"
 
-/* For a result that is known to hold keys of its line, each at most once. Sets *at if it is wrong.
+/* A partition must be known to be a permutation of its line. Sets *at if it is wrong.
  */
 bool selection_is_right(const Trial *trial, int64_t *at);
 

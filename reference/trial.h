@@ -18,6 +18,7 @@ typedef struct Trial {
     int64_t k;
     bool stable;
     bool rewrites_nan;
+    bool rewrites_zero;
     int64_t length;
     Strand keys;
     Strand sorted;
@@ -56,7 +57,7 @@ static inline bool in_line(const Trial *trial, int64_t source) {
 /* Keys that a contract does not tell apart have one identity. */
 static inline uint64_t identity(const Trial *trial, uint64_t key) {
     const Dtype *type = &trial->order.type;
-    if (trial->order.flushed && (key & ~type->sign) <= trial->order.flushed)
+    if (trial->rewrites_zero && (key & ~type->sign) <= trial->order.flushed)
         return 0;
     return trial->rewrites_nan && key_is_nan(type, key) ? type->mask : key;
 }

@@ -126,6 +126,14 @@ void process_fate(const Process *process, char *text, size_t size) {
     snprintf(text, size, "died of SIG%s", name ? name : "RT");
 }
 
+const char *process_last_line(Process *process) {
+    char *words = process->last_words;
+    for (size_t length = strlen(words); length && words[length - 1] == '\n';)
+        words[--length] = '\0';
+    const char *newline = strrchr(words, '\n');
+    return newline ? newline + 1 : words;
+}
+
 int64_t process_private_memory(const Process *process) {
     Bytes status;
     Error ignored;

@@ -42,6 +42,9 @@ bool process_was_killed(const Process *process);
 /* "exited with status 3" or "died of SIGFPE". */
 void process_fate(const Process *process, char *text, size_t size);
 
+/* The last line that it wrote. */
+const char *process_last_line(Process *process);
+
 /* Memory that no file stands behind, in bytes. */
 int64_t process_private_memory(const Process *process);
 

@@ -36,7 +36,8 @@ int64_t case_result_dim(const Case *c, int dim) {
 }
 
 static int64_t least_k(const Case *c) {
-    return c->op == OP_KTHVALUE;
+    /* A scalar has no shape that could hold none of its keys. */
+    return c->op == OP_KTHVALUE || (op_is_topk(c->op) && c->rank == 0);
 }
 
 static int64_t most_k(const Case *c) {

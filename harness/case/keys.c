@@ -154,3 +154,19 @@ bool keys_may_be_odd(const Case *c) {
         odd |= key_is_odd(type, c->recipe.overrides[i].key);
     return odd;
 }
+
+bool keys_need_bits(const Case *c) {
+    const Dtype *type = case_type(c);
+    int64_t count = case_storage_count(c);
+    if (type->family != FAMILY_FLOAT || count > 1 << 24)
+        return type->family == FAMILY_FLOAT || (type->family == FAMILY_BOOL && keys_may_be_odd(c));
+    uint8_t *storage = keys_make(c);
+    bool needed = false;
+    for (int64_t i = 0; i < count && !needed; i++) {
+        uint64_t key = key_load(storage, type->size, i), magnitude = key & ~type->sign;
+        needed = key_is_nan(type, key) ? key != key_quiet_nan(type)
+                                       : magnitude && !(magnitude >> type->fraction_bits);
+    }
+    free(storage);
+    return needed;
+}

@@ -13,6 +13,10 @@ uint8_t *keys_make(const Case *c);
 /* False is certain; true may still come to a storage with no odd key. */
 bool keys_may_be_odd(const Case *c);
 
+/* Whether some key of a small case might not survive being written as a number and read back: a NaN
+ * with a sign or payload, a subnormal, or an odd bool. Of a large case it assumes so. */
+bool keys_need_bits(const Case *c);
+
 /* A whole number as a key. An integer wraps; a float is cut short, and stops at its greatest. */
 uint64_t key_from_number(const Dtype *type, int64_t number);
 

@@ -9,6 +9,7 @@ enum Leeway {
     LEEWAY_NAN = 1 << 0,        /* `nan_order` is only what it usually does */
     LEEWAY_NAN_END = 1 << 1,    /* and it has no usual end for them, so either will do */
     LEEWAY_SUBNORMALS = 1 << 2, /* it may take them for zeros */
+    LEEWAY_KEY_BITS = 1 << 3,   /* a zero or a NaN may come out as another */
 };
 
 /* Most fields of these two are those of sortfuzz_contract and sortfuzz_target. */
@@ -20,7 +21,13 @@ typedef struct Contract {
     char memory_source[400];
     uint32_t leeway;
     char leeway_source[400];
+    uint32_t by_bits_ops;   /* these order NaNs by their bits, whatever the others do */
+    uint32_t keys_only_ops; /* these selections give no indices */
 } Contract;
+
+static inline bool gives_indices(const Contract *contract, int op) {
+    return op_writes_indices(op) && !(contract->keys_only_ops & BIT(op));
+}
 
 typedef struct Profile {
     char library[128];

@@ -7,16 +7,30 @@ static Entry *add_entry(Catalog *catalog) {
     return memset(&catalog->entries[catalog->count++], 0, sizeof(Entry));
 }
 
+static bool read_file(const Catalog *catalog, const char *path, TargetFile *file, Error *error) {
+    if (!target_file_at(path, file, error))
+        return false;
+    if (path_ends_with(path, ".py") || path_ends_with(path, ".framework"))
+        file->nursery = nursery_create(catalog->options->python, catalog->options->gpu);
+    return true;
+}
+
+static void release_file(TargetFile *file) {
+    if (file->nursery)
+        nursery_stop(file->nursery);
+    free(file->nursery);
+}
+
 /* In the place of a target that was not built is a file that says why. */
 static bool add_installed(Catalog *catalog, const char *path, bool real, Error *error) {
     bool absent = path_ends_with(path, ".absent");
-    if (!absent && !path_ends_with(path, ".so"))
+    if (!absent && !path_ends_with(path, ".so") && !path_ends_with(path, ".framework"))
         return true;
     Entry *entry = add_entry(catalog);
     entry->real = real;
     entry->probed = absent;
     Bytes reason;
-    if (!target_file_at(path, &entry->file, error) ||
+    if (!read_file(catalog, path, &entry->file, error) ||
         (absent && !file_read(path, 1 << 20, &reason, error)))
         return false;
     if (absent) {
@@ -44,6 +58,8 @@ bool catalog_open(Catalog *catalog, const Options *options, Error *error) {
 }
 
 void catalog_close(Catalog *catalog) {
+    for (size_t i = 0; i < catalog->count; i++)
+        release_file(&catalog->entries[i].file);
     free(catalog->entries);
     *catalog = (Catalog){0};
 }
@@ -58,9 +74,9 @@ Entry *catalog_find(const Catalog *catalog, const char *name) {
 /* The user's file stands in for an installed target of the same name, and takes its findings. */
 static bool choose_file(Catalog *catalog, const char *path, Error *error) {
     TargetFile file;
-    if (!target_file_at(path, &file, error))
+    if (!read_file(catalog, path, &file, error))
         return false;
-    if (!path_ends_with(path, ".so"))
+    if (!path_ends_with(path, ".so") && !file.nursery)
         return fail(
             error,
             "%s: this version takes a target only as a built .so; docs/targets.md has the command",
@@ -68,6 +84,8 @@ static bool choose_file(Catalog *catalog, const char *path, Error *error) {
     Entry *entry = catalog_find(catalog, file.name);
     if (entry && entry->named && strcmp(entry->file.path.text, file.path.text) != 0)
         return fail(error, "%s: another target in this run is also named %s", path, file.name);
+    if (entry)
+        release_file(&entry->file);
     *(entry ? entry : add_entry(catalog)) =
         (Entry){.file = file, .own = true, .chosen = true, .named = true};
     return true;
@@ -112,6 +130,10 @@ bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
     if (catalog->options->dry_run)
         return entry->runnable =
                    fail(&entry->reason, "this version has no stand-in CUDA runtime for --dry-run");
+    /* A framework may have been built without CUDA, whatever the machine has. */
+    if (entry->file.nursery)
+        return entry->runnable =
+                   !check_gpu || ask_executor(entry, catalog->options->gpu, &entry->reason);
     if (check_gpu && !catalog->gpu_probed) {
         catalog->gpu_probed = true;
         catalog->gpu_works = ask_executor(entry, catalog->options->gpu, &catalog->gpu_reason);

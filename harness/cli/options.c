@@ -62,7 +62,7 @@ static const struct {
                       "share the corpus with each run whose --out is in DIR"},
     [OPTION_KNOWN] = {FOR_CALLERS, "known", "DIR", "findings that fail no run (default crashes)"},
     [OPTION_PYTHON] = {FOR_ALL, "python", "PATH",
-                       "the interpreter for Python targets (this version has none)"},
+                       "the interpreter or environment for Python targets (default python3)"},
     [OPTION_GPU] = {FOR_ALL, "gpu", "N", "which GPU (default 0)"},
     [OPTION_DRY_RUN] = {FOR_CALLERS, "dry-run", NULL,
                         "keep CUDA targets off the GPU (this version then cannot run them)"},
@@ -140,6 +140,7 @@ static bool apply(int option, const char *text, Options *options, Error *error) 
     case OPTION_CORPUS: return parse_path(text, &options->corpus, error);
     case OPTION_SHARE: return parse_path(text, &options->share, error);
     case OPTION_KNOWN: return parse_path(text, &options->known, error);
+    case OPTION_PYTHON: return parse_path(text, &options->python, error);
     case OPTION_GPU: return parse_int(text, 0, 1023, &options->gpu, error);
     case OPTION_DRY_RUN: options->dry_run = true; break;
     case OPTION_TIMEOUT: return parse_time(text, &options->timeout, error);
@@ -171,6 +172,7 @@ bool options_parse(const Command *command, int argc, const char **argv, Options 
                          .timeout = 2,
                          .out = "sortfuzz-out",
                          .form = "json",
+                         .python = "python3",
                          .feedback = true};
     static struct poptOption table[OPTION_END];
     for (int option = 1, count = 0; option < OPTION_END; option++)

@@ -25,6 +25,7 @@ typedef struct Options {
     const char *known;
     const char *share;
     const char *form;
+    const char *python;
     Mix mix;
     bool feedback;
     bool dry_run;

@@ -86,14 +86,17 @@ static void replay_on(Replay *replay, const Entry *entry) {
         const Finding *finding = replay_case(replay, &triage, saved, &probe);
         Kind kind = probe.verdict.kind;
         tally.checked += kind == KIND_PASS || verdict_failed(&probe.verdict);
-        tally.unsupported += kind == KIND_UNSUPPORTED;
+        bool undelivered = kind == KIND_UNSUPPORTED && probe.verdict.undelivered;
+        tally.unsupported += kind == KIND_UNSUPPORTED && !undelivered;
+        tally.undelivered += undelivered;
+        const char *result = undelivered ? "not-delivered" : kind_name(kind);
         Cell *cell = cell_of(replay, saved, entry);
         if (finding)
-            SET_TEXT(cell->text, "%s (%s)", kind_name(kind),
+            SET_TEXT(cell->text, "%s (%s)", result,
                      status_name(finding_status(finding, entry->profile.library)));
         else
-            SET_TEXT(cell->text, "%s", kind_name(kind));
-        summary_add_result(job->summary, saved->path, entry->file.name, kind_name(kind), finding);
+            SET_TEXT(cell->text, "%s", result);
+        summary_add_result(job->summary, saved->path, entry->file.name, result, finding);
     }
     if (stop_requested() && !triage.broken)
         triage.broken = !fail(&triage.error, "stopped by a signal before the last case");

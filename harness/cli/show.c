@@ -6,7 +6,7 @@
 #include "harness/finding/inquiry.h"
 #include "harness/finding/words.h"
 #include "harness/report/describe.h"
-#include "harness/report/repro.h"
+#include "harness/report/reproducer.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -23,10 +23,10 @@ static int print_repro(Job *job, Prober *prober, Bytes input) {
     /* With no GPU it still writes one, which checks the result. */
     sortfuzz_spelling spelling;
     bool spelled = prober_spell(prober, &c, &spelling);
-    repro_write(stdout, &c,
-                &(Dossier){prober->file, &prober->profile, prober->device, &probe,
-                           spelled ? &spelling : NULL},
-                NULL);
+    reproducer_write(stdout, &c,
+                     &(Dossier){prober->file, &prober->profile, prober->device, &probe,
+                                spelled ? &spelling : NULL},
+                     NULL);
     return EXIT_CLEAN;
 }
 

@@ -30,6 +30,7 @@ typedef struct Lane {
     _Atomic double deadline; /* of the call in flight, or 0 */
     _Atomic uint64_t checked;
     _Atomic uint64_t unsupported;
+    _Atomic uint64_t undelivered;
     _Atomic uint64_t steered;
     _Atomic int64_t longest; /* the most keys in a line, and the most lines, of a checked case */
     _Atomic int64_t most_lines;

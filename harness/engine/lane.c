@@ -94,7 +94,7 @@ const Edges *runner_run(Bytes input, const Case *c) {
         caller_judge(&self.caller, c, &board->profile, verdict, NULL);
     bool passed = verdict->kind == KIND_PASS;
     if (verdict->kind == KIND_UNSUPPORTED)
-        lane->unsupported++;
+        ++*(accepted && verdict->undelivered ? &lane->undelivered : &lane->unsupported);
     else if (verdict->kind != KIND_BROKEN)
         count_checked(lane, c);
     if (accepted && verdict->kind != KIND_BROKEN)

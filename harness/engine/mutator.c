@@ -11,6 +11,7 @@ enum {
     CALLS_PER_PERCENT = 500,
     CROSS_PERCENT = 25,
     ATTEMPTS = 64,
+    REFILLS = 100,
     SURVEY_EVERY = 32, /* calls between looks at the atlas, and more as it grows */
     HAZARD_PERCENT = 3 /* of the cases in a harmless hazard, those that go ahead */
 };
@@ -149,6 +150,25 @@ static bool take_shared(Mutator *mutator, Case *c) {
     return false;
 }
 
+/* Compiling for a shape takes as long as hundreds of calls, so each shape gets many sets of keys.
+ */
+static bool refill(Mutator *mutator, Case *c) {
+    if (mutator->refills <= 0)
+        return false;
+    mutator->refills--;
+    *c = mutator->latest;
+    draw_recipe(&mutator->draw, c);
+    case_fit(&mutator->draw, c);
+    return is_affordable(mutator, c) && !must_steer(mutator, c);
+}
+
+static void plan_refills(Mutator *mutator, const Case *c) {
+    if (!mutator->draw.profile->compiles || c->segments.present)
+        return;
+    mutator->latest = *c;
+    mutator->refills = case_length(c) < 2 || !case_count(c) || case_axis(c) < 0 ? 0 : REFILLS;
+}
+
 Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit) {
     Draw *draw = &mutator->draw;
     budget_earn(&mutator->budget);
@@ -162,9 +182,12 @@ Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit) {
     Case c;
     if (!take_seed(mutator, &c)) {
         /* Half the turns stay our own, so that a burst of finds elsewhere stalls no lane. */
-        if (mutator->calls % 2 || !take_shared(mutator, &c)) {
-            breed(mutator, parent, other, &c);
-            settle(mutator, &c);
+        if (!refill(mutator, &c)) {
+            if (mutator->calls % 2 || !take_shared(mutator, &c)) {
+                breed(mutator, parent, other, &c);
+                settle(mutator, &c);
+            }
+            plan_refills(mutator, &c);
         }
         budget_spend(&mutator->budget, case_cost(&c));
     }

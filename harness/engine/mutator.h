@@ -13,6 +13,8 @@ typedef struct Mutator {
     uint32_t cursor; /* in the journal */
     uint64_t calls;
     uint64_t next_survey;
+    Case latest;
+    int refills; /* how many more cases may be the latest with other keys */
     Budget budget;
     Draw draw;
     uint8_t output[MAX_ENGINE_INPUT];

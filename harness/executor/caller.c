@@ -20,6 +20,24 @@ static void give_back_large_image(Caller *caller) {
     caller->before_size = 0;
 }
 
+void request_describe(Request *request, const Case *c, uint32_t features) {
+    request->call = call_of(c, features);
+    request->k = c->k;
+    request->kept = op_kept(c->op, c->k, case_length(c));
+}
+
+/* The contract leaves two devices no room to differ but in ties, NaNs and subnormals. */
+static bool wants_twin(const Case *c, const Profile *profile, const Request *request) {
+    uint32_t leeway = profile->has_twin ? profile->contract.leeway : 0;
+    return request->plan.size <= WINDOW_SIZE && case_type(c)->family == FAMILY_FLOAT &&
+           (leeway & LEEWAY_SUBNORMALS ||
+            (leeway & LEEWAY_NAN && request->call.features & SORTFUZZ_NAN));
+}
+
+static uint8_t *twin_image(const Caller *caller) {
+    return caller->berth.arena + twin_at(caller->berth.arena_size);
+}
+
 bool caller_prepare(Caller *caller, const Case *c, const Profile *profile) {
     Request *request = &caller->request;
     give_back_large_image(caller);
@@ -37,7 +55,11 @@ bool caller_prepare(Caller *caller, const Case *c, const Profile *profile) {
     if (features & ~profile->accepts)
         return false;
     memcpy(berth_image(&caller->berth, &request->plan), caller->before, (size_t)size);
-    request->call = call_of(c, features);
+    request_describe(request, c, features);
+    request->twin = wants_twin(c, profile, request);
+    if (request->twin)
+        memcpy(twin_image(caller), caller->before, (size_t)size);
+    caller->rings = profile->python;
     return true;
 }
 
@@ -49,9 +71,11 @@ void caller_submit(Caller *caller) {
         request->ticket++;
     while (request->ticket == slot->asked || request->ticket == slot->answered);
     request->seal = request_seal(request);
-    slot->request = *request;
+    memcpy(&slot->request, request, sizeof *request);
     slot->asked = request->ticket;
-    word_wake(&slot->asked);
+    if (caller->rings)
+        caller->berth.hall->bell++;
+    word_wake(caller->rings ? &caller->berth.hall->bell : &slot->asked);
 }
 
 bool caller_wait(Caller *caller, double seconds) {
@@ -74,6 +98,8 @@ static void set_error(Verdict *verdict, Kind kind, const Reply *reply) {
     verdict->fatal = reply->spoiled;
     SET_TEXT(verdict->where, "%.*s", (int)sizeof reply->kernel - 1,
              kind == KIND_CUDA_ERROR ? reply->kernel : "");
+    if (kind == KIND_EXCEPTION)
+        SET_TEXT(verdict->where, "%.*s", (int)sizeof reply->thrown - 1, reply->thrown);
     SET_TEXT(verdict->detail, "%.*s", (int)sizeof reply->result.message - 1, reply->result.message);
     text_tame(verdict->where, sizeof verdict->where);
     text_tame(verdict->detail, sizeof verdict->detail);
@@ -85,7 +111,7 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
     const Plan *plan = &caller->request.plan;
     verdict->kind = KIND_PASS;
     verdict->rule = RULE_NONE;
-    verdict->fatal = false;
+    verdict->fatal = verdict->undelivered = false;
     verdict->where[0] = verdict->detail[0] = '\0';
     int32_t status = reply->status;
     if (status == SORTFUZZ_OK) {
@@ -96,12 +122,13 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
                            caller->before,
                            berth_image(&caller->berth, plan),
                            &reply->result,
-                           NULL};
+                           caller->request.twin && reply->twin ? twin_image(caller) : NULL};
         Rule rule = check_outcome(&outcome, &detail, evidence);
         if (rule)
             set_mismatch(verdict, rule, detail.text);
-    } else if (status == SORTFUZZ_UNSUPPORTED) {
+    } else if (status == SORTFUZZ_UNSUPPORTED || status == STATUS_NOT_DELIVERED) {
         verdict->kind = KIND_UNSUPPORTED;
+        verdict->undelivered = status == STATUS_NOT_DELIVERED;
     } else if (status == STATUS_SCRATCH_OVERRUN) {
         set_mismatch(verdict, RULE_SCRATCH, "a canary beside a scratch block was written");
     } else if (status == STATUS_CANNOT_RUN) {

@@ -10,9 +10,13 @@ typedef struct Caller {
     Request request;
     uint8_t *before; /* a private copy of the image */
     int64_t before_size;
+    bool rings; /* the executor listens to the hall's bell, and not to the slot */
 } Caller;
 
 void caller_close(Caller *caller);
+
+/* What the executor is told of a case, less its ticket and seal. */
+void request_describe(Request *request, const Case *c, uint32_t features);
 
 /* False if the target does not accept the case, or it does not fit the arena. */
 bool caller_prepare(Caller *caller, const Case *c, const Profile *profile);

@@ -11,6 +11,7 @@ enum { START_SECONDS = 120, MAX_TARGET_SIZE = 2000 << 20 };
 
 bool target_file_at(const char *path, TargetFile *file, Error *error) {
     Bytes contents;
+    file->nursery = NULL;
     if (!realpath(path, file->path.text))
         return fail(error, "%s: %s", path, strerror(errno));
     if (!file_read(path, MAX_TARGET_SIZE, &contents, error))
@@ -48,6 +49,9 @@ bool executor_launch(Executor *executor, Error *error) {
     memset(executor->hall, 0, sizeof(Hall));
     executor->hall->setup = executor->setup;
     executor->stage = STAGE_STARTING;
+    if (executor->file->nursery)
+        return nursery_fork(executor->file->nursery, executor->file->path.text, executor->fd,
+                            &executor->process, error);
     Path program = path_in_tree(executor->file->sanitized ? "lib/sortfuzz/executor-asan"
                                                           : "lib/sortfuzz/executor");
     const char *const argv[] = {program.text, executor->file->path.text, NULL};
@@ -106,10 +110,7 @@ void executor_fate(Executor *executor, Verdict *verdict) {
     *verdict = (Verdict){.kind = kind_of_fault(signal, cause), .fatal = true};
     /* An abort or exit often follows a line that says why. */
     text_tame(cause, sizeof cause);
-    char *words = process->last_words;
-    for (size_t length = strlen(words); length && words[length - 1] == '\n';)
-        words[--length] = '\0';
-    const char *line = strrchr(words, '\n') ? strrchr(words, '\n') + 1 : words;
+    const char *line = process_last_line(process);
     if (cause[0])
         SET_TEXT(verdict->detail, "%s", cause);
     else if (verdict->kind == KIND_CRASH && line[0])

@@ -2,15 +2,15 @@
 #ifndef SORTFUZZ_EXECUTOR_H
 #define SORTFUZZ_EXECUTOR_H
 
-#include "harness/base/file.h"
-#include "harness/base/process.h"
+#include "harness/executor/nursery.h"
 #include "harness/executor/slot.h"
 #include "harness/executor/verdict.h"
 
 typedef struct TargetFile {
     char name[128];
     Path path;
-    bool sanitized; /* built with ASan, so it needs the executor that is too */
+    bool sanitized;   /* built with ASan, so it needs the executor that is too */
+    Nursery *nursery; /* of a Python target, and otherwise NULL */
 } TargetFile;
 
 /* The name is the file's, less its ending, and is safe in a path and in a command. */

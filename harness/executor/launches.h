@@ -5,6 +5,6 @@
 #include "harness/executor/device.h"
 
 /* False where another tool, such as compute-sanitizer, is CUPTI's one subscriber. */
-bool launches_watch(LaunchWatcher *watcher);
+SORTFUZZ_EXPORT bool launches_watch(LaunchWatcher *watcher);
 
 #endif

@@ -18,28 +18,9 @@ typedef struct Server {
     _Atomic int ready_lanes;
 } Server;
 
-static void announce(Hall *hall, Stage stage) {
-    hall->stage = stage;
-    word_wake(&hall->stage);
-}
-
-static _Noreturn void give_up(Hall *hall, Stage stage, const Error *error) {
-    hall->error = *error;
-    announce(hall, stage);
-    _exit(EXIT_BROKEN);
-}
-
-/* A request counts only if its seal holds, so a scribble on the slot starts no call. */
 static void await_request(Slot *slot, Request *request) {
-    for (uint32_t served = request->ticket;;) {
-        uint32_t asked = slot->asked;
-        if (asked != served) {
-            *request = slot->request;
-            if (request->ticket == asked && request->seal == request_seal(request))
-                return;
-        }
+    for (uint32_t asked = slot->asked; !slot_take(slot, request); asked = slot->asked)
         word_wait(&slot->asked, asked, 60);
-    }
 }
 
 static void sort(Server *server, Station *station, const Request *request, sigjmp_buf landing) {
@@ -67,16 +48,15 @@ static void *serve_lane(void *argument) {
     if (berth_map(&berth, FIRST_SHARED_FD, setup, lane, &error))
         station = station_open(&server->target, server->device, setup, &berth, &error);
     if (!station)
-        give_up(server->hall, STAGE_NO_DEVICE, &error);
+        hall_give_up(server->hall, STAGE_NO_DEVICE, &error);
 
     Request request = {.ticket = berth.slot->asked};
     if (++server->ready_lanes == setup->lanes)
-        announce(server->hall, STAGE_READY);
+        hall_announce(server->hall, STAGE_READY);
     for (;;) {
         await_request(berth.slot, &request);
         sort(server, station, &request, landing);
-        berth.slot->answered = request.ticket;
-        word_wake(&berth.slot->answered);
+        slot_answer(berth.slot, &request);
     }
 }
 
@@ -84,17 +64,17 @@ static void open_target(Server *server, const char *folder, const char *path) {
     Hall *hall = server->hall;
     Error error;
     if (!target_load(path, &server->target, &error))
-        give_up(hall, STAGE_BAD_TARGET, &error);
+        hall_give_up(hall, STAGE_BAD_TARGET, &error);
     hall->profile = server->target.profile;
     if (server->setup.spell)
-        server->target.declared.spell(&server->setup.call, &hall->spelling);
+        server->target.declared.spell(&server->setup.request.call, &hall->spelling);
     if (server->setup.gpu < 0)
         return;
     server->device = target_device(&server->target, folder, &error);
     if (!server->device ||
         !server->device->open(&server->setup, server->setup.launches ? trace_launch : NULL,
                               hall->device, sizeof hall->device, &error))
-        give_up(hall, STAGE_NO_DEVICE, &error);
+        hall_give_up(hall, STAGE_NO_DEVICE, &error);
 }
 
 int main(int argc, char **argv) {
@@ -115,11 +95,11 @@ int main(int argc, char **argv) {
         int cause = pthread_create(&thread, NULL, serve_lane, &server);
         if (cause) {
             error_set(&error, "cannot start a lane: %s", strerror(cause));
-            give_up(server.hall, STAGE_NO_DEVICE, &error);
+            hall_give_up(server.hall, STAGE_NO_DEVICE, &error);
         }
     }
     if (server.setup.lanes == 0)
-        announce(server.hall, STAGE_READY);
+        hall_announce(server.hall, STAGE_READY);
     for (;;)
         pause();
 }

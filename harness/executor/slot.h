@@ -23,11 +23,20 @@ typedef struct Request {
     uint32_t ticket;
     sortfuzz_call call;
     Plan plan;
+    int64_t k;
+    int64_t kept;  /* the length of a line of the result */
+    bool twin;     /* make the same call on the library's CPU too, on a second image */
     uint64_t seal; /* a hash of the rest */
 } Request;
 
 /* After those of enum sortfuzz_status. */
-enum { STATUS_FAULT = 100, STATUS_SCRATCH_OVERRUN, STATUS_CANNOT_RUN };
+enum {
+    STATUS_FAULT = 100,
+    STATUS_SCRATCH_OVERRUN,
+    STATUS_CANNOT_RUN,
+    STATUS_NOT_DELIVERED,
+    STATUS_SPOILED
+};
 
 /* Host edges and kernel launches, each hashed to 16 bits and listed once. */
 typedef struct Edges {
@@ -39,6 +48,8 @@ typedef struct Reply {
     int32_t status;
     uint32_t spoiled; /* the CUDA context is lost, and only a new executor will do */
     char kernel[256]; /* the mangled name of one whose launch failed */
+    char thrown[64];  /* the class of a Python exception */
+    uint32_t twin;    /* the second image has a result too */
     sortfuzz_result result;
     Edges edges;
 } Reply;
@@ -69,12 +80,13 @@ typedef struct Setup {
     int64_t arena_size; /* the largest image */
     int gpu;            /* -1 to leave the device closed */
     int cores[MAX_LANES];
-    bool pinned;   /* each lane runs on its entry of `cores` */
-    bool launches; /* watch kernel launches */
-    bool blocking; /* each launch waits for its kernel, and so names the one that faults */
-    bool survive;  /* come back from SIGFPE, at the risk of a lock left held */
-    bool spell;    /* write `call` in the library's own words */
-    sortfuzz_call call;
+    bool pinned;     /* each lane runs on its entry of `cores` */
+    bool launches;   /* watch kernel launches */
+    bool blocking;   /* each launch waits for its kernel, and so names the one that faults */
+    bool survive;    /* come back from SIGFPE, at the risk of a lock left held */
+    bool spell;      /* write `request` in the library's own words, */
+    bool spell_bits; /* with its keys given as bits, and not as numbers */
+    Request request;
 } Setup;
 
 typedef enum Stage { STAGE_STARTING, STAGE_READY, STAGE_BAD_TARGET, STAGE_NO_DEVICE } Stage;
@@ -82,6 +94,7 @@ typedef enum Stage { STAGE_STARTING, STAGE_READY, STAGE_BAD_TARGET, STAGE_NO_DEV
 typedef struct Hall {
     Setup setup;
     _Atomic uint32_t stage;
+    _Atomic uint32_t bell; /* rung with each request, where one thread serves all the lanes */
     Error error;
     Profile profile;
     char device[128]; /* the GPU, driver and runtime */
@@ -91,6 +104,7 @@ typedef struct Hall {
 
 /* One lane's part of the shared memory, as one process has mapped it. */
 typedef struct Berth {
+    Hall *hall;
     Slot *slot;
     uint8_t *window;
     uint8_t *arena; /* for an image too large for the window */
@@ -105,6 +119,18 @@ static inline uint8_t *berth_image(const Berth *berth, const Plan *plan) {
     return plan->size <= WINDOW_SIZE ? berth->window : berth->arena;
 }
 
+/* Where in an arena a second image lies. */
+static inline int64_t twin_at(int64_t arena_size) {
+    return arena_size / 2 / WINDOW_SIZE * WINDOW_SIZE;
+}
+
 uint64_t request_seal(const Request *request);
+
+/* For an executor. The first replaces the request that was served last by a newer one, if there is
+ * one. A request counts only if its seal holds, so a scribble on the slot starts no call. */
+bool slot_take(const Slot *slot, Request *request);
+void slot_answer(Slot *slot, const Request *request);
+void hall_announce(Hall *hall, Stage stage);
+_Noreturn void hall_give_up(Hall *hall, Stage stage, const Error *error);
 
 #endif

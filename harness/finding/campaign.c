@@ -36,10 +36,11 @@ static bool save_input(Campaign *campaign, Bytes input) {
 static void take_stock(Campaign *campaign) {
     Board *board = campaign->crew.board;
     Tally *tally = campaign->tally;
-    tally->checked = tally->unsupported = tally->steered = 0;
+    tally->checked = tally->unsupported = tally->undelivered = tally->steered = 0;
     for (const Lane *lane = board->lanes; lane < board->lanes + campaign->orders->lanes; lane++) {
         tally->checked += lane->checked;
         tally->unsupported += lane->unsupported;
+        tally->undelivered += lane->undelivered;
         tally->steered += lane->steered;
         tally->longest_line = max_of(tally->longest_line, lane->longest);
         tally->most_lines = max_of(tally->most_lines, lane->most_lines);
@@ -147,7 +148,8 @@ static bool is_over(const Campaign *campaign) {
     bool started = campaign->tally->checked + campaign->tally->unsupported > 0 ||
                    campaign->tally->triage_seconds > 0;
     return triage->broken || stop_requested() ||
-           now() > orders->deadline + (started ? 0 : START_GRACE_SECONDS);
+           now() > (started ? orders->deadline
+                            : fmax(orders->deadline, campaign->started) + START_GRACE_SECONDS);
 }
 
 static bool runs_are_spent(const Campaign *campaign) {

@@ -12,9 +12,10 @@
 typedef struct Tally {
     uint64_t checked;
     uint64_t unsupported;
-    uint64_t steered;  /* drawn, and then turned away from a known bug */
-    uint32_t coverage; /* edges, launches and features of cases */
-    uint32_t restarts; /* of the executor */
+    uint64_t undelivered; /* the framework could not be given the exact layout */
+    uint64_t steered;     /* drawn, and then turned away from a known bug */
+    uint32_t coverage;    /* edges, launches and features of cases */
+    uint32_t restarts;    /* of the executor */
     int64_t longest_line;
     int64_t most_lines;
     double start_seconds; /* until the first case was sent */

@@ -33,8 +33,9 @@ void inquiry_close(Inquiry *inquiry) {
 
 bool inquiry_conduct(Inquiry *inquiry, double seconds, Trigger *trigger, Signatures *signatures) {
     double start = now(), timeout = inquiry->prober->timeout;
-    if (inquiry->verdict.kind == KIND_HANG && timeout > QUICK_TIMEOUT)
-        inquiry->prober->timeout = QUICK_TIMEOUT;
+    double quick = QUICK_TIMEOUT * patience_with(&inquiry->prober->profile);
+    if (inquiry->verdict.kind == KIND_HANG && timeout > quick)
+        inquiry->prober->timeout = quick;
     inquiry->deadline = start + seconds * SHRINKING_SHARE;
     shrink(inquiry);
     inquiry->deadline = start + seconds;

@@ -1,16 +1,21 @@
 #include "harness/finding/prober.h"
 
 #include "harness/case/input.h"
+#include "harness/case/keys.h"
 
 #include <math.h>
 #include <unistd.h>
+
+double patience_with(const Profile *profile) {
+    return profile->compiles ? 15 : profile->python ? 3 : 1;
+}
 
 Prober *prober_create(const TargetFile *file, const Profile *profile, int gpu, double timeout) {
     Prober *prober = allocate(1, sizeof *prober);
     prober->file = file;
     prober->profile = *profile;
     prober->gpu = gpu;
-    prober->timeout = timeout;
+    prober->timeout = timeout * patience_with(profile);
     prober->deadline = INFINITY;
     prober->bench_count = 1;
     return prober;
@@ -202,7 +207,9 @@ bool prober_spell(Prober *prober, const Case *c, sortfuzz_spelling *spelling) {
         return false;
     Executor executor;
     Error ignored;
-    Setup setup = {.gpu = -1, .spell = true, .call = call_of(c, case_features(c))};
+    Setup setup = {
+        .gpu = -1, .spell = true, .spell_bits = keys_need_bits(c), .request.plan = plan_of(c)};
+    request_describe(&setup.request, c, case_features(c));
     bool spelled = executor_create(&executor, prober->file, &setup, &ignored) &&
                    executor_launch(&executor, &ignored) && executor_await(&executor, &ignored);
     *spelling = spelled ? executor.hall->spelling : (sortfuzz_spelling){0};

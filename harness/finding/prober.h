@@ -34,6 +34,9 @@ typedef struct Prober {
     Symbols symbols;
 } Prober;
 
+/* How many times the usual timeout a target gets: an interpreter is slow, and a compiler slower. */
+double patience_with(const Profile *profile);
+
 /* Starts nothing until it is needed. */
 Prober *prober_create(const TargetFile *file, const Profile *profile, int gpu, double timeout);
 void prober_destroy(Prober *prober);

@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-/* Keeps the last word outside all brackets: "void ns::f<int>(int*) const" gives "f". */
+/* Keeps the last word outside all brackets: "void ns::f<int>(int*) const" gives "f". A lambda
+ * goes by the function around it. */
 static void shorten(const char *full, char *name, size_t size) {
     char outside[1024];
     size_t length = 0;
@@ -22,7 +23,7 @@ static void shorten(const char *full, char *name, size_t size) {
     const char *last = "";
     char *rest = outside;
     for (char *word; (word = strsep(&rest, " :"));)
-        last = *word && strcmp(word, "const") != 0 ? word : last;
+        last = *word && strcmp(word, "const") != 0 && strcmp(word, "operator") != 0 ? word : last;
     /* The compiler's copies of a function end in .isra.0 and the like. */
     snprintf(name, size, "%.*s", (int)strcspn(last, ".?"), last);
     text_tame(name, size);
@@ -33,7 +34,8 @@ static Bytes look_up(const Frame *frame) {
     char address[32];
     SET_TEXT(address, "0x%" PRIx64, frame->address);
     Path module = path_of("%.*s", (int)sizeof frame->module - 1, frame->module);
-    const char *const argv[] = {"addr2line", "-C", "-f", "-i", "-e", module.text, address, NULL};
+    const char *const argv[] = {"addr2line", "-C",        "-r",    "-f", "-i",
+                                "-e",        module.text, address, NULL};
     Bytes output;
     Error ignored;
     return process_capture(argv, &output, &ignored) ? output : bytes_copy("??\n??", 6);
@@ -43,8 +45,15 @@ static uint32_t frame_count(const Fault *fault) {
     return (uint32_t)min_of(fault->frame_count, MAX_FRAMES);
 }
 
+/* A Python target's code is in any library but the interpreter and the system's. */
 static bool is_in(const Frame *frame, const TargetFile *file) {
-    return !strncmp(frame->module, file->path.text, sizeof frame->module - 1);
+    static const char *const others[] = {"python", "libpython",  "libc.",  "libstdc++",
+                                         "libgcc", "libpthread", "libffi", "_ctypes"};
+    Path module = path_of("%.*s", (int)sizeof frame->module - 1, frame->module);
+    for (size_t i = 0; file->nursery && i < COUNT_OF(others); i++)
+        if (!strncmp(path_last_part(module.text), others[i], strlen(others[i])))
+            return false;
+    return file->nursery || !strncmp(module.text, file->path.text, sizeof frame->module - 1);
 }
 
 void stack_culprit(Symbols *symbols, const Fault *fault, const TargetFile *file, char *name,
@@ -73,7 +82,8 @@ void stack_culprit(Symbols *symbols, const Fault *fault, const TargetFile *file,
 }
 
 void stack_print(FILE *out, const Fault *fault, const TargetFile *file, const char *indent) {
-    uint32_t end = frame_count(fault);
+    /* A framework's stack is deep, and each look into its libraries is slow. */
+    uint32_t end = (uint32_t)min_of(frame_count(fault), file->nursery ? 8 : MAX_FRAMES);
     while (end > 0 && !is_in(&fault->frames[end - 1], file))
         end--;
     int number = 0;

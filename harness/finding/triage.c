@@ -88,8 +88,8 @@ static Finding *file_finding(Triage *triage, Finding *finding, const Probe *prob
         sortfuzz_spelling spelling;
         /* The scratch and the form of the result can be watched only through the target. */
         Rule rule = probe->verdict.rule;
-        bool spelled =
-            (rule < RULE_SCRATCH || rule == RULE_AXIS) && prober_spell(prober, &c, &spelling);
+        bool spelled = (rule < RULE_SCRATCH || rule == RULE_AXIS || prober->profile.python) &&
+                       prober_spell(prober, &c, &spelling);
         save(triage, finding,
              &(Dossier){prober->file, &prober->profile, prober->device, probe,
                         spelled ? &spelling : NULL});

@@ -160,12 +160,19 @@ static bool vary_offset(Variant *variant, int64_t lead) {
     return variant_move(variant, &geometry);
 }
 
+/* Not to an op that lacks a flag of this call, since the flag may be what matters. */
+static bool vary_op(Case *c, int op) {
+    uint32_t features = case_features(c);
+    case_set_op(c, op);
+    return case_features(c) == features;
+}
+
 static bool set_facet(Variant *variant, Facet facet, int value) {
     Case *c = &variant->c;
     int64_t rank = max_of(c->rank, 1);
     switch (facet) {
     case FACET_DTYPE: variant_set_dtype(variant, value); break;
-    case FACET_OP: case_set_op(c, value); break;
+    case FACET_OP: return vary_op(c, value);
     case FACET_DESCENDING: c->descending = value; break;
     case FACET_STABLE: c->stable = value; break;
     case FACET_PLACEMENT: return vary_placement(variant, value);

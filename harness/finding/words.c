@@ -41,6 +41,8 @@ static const char *family_words(uint32_t dtypes, const Profile *profile) {
 
 static void add_facet(Phrases *phrases, Facet facet, uint32_t values, const Profile *profile) {
     const char *family = facet == FACET_DTYPE ? family_words(values, profile) : NULL;
+    if (facet == FACET_OP && values == (profile->ops & SORTFUZZ_ALL_OPS))
+        family = "a full sort";
     uint32_t rest = profile->dtypes & ~values;
     bool by_exception =
         facet == FACET_DTYPE && rest && __builtin_popcount(rest) * 2 < __builtin_popcount(values);

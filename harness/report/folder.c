@@ -2,7 +2,7 @@
 
 #include "harness/case/input.h"
 #include "harness/report/markdown.h"
-#include "harness/report/repro.h"
+#include "harness/report/reproducer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -49,13 +49,13 @@ static bool write_texts(const Finding *finding, const Dossier *dossier, const ch
         size_t size;
         FILE *out = open_text(&text, &size);
         if (is_repro)
-            repro_write(out, &c, dossier, finding);
+            reproducer_write(out, &c, dossier, finding);
         else
             markdown_write(out, finding, dossier, target);
         fclose(out);
-        saved =
-            file_write(path_of("%s/%s", folder, is_repro ? repro_name(dossier) : "report.md").text,
-                       text, size, error);
+        saved = file_write(
+            path_of("%s/%s", folder, is_repro ? reproducer_name(dossier) : "report.md").text, text,
+            size, error);
         free(text);
     }
     return saved;

@@ -3,7 +3,7 @@
 #include "harness/case/input.h"
 #include "harness/case/keys.h"
 #include "harness/report/describe.h"
-#include "harness/report/repro.h"
+#include "harness/report/reproducer.h"
 
 #include <inttypes.h>
 
@@ -105,7 +105,7 @@ static void write_commands(FILE *out, const Finding *finding, const Dossier *dos
             finding->group
                 ? ", by making the first call from several threads, which may not be enough"
                 : "");
-    repro_command(out, dossier, dossier->file->path.text);
+    reproducer_command(out, dossier);
     fputc('\n', out);
 }
 

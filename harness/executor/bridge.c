@@ -1,0 +1,240 @@
+/* The executor's side of the slots, for a Python process, which loads this with ctypes and serves
+ * every lane from one thread. targets/python/bridge.py is the other half. */
+#include "harness/base/file.h"
+#include "harness/base/process.h"
+#include "harness/executor/coverage.h"
+#include "harness/executor/faults.h"
+
+#include <dlfcn.h>
+
+/* A request as Python reads it: nothing but words. */
+typedef struct Ticket {
+    int64_t op, dtype, features, rank, axis, k, threads, kept;
+    int64_t large;   /* the image is in the arena, not the window */
+    int64_t twin_at; /* in the arena, or -1 */
+    struct {
+        int64_t at, count, origin; /* bytes, elements and elements */
+    } arrays[3];                   /* keys, sorted, indices */
+    int64_t shape[MAX_RANK], strides[MAX_RANK], out_strides[MAX_RANK];
+} Ticket;
+
+typedef struct Declaration {
+    sortfuzz_contract contract;
+    const char *library, *leeway_source;
+    uint32_t device, dtypes, ops, accepts, leeway, by_bits_ops, keys_only_ops, compiles, has_twin;
+    int32_t max_rank;
+    int64_t max_count;
+} Declaration;
+
+typedef struct Orders {
+    int64_t lanes, opens, arena_size, window_size, spell, spell_bits;
+} Orders;
+
+SORTFUZZ_EXPORT bool bridge_open(int hall, Orders *orders, Ticket *ticket);
+SORTFUZZ_EXPORT void bridge_declare(const Declaration *declared);
+SORTFUZZ_EXPORT void bridge_spell(const char *prelude, const char *body);
+SORTFUZZ_EXPORT void bridge_watch_launches(const char *module);
+SORTFUZZ_EXPORT void *bridge_memory(int lane, bool large);
+SORTFUZZ_EXPORT void bridge_ready(const char *device);
+SORTFUZZ_EXPORT void bridge_give_up(bool bad_target, const char *reason);
+SORTFUZZ_EXPORT int bridge_next(void);
+SORTFUZZ_EXPORT void bridge_fail(int lane, int status, const char *thrown, const char *message);
+SORTFUZZ_EXPORT void bridge_reshape(int lane, int dtype, int rank, const int64_t *shape);
+SORTFUZZ_EXPORT void bridge_lose_twin(int lane);
+SORTFUZZ_EXPORT void bridge_answer(void);
+
+static struct {
+    Hall *hall;
+    Setup setup;
+    Ticket *ticket;
+    Berth berths[MAX_LANES];
+    Request requests[MAX_LANES];
+    int batch[MAX_LANES]; /* the lanes that have been served and not yet answered */
+    int batch_size;
+    int turn; /* the lane to look at next */
+    bool tracing;
+    Trace trace;
+} self;
+
+static void write_ticket(const Request *request) {
+    static const Array arrays[] = {ARRAY_KEYS, ARRAY_SORTED, ARRAY_INDICES};
+    const sortfuzz_call *call = &request->call;
+    Ticket *ticket = self.ticket;
+    *ticket = (Ticket){call->op,
+                       call->dtype,
+                       call->features,
+                       call->rank,
+                       call->axis,
+                       request->k,
+                       call->threads,
+                       request->kept,
+                       request->plan.size > WINDOW_SIZE,
+                       .twin_at = request->twin ? twin_at(self.setup.arena_size) : -1};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        const Span *span = &request->plan.spans[arrays[i]];
+        int64_t size = max_of(span->element_size, 1);
+        ticket->arrays[i].at = span->at;
+        ticket->arrays[i].count = span->size / size;
+        ticket->arrays[i].origin = (span->origin - span->at) / size;
+    }
+    memcpy(ticket->shape, call->shape, sizeof call->shape);
+    memcpy(ticket->strides, call->strides, sizeof call->strides);
+    memcpy(ticket->out_strides, call->out_strides, sizeof call->out_strides);
+}
+
+bool bridge_open(int hall, Orders *orders, Ticket *ticket) {
+    Error error;
+    self.hall = shared_map(hall, 0, sizeof(Hall), &error);
+    if (!self.hall)
+        return false;
+    const Setup *setup = memcpy(&self.setup, &self.hall->setup, sizeof self.setup);
+    self.ticket = ticket;
+    *orders = (Orders){setup->lanes, setup->gpu >= 0, setup->arena_size,
+                       WINDOW_SIZE,  setup->spell,    setup->spell_bits};
+    write_ticket(&setup->request);
+    for (int lane = 0; lane < setup->lanes; lane++) {
+        if (!berth_map(&self.berths[lane], hall, setup, lane, &error))
+            hall_give_up(self.hall, STAGE_NO_DEVICE, &error);
+        self.requests[lane].ticket = self.berths[lane].slot->asked;
+    }
+    if (setup->blocking)
+        setenv("CUDA_LAUNCH_BLOCKING", "1", 1);
+    return true;
+}
+
+/* The profile of a compiled target must have a function to call. */
+static int32_t never_called(sortfuzz_call *call) {
+    (void)call;
+    return SORTFUZZ_UNSUPPORTED;
+}
+
+void bridge_declare(const Declaration *declared) {
+    Profile *profile = &self.hall->profile;
+    Error error;
+    sortfuzz_target target = {.library = declared->library,
+                              .device = declared->device,
+                              .dtypes = declared->dtypes,
+                              .ops = SORTFUZZ_ALL_OPS,
+                              .max_rank = declared->max_rank,
+                              .serial = true,
+                              .max_count = declared->max_count,
+                              .contract = declared->contract,
+                              .sort = never_called};
+    if (!profile_of(&target, profile, &error))
+        hall_give_up(self.hall, STAGE_BAD_TARGET, &error);
+    profile->ops = declared->ops;
+    profile->accepts = declared->accepts;
+    profile->python = profile->can_spell = true;
+    profile->compiles = declared->compiles;
+    profile->has_twin = declared->has_twin;
+    profile->contract.leeway = declared->leeway;
+    profile->contract.by_bits_ops = declared->by_bits_ops;
+    profile->contract.keys_only_ops = declared->keys_only_ops;
+    SET_TEXT(profile->contract.leeway_source, "%s", declared->leeway_source);
+    text_tame(profile->contract.leeway_source, sizeof profile->contract.leeway_source);
+}
+
+void bridge_spell(const char *prelude, const char *body) {
+    SET_TEXT(self.hall->spelling.prelude, "%s", prelude);
+    SET_TEXT(self.hall->spelling.body, "%s", body);
+}
+
+/* The fuzzing goes on without this feedback where there is no CUPTI, or it does not suit the
+ * driver. */
+void bridge_watch_launches(const char *module) {
+    void *library = self.setup.launches ? dlopen(module, RTLD_NOW) : NULL;
+    void *address = library ? dlsym(library, "launches_watch") : NULL;
+    bool (*watch)(LaunchWatcher *);
+    memcpy(&watch, &address, sizeof address);
+    if (address)
+        watch(trace_launch);
+}
+
+void *bridge_memory(int lane, bool large) {
+    return large ? self.berths[lane].arena : self.berths[lane].window;
+}
+
+/* Only now are faults ours to record: a framework may set handlers of its own as it starts. */
+void bridge_ready(const char *device) {
+    SET_TEXT(self.hall->device, "%s", device);
+    text_tame(self.hall->device, sizeof self.hall->device);
+    faults_record_in(&self.hall->fault);
+    faults_prepare_thread(NULL);
+    hall_announce(self.hall, STAGE_READY);
+}
+
+void bridge_give_up(bool bad_target, const char *reason) {
+    Error error;
+    error_set(&error, "%s", reason);
+    hall_give_up(self.hall, bad_target ? STAGE_BAD_TARGET : STAGE_NO_DEVICE, &error);
+}
+
+static Reply *reply_of(int lane) {
+    return &self.berths[lane].slot->reply;
+}
+
+static void begin(int lane) {
+    const Request *request = &self.requests[lane];
+    const sortfuzz_call *call = &request->call;
+    Reply *reply = reply_of(lane);
+    write_ticket(request);
+    reply->status = SORTFUZZ_OK;
+    reply->spoiled = false;
+    reply->twin = request->twin;
+    reply->thrown[0] = '\0';
+    reply->result = (sortfuzz_result){.dtype = call->dtype, .rank = call->rank};
+    memcpy(reply->result.shape, call->shape, sizeof call->shape);
+    if (call->axis >= -call->rank && call->axis < call->rank)
+        reply->result.shape[(call->axis + call->rank) % call->rank] = request->kept;
+    self.batch[self.batch_size++] = lane;
+    self.tracing = true;
+    trace_begin(&self.trace);
+}
+
+/* The next lane with a request, or -1 when it is time to answer those that have been served. */
+int bridge_next(void) {
+    if (self.tracing)
+        trace_end(&self.trace, reply_of(self.batch[self.batch_size - 1]));
+    self.tracing = false;
+    /* On a GPU one wait serves a whole batch. Half the lanes leaves the rest at work meanwhile. */
+    int most = self.hall->profile.device == SORTFUZZ_CUDA ? (self.setup.lanes + 1) / 2 : 1;
+    while (self.batch_size < most) {
+        uint32_t bell = self.hall->bell;
+        for (int i = 0; i < self.setup.lanes; i++) {
+            int lane = self.turn++ % self.setup.lanes;
+            self.turn %= self.setup.lanes;
+            if (slot_take(self.berths[lane].slot, &self.requests[lane])) {
+                begin(lane);
+                return lane;
+            }
+        }
+        if (self.batch_size)
+            break;
+        word_wait(&self.hall->bell, bell, 60);
+    }
+    return -1;
+}
+
+void bridge_fail(int lane, int status, const char *thrown, const char *message) {
+    Reply *reply = reply_of(lane);
+    reply->spoiled = status == STATUS_SPOILED;
+    reply->status = reply->spoiled ? SORTFUZZ_CUDA_ERROR : status;
+    SET_TEXT(reply->thrown, "%s", thrown);
+    SET_TEXT(reply->result.message, "%s", message);
+}
+
+void bridge_reshape(int lane, int dtype, int rank, const int64_t *shape) {
+    sortfuzz_result *result = &reply_of(lane)->result;
+    *result = (sortfuzz_result){.dtype = (uint32_t)dtype, .rank = rank};
+    memcpy(result->shape, shape, (size_t)min_of(rank, MAX_RANK) * sizeof *shape);
+}
+
+void bridge_lose_twin(int lane) {
+    reply_of(lane)->twin = false;
+}
+
+void bridge_answer(void) {
+    for (int i = 0; i < self.batch_size; i++)
+        slot_answer(self.berths[self.batch[i]].slot, &self.requests[self.batch[i]]);
+    self.batch_size = 0;
+}

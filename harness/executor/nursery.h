@@ -1,0 +1,25 @@
+/* A nursery: a Python process that has imported a target's framework, and forks its executors. So
+ * a crash costs a fork, and not an import. */
+#ifndef SORTFUZZ_NURSERY_H
+#define SORTFUZZ_NURSERY_H
+
+#include "harness/base/file.h"
+#include "harness/base/process.h"
+
+typedef struct Nursery {
+    Path python;
+    int gpu;
+    Process process;
+    int socket;
+} Nursery;
+
+/* `python` is an interpreter, or the folder of an environment. Starts nothing. */
+Nursery *nursery_create(const char *python, int gpu);
+
+/* Starts an executor for the target on a hall, as a child of ours. */
+bool nursery_fork(Nursery *nursery, const char *target, int hall, Process *child, Error *error);
+
+/* It starts again if it is needed. */
+void nursery_stop(Nursery *nursery);
+
+#endif

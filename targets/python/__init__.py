@@ -1,0 +1,1 @@
+"""The Python executor: it calls a framework for sortfuzz, and never judges."""

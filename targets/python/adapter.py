@@ -1,0 +1,166 @@
+"""How sortfuzz reaches one framework.
+
+An adapter writes each step as Python source. The worker compiles that source and a reproducer
+quotes it, so the two cannot differ. The defaults here hand data over through NumPy.
+"""
+
+from __future__ import annotations
+
+import importlib
+from typing import Any, Callable, Tuple
+
+from .terms import DTYPES, SIZES, Declaration, Form, UnavailableError
+
+Tensor = Any
+Dims = Tuple[int, ...]
+
+
+class Adapter:
+    install = ""  # the command that installs the framework
+    dense = False  # its tensors have no strides, so x is shaped on the host and then uploaded
+    forks = True  # a process may fork after its imports, before any work
+    listed = "{}.reshape(-1).tolist()"  # a tensor as a flat list of numbers
+
+    def __init__(self, gpu: bool) -> None:
+        self.gpu = gpu
+        self.names: dict[str, Any] = {}  # what the imports have bound
+        self._compiled: dict[str, Any] = {}
+
+    # What each framework must say.
+
+    def imports(self) -> str:
+        """Statements that import it as its users do, and NumPy as np. They start no device."""
+        raise NotImplementedError
+
+    def declare(self) -> Declaration:
+        """What this version offers and promises. It must not start a GPU."""
+        raise NotImplementedError
+
+    def spell_call(self, form: Form) -> str:
+        """Statements that sort `x` and set `values`, `indices` or both, or else UnsupportedError.
+
+        {axis}, {k} and {threads} are filled in. With form.out, those two already are the views to
+        write to. With form.in_place, `values` need not be set.
+        """
+        raise NotImplementedError
+
+    # What it may say.
+
+    def open(self) -> str:
+        """Starts the device and names it, or raises UnavailableError."""
+        return "CPU"
+
+    def pin(self, address: int, size: int) -> None:
+        """Told of the memory that holds each lane's small cases, after `open`."""
+
+    def twin(self) -> Adapter | None:
+        """The CPU form that a GPU target is held against. It shares these imports."""
+        return type(self)(gpu=False) if self.gpu else None
+
+    def spell_upload(self, array: str, dtype: str) -> str:
+        """A NumPy array as a tensor on the device. A bfloat16 one arrives as its uint16 bits."""
+        return array
+
+    def spell_view(self, dtype: str) -> str:
+        """A view of the flat {storage} with {shape}, {strides} and {offset}, all in elements.
+
+        {byte_strides} and {byte_offset} are there too. A dense framework needs none.
+        """
+        raise NotImplementedError
+
+    def strides(self, tensor: Tensor) -> Dims:
+        """Read back from a view, in elements."""
+        return tuple(stride // tensor.itemsize for stride in tensor.strides)
+
+    def describe(self, tensor: Tensor) -> tuple[str, Dims]:
+        """The name of its dtype, and its shape."""
+        return str(tensor.dtype), tuple(tensor.shape)
+
+    def download(self, tensor: Tensor) -> Any:
+        """As a NumPy array with the same bits. This waits for the work behind it."""
+        return self.names["np"].asarray(tensor)
+
+    def on_gpu(self, tensor: Tensor) -> bool:
+        """Asked of each result of a GPU target, so that none runs on the CPU unnoticed."""
+        return False
+
+    def wait(self) -> None:
+        """Waits for what `save` and `deliver` have left under way, once for each batch."""
+
+    # The rest moves keys through NumPy. A framework with a faster way replaces all four.
+
+    def spell_storage(self, dtype: str, bits: bool) -> str:
+        """Flat storage from the list `keys` or `bits`: on the device, unless it is dense."""
+        held = _held_as(dtype)
+        if bits:
+            array = f'np.array(bits, "uint{SIZES[dtype] * 8}").view("{held}")'
+        elif dtype == "bfloat16":
+            array = '(np.array(keys, "float32").view("uint32") >> 16).astype("uint16")'
+        else:
+            array = f'np.array(keys, "{held}")'
+        return array if self.dense else self.spell_upload(array, dtype)
+
+    def load(self, memory: memoryview, at: int, count: int, dtype: str) -> Tensor:
+        """The same storage from `count` elements at a byte offset of the image."""
+        array = self.names["np"].frombuffer(memory[at : at + count * SIZES[dtype]], _held_as(dtype))
+        return array if self.dense else self.function("a", self.spell_upload("a", dtype))(array)
+
+    def save(self, storage: Tensor, memory: memoryview, at: int, dtype: str) -> None:
+        """Brings back what `load` made, so that the checker sees each write to it."""
+        if not self.dense:
+            array = self.download(storage)
+            self.names["np"].ndarray(array.shape, array.dtype, memory, at)[...] = array
+
+    def deliver(
+        self, tensor: Tensor, memory: memoryview, at: int, strides: Dims, dtype: str
+    ) -> None:
+        """Writes a result into the image, with its first element at a byte offset."""
+        array, size = self.download(tensor), SIZES[dtype]
+        held = array.dtype if array.itemsize == size else dtype
+        steps = [stride * size for stride in strides]
+        self.names["np"].ndarray(array.shape, held, memory, at, steps)[...] = array
+
+    # For adapters to use.
+
+    def start(self) -> None:
+        if self.names:
+            return
+        names: dict[str, Any] = {}
+        try:
+            exec(self.imports(), names)
+        except ModuleNotFoundError as error:
+            missing = f"{error.name} is not installed for this Python"
+            raise UnavailableError(f"{missing}: {self.install}, or use --python") from error
+        self.names = names
+
+    def function(self, parameters: str, expression: str) -> Callable[..., Any]:
+        if expression not in self._compiled:
+            self._compiled[expression] = eval(f"lambda {parameters}: {expression}", self.names)
+        compiled: Callable[..., Any] = self._compiled[expression]
+        return compiled
+
+    def works(self, expression: str) -> bool:
+        """Asks what this version offers by trying it."""
+        try:
+            eval(expression, self.names)
+        except Exception:
+            return False
+        return True
+
+
+def _held_as(dtype: str) -> str:
+    return "uint16" if dtype == "bfloat16" else dtype
+
+
+NUMPY_DTYPES = tuple(dtype for dtype in DTYPES if dtype != "bfloat16")
+FRAMEWORKS = (
+    *("cupy", "jax.cpu", "jax.gpu", "mlx.cpu", "numpy", "paddle.cpu", "paddle.gpu"),
+    *("tensorflow.cpu", "tensorflow.gpu", "torch.cpu", "torch.cuda"),
+)
+
+
+def adapter_for(name: str) -> Adapter:
+    """The class Sorts in the file named for the first word of one of FRAMEWORKS."""
+    module = importlib.import_module(f".{name.partition('.')[0]}_sorts", __package__)
+    adapter: Adapter = module.Sorts(gpu=name.endswith(("gpu", "cuda", "cupy")))
+    return adapter

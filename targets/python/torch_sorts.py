@@ -1,0 +1,152 @@
+"""torch.sort, argsort, topk and kthvalue, with out= and in place. It needs no NumPy."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .adapter import Adapter, Dims, Tensor
+from .terms import (
+    DTYPES,
+    SIZES,
+    Declaration,
+    Feature,
+    Form,
+    Leeway,
+    Op,
+    Term,
+    UnavailableError,
+    UnsupportedError,
+)
+
+
+class Sorts(Adapter):
+    install = "pip install torch"
+
+    def imports(self) -> str:
+        return "import torch"
+
+    @property
+    def torch(self) -> Any:
+        return self.names["torch"]
+
+    def declare(self) -> Declaration:
+        stable = self.works("torch.sort(torch.ones(1), stable=True)")
+        return Declaration(
+            library=f"PyTorch {self.torch.__version__}",
+            dtypes=[dtype for dtype in DTYPES if hasattr(self.torch, dtype)],
+            ops=(Op.SORT, Op.ARGSORT, Op.BOTH, Op.TOPK, Op.TOPK_UNSORTED, Op.KTHVALUE),
+            accepts=(Feature.DESCENDING | Feature.SCALAR | Feature.BATCHED | Feature.INNER_AXIS)
+            | (Feature.BAD_AXIS | Feature.STRIDED | Feature.STRIDED_OUT | Feature.IN_PLACE)
+            | (Feature.NAN | Feature.ALTERNATE | Feature.STABLE * stable)
+            | Feature.THREADS * (not self.gpu),
+            terms=Term.MAY_REWRITE_NAN,
+            order_source="the docs of torch.sort, torch.topk and torch.kthvalue",
+            stability_source="torch.sort and torch.argsort, parameter stable: the order of "
+            "equivalent elements is preserved",
+            memory_source="torch.sort, parameter out; the Developer FAQ, How does out= work in "
+            "PyTorch: a tensor of the right shape keeps its strides",
+            leeway=Leeway.NAN,
+            leeway_source="The docs do not mention NaN. The comparisons in "
+            "aten/src/ATen/native/cpu/SortingKernel.cpp and cuda/SortingCommon.cuh make it greatest",
+        )
+
+    def open(self) -> str:
+        torch = self.torch
+        torch.set_num_threads(1)
+        if not self.gpu:
+            return "CPU"
+        if not torch.cuda.is_available():
+            built = f"for CUDA {torch.version.cuda}" if torch.version.cuda else "without CUDA"
+            raise UnavailableError(f"PyTorch {torch.__version__}, built {built}, finds no GPU")
+        return f"{torch.cuda.get_device_name()}, runtime {torch.version.cuda}"
+
+    def pin(self, address: int, size: int) -> None:
+        if self.gpu:
+            self.torch.cuda.cudart().cudaHostRegister(address, size, 0)
+
+    def spell_call(self, form: Form) -> str:
+        name, arguments = form.op.name.lower(), "x, dim={axis}"
+        if form.op in (Op.TOPK, Op.TOPK_UNSORTED):
+            name, arguments = "topk", f"x, {{k}}, dim={{axis}}, largest={form.descending}"
+            arguments += ", sorted=False" * (form.op == Op.TOPK_UNSORTED)
+        elif form.op == Op.KTHVALUE:
+            arguments = "x, {k}, dim={axis}, keepdim=True"
+        else:
+            name = "argsort" if form.op == Op.ARGSORT else "sort"
+            arguments += ", descending=True" * form.descending + ", stable=True" * form.stable
+        arguments += self._spell_out(form)
+        results = "indices" if form.op == Op.ARGSORT else "values, indices"
+        call = f"{results} = torch.{name}({arguments})"
+        if form.uses(Feature.THREADS):
+            threads = "torch.set_num_threads"
+            return f"{threads}({{threads}})\ntry:\n    {call}\nfinally:\n    {threads}(1)"
+        return call
+
+    def _spell_out(self, form: Form) -> str:
+        """The alternate form is an out= of empty tensors, which PyTorch resizes."""
+        fresh = "x.new_empty(0, dtype=torch.long)"
+        indices = "indices" if form.out and form.has_indices else fresh
+        if form.op != Op.ARGSORT:
+            values = "x" if form.in_place else "values" if form.out else "x.new_empty(0)"
+            return f", out=({values}, {indices})" * (form.in_place or form.out or form.alternate)
+        flags = ", stable=True" * form.stable
+        if not self.works(f"torch.argsort(torch.ones(1){flags})"):
+            raise UnsupportedError
+        has_out = self.works(f"torch.argsort(torch.ones(1){flags}, out=torch.ones(1).long())")
+        if form.out and not has_out:
+            raise UnsupportedError
+        return f", out={indices}" * (has_out and (form.out or form.alternate))
+
+    def spell_view(self, dtype: str) -> str:
+        return "{storage}.as_strided({shape}, {strides}, {offset})"
+
+    def strides(self, tensor: Tensor) -> Dims:
+        strides: Dims = tensor.stride()
+        return strides
+
+    def describe(self, tensor: Tensor) -> tuple[str, Dims]:
+        return str(tensor.dtype)[len("torch.") :], tuple(tensor.shape)
+
+    def on_gpu(self, tensor: Tensor) -> bool:
+        return bool(tensor.is_cuda)
+
+    def wait(self) -> None:
+        if self.gpu:
+            self.torch.cuda.synchronize()
+
+    def spell_storage(self, dtype: str, bits: bool) -> str:
+        device = ', device="cuda"' * self.gpu
+        if not bits:
+            return f"torch.tensor(keys, dtype=torch.{dtype}{device})"
+        width = SIZES[dtype] * 8
+        signed = f"[b - (b >> {width - 1} << {width}) for b in bits]"
+        return f"torch.tensor({signed}, dtype=torch.int{width}{device}).view(torch.{dtype})"
+
+    def _on_host(self, memory: memoryview, at: int, count: int, dtype: str) -> Tensor:
+        torch = self.torch
+        kind = getattr(torch, dtype)
+        if not count:
+            return torch.empty(0, dtype=kind)
+        if hasattr(torch, "frombuffer"):
+            return torch.frombuffer(memory, dtype=kind, count=count, offset=at)
+        import numpy
+
+        held = "int16" if dtype == "bfloat16" else dtype
+        tensor = torch.from_numpy(numpy.frombuffer(memory, held, count, at))
+        return tensor if held == dtype else tensor.view(kind)
+
+    def load(self, memory: memoryview, at: int, count: int, dtype: str) -> Tensor:
+        storage = self._on_host(memory, at, count, dtype)
+        return storage.cuda(non_blocking=True) if self.gpu else storage
+
+    def save(self, storage: Tensor, memory: memoryview, at: int, dtype: str) -> None:
+        if self.gpu:
+            self._on_host(memory, at, storage.numel(), dtype).copy_(storage, non_blocking=True)
+
+    def deliver(
+        self, tensor: Tensor, memory: memoryview, at: int, strides: Dims, dtype: str
+    ) -> None:
+        room = self._on_host(memory, at, (len(memory) - at) // SIZES[dtype], dtype)
+        view = room.as_strided(tensor.shape, strides)
+        # A copy to the host that changes the layout or dtype takes a second step, on the host.
+        view.copy_(tensor, non_blocking=view.is_contiguous() and view.dtype is tensor.dtype)

@@ -1,0 +1,142 @@
+"""The user's own sort(x, axis, descending, stable). docs/targets.md lists what a file may set."""
+
+from __future__ import annotations
+
+import contextlib
+import difflib
+import re
+import traceback
+from pathlib import Path
+from typing import Any, Iterable
+
+from .adapter import FRAMEWORKS, Adapter, adapter_for
+from .terms import DTYPES, Declaration, Feature, Form, Leeway, NanOrder, Op, Term, UnavailableError
+
+CALLS = Feature.DESCENDING | Feature.STABLE | Feature.SCALAR | Feature.BATCHED | Feature.NAN
+AXES = Feature.INNER_AXIS | Feature.BAD_AXIS
+LAYOUTS = Feature.STRIDED | Feature.NEGATIVE_STRIDES
+FEATURES = {name.lower(): flag for name, flag in Feature.__members__.items()}
+CONTRACT_WORDS: dict[str, int] = {
+    **{f"nan_{order.name.lower()}": order for order in NanOrder},
+    **{name.lower(): term for name, term in Term.__members__.items()},
+}
+
+
+class BadFileError(Exception):
+    """The file is no target, for the reason given."""
+
+
+def frameworks_in(path: Path) -> list[Adapter]:
+    """Those that the file seems to use. A wrong guess costs only time."""
+    words = {"numpy"}
+    with contextlib.suppress(OSError):
+        text = path.read_text(errors="replace")
+        words.update(re.findall(r"^(?:import|from) +(\w+)", text, re.MULTILINE))
+        words.update(re.findall(r"^FRAMEWORK *= *.([\w.]+)", text, re.MULTILINE))
+    named = [name for name in FRAMEWORKS if name in words]
+    # Of the others, only PyTorch's imports leave the choice of device open.
+    return [adapter_for(name) for name in named + ["torch.cpu"] * ("torch" in words)]
+
+
+class UserFile(Adapter):
+    """Mixed in before the adapter of the file's framework, which still moves the tensors."""
+
+    path: Path
+    settings: dict[str, Any]
+
+    @property
+    def names_dtypes(self) -> bool:
+        return "DTYPES" in self.settings
+
+    def refuses(self, error: Exception, features: int) -> bool:
+        """Libraries differ on whether a scalar can be sorted, so any clean error will do."""
+        return isinstance(error, NotImplementedError) or bool(features & Feature.SCALAR)
+
+    def imports(self) -> str:
+        return f'{super().imports()}\n{_spell_loading(self.path)}\nsort = loaded["sort"]'
+
+    def start(self) -> None:
+        framework = adapter_for(self.settings.get("FRAMEWORK", "numpy"))
+        framework.start()
+        self.names = {**framework.names, "sort": self.settings["sort"]}
+
+    def twin(self) -> Adapter | None:
+        return None
+
+    def _choices(self, setting: str, allowed: Iterable[str]) -> list[str]:
+        given = self.settings.get(setting, ())
+        items = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
+        # A framework's own dtype, such as np.float32 or torch.float32, serves as its name.
+        words = [str(getattr(item, "__name__", item)).rpartition(".")[2] for item in items]
+        for word in words:
+            _require_among(self.path, setting, word, list(allowed))
+        return words
+
+    def declare(self) -> Declaration:
+        offered = super().declare()
+        accepts = int(CALLS | AXES | (offered.accepts & LAYOUTS))
+        allowed = [name for name, flag in FEATURES.items() if flag & (CALLS | AXES | LAYOUTS)]
+        for word in self._choices("LACKS", allowed):
+            accepts &= ~int(FEATURES[word])
+        words = [CONTRACT_WORDS[word] for word in self._choices("CONTRACT", CONTRACT_WORDS)]
+        orders = {word for word in words if isinstance(word, NanOrder)}
+        limit = self.settings.get("MAX_COUNT", 0)
+        if len(orders) > 1:
+            raise BadFileError(f"{self.path}: CONTRACT names more than one order for NaN")
+        if not isinstance(limit, int) or limit < 0:
+            raise BadFileError(f"{self.path}: MAX_COUNT is not a whole number")
+        source = f"the contract that {self.path.name} declares, or else the default one"
+        return Declaration(
+            library=str(self.settings.get("LIBRARY", f"{self.path.name} on {offered.library}")),
+            dtypes=self._choices("DTYPES", DTYPES) if self.names_dtypes else offered.dtypes,
+            ops=[Op.BOTH if self.settings.get("INDICES", True) else Op.SORT],
+            accepts=accepts,
+            order_source=source,
+            stability_source=source,
+            memory_source=source,
+            nan_order=orders.pop() if orders else NanOrder.GREATEST,
+            terms=sum({word for word in words if isinstance(word, Term)}),
+            leeway=Leeway.KEY_BITS,
+            leeway_source="The contract takes -0 for +0, and one NaN for another",
+            max_rank=offered.max_rank,
+            max_count=limit,
+            compiles=bool(self.settings.get("COMPILES", offered.compiles)),
+        )
+
+    def spell_call(self, form: Form) -> str:
+        return f"values, indices = sort(x, {{axis}}, {form.descending}, {form.stable})"
+
+
+def _require_among(path: Path, setting: str, word: object, allowed: list[str]) -> None:
+    if word not in allowed:
+        near = difflib.get_close_matches(str(word), allowed, 1)
+        hint = f"did you mean {near[0]!r}?" if near else f"it takes {', '.join(allowed)}"
+        raise BadFileError(f"{path}: {setting} has no {word!r}; {hint}")
+
+
+def _spell_loading(path: Path) -> str:
+    folder = f"sys.path.insert(0, {str(path.parent)!a})"
+    return f"import runpy, sys\n{folder}\nloaded = runpy.run_path({str(path)!a})"
+
+
+def load(path: Path) -> Adapter:
+    names: dict[str, Any] = {}
+    try:
+        exec(_spell_loading(path), names)
+    except ImportError as error:
+        reason = f"{path}: {error}; install it, or name another interpreter with --python"
+        raise UnavailableError(reason) from error
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f":{frame.lineno}" for frame in frames if frame.filename == str(path)]
+        place = f"{path}{lines[-1] if lines else ''}"
+        raise BadFileError(f"{place}: {type(error).__name__}: {error}") from error
+    settings = names["loaded"]
+    if not callable(settings.get("sort")):
+        raise BadFileError(f"{path}: defines no function sort(x, axis, descending, stable)")
+    name = settings.get("FRAMEWORK", "numpy")
+    _require_among(path, "FRAMEWORK", name, list(FRAMEWORKS))
+    framework = adapter_for(name)
+    mixed = type("Sorts", (UserFile, type(framework)), {"path": path, "settings": settings})
+    adapter: Adapter = mixed(framework.gpu)
+    return adapter
