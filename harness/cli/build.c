@@ -1,0 +1,202 @@
+#include "harness/cli/build.h"
+
+#include "harness/cli/cache.h"
+#include "harness/cli/compiler.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <unistd.h>
+
+/* What one nvcc may take for a unit of CUB. */
+static const int64_t UNIT_MEMORY = INT64_C(3) << 29;
+
+typedef struct Work {
+    const Build *build;
+    Argv command; /* the compiler and our own flags */
+    Bytes version;
+    Path draft; /* a folder for what is not yet whole */
+    _Atomic size_t next_unit;
+    _Atomic int status; /* of the first command that failed, and why */
+    Error error;
+} Work;
+
+static Argv command_for(const Work *work, char **inputs, size_t count) {
+    Argv command = {0};
+    argv_add_all(&command, &work->command);
+    argv_add_all(&command, &(Argv){inputs, count});
+    argv_add_all(&command, &work->build->flags);
+    return command;
+}
+
+/* Frees the command. Only the first failure is shown, since the other units would repeat it. */
+static bool run(Work *work, Argv *command, Bytes *kept) {
+    Bytes output;
+    Error error;
+    int status = argv_run(command, &output, &error), clean = EXIT_CLEAN;
+    bool first = status && atomic_compare_exchange_strong(&work->status, &clean,
+                                                          status < 0 ? EXIT_BROKEN : EXIT_USAGE);
+    if (first)
+        error_set(&work->error, "%s does not compile: %s", work->build->title, error.text);
+    if (output.size && (first || (!status && !kept)))
+        fwrite(output.data, 1, output.size, stderr);
+    if (kept && !status)
+        *kept = output;
+    else
+        bytes_free(&output);
+    argv_free(command);
+    return !status;
+}
+
+/* The compiler is asked for the headers each time, since a new file can hide an old one. */
+static bool find_key(Work *work, Key *key) {
+    Argv command = command_for(work, work->build->units.words, 1);
+    *key = (Key){0};
+    key_add_bytes(key, work->version.data, work->version.size);
+    key_add_command(key, &command);
+    key_add_command(key, &work->build->units);
+    static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",
+                                            "LIBRARY_PATH"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        key_add_bytes(key, value ? value : "", value ? strlen(value) : 0);
+    }
+    argv_add(&command, "-M");
+    Bytes rules;
+    if (!run(work, &command, &rules))
+        return false;
+    key_add_rules(key, (const char *)rules.data);
+    bytes_free(&rules);
+    return true;
+}
+
+static Path object_of(const Work *work, size_t unit) {
+    return path_of("%s/%zu.o", work->draft.text, unit);
+}
+
+static void *compile_units(void *shared) {
+    Work *work = shared;
+    const Argv *units = &work->build->units;
+    for (size_t unit; !work->status && (unit = work->next_unit++) < units->count;) {
+        Argv command = command_for(work, &units->words[unit], 1);
+        argv_add(&command, "-c");
+        argv_add(&command, "-o");
+        argv_add(&command, "%s", object_of(work, unit).text);
+        run(work, &command, NULL);
+    }
+    return NULL;
+}
+
+static Argv compile_objects(Work *work) {
+    int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    int64_t wanted = min_of(core_count(), memory / UNIT_MEMORY) - 1, started = 0;
+    pthread_t *threads = allocate((size_t)max_of(wanted, 0), sizeof *threads);
+    while (started < wanted && pthread_create(&threads[started], NULL, compile_units, work) == 0)
+        started++;
+    compile_units(work);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+    free(threads);
+    Argv objects = {0};
+    for (size_t unit = 0; unit < work->build->units.count; unit++)
+        argv_add(&objects, "%s", object_of(work, unit).text);
+    return objects;
+}
+
+static bool compile(Work *work, const char *library) {
+    const Argv *units = &work->build->units;
+    Argv objects = units->count > 1 ? compile_objects(work) : (Argv){0};
+    const Argv *inputs = objects.count ? &objects : units;
+    Argv command = command_for(work, inputs->words, inputs->count);
+    argv_add(&command, "-lm");
+    argv_add(&command, "-o");
+    argv_add(&command, "%s", library);
+    bool made = !work->status && run(work, &command, NULL);
+    argv_free(&command);
+    argv_free(&objects);
+    return made;
+}
+
+/* A file that was saved again while it was being compiled must not pass for the one of the key. */
+static bool compile_into(Work *work, const Shelf *shelf, Key key, const char *library) {
+    fprintf(stderr, "compiling %s\n", work->build->title);
+    cache_sweep();
+    work->draft = path_of("%s/draft-%d", shelf->path.text, getpid());
+    Path draft = path_of("%s/%s", work->draft.text, path_last_part(library));
+    Key after;
+    bool made =
+        folder_make(work->draft.text, &work->error) && compile(work, draft.text) &&
+        find_key(work, &after) &&
+        (XXH128_isEqual(key, after) ||
+         fail(&work->error, "%s changed while it was being compiled", work->build->title)) &&
+        (rename(draft.text, library) == 0 ||
+         fail(&work->error, "%s: the compiler left no library: %s", work->build->title,
+              strerror(errno)));
+    folder_remove(work->draft.text);
+    return made;
+}
+
+static bool fetch(Work *work, TargetFile *file) {
+    Key key;
+    Shelf shelf;
+    if (!find_key(work, &key) || !shelf_open(&shelf, key, &work->error))
+        return false;
+    Path library = path_of("%s/%s.so", shelf.path.text, file->name);
+    bool ready = (path_exists(library.text) || compile_into(work, &shelf, key, library.text)) &&
+                 target_file_at(library.text, file, &work->error);
+    shelf_close(&shelf);
+    return ready;
+}
+
+int build_target(const Build *build, TargetFile *file, Error *error) {
+    Work work = {.build = build};
+    const char *source = build->units.words[0];
+    bool ready = compiler_find(source, &work.command, &work.version, &work.error);
+    if (ready) {
+        compiler_add_flags(&work.command, source, &build->flags);
+        ready = fetch(&work, file);
+    }
+    *error = work.error;
+    argv_free(&work.command);
+    bytes_free(&work.version);
+    return ready ? EXIT_CLEAN : work.status ? work.status : EXIT_BROKEN;
+}
+
+void build_set_origin(Build *build, TargetFile *file, const char *source, const Argv *cflags) {
+    if (cflags->count) {
+        char *text = argv_text(cflags);
+        argv_add(&build->options, "--cflags=%s", text);
+        free(text);
+    }
+    file->origin = build->origin =
+        (Origin){source, argv_text(&build->flags), argv_text(&build->options)};
+}
+
+bool build_of_source(Build *build, TargetFile *file, const char *source, const Argv *flags,
+                     Error *error) {
+    *build = (Build){.title = source};
+    Path whole = path_from_root(source);
+    if (path_ends_with(source, ".cu") && strpbrk(whole.text, "$`\"\\\n"))
+        return fail(error,
+                    "%s: nvcc hands its paths to a shell, so they cannot hold $, `, \" or \\",
+                    whole.text);
+    argv_add(&build->units, "%s", whole.text);
+    argv_add_all(&build->flags, flags);
+    build_set_origin(build, file, build->units.words[0], flags);
+    return true;
+}
+
+void build_blame_source(const Build *build, const TargetFile *file, Error *error) {
+    Error cause = *error;
+    size_t length = strlen(file->path.text);
+    if (build->title && !strncmp(cause.text, file->path.text, length))
+        error_set(error, "%s%s", build->title, cause.text + length);
+}
+
+void build_free(Build *build) {
+    argv_free(&build->units);
+    argv_free(&build->flags);
+    argv_free(&build->options);
+    free(build->origin.flags);
+    free(build->origin.options);
+    *build = (Build){0};
+}

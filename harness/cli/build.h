@@ -1,0 +1,36 @@
+/* Compiles a target from its source, unless the cache has it. */
+#ifndef SORTFUZZ_BUILD_H
+#define SORTFUZZ_BUILD_H
+
+#include "harness/cli/argv.h"
+#include "harness/executor/executor.h"
+
+typedef struct Build {
+    const char *title; /* for the line that says what is being compiled */
+    /* Paths from the root. They are compiled side by side, and include no header that the first
+     * does not. */
+    Argv units;
+    Argv flags;   /* beyond our usual ones */
+    Argv options; /* that make sortfuzz build it again */
+    Origin origin;
+} Build;
+
+/* Sets the path of a file that has its name. The compiler's own words go to standard error.
+ * Returns EXIT_CLEAN, EXIT_USAGE if the source does not compile, or EXIT_BROKEN. */
+int build_target(const Build *build, TargetFile *file, Error *error);
+
+/* Readies a file that was named by its source, with these words of --cflags. It is not yet built.
+ */
+bool build_of_source(Build *build, TargetFile *file, const char *source, const Argv *flags,
+                     Error *error);
+
+/* Tells the file how it is made, for its reports. `source` may be NULL. The build owns the texts.
+ */
+void build_set_origin(Build *build, TargetFile *file, const char *source, const Argv *cflags);
+
+/* Puts the title in the place of the cache's file, where an error starts with that. */
+void build_blame_source(const Build *build, const TargetFile *file, Error *error);
+
+void build_free(Build *build);
+
+#endif

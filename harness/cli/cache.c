@@ -1,0 +1,110 @@
+#include "harness/cli/cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { KEY_DIGITS = 32, KEPT_SECONDS = 30 * 24 * 3600 };
+
+void key_add_bytes(Key *key, const void *data, size_t size) {
+    Key both[] = {*key, XXH3_128bits(data, size)};
+    *key = XXH3_128bits(both, sizeof both);
+}
+
+static void key_add_file(Key *key, const char *path) {
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return;
+    key_add_bytes(key, path, strlen(path));
+    char block[1 << 16];
+    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
+        key_add_bytes(key, block, size);
+    fclose(file);
+}
+
+void key_add_command(Key *key, const Argv *command) {
+    for (size_t i = 0; i < command->count; i++) {
+        const char *word = command->words[i];
+        key_add_bytes(key, word, strlen(word));
+        key_add_file(key, word);
+        const char *library = strncmp(word, "-l", 2) ? NULL
+                              : word[2]              ? word + 2
+                                                     : command->words[i + 1];
+        for (size_t j = 0; library && j < command->count; j++) {
+            const char *folder = command->words[j] + 2;
+            if (!strncmp(command->words[j], "-L", 2))
+                key_add_file(key, library[0] == ':' ? path_of("%s/%s", folder, library + 1).text
+                                                    : path_of("%s/lib%s.a", folder, library).text);
+        }
+    }
+}
+
+void key_add_rules(Key *key, const char *rules) {
+    for (const char *at = rules; *(at += strspn(at, " \t\n"));) {
+        Path word;
+        size_t length = 0;
+        for (; *at && !strchr(" \t\n", *at); at++) {
+            at += (at[0] == '\\' && at[1] && strchr(" \t#", at[1])) || !strncmp(at, "$$", 2);
+            if (length < sizeof word.text - 1)
+                word.text[length++] = *at;
+        }
+        word.text[length] = '\0';
+        key_add_file(key, word.text);
+    }
+}
+
+static Path cache_folder(void) {
+    static const char *const places[][2] = {{"SORTFUZZ_CACHE", "/builds"},
+                                            {"XDG_CACHE_HOME", "/sortfuzz/builds"},
+                                            {"HOME", "/.cache/sortfuzz/builds"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *root = getenv(places[i][0]);
+        if (root && root[0])
+            return path_of("%s%s", root, places[i][1]);
+    }
+    return path_of(".cache/sortfuzz/builds");
+}
+
+static bool lock_folder(Shelf *shelf, Error *error) {
+    shelf->lock = open(shelf->path.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (shelf->lock >= 0 && TEMP_FAILURE_RETRY(flock(shelf->lock, LOCK_EX)) == 0)
+        return true;
+    error_set(error, "%s: %s", shelf->path.text, strerror(errno));
+    shelf_close(shelf);
+    return false;
+}
+
+bool shelf_open(Shelf *shelf, Key key, Error *error) {
+    shelf->path = path_of("%s/%016" PRIx64 "%016" PRIx64, cache_folder().text, (uint64_t)key.high64,
+                          (uint64_t)key.low64);
+    if (!folder_make(shelf->path.text, error) || !lock_folder(shelf, error)) {
+        Error cause = *error;
+        return fail(error, "%s; set SORTFUZZ_CACHE to a folder that can be written", cause.text);
+    }
+    futimens(shelf->lock, NULL);
+    return true;
+}
+
+void shelf_close(Shelf *shelf) {
+    if (shelf->lock >= 0)
+        close(shelf->lock);
+}
+
+void cache_sweep(void) {
+    Listing listing;
+    Error ignored;
+    folder_list(cache_folder().text, &listing, &ignored);
+    for (size_t i = 0; i < listing.count; i++) {
+        const char *name = path_last_part(listing.paths[i]);
+        struct stat status;
+        if (strspn(name, "0123456789abcdef") == KEY_DIGITS && !name[KEY_DIGITS] &&
+            stat(listing.paths[i], &status) == 0 && status.st_mtime < time(NULL) - KEPT_SECONDS)
+            folder_remove(listing.paths[i]);
+    }
+    listing_free(&listing);
+}

@@ -1,0 +1,44 @@
+/* `new`: writes a starter. */
+#include "harness/base/file.h"
+#include "harness/cli/options.h"
+#include "harness/report/describe.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static bool write_new(const char *path, Bytes text, Error *error) {
+    FILE *file = fopen(path, "wbxe");
+    if (!file)
+        return fail(error, "%s: %s", path,
+                    errno == EEXIST ? "is there already, and is left as it is" : strerror(errno));
+    bool written = fwrite(text.data, 1, text.size, file) == text.size;
+    if (fclose(file) == 0 && written)
+        return true;
+    error_set(error, "%s: %s", path, strerror(errno));
+    unlink(path);
+    return false;
+}
+
+int command_new(const Options *options) {
+    const char *path = options->operands.items[0], *ending = strrchr(path_last_part(path), '.');
+    Error error;
+    if (!ending ||
+        (strcmp(ending, ".c") != 0 && strcmp(ending, ".cu") != 0 && strcmp(ending, ".py") != 0)) {
+        error_set(&error, "%s: the name must end in .c, .cu or .py, which picks the language",
+                  path);
+        return complain(EXIT_USAGE, &error);
+    }
+    Bytes text;
+    Path starter = path_in_tree(path_of("share/sortfuzz/starters/sort%s", ending).text);
+    if (!file_read(starter.text, 1 << 20, &text, &error))
+        return complain(EXIT_BROKEN, &error);
+    bool written = write_new(path, text, &error);
+    bytes_free(&text);
+    if (!written)
+        return complain(EXIT_USAGE, &error);
+    fputs("Wrote a sort that works. Put yours in its place, and fuzz it:\n\n    sortfuzz run ",
+          stdout);
+    describe_shell_word(stdout, path_of("%s%s", path[0] == '-' ? "./" : "", path).text);
+    putchar('\n');
+    return EXIT_CLEAN;
+}

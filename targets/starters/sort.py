@@ -1,0 +1,24 @@
+"""A sortfuzz target. Put your sort in the place of this one."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def sort(
+    x: NDArray[Any], axis: int, descending: bool, stable: bool
+) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """Returns the values and their indices along the axis.
+
+    x is a view with any strides, and may be empty or of rank 0. NaN is greatest, -0 equals +0,
+    and when stable is set, equal keys keep their order in both directions.
+    """
+    keys = np.atleast_1d(x)
+    if descending:
+        # Reversing the keys and then the result leaves ties in their first order.
+        backwards = np.argsort(np.flip(keys, axis), axis, kind="stable" if stable else None)
+        indices = keys.shape[axis] - 1 - np.flip(backwards, axis)
+    else:
+        indices = np.argsort(keys, axis, kind="stable" if stable else None)
+    return np.take_along_axis(keys, indices, axis).reshape(x.shape), indices.reshape(x.shape)

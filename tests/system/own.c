@@ -1,0 +1,144 @@
+/* The user's own source as a target: compiling, the cache, starters and the CMake package. */
+#include "tests/support.h"
+
+#define QUICK " --corpus empty --seed 1 --jobs 1 --runs 300 --timeout 20 --out out"
+/* The starter, with its comparison in a header. */
+#define SPLIT                                                                                      \
+    "sortfuzz new s.c && sed -i -e 's/sorted.at - 1. > keys.i./AFTER(sorted[at - 1], keys[i])/' "  \
+    "-e '2a #include <after.h>' s.c && mkdir 'my #$ headers' && ln -s 'my #$ headers' h && "       \
+    "echo '#define AFTER(a, b) (a > b)' >h/after.h"
+#define HEADERS " --cflags \"-I 'my #\\$ headers'\""
+
+static void assert_compiles(bool expected, int status, const char *words) {
+    assert_status(status, "rm -rf out && sortfuzz run s.c" QUICK " %s", words);
+    if ((strstr(printed(), "compiling s.c") != NULL) != expected)
+        fail_msg("with %s, it should %shave compiled:\n%s", words, expected ? "" : "not ",
+                 printed());
+}
+
+static void a_starter_works_and_overwrites_nothing(void **state) {
+    (void)state;
+    assert_status(0, "sortfuzz new 'my sort.c' | tail -1 >next && test $(wc -l <my*.c) -lt 30 && "
+                     "eval $(cat next)" QUICK);
+    assert_string_equal(json_text(summary_entry("targets", 0), "name"), "my_sort");
+    assert_true(json_int(summary_entry("targets", 0), "coverage") > 5);
+    assert_status(2, "echo mine >a.cu && sortfuzz new a.cu");
+    assert_status(0, "test $(cat a.cu) = mine");
+    assert_status(2, "sortfuzz new a.rs");
+    assert_contains(printed(), ".c, .cu or .py");
+}
+
+static void the_cache_sees_headers_flags_and_the_compiler(void **state) {
+    (void)state;
+    assert_status(0, SPLIT);
+    assert_compiles(true, 0, HEADERS);
+    assert_compiles(false, 0, HEADERS);
+    assert_compiles(true, 0, HEADERS " --cflags -O1");
+    assert_status(0, "mkdir first");
+    assert_compiles(true, 0, "--cflags -Ifirst" HEADERS);
+    assert_status(0, "echo '#define AFTER(a, b) (a < b)' >first/after.h");
+    assert_compiles(true, 1, "--cflags -Ifirst" HEADERS);
+    assert_status(0, "sed -i 's/>/>=/' h/after.h");
+    assert_compiles(true, 0, HEADERS);
+    assert_status(0, "printf '#!/bin/sh\\n[ $1 != --version ] || exec cat version\\nexec gcc "
+                     "\"$@\"' >cc && chmod +x cc && for v in 1 1 2; do echo $v >version && CC=./cc "
+                     "sortfuzz run s.c" QUICK HEADERS "; done 2>&1 | grep -c compiling");
+    assert_string_equal(printed(), "2\n");
+}
+
+static void the_cache_sees_what_is_linked(void **state) {
+    (void)state;
+    assert_status(0, SPLIT " && echo 'int AFTER(int, int);' >h/after.h");
+    for (int wrong = 0; wrong < 2; wrong++) {
+        assert_status(0,
+                      "echo 'int AFTER(int a, int b) { return a %c b; }' >a.c && gcc -fPIC -c a.c "
+                      "&& ar rcs libafter.a a.o",
+                      wrong ? '<' : '>');
+        assert_compiles(true, wrong, "--cflags '-Ih -L. -lafter'");
+    }
+    assert_compiles(true, 2, "--cflags -Ih");
+    assert_contains(printed(), "sortfuzz: s.c: undefined symbol: AFTER");
+}
+
+static void runs_at_once_share_one_build(void **state) {
+    (void)state;
+    assert_status(0, "sortfuzz new s.c >/dev/null && for i in 1 2 3; do (sortfuzz run s.c" QUICK
+                     "$i 2>&1; echo status $?) & done | grep -E 'compiling|status' | sort");
+    assert_string_equal(printed(), "compiling s.c\nstatus 0\nstatus 0\nstatus 0\n");
+}
+
+static void what_cannot_be_compiled_says_why(void **state) {
+    (void)state;
+    assert_status(2, "echo 'int x = y;' >s.c; gcc -c $PWD/s.c 2>expected; sortfuzz run s.c 2>got");
+    assert_status(0, "sed '1d;$d' got | diff - expected && tail -1 got");
+    assert_contains(printed(), "s.c does not compile");
+    assert_status(3, "CC=no-such-cc sortfuzz run s.c");
+    assert_string_equal(printed(), "sortfuzz: s cannot run: cannot start no-such-cc: No such file "
+                                   "or directory; set CC to a compiler for .c files\n");
+    assert_status(3, "cp s.c s.cu && env -u NVCC CUDA_PATH=empty sortfuzz run s.cu");
+    assert_contains(printed(), "empty/bin/nvcc");
+    assert_status(3, "SORTFUZZ_CACHE=s.c sortfuzz run s.c");
+    assert_contains(printed(), "set SORTFUZZ_CACHE");
+    assert_status(2, "sortfuzz run s.c --cflags '-DX=\"a'");
+    assert_contains(printed(), "--cflags");
+    assert_status(2, "sortfuzz run s.c --cflags '$(touch ran)'");
+    assert_status(2, "cp s.c '$(touch ran).cu' && sortfuzz run '$(touch ran).cu'");
+    assert_false(path_exists("ran"));
+}
+
+static void a_reports_commands_name_the_source(void **state) {
+    (void)state;
+    assert_status(0, SPLIT " && sed -i 's/>/</' h/after.h");
+    assert_compiles(true, 1, HEADERS);
+    Path folder = finding_folder();
+    assert_status(1, "grep -r builds/ out");
+    static const char *const lines[] = {"sortfuzz replay", "gcc"};
+    for (int fixed = 0; fixed < 2; fixed++) {
+        for (size_t i = 0; i < COUNT_OF(lines); i++)
+            assert_status(!fixed,
+                          "rm -rf f && cp -r %s f && cd f && eval \"$(grep '^    %s' report.md)\"",
+                          folder.text, lines[i]);
+        assert_contains(printed(), fixed ? "ok" : "FAIL");
+        assert_status(0, "sed -i 's/</>/' h/after.h");
+    }
+}
+
+static void an_installed_tree_serves_a_cmake_project(void **state) {
+    (void)state;
+    assert_status(
+        0, "cmake --install $TREE --prefix first >/dev/null && mv first 'moved tree' && "
+           "PATH=\"$PWD/moved tree/bin:$PATH\" && sortfuzz new s.c && sortfuzz run s.c" QUICK " && "
+           "sed 's/at > 0/at > 1/' s.c >bad.c && printf '%%s\\n' 'cmake_minimum_required(VERSION "
+           "3.22)' 'project(mine C)' 'enable_testing()' 'find_package(sortfuzz 0.1 REQUIRED)' "
+           "'sortfuzz_add_target(good SOURCES s.c SANITIZE TEST --runs 300 --timeout 20)' "
+           "'sortfuzz_add_target(bad SOURCES bad.c TEST --runs 300 --timeout 20)' >CMakeLists.txt "
+           "&& cmake -B b -G Ninja && cmake --build b && grep 'sortfuzz_DIR.*moved tree' "
+           "b/CMakeCache.txt && ctest --test-dir b -R good --no-tests=error");
+    assert_status(8, "ctest --test-dir b -R bad --output-on-failure");
+    assert_contains(printed(), "mismatch (order)");
+}
+
+static void the_cuda_starter_compiles(void **state) {
+    (void)state;
+    if (shell("test -e $LIB/cuda.so") != 0)
+        skip();
+    assert_status(0, "sortfuzz new 'my sort.cu' && test $(wc -l <my*.cu) -lt 30 && echo "
+                     "'{\"dtype\": \"int32\", \"shape\": [3], \"op\": \"sort\"}' >a.json && "
+                     "sortfuzz show a.json --as repro --target my*.cu --cflags \"-L'a b'\"");
+    assert_contains(printed(), "/my sort.cu' -I");
+}
+
+int main(void) {
+    setenv("SORTFUZZ_CACHE", "cache", 1);
+    const struct CMUnitTest tests[] = {
+        FOLDER_TEST(a_starter_works_and_overwrites_nothing),
+        FOLDER_TEST(the_cache_sees_headers_flags_and_the_compiler),
+        FOLDER_TEST(the_cache_sees_what_is_linked),
+        FOLDER_TEST(runs_at_once_share_one_build),
+        FOLDER_TEST(what_cannot_be_compiled_says_why),
+        FOLDER_TEST(a_reports_commands_name_the_source),
+        FOLDER_TEST(an_installed_tree_serves_a_cmake_project),
+        FOLDER_TEST(the_cuda_starter_compiles),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
