@@ -145,18 +145,23 @@ int64_t process_private_memory(const Process *process) {
     return bytes;
 }
 
-bool process_capture(const char *const *argv, Bytes *output, Error *error) {
-    Process process;
-    if (!start(&process, &(Launch){.argv = argv, .core = -1}, 0, error))
+bool process_run(Process *process, const char *const *argv, Bytes *output, Error *error) {
+    if (!start(process, &(Launch){.argv = argv, .core = -1}, 0, error))
         return false;
     *output = (Bytes){0};
     for (ssize_t got = 1; got > 0; output->size += (size_t)max_of(got, 0)) {
         output->data = reallocate(output->data, output->size + 4097, 1);
-        got = TEMP_FAILURE_RETRY(read(process.output, output->data + output->size, 4096));
+        got = TEMP_FAILURE_RETRY(read(process->output, output->data + output->size, 4096));
     }
     output->data[output->size] = 0;
-    process_kill(&process);
+    /* A program may close its output a moment before it exits. */
+    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)process->pid, &(siginfo_t){0}, WEXITED | WNOWAIT));
+    process_kill(process);
     return true;
+}
+
+bool process_capture(const char *const *argv, Bytes *output, Error *error) {
+    return process_run(&(Process){0}, argv, output, error);
 }
 
 static volatile sig_atomic_t stop_signal;

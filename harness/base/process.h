@@ -48,7 +48,8 @@ const char *process_last_line(Process *process);
 /* Memory that no file stands behind, in bytes. */
 int64_t process_private_memory(const Process *process);
 
-/* Runs a program to its end and returns what it printed. */
+/* Both run a program to its end and return what it printed. The first also keeps how it ended. */
+bool process_run(Process *process, const char *const *argv, Bytes *output, Error *error);
 bool process_capture(const char *const *argv, Bytes *output, Error *error);
 
 /* From here on, SIGINT, SIGTERM and SIGHUP only make stop_requested() true. */

@@ -1,5 +1,7 @@
 #include "harness/cli/catalog.h"
 
+#include "harness/cli/compiler.h"
+
 #include <fnmatch.h>
 
 static Entry *add_entry(Catalog *catalog) {
@@ -15,10 +17,11 @@ static bool read_file(const Catalog *catalog, const char *path, TargetFile *file
     return true;
 }
 
-static void release_file(TargetFile *file) {
-    if (file->nursery)
-        nursery_stop(file->nursery);
-    free(file->nursery);
+static void release(Entry *entry) {
+    if (entry->file.nursery)
+        nursery_stop(entry->file.nursery);
+    free(entry->file.nursery);
+    build_free(&entry->build);
 }
 
 /* In the place of a target that was not built is a file that says why. */
@@ -59,7 +62,7 @@ bool catalog_open(Catalog *catalog, const Options *options, Error *error) {
 
 void catalog_close(Catalog *catalog) {
     for (size_t i = 0; i < catalog->count; i++)
-        release_file(&catalog->entries[i].file);
+        release(&catalog->entries[i]);
     free(catalog->entries);
     *catalog = (Catalog){0};
 }
@@ -73,22 +76,19 @@ Entry *catalog_find(const Catalog *catalog, const char *name) {
 
 /* The user's file stands in for an installed target of the same name, and takes its findings. */
 static bool choose_file(Catalog *catalog, const char *path, Error *error) {
-    TargetFile file;
+    TargetFile file = {0};
     if (!read_file(catalog, path, &file, error))
         return false;
-    if (!path_ends_with(path, ".so") && !file.nursery)
-        return fail(
-            error,
-            "%s: this version takes a target only as a built .so; docs/targets.md has the command",
-            path);
+    if (!path_ends_with(path, ".so") && !file.nursery && !compiler_takes(path))
+        return fail(error, "%s: a target's file ends in .c, .cpp, .cu, .py or .so", path);
     Entry *entry = catalog_find(catalog, file.name);
     if (entry && entry->named && strcmp(entry->file.path.text, file.path.text) != 0)
         return fail(error, "%s: another target in this run is also named %s", path, file.name);
-    if (entry)
-        release_file(&entry->file);
-    *(entry ? entry : add_entry(catalog)) =
-        (Entry){.file = file, .own = true, .chosen = true, .named = true};
-    return true;
+    entry = entry ? entry : add_entry(catalog);
+    release(entry);
+    *entry = (Entry){.file = file, .own = true, .chosen = true, .named = true};
+    return !compiler_takes(path) ||
+           build_of_source(&entry->build, &entry->file, path, &catalog->options->cflags, error);
 }
 
 bool catalog_choose(Catalog *catalog, const char *word, Error *error) {
@@ -96,8 +96,8 @@ bool catalog_choose(Catalog *catalog, const char *word, Error *error) {
     for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++)
         if (fnmatch(word, entry->file.name, 0) == 0)
             matched = entry->chosen = entry->named = true;
-    static const char *const endings[] = {".so", ".c", ".cu", ".py"};
-    bool is_file = strchr(word, '/');
+    static const char *const endings[] = {".so", ".py"};
+    bool is_file = strchr(word, '/') || compiler_takes(word);
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         is_file |= path_ends_with(word, endings[i]);
     if (!matched && is_file)
@@ -117,14 +117,23 @@ static bool ask_executor(Entry *entry, int gpu, Error *error) {
     entry->bad_file = executor.stage == STAGE_BAD_TARGET && entry->own;
     entry->profile = executor.profile;
     executor_destroy(&executor);
+    if (!ready)
+        build_blame_source(&entry->build, &entry->file, error);
     return ready;
+}
+
+static bool compile(Entry *entry) {
+    int status = build_target(&entry->build, &entry->file, &entry->reason);
+    entry->bad_file = status == EXIT_USAGE;
+    return status == EXIT_CLEAN;
 }
 
 bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
     if (entry->probed)
         return entry->runnable;
     entry->probed = true;
-    entry->runnable = ask_executor(entry, -1, &entry->reason);
+    entry->runnable =
+        (!entry->build.units.count || compile(entry)) && ask_executor(entry, -1, &entry->reason);
     if (!entry->runnable || entry->profile.device != SORTFUZZ_CUDA)
         return entry->runnable;
     if (catalog->options->dry_run)
@@ -143,5 +152,7 @@ bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
 }
 
 const char *entry_word(const Entry *entry) {
+    if (entry->file.origin.source)
+        return entry->file.origin.source;
     return entry->own ? entry->file.path.text : entry->file.name;
 }

@@ -2,13 +2,15 @@
 #ifndef SORTFUZZ_CATALOG_H
 #define SORTFUZZ_CATALOG_H
 
+#include "harness/cli/build.h"
 #include "harness/cli/options.h"
 #include "harness/executor/executor.h"
 
 typedef struct Entry {
     TargetFile file;
-    bool real; /* a bare run takes it: it is neither planted nor the user's own */
-    bool own;  /* the user's own file */
+    Build build; /* with units, it is compiled when it is probed */
+    bool real;   /* a bare run takes it: it is neither planted nor the user's own */
+    bool own;    /* the user's own file */
     bool chosen;
     bool named;  /* chosen by the user, who must then hear if it cannot run */
     bool probed; /* the rest is known */

@@ -9,7 +9,8 @@ int job_open(Job *job, const Options *options, const Words *targets) {
             return EXIT_USAGE;
     for (Entry *entry = job->catalog.entries; entry < job->catalog.entries + job->catalog.count;
          entry++)
-        if (entry->own && !catalog_probe(&job->catalog, entry, true) && entry->bad_file) {
+        if (entry->own && !catalog_probe(&job->catalog, entry, targets->count > 1) &&
+            entry->bad_file) {
             job->error = entry->reason;
             return EXIT_USAGE;
         }

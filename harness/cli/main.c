@@ -3,6 +3,8 @@
 static const Command COMMANDS[] = {
     {"targets", "", "List each target, its version, and whether it can run here.", FOR_TARGETS, 0,
      0, command_targets},
+    {"new", "FILE ", "Write a starter for a sort of your own: a .c, .cu or .py file.", FOR_NEW, 1,
+     1, command_new},
     {"run", "[TARGET...] ", "Fuzz the targets; with none, every real one that can run here.",
      FOR_RUN, 0, SIZE_MAX, command_run},
     {"replay", "PATH... ", "Run saved inputs, case files, findings or folders of them.", FOR_REPLAY,

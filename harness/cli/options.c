@@ -1,5 +1,6 @@
 #include "harness/cli/options.h"
 
+#include "harness/cli/compiler.h"
 #include "harness/executor/slot.h"
 
 #include <ctype.h>
@@ -13,6 +14,7 @@ enum { USUAL_MOST_JOBS = 16 };
 
 enum {
     OPTION_TARGET = 1,
+    OPTION_CFLAGS,
     OPTION_TIME,
     OPTION_RUNS,
     OPTION_ENGINE,
@@ -49,7 +51,9 @@ static const struct {
     const char *help;
 } OPTIONS[OPTION_END] = {
     [OPTION_TARGET] = {FOR_REPLAY | FOR_SHRINK | FOR_SHOW, "target", "TARGET",
-                       "a name, a glob of names or a .so file"},
+                       "a name, a glob of names or a file"},
+    [OPTION_CFLAGS] = {FOR_CALLERS | FOR_SHOW, "cflags", "FLAGS",
+                       "for the compiler of a .c, .cpp or .cu target; may be repeated"},
     [OPTION_TIME] = {FOR_CALLERS, "time", "SECONDS",
                      "how long, also as 90s, 10m or 2h (default 60)"},
     [OPTION_RUNS] = {FOR_RUN, "runs", "N", "stop each target after N cases"},
@@ -77,7 +81,7 @@ static const struct {
                            "mark the findings that no longer reproduce as fixed"},
     [OPTION_AS] = {FOR_SHOW | FOR_SHRINK, "as", "FORM", "json (default), input or repro"},
     [OPTION_JSON] = {FOR_TARGETS, "json", NULL, "print JSON"},
-    [OPTION_HELP] = {FOR_ALL, "help", NULL, "print this help"},
+    [OPTION_HELP] = {~0U, "help", NULL, "print this help"},
 };
 
 int complain(int status, const Error *error) {
@@ -128,6 +132,7 @@ static bool parse_path(const char *text, const char **path, Error *error) {
 static bool apply(int option, const char *text, Options *options, Error *error) {
     switch (option) {
     case OPTION_TARGET: add_word(&options->targets, text); break;
+    case OPTION_CFLAGS: return cflags_add(&options->cflags, text, error);
     case OPTION_TIME: return parse_time(text, &options->seconds, error);
     case OPTION_RUNS: return parse_count(text, 1, INT64_MAX, &options->runs, error);
     case OPTION_ENGINE:

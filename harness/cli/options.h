@@ -2,6 +2,7 @@
 #ifndef SORTFUZZ_OPTIONS_H
 #define SORTFUZZ_OPTIONS_H
 
+#include "harness/cli/argv.h"
 #include "harness/engine/engines.h"
 #include "harness/engine/mix.h"
 
@@ -13,6 +14,7 @@ typedef struct Words {
 typedef struct Options {
     Words operands;
     Words targets;
+    Argv cflags;
     double seconds; /* 0 if not given, like `runs` */
     uint64_t runs;
     Engine engine;
@@ -37,6 +39,7 @@ typedef struct Options {
 
 /* Which commands take an option. */
 enum { FOR_TARGETS = 1, FOR_RUN = 2, FOR_REPLAY = 4, FOR_SHRINK = 8, FOR_SHOW = 16 };
+enum { FOR_NEW = 256, FOR_COMPARE = 512 };
 
 typedef struct Command {
     const char *name;
@@ -55,6 +58,7 @@ bool options_parse(const Command *command, int argc, const char **argv, Options 
 int complain(int status, const Error *error);
 
 int command_targets(const Options *options);
+int command_new(const Options *options);
 int command_run(const Options *options);
 int command_replay(const Options *options);
 int command_shrink(const Options *options);

@@ -6,7 +6,15 @@
 #include "harness/executor/slot.h"
 #include "harness/executor/verdict.h"
 
+/* How sortfuzz compiled a target, so that its reports need not name the cache. */
+typedef struct Origin {
+    const char *source; /* the user's file, or NULL */
+    char *flags;        /* for a compiler, as a shell takes them; NULL if we did not compile it */
+    char *options;      /* likewise, for sortfuzz */
+} Origin;
+
 typedef struct TargetFile {
+    Origin origin;
     char name[128];
     Path path;
     bool sanitized;   /* built with ASan, so it needs the executor that is too */

@@ -101,6 +101,9 @@ static void write_commands(FILE *out, const Finding *finding, const Dossier *dos
                            const char *target) {
     fputs("\n## To reproduce\n\nIn this report's folder:\n\n    sortfuzz replay . --target ", out);
     describe_shell_word(out, target);
+    const char *options = dossier->file->origin.options;
+    if (options && options[0])
+        fprintf(out, " %s", options);
     fprintf(out, "\n\nOr without sortfuzz%s:\n\n    ",
             finding->group
                 ? ", by making the first call from several threads, which may not be enough"

@@ -13,18 +13,34 @@ const char *repro_name(const Dossier *dossier) {
     return on_gpu(dossier) ? "repro.cu" : dossier->spelling ? "repro.cpp" : "repro.c";
 }
 
+/* For a target that sortfuzz compiled: what it was made from, in the place of the cache's file. */
+static void write_origin(FILE *out, const Origin *origin, bool spelled) {
+    if (origin->source && !spelled) {
+        fputs(" -O2 ", out);
+        describe_shell_word(out, origin->source);
+        fputc(' ', out);
+        describe_shell_word(out, path_of("-I%s", path_in_tree("include").text).text);
+    }
+    fprintf(out, "%s%s -lm", origin->flags[0] ? " " : "", origin->flags);
+    if (origin->source && !path_ends_with(origin->source, ".c"))
+        fputs(" -lstdc++", out);
+}
+
 void repro_command(FILE *out, const Dossier *dossier, const char *library) {
-    fputs(on_gpu(dossier)
+    const Origin *origin = &dossier->file->origin;
+    fputs(on_gpu(dossier) || (origin->source && path_ends_with(origin->source, ".cu"))
               ? "nvcc -std=c++17 -arch=native -cudart shared --default-stream per-thread"
           : dossier->spelling ? "g++ -pthread"
                               : "gcc -pthread",
           out);
     fprintf(out, "%s %s", dossier->file->sanitized ? " -fsanitize=address,undefined" : "",
             repro_name(dossier));
-    if (!dossier->spelling) {
+    if (!dossier->spelling && !origin->source) {
         fputc(' ', out);
         describe_shell_word(out, library);
     }
+    if (origin->flags)
+        write_origin(out, origin, dossier->spelling);
     fputs(" -o repro && ./repro", out);
 }
 
