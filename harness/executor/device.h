@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_DEVICE_H
 #define SORTFUZZ_DEVICE_H
 
-#include "harness/executor/slot.h"
+#include "harness/executor/rig.h"
 
 enum { MAX_SCRATCH_BLOCKS = 8, SCRATCH_CANARY = 256, SCRATCH_POISON = 0xc7 };
 
@@ -24,6 +24,8 @@ typedef struct Device {
 
     /* Waits for the call's work, brings the image back, and adds what went wrong to the reply. */
     void (*finish)(void *state, const Plan *plan, uint8_t *image, Reply *reply);
+
+    const Rig *rig; /* NULL where arrays stay as they were staged, whatever the stress */
 } Device;
 
 extern const Device HOST_DEVICE;

@@ -9,7 +9,8 @@ enum { MAPPED_IMAGE = 48 << 10, MAPPED_SCRATCH = 4 << 10, SMALLEST_BUFFER = 2 <<
 
 /* Each scratch block has a cell of the window's spare room: it lives there, or its canaries do. */
 enum { CELL = WINDOW_SPARE / MAX_SCRATCH_BLOCKS };
-_Static_assert(CELL >= MAPPED_SCRATCH + 2 * SCRATCH_CANARY, "a mapped block fits its cell");
+_Static_assert(CELL >= MAPPED_SCRATCH + 2 * SCRATCH_CANARY + sizeof(uint32_t),
+               "a mapped block fits its cell, short of the gate");
 
 typedef struct Buffer {
     uint8_t *memory;
@@ -189,4 +190,5 @@ static void cuda_finish(void *state, const Plan *plan, uint8_t *image, Reply *re
         reply->status = STATUS_CANNOT_RUN;
 }
 
-const Device CUDA_DEVICE = {cuda_open, cuda_open_lane, cuda_stage, cuda_scratch, cuda_finish};
+const Device CUDA_DEVICE = {cuda_open,    cuda_open_lane, cuda_stage,
+                            cuda_scratch, cuda_finish,    &CUDA_RIG};

@@ -56,7 +56,8 @@ static void host_finish(void *state, const Plan *plan, uint8_t *image, Reply *re
     }
 }
 
-const Device HOST_DEVICE = {host_open, host_open_lane, host_stage, host_scratch, host_finish};
+const Device HOST_DEVICE = {host_open,    host_open_lane, host_stage,
+                            host_scratch, host_finish,    &HOST_RIG};
 
 static bool heap_stage(void *state, const Plan *plan, uint8_t *image, uint8_t **arrays,
                        void **stream) {
@@ -96,4 +97,4 @@ static void heap_finish(void *state, const Plan *plan, uint8_t *image, Reply *re
         free(lane->scratch[--lane->scratch_count].memory);
 }
 
-const Device HEAP_DEVICE = {host_open, host_open_lane, heap_stage, heap_scratch, heap_finish};
+const Device HEAP_DEVICE = {host_open, host_open_lane, heap_stage, heap_scratch, heap_finish, NULL};

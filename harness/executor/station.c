@@ -9,24 +9,73 @@ Station *station_open(const Target *target, const Device *device, const Setup *s
     station->target = target;
     station->device = device;
     station->state = state;
+    station->setup = *setup;
     station->berth = *berth;
+    station->pens.rig = device->rig;
     station->trace.anchor = (uintptr_t)target->invoke;
     return station;
 }
 
+static void *take_scratch(Station *station, uint64_t bytes) {
+    size_t alignment = station->target->profile.scratch_alignment;
+    if (station->conditions.penned)
+        return pens_scratch(&station->pens, bytes, alignment);
+    size_t shift = station->conditions.misaligned ? alignment : 0;
+    uint8_t *block = station->device->scratch(station->state, bytes + shift);
+    return block ? block + shift : NULL;
+}
+
 static void *give_scratch(sortfuzz_call *call, uint64_t bytes) {
     Station *station = (Station *)call;
+    int failing = station->conditions.failing_block;
     /* Scratch out of all proportion to the largest image would only exhaust the machine. */
-    bool possible = station->scratch_count++ < MAX_SCRATCH_BLOCKS &&
+    bool possible = ++station->scratch_count <= MAX_SCRATCH_BLOCKS &&
                     bytes / 8 <= (uint64_t)station->berth.arena_size;
-    void *block = possible ? station->device->scratch(station->state, bytes) : NULL;
+    if (possible && failing && station->scratch_count >= failing)
+        return NULL;
+    void *block = possible ? take_scratch(station, bytes) : NULL;
     station->starved |= !block;
     return block;
 }
 
+/* Takes the staged arrays, and queues all that the conditions put before the target's work. */
+static bool arrange(Station *station, const Plan *plan, uint8_t **arrays) {
+    const Conditions *conditions = &station->conditions;
+    const Rig *rig = station->device->rig;
+    void *stream = station->call.stream;
+    Pens *pens = &station->pens;
+    if (conditions->penned && !pens_assign(pens, conditions->side, plan, arrays, stream))
+        return false;
+    if (conditions->penned && conditions->timing != TIMING_AT_ONCE)
+        pens_clear(pens);
+    if (conditions->timing == TIMING_HELD) {
+        *berth_gate(&station->berth) = 0;
+        if (!rig->hold(stream, berth_gate(&station->berth)))
+            return false;
+    }
+    if (conditions->timing == TIMING_CAPTURED)
+        rig->begin_capture(stream);
+    else if (conditions->penned)
+        pens_load(pens);
+    return true;
+}
+
+/* The second launch finds whatever the first left in scratch and in the target's own memory. */
+static void run_graph(Station *station, int32_t status) {
+    const Rig *rig = station->device->rig;
+    void *stream = station->pens.stream, *graph = rig->end_capture(stream);
+    if (!graph)
+        return;
+    for (int launch = 0; launch < 2 && status == SORTFUZZ_OK; launch++) {
+        pens_load(&station->pens);
+        rig->launch_graph(graph, stream);
+    }
+    rig->free_graph(graph);
+}
+
 static void *origin_of(const Plan *plan, uint8_t **arrays, Array array) {
     const Span *span = &plan->spans[array];
-    return span->element_size ? arrays[array] + (span->origin - span->at) : NULL;
+    return span->element_size && arrays[array] ? arrays[array] + (span->origin - span->at) : NULL;
 }
 
 static bool station_begin(Station *station, const Request *request) {
@@ -40,8 +89,10 @@ static bool station_begin(Station *station, const Request *request) {
 
     uint8_t *arrays[ARRAY_COUNT] = {0};
     station->scratch_count = 0;
-    station->starved = !station->device->stage(
-        station->state, plan, berth_image(&station->berth, plan), arrays, &call->stream);
+    uint8_t *image = berth_image(&station->berth, plan);
+    station->starved =
+        !station->device->stage(station->state, plan, image, arrays, &call->stream) ||
+        !arrange(station, plan, arrays);
     call->keys = origin_of(plan, arrays, ARRAY_KEYS);
     call->begins = origin_of(plan, arrays, ARRAY_BEGINS);
     call->ends = origin_of(plan, arrays, ARRAY_ENDS);
@@ -55,9 +106,26 @@ static bool station_begin(Station *station, const Request *request) {
     return !station->starved;
 }
 
-void station_end(Station *station, const Request *request, int32_t status) {
+int32_t station_start(Station *station, const Request *request, Conditions conditions) {
+    const Target *target = station->target;
+    const Rig *rig = station->device->rig;
+    conditions.penned &= rig != NULL;
+    if (!rig || !rig->hold)
+        conditions.timing = TIMING_AT_ONCE;
+    station->conditions = conditions;
+    if (station_begin(station, request))
+        return target->invoke(&target->declared, &station->call);
+    station->conditions = (Conditions){0};
+    return SORTFUZZ_UNSUPPORTED;
+}
+
+void station_finish(Station *station, const Request *request, int32_t status) {
     Reply *reply = &station->berth.slot->reply;
     trace_end(&station->trace, reply);
+    if (station->conditions.timing == TIMING_CAPTURED)
+        run_graph(station, status);
+    if (station->conditions.penned)
+        pens_unload(&station->pens);
     reply->status = status;
     reply->result.message[sizeof reply->result.message - 1] = '\0';
     station->device->finish(station->state, &request->plan,
@@ -66,9 +134,18 @@ void station_end(Station *station, const Request *request, int32_t status) {
         reply->status = SORTFUZZ_UNSUPPORTED;
 }
 
+void station_call(Station *station, const Request *request, Conditions conditions) {
+    station_finish(station, request, station_start(station, request, conditions));
+}
+
+void station_end(Station *station, const Request *request, int32_t status) {
+    station_finish(station, request, status);
+    ordeal_tidy(station);
+}
+
 void station_serve(Station *station, const Request *request) {
-    const Target *target = station->target;
-    bool staged = station_begin(station, request);
-    station_end(station, request,
-                staged ? target->invoke(&target->declared, &station->call) : SORTFUZZ_UNSUPPORTED);
+    if (request->stress == STRESS_NONE)
+        station_call(station, request, (Conditions){0});
+    else
+        ordeal_conduct(station, request);
 }

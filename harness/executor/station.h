@@ -3,11 +3,14 @@
 #define SORTFUZZ_STATION_H
 
 #include "harness/executor/coverage.h"
+#include "harness/executor/pens.h"
+#include "harness/executor/vote.h"
 
 typedef struct Target {
     sortfuzz_target declared;
     int32_t (*invoke)(const sortfuzz_target *target, sortfuzz_call *call);
     Profile profile;
+    bool lenient; /* version 1 of target.h allowed any status once scratch had run out */
 } Target;
 
 /* Only a process that may crash loads a target. */
@@ -16,15 +19,40 @@ bool target_load(const char *path, Target *target, Error *error);
 /* The device for what the target declares. `folder` holds the CUDA module. */
 const Device *target_device(const Target *target, const char *folder, Error *error);
 
+typedef enum Timing {
+    TIMING_AT_ONCE,
+    TIMING_HELD,    /* behind a kernel that keeps the stream busy; penned arrays arrive after it */
+    TIMING_CAPTURED /* in a graph, which is launched twice; the penned arrays arrive before each */
+} Timing;
+
+/* How one call is made. All zeros is the ordinary way. */
+typedef struct Conditions {
+    bool penned; /* the arrays and scratch lie in pens, at this side */
+    Side side;
+    bool misaligned;   /* scratch has the alignment that the target claims to need, and no more */
+    int failing_block; /* scratch is refused from this block on, counting from 1; 0 for never */
+    Timing timing;
+} Conditions;
+
+typedef struct Twins Twins;
+
 typedef struct Station {
     sortfuzz_call call; /* first, so that the scratch callback finds its station */
     const Target *target;
     const Device *device;
     void *state;
+    Setup setup;
     Berth berth;
+    Conditions conditions;
     int scratch_count;
     bool starved;
     Trace trace;
+
+    /* The rest serves the stresses. */
+    Pens pens;
+    Bytes original; /* the image as it arrived */
+    Vote vote;
+    Twins *twins;
 } Station;
 
 /* Call it on the thread that will serve. Returns NULL on error. */
@@ -36,5 +64,15 @@ void station_serve(Station *station, const Request *request);
 
 /* Its last step, for a call that was jumped out of. */
 void station_end(Station *station, const Request *request, int32_t status);
+
+/* One call of the target. The first is the other two, and only the last waits for the work. */
+void station_call(Station *station, const Request *request, Conditions conditions);
+int32_t station_start(Station *station, const Request *request, Conditions conditions);
+void station_finish(Station *station, const Request *request, int32_t status);
+
+/* These serve a request that has a stress, and free what that took. */
+void ordeal_conduct(Station *station, const Request *request);
+void ordeal_tidy(Station *station);
+void twins_call(Station *station, const Request *request);
 
 #endif

@@ -5,12 +5,12 @@
 
 #include <inttypes.h>
 
-static bool on_gpu(const Dossier *dossier) {
+bool repro_on_gpu(const Dossier *dossier) {
     return dossier->profile->device == SORTFUZZ_CUDA;
 }
 
 const char *repro_name(const Dossier *dossier) {
-    return on_gpu(dossier) ? "repro.cu" : dossier->spelling ? "repro.cpp" : "repro.c";
+    return repro_on_gpu(dossier) ? "repro.cu" : dossier->spelling ? "repro.cpp" : "repro.c";
 }
 
 /* For a target that sortfuzz compiled: what it was made from, in the place of the cache's file. */
@@ -28,7 +28,7 @@ static void write_origin(FILE *out, const Origin *origin, bool spelled) {
 
 void repro_command(FILE *out, const Dossier *dossier, const char *library) {
     const Origin *origin = &dossier->file->origin;
-    fputs(on_gpu(dossier) || (origin->source && path_ends_with(origin->source, ".cu"))
+    fputs(repro_on_gpu(dossier) || (origin->source && path_ends_with(origin->source, ".cu"))
               ? "nvcc -std=c++17 -arch=native -cudart shared --default-stream per-thread"
           : dossier->spelling ? "g++ -pthread"
                               : "gcc -pthread",
@@ -65,12 +65,12 @@ static void write_opening(const Repro *repro, const Finding *finding) {
         fputs("#include <pthread.h>\n", out);
     if (dossier->spelling)
         fprintf(out, "%s%s",
-                on_gpu(dossier) ? "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n" : "",
+                repro_on_gpu(dossier) ? "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n" : "",
                 dossier->spelling->prelude);
     fputs("\n#define REQUIRE(holds, what) if (!(holds)) { printf(\"FAIL: %s\\n\", what); "
           "fflush(stdout); _Exit(1); }\n",
           out);
-    if (on_gpu(dossier))
+    if (repro_on_gpu(dossier))
         fputs("#define CHECK(call) do { cudaError_t e = (call); REQUIRE(!e, cudaGetErrorString(e)) "
               "} while (0)\n",
               out);
@@ -85,17 +85,19 @@ static void write_opening(const Repro *repro, const Finding *finding) {
 
 static void write_allocator(const Repro *repro) {
     const Dossier *dossier = repro->dossier;
-    int margin = dossier->file->sanitized && !on_gpu(dossier) ? 0 : 512;
+    int margin = dossier->file->sanitized && !repro_on_gpu(dossier) ? 0 : 512;
     fprintf(repro->out,
             "\n// Memory full of one byte%s.\nstatic void *allocate(size_t bytes, int poison) {\n",
             margin ? ", with more of it on both sides" : "");
-    if (on_gpu(dossier))
+    if (repro_on_gpu(dossier))
         fputs("    char *block; // pinned, so that both the host and kernels reach it\n"
               "    CHECK(cudaMallocHost((void **)&block, bytes + 1024));\n",
               repro->out);
     else
-        fprintf(repro->out, "    char *block = (char *)malloc(bytes%s);\n",
-                margin ? " + 1024" : "");
+        fprintf(
+            repro->out,
+            "    void *block;\n    REQUIRE(!posix_memalign(&block, 256, bytes%s), \"no memory\")\n",
+            margin ? " + 1024" : "");
     fputs(margin ? "    return (char *)memset(block, poison, bytes + 1024) + 512;\n}\n"
                  : "    return memset(block, poison, bytes);\n}\n",
           repro->out);
@@ -103,7 +105,7 @@ static void write_allocator(const Repro *repro) {
 
 /* A copy of version 1 of the structs in target.h, which later versions only add to. */
 static void write_interface(const Repro *repro) {
-    const char *linkage = on_gpu(repro->dossier) ? "extern \"C\" " : "";
+    const char *linkage = repro_on_gpu(repro->dossier) ? "extern \"C\" " : "";
     fprintf(repro->out,
             "\n// How the library is called, from sortfuzz/target.h.\n"
             "typedef struct { uint32_t dtype; int32_t rank; int64_t shape[8]; uint32_t in_keys, "
@@ -120,18 +122,25 @@ static void write_interface(const Repro *repro) {
             "%sint32_t sortfuzz_invoke(void *target, Call *call);\n"
             "%svoid __sanitizer_cov_trace_pc(void) {}\n",
             linkage, linkage, linkage);
+    char block[96] = "allocate(bytes, 0xc7)";
+    uint32_t shift = repro->dossier->profile->scratch_alignment;
+    if (repro->c->stress == STRESS_MISALIGNED_SCRATCH)
+        SET_TEXT(block, "allocate(bytes + %u, 0xc7) + %u", shift, shift);
     if (repro->rule != RULE_SCRATCH)
-        fputs("static void *scratch(Call *call, uint64_t bytes) { (void)call; return "
-              "allocate(bytes, 0xc7); }\n",
-              repro->out);
+        fprintf(repro->out,
+                "static void *scratch(Call *call, uint64_t bytes) { (void)call; return "
+                "(char *)%s; }\n",
+                block);
     else
-        fputs("static __thread unsigned char *edges[16], **edge; // the bytes beside each block\n"
-              "static void *scratch(Call *call, uint64_t bytes) {\n"
-              "    unsigned char *block = (unsigned char *)allocate(bytes, 0xc7);\n"
-              "    (void)call, edge = edge ? edge : edges, *edge++ = block - 256, *edge++ = block "
-              "+ bytes;\n"
-              "    return block;\n}\n",
-              repro->out);
+        fprintf(
+            repro->out,
+            "static __thread unsigned char *edges[16], **edge; // the bytes beside each block\n"
+            "static void *scratch(Call *call, uint64_t bytes) {\n"
+            "    unsigned char *block = (unsigned char *)%s;\n"
+            "    (void)call, edge = edge ? edge : edges, *edge++ = block - 256, *edge++ = block "
+            "+ bytes;\n"
+            "    return block;\n}\n",
+            block);
 }
 
 static void write_list(FILE *out, const int64_t *numbers, int count, const char *after) {
@@ -168,10 +177,9 @@ static void write_generic_call(const Repro *repro) {
             pointers[ARRAY_SORTED], pointers[ARRAY_INDICES], pointers[ARRAY_VALUES],
             pointers[ARRAY_SORTED_VALUES], call.value_size, call.threads, call.begin_bit,
             call.end_bit, call.segments, pointers[ARRAY_BEGINS], pointers[ARRAY_ENDS]);
-    fputs(case_axis(c) < 0
-              ? "    REQUIRE(sortfuzz_invoke(target, &call) == 2, \"the axis was not refused\")\n"
-              : "    REQUIRE(sortfuzz_invoke(target, &call) == 0, result.message)\n",
-          out);
+    fprintf(out, "    REQUIRE(%s(target, &call) == %s)\n",
+            repro_has_own_invoke(repro) ? "invoke" : "sortfuzz_invoke",
+            case_axis(c) < 0 ? "2, \"the axis was not refused\"" : "0, result.message");
     if (c->double_buffer)
         fprintf(out, "    if (result.in_keys) sorted = keys;\n%s",
                 c->op == SORTFUZZ_PAIRS ? "    if (result.in_values) sorted_values = values;\n"
@@ -220,27 +228,34 @@ static void write_main(const Repro *repro) {
             repro->rounds > 1 ? "    }\n" : "");
 }
 
+/* Nothing is freed, so the rounds stop short of a gigabyte. */
+static void plan_rounds(Repro *repro, int group) {
+    enum { PEN = 2 << 20 };
+    bool moved = repro_moves_arrays(repro), concurrent = repro->c->stress == STRESS_CONCURRENT;
+    repro->threads = concurrent ? CONCURRENT_CALLS : moved ? 1 : group;
+    int64_t each = (repro->plan.size + (moved ? PEN : 0)) * 4 * repro->threads;
+    repro->rounds = (int)max_of(min_of((1 << 30) / each, concurrent ? 200 : 2000), 2);
+}
+
 void repro_write(FILE *out, const Case *c, const Dossier *dossier, const Finding *finding) {
     Repro repro = {out, c, dossier, .threads = 1, .rounds = 1, .plan = plan_of(c)};
     /* In a group, the evidence may be about another call. */
     repro.rule = finding && finding->group ? RULE_NONE : dossier->probe->verdict.rule;
-    if (finding && finding_is_flaky(finding)) {
-        /* Nothing is freed, so the rounds stop short of a gigabyte. */
-        repro.threads = (int)finding->inputs.count;
-        repro.rounds =
-            (int)max_of(min_of((1 << 30) / (repro.plan.size * 4 * repro.threads), 2000), 2);
-    }
+    if (c->stress == STRESS_REPEATS || c->stress == STRESS_CONCURRENT ||
+        (finding && finding_is_flaky(finding)))
+        plan_rounds(&repro, finding && finding->group ? (int)finding->inputs.count : 1);
     write_opening(&repro, finding);
     write_allocator(&repro);
     if (!dossier->spelling)
         write_interface(&repro);
+    repro_declare_invoke(&repro);
     repro_declare_data(&repro);
     repro_declare_check(&repro);
     fputs("\nstatic void *run(void *unused) {\n", out);
     repro_fill_data(&repro);
     fputc('\n', out);
     (dossier->spelling ? write_spelled_call : write_generic_call)(&repro);
-    if (on_gpu(dossier))
+    if (repro_on_gpu(dossier))
         fputs("    CHECK(cudaGetLastError());\n    CHECK(cudaDeviceSynchronize());\n", out);
     repro_check(&repro);
     fputs("    return unused;\n}\n", out);

@@ -15,6 +15,8 @@ typedef struct Repro {
     Rule rule; /* that was broken, if any */
 } Repro;
 
+bool repro_on_gpu(const Dossier *dossier);
+
 /* "repro.c", "repro.cpp" or "repro.cu". */
 const char *repro_name(const Dossier *dossier);
 
@@ -29,5 +31,10 @@ void repro_declare_data(const Repro *repro);
 void repro_fill_data(const Repro *repro);
 void repro_declare_check(const Repro *repro);
 void repro_check(const Repro *repro);
+
+/* A stress may need a function `invoke` around the call, which may move the arrays for it. */
+bool repro_has_own_invoke(const Repro *repro);
+bool repro_moves_arrays(const Repro *repro);
+void repro_declare_invoke(const Repro *repro);
 
 #endif

@@ -45,6 +45,17 @@ plant(scalar-axis)
 plant(segment-gap)
 plant(many-segments)
 
+# Each of these needs a stress.
+plant(read-after)
+plant(read-before)
+plant(read-scratch)
+plant(align-scratch)
+plant(no-scratch)
+plant(wrong-stream CUDA_ONLY)
+plant(host-wait CUDA_ONLY)
+plant(global-state CUDA_ONLY)
+plant(warp-barrier CUDA_ONLY)
+
 # Two bugs in one target, which must come out as two findings.
 sortfuzz_add_variant(planted.two-bugs sort.c ${folder} negate subnormal)
 sortfuzz_add_variant(planted.two-faults sort.c ${folder} empty-axis scalar-modulo)

@@ -9,6 +9,7 @@ static inline void declare_tensor_sort(sortfuzz_target *target) {
     target->dtypes = SORTFUZZ_ALL_DTYPES;
     target->ops = SORTFUZZ_ALL_OPS;
     target->accepts = SORTFUZZ_ALL_FEATURES;
+    target->scratch_alignment = sizeof(uint64_t);
     target->contract.order_source =
         "targets/tensor/key.h, key_rank: NaNs are equal and greatest, and -0 equals +0";
     target->contract.stability_source =

@@ -183,5 +183,6 @@ int32_t sort(sortfuzz_call *call) {
 SORTFUZZ_TARGET(target) {
     declare_tensor_sort(target);
     target->device = SORTFUZZ_CUDA;
+    target->capturable = 1;
     target->sort = sort;
 }

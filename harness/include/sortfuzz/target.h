@@ -23,7 +23,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define SORTFUZZ_ABI 1
+#define SORTFUZZ_ABI 2 /* libraries built with an earlier one still load */
 #define SORTFUZZ_MAX_RANK 8
 #define SORTFUZZ_BIT(n) (UINT32_C(1) << (n))
 
@@ -97,7 +97,8 @@ typedef struct sortfuzz_result {
 /* One call. Each array pointer is the address of element [0, ..., 0] on the target's device, and
  * is aligned to its element and no more. It is NULL only if the op has no such array. Strides
  * count elements. A line is the keys along `axis` at one position of the other dims, or a segment.
- * Write nothing but the elements of the results' lines. */
+ * Write nothing but the elements of the results' lines, and read nothing outside the arrays: an
+ * unmapped page may lie at either end of each, and of each block of scratch. */
 typedef struct sortfuzz_call {
     uint32_t op;       /* enum sortfuzz_op */
     uint32_t dtype;    /* enum sortfuzz_dtype */
@@ -125,10 +126,12 @@ typedef struct sortfuzz_call {
     int64_t segments;      /* segment i is [begins[i], ends[i]); they ascend and never overlap */
     const int64_t *begins; /* on the target's device */
     const int64_t *ends;
-    void *stream; /* the cudaStream_t to queue work on; sortfuzz waits for it */
-    /* Poisoned, guarded memory on the target's device, aligned to 256 bytes, that lasts until the
-     * call's work is done. Up to 8 blocks for each call. NULL means that sortfuzz has no more:
-     * return any status, and the case is counted as unsupported. */
+    /* The cudaStream_t to queue work on; sortfuzz waits for it. The input may still be on its way
+     * there, so no other stream can read it. */
+    void *stream;
+    /* Poisoned, guarded memory on the target's device, aligned to the target's scratch_alignment,
+     * that lasts until the call's work is done. Up to 8 blocks for each call. Now and then it
+     * returns NULL on purpose: then sort without it, or return any status but SORTFUZZ_OK. */
     void *(*scratch)(struct sortfuzz_call *call, uint64_t bytes);
     sortfuzz_result *result;
 } sortfuzz_call;
@@ -180,6 +183,9 @@ typedef struct sortfuzz_target {
     sortfuzz_contract contract;
     int32_t (*sort)(sortfuzz_call *call); /* returns an enum sortfuzz_status */
     void (*spell)(const sortfuzz_call *call, sortfuzz_spelling *spelling); /* optional */
+    /* Each of these claims more, and sortfuzz then tests the claim. */
+    uint32_t scratch_alignment; /* all that scratch needs: 1, 2, 4 ... 256; 0 means 256 */
+    uint32_t capturable;        /* 1 if a call can be captured into a CUDA graph */
 } sortfuzz_target;
 
 /* For `return sortfuzz_fail(call, SORTFUZZ_ERROR, "axis out of range");` */

@@ -1,0 +1,44 @@
+/* A stress: a condition under which a case runs, to bring out a fault that a right answer hides.
+ * It changes nothing in what is sorted. docs/faults.md describes each. */
+#ifndef SORTFUZZ_STRESS_H
+#define SORTFUZZ_STRESS_H
+
+#include "harness/base/base.h"
+#include "sortfuzz/target.h"
+
+/* Saved inputs hold these numbers. */
+typedef enum Stress {
+    STRESS_NONE,
+    STRESS_FENCE_AFTER,
+    STRESS_FENCE_BEFORE,
+    STRESS_MISALIGNED_SCRATCH,
+    STRESS_FAILING_SCRATCH,
+    STRESS_REPEATS,
+    STRESS_CONCURRENT,
+    STRESS_BUSY_STREAM,
+    STRESS_GRAPH,
+    STRESS_COUNT
+} Stress;
+
+enum {
+    USUAL_SCRATCH_ALIGNMENT = 256,
+    REPEATS = 16,
+    CONCURRENT_CALLS = 4,
+    CONCURRENT_ROUNDS = 3,
+    HOLD_NANOSECONDS = 1000000 /* the longest that a stream is kept busy */
+};
+
+/* For files and options, and for sentences. */
+const char *stress_name(int stress);
+const char *stress_words(int stress);
+
+/* About how many times it makes the call. */
+int stress_calls(int stress);
+
+/* A BIT of each stress that the target's declaration allows. */
+uint32_t stresses_of(const sortfuzz_target *target);
+
+/* Names with commas between them, as a BIT of each. */
+bool stresses_parse(const char *text, uint32_t *stresses, Error *error);
+
+#endif

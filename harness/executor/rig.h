@@ -1,0 +1,38 @@
+/* What a device offers the stresses. Whatever takes a stream is queued on it. */
+#ifndef SORTFUZZ_RIG_H
+#define SORTFUZZ_RIG_H
+
+#include "harness/executor/slot.h"
+
+/* Memory with an unmapped page on each side. */
+typedef struct Pages {
+    uint8_t *memory;
+    size_t size;
+} Pages;
+
+typedef struct Rig {
+    bool (*map)(Pages *pages, size_t least); /* false if out of memory */
+    void (*unmap)(const Pages *pages);
+    void (*copy)(void *stream, void *to, const void *from, size_t size);
+    void (*fill)(void *stream, void *to, int byte, size_t size);
+
+    /* The rest are NULL where there are no streams. This one waits for the stream, and then keeps
+     * it busy for HOLD_NANOSECONDS, or until the gate is no longer 0. */
+    bool (*hold)(void *stream, _Atomic uint32_t *gate);
+
+    /* A capture that fails gives NULL, and leaves an error for the device's `finish` to report. */
+    void (*begin_capture)(void *stream);
+    void *(*end_capture)(void *stream);
+    void (*launch_graph)(void *graph, void *stream);
+    void (*free_graph)(void *graph);
+} Rig;
+
+extern const Rig HOST_RIG;
+extern const Rig CUDA_RIG;
+
+/* A word that the GPU can read, and that no image or scratch reaches. */
+static inline _Atomic uint32_t *berth_gate(const Berth *berth) {
+    return (_Atomic uint32_t *)(berth->window + WINDOW_SIZE + WINDOW_SPARE) - 1;
+}
+
+#endif
