@@ -5,7 +5,7 @@ from ctypes import c_char, c_char_p, c_int32, c_int64, c_uint32, c_uint64, c_voi
 from enum import IntEnum, IntFlag, auto
 from pathlib import Path
 
-ABI = 1
+ABI = 2
 MAX_RANK = 8
 MAX_SCRATCH_BLOCKS = 8
 SCRATCH_ALIGNMENT = 256  # bytes
@@ -128,6 +128,8 @@ class Declaration(ctypes.Structure):
         ("contract", Contract),
         ("sort", c_void_p),
         ("spell", c_void_p),
+        ("scratch_alignment", c_uint32),
+        ("capturable", c_uint32),
     )
 
 
@@ -137,7 +139,7 @@ class Target:
     def __init__(self, path: Path, no_coverage: Path) -> None:
         ctypes.CDLL(str(no_coverage.resolve()), ctypes.RTLD_GLOBAL)
         self._library = ctypes.CDLL(str(path.resolve()))
-        if not hasattr(self._library, "sortfuzz_abi") or self._library.sortfuzz_abi() != ABI:
+        if not hasattr(self._library, "sortfuzz_abi") or self._library.sortfuzz_abi() > ABI:
             raise OSError(f"{path}: not a target of ABI {ABI}")
         self.declared = Declaration()
         self._library.sortfuzz_declare(ctypes.byref(self.declared))

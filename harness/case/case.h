@@ -3,6 +3,7 @@
 #define SORTFUZZ_CASE_H
 
 #include "harness/case/dtype.h"
+#include "harness/case/stress.h"
 
 enum { MAX_RANK = SORTFUZZ_MAX_RANK, MAX_OVERRIDES = 16 };
 
@@ -118,6 +119,7 @@ typedef struct Case {
     int64_t high_bits_ignored;
     int64_t threads;
     int64_t value_size;
+    int stress;
     Segments segments;
     const uint8_t *storage; /* literal keys, or NULL to use the recipe */
     int64_t storage_count;

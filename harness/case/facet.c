@@ -46,6 +46,7 @@ static const struct {
     [FACET_BIT_RANGE] = {"bit_range", YES_OR_NO("whole keys", "a partial bit range")},
     [FACET_WIDE_VALUES] = {"wide_values", YES_OR_NO("4-byte values", "8-byte values")},
     [FACET_THREADS] = {"threads", YES_OR_NO("one thread", "several threads")},
+    [FACET_STRESS] = {"stress", STRESS_COUNT, NULL},
     [FACET_AXIS] = {"axis",
                     VALUES({"last", "the last axis"}, {"inner", "an axis other than the last"},
                            {"bad", "an axis out of range"})},
@@ -78,10 +79,14 @@ const char *facet_name(Facet facet) {
 }
 
 const char *facet_value_name(Facet facet, int value) {
+    if (facet == FACET_STRESS)
+        return stress_name(value);
     return facet == FACET_DTYPE ? dtype_name(value) : FACETS[facet].values[value].name;
 }
 
 const char *facet_value_words(Facet facet, int value) {
+    if (facet == FACET_STRESS)
+        return stress_words(value);
     return facet == FACET_DTYPE ? dtype_name(value) : FACETS[facet].values[value].words;
 }
 
@@ -158,6 +163,7 @@ uint32_t facet_of(const Case *c, Facet facet) {
     case FACET_BIT_RANGE: return BIT(case_has_bit_range(c));
     case FACET_WIDE_VALUES: return BIT(c->op == SORTFUZZ_PAIRS && c->value_size == 8);
     case FACET_THREADS: return BIT(c->threads > 1);
+    case FACET_STRESS: return BIT(c->stress);
     case FACET_AXIS: return BIT(axis < 0 ? AXIS_BAD : axis < c->rank - 1 ? AXIS_INNER : AXIS_LAST);
     case FACET_NEGATIVE_AXIS: return BIT(c->axis < 0);
     case FACET_OFFSET: return BIT(case_lead(c) > 0);

@@ -61,6 +61,7 @@ const Field FIELDS[] = {
     {24, SECTION_SEGMENTS, "gaps", FLAG(segments.gaps)},
     {25, SECTION_CASE, "k", NUMBER(k, 0, MAX_EXTENT)},
     {26, SECTION_CASE, "alternate", FLAG(alternate)},
+    {28, SECTION_CASE, "stress", CHOICE(stress, STRESS_COUNT, stress_name)},
 };
 const size_t FIELD_COUNT = COUNT_OF(FIELDS);
 

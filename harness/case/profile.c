@@ -15,6 +15,9 @@ bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error) {
         .value_sizes = target->value_sizes ? target->value_sizes & (4 | 8) : 4 | 8,
         .max_rank = target->max_rank > 0 ? (int32_t)min_of(target->max_rank, MAX_RANK) : MAX_RANK,
         .max_count = target->max_count > 0 ? target->max_count : MAX_EXTENT,
+        .scratch_alignment =
+            target->scratch_alignment ? target->scratch_alignment : USUAL_SCRATCH_ALIGNMENT,
+        .stresses = stresses_of(target),
         .serial = target->serial,
         .can_spell = target->spell != NULL,
         .contract = {.nan_order = target->contract.nan_order, .terms = target->contract.terms},
@@ -29,11 +32,12 @@ bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error) {
     copy_text(contract->memory_source, sizeof contract->memory_source, declared->memory_source,
               usual);
 
-    const char *unset = !target->sort           ? "sort"
-                        : !profile->dtypes      ? "dtypes"
-                        : !profile->ops         ? "ops"
-                        : !profile->value_sizes ? "value_sizes"
-                                                : NULL;
+    const char *unset = !target->sort                                          ? "sort"
+                        : !profile->dtypes                                     ? "dtypes"
+                        : !profile->ops                                        ? "ops"
+                        : !profile->value_sizes                                ? "value_sizes"
+                        : USUAL_SCRATCH_ALIGNMENT % profile->scratch_alignment ? "scratch_alignment"
+                                                                               : NULL;
     if (unset)
         return fail(error, "its SORTFUZZ_TARGET block does not set a valid `%s`", unset);
     if (target->device > SORTFUZZ_CUDA || declared->nan_order > SORTFUZZ_NAN_BY_BITS ||
@@ -46,5 +50,6 @@ bool profile_accepts(const Profile *profile, const Case *c, uint32_t features) {
     return profile->dtypes & BIT(c->dtype) && profile->ops & BIT(c->op) &&
            !(features & ~profile->accepts) && !(profile->needs & ~features) &&
            (c->op != SORTFUZZ_PAIRS || profile->value_sizes & c->value_size) &&
-           c->rank <= profile->max_rank && case_count(c) <= profile->max_count;
+           profile_bears(profile, c->stress) && c->rank <= profile->max_rank &&
+           case_count(c) <= profile->max_count;
 }

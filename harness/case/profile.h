@@ -39,6 +39,8 @@ typedef struct Profile {
     uint32_t value_sizes;
     int32_t max_rank;
     int64_t max_count;
+    uint32_t scratch_alignment;
+    uint32_t stresses; /* a BIT of each that it can be put under */
     bool serial;
     bool can_spell;
     bool python;
@@ -46,6 +48,10 @@ typedef struct Profile {
     bool has_twin; /* it can make the same call on its library's CPU */
     Contract contract;
 } Profile;
+
+static inline bool profile_bears(const Profile *profile, int stress) {
+    return stress == STRESS_NONE || (!profile->python && profile->stresses & BIT(stress));
+}
 
 /* Fills in the defaults, and refuses a declaration that makes no sense. */
 bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error);

@@ -32,6 +32,7 @@ enum {
     OPTION_STRICT,
     OPTION_NO_FEEDBACK,
     OPTION_SIZES,
+    OPTION_STRESS,
     OPTION_MARK_FIXED,
     OPTION_AS,
     OPTION_JSON,
@@ -77,6 +78,7 @@ static const struct {
                        "also fail on a divergence, or a failure that did not happen again"},
     [OPTION_NO_FEEDBACK] = {FOR_RUN, "no-feedback", NULL, "draw every case afresh, for benchmarks"},
     [OPTION_SIZES] = {FOR_RUN, "sizes", "SIZE:WEIGHT,...", "a fixed mix of sizes, for benchmarks"},
+    [OPTION_STRESS] = {FOR_RUN, "stress", "NAME,...", "draw only these stresses, or none"},
     [OPTION_MARK_FIXED] = {FOR_REPLAY, "mark-fixed", NULL,
                            "mark the findings that no longer reproduce as fixed"},
     [OPTION_AS] = {FOR_SHOW | FOR_SHRINK, "as", "FORM", "json (default), input or repro"},
@@ -153,6 +155,7 @@ static bool apply(int option, const char *text, Options *options, Error *error) 
     case OPTION_STRICT: options->strict = true; break;
     case OPTION_NO_FEEDBACK: options->feedback = false; break;
     case OPTION_SIZES: return mix_parse(text, &options->mix, error);
+    case OPTION_STRESS: return stresses_parse(text, &options->stresses, error);
     case OPTION_MARK_FIXED: options->mark_fixed = true; break;
     case OPTION_AS:
         options->form = text;

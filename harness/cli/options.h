@@ -29,6 +29,7 @@ typedef struct Options {
     const char *form;
     const char *python;
     Mix mix;
+    uint32_t stresses;
     bool feedback;
     bool dry_run;
     bool first;

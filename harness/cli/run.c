@@ -72,6 +72,7 @@ static void fuzz(Run *run, Curator *curator, double turn_end) {
         .feedback = options->feedback,
         .first = options->first,
         .mix = options->mix,
+        .stresses = options->stresses,
         .seeds = &run->seeds,
         .corpus = curator->folder,
         .work = job->out.work.text,

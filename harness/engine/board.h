@@ -62,6 +62,7 @@ typedef struct Board {
     Profile profile;
     Setup setup;
     Mix mix;
+    uint32_t stresses; /* a BIT of each to draw from, or 0 for the usual shares */
     uint64_t seed;
     uint64_t runs; /* 0 for no limit */
     double timeout;

@@ -35,6 +35,9 @@ void draw_segments(Draw *draw, Case *c);
 void draw_recipe(Draw *draw, Case *c);
 void draw_override(Draw *draw, Case *c);
 
+/* One of the `wanted` stresses, or with 0 mostly none. It comes last, and leaves the case valid. */
+void draw_stress(const Draw *draw, Case *c, uint32_t wanted);
+
 /* Changes one thing, or takes one from `other`, which may be NULL. */
 void case_mutate(Draw *draw, Case *c, const Case *other);
 

@@ -16,6 +16,7 @@ static void fit_call(Draw *draw, Case *c) {
         draw_op(draw, c);
     c->descending = fit_flag(draw, c->descending, SORTFUZZ_DESCENDING);
     c->stable = fit_flag(draw, c->stable, SORTFUZZ_STABLE);
+    c->stress = profile_bears(profile, c->stress) ? c->stress : STRESS_NONE;
     c->comparator = fit_flag(draw, c->comparator, SORTFUZZ_COMPARATOR);
     c->alternate = fit_flag(draw, c->alternate, FEATURE_ALTERNATE);
     c->threads = fit_flag(draw, c->threads > 1, SORTFUZZ_THREADS) ? max_of(c->threads, 2) : 1;

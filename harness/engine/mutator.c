@@ -93,6 +93,8 @@ static void settle(Mutator *mutator, Case *c) {
             apply_mix(mutator, c);
         case_fit(draw, c);
         bool fits = is_runnable(mutator, c) && is_affordable(mutator, c);
+        if (fits)
+            draw_stress(draw, c, mutator->board->stresses);
         if (fits && !must_steer(mutator, c))
             return;
         if (attempt % 8 == 0 || (fits && attempt > 4))

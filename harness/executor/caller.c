@@ -56,6 +56,7 @@ bool caller_prepare(Caller *caller, const Case *c, const Profile *profile) {
         return false;
     memcpy(berth_image(&caller->berth, &request->plan), caller->before, (size_t)size);
     request_describe(request, c, features);
+    request->stress = (uint32_t)c->stress;
     request->twin = wants_twin(c, profile, request);
     if (request->twin)
         memcpy(twin_image(caller), caller->before, (size_t)size);
@@ -143,5 +144,5 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
 }
 
 double time_allowed(const Case *c, double timeout) {
-    return timeout * (1 + (double)case_cost(c) / 1e5);
+    return timeout * (1 + (double)case_cost(c) / 1e5) * stress_calls(c->stress);
 }

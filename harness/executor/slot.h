@@ -24,8 +24,9 @@ typedef struct Request {
     sortfuzz_call call;
     Plan plan;
     int64_t k;
-    int64_t kept;  /* the length of a line of the result */
-    bool twin;     /* make the same call on the library's CPU too, on a second image */
+    int64_t kept; /* the length of a line of the result */
+    bool twin;    /* make the same call on the library's CPU too, on a second image */
+    uint32_t stress;
     uint64_t seal; /* a hash of the rest */
 } Request;
 

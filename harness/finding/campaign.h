@@ -45,6 +45,7 @@ typedef struct Orders {
     const char *work;                                  /* a folder for the engines */
     void (*progress)(void *owner, const Tally *tally); /* with the owner of the triage's desk */
     Curator *curator;                                  /* may be NULL */
+    uint32_t stresses;                                 /* as on the board */
 } Orders;
 
 /* If it could not do its job, the triage is broken and says why. */

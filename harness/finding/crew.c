@@ -27,6 +27,7 @@ static void fill_board(Board *board, const Orders *orders, const Prober *prober)
     for (int lane = 0, first = (int)max_of(sched_getcpu(), 0); lane < orders->lanes; lane++)
         board->setup.cores[lane] = core_after(first, lane);
     board->mix = orders->mix;
+    board->stresses = orders->stresses;
     board->seed = orders->seed;
     board->runs = orders->runs;
     board->timeout = prober->timeout;

@@ -31,6 +31,9 @@ static uint32_t explain_facet(Inquiry *inquiry, Trigger *trigger, Facet facet,
                               Signatures *signatures) {
     uint32_t shown = facet_of(&inquiry->c, facet), failing = 0;
     bool matters = false;
+    /* A bug that needs no stress is not cured by one, though moving the arrays may hide it. */
+    if (facet == FACET_STRESS && shown == BIT(STRESS_NONE))
+        return 0;
     for (int value = 0; value < facet_value_count(facet); value++) {
         Answer answer =
             shown == BIT(value) ? ANSWER_FAILS : ask_with_value(inquiry, trigger, facet, value);

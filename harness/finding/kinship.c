@@ -20,6 +20,7 @@ enum {
     CAUSE_BIT_RANGE,
     CAUSE_COMPARATOR,
     CAUSE_THREADS,
+    CAUSE_STRESS,
     CAUSE_AXIS,
     CAUSE_CALL,
     CAUSE_RANK,
@@ -88,6 +89,7 @@ static Causes causes_of(const Trigger *trigger) {
                          [CAUSE_BIT_RANGE] = oddities(trigger, FACET_BIT_RANGE),
                          [CAUSE_COMPARATOR] = oddities(trigger, FACET_COMPARATOR),
                          [CAUSE_THREADS] = oddities(trigger, FACET_THREADS),
+                         [CAUSE_STRESS] = oddities(trigger, FACET_STRESS),
                          [CAUSE_AXIS] = oddities(trigger, FACET_AXIS) & BIT(AXIS_BAD),
                          /* A scalar, or a rank with the two beside it. */
                          [CAUSE_RANK] = ranges[MEASURE_RANK].below ? 1

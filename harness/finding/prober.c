@@ -203,7 +203,8 @@ void prober_run_group(Prober *prober, const BytesList *inputs, double seconds, P
 }
 
 bool prober_spell(Prober *prober, const Case *c, sortfuzz_spelling *spelling) {
-    if (!prober->profile.can_spell)
+    /* A spelling has its own scratch and stream, which no stress can reach. */
+    if (!prober->profile.can_spell || c->stress)
         return false;
     Executor executor;
     Error ignored;

@@ -147,7 +147,8 @@ void shrink(Inquiry *inquiry) {
     enum { MAX_ROUNDS = 12 };
     const Recipe original = inquiry->c.recipe;
     for (int round = 0, progress = true; progress && round < MAX_ROUNDS; round++) {
-        progress = shrink_segments(inquiry);
+        progress = try_value(inquiry, FACET_STRESS, STRESS_NONE);
+        progress |= shrink_segments(inquiry);
         progress |= shrink_sizes(inquiry, &original);
         progress |= shrink_facets(inquiry);
         progress |= shrink_numbers(inquiry);

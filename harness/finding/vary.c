@@ -181,6 +181,7 @@ static bool set_facet(Variant *variant, Facet facet, int value) {
     case FACET_BIT_RANGE: c->low_bits_ignored = 0, c->high_bits_ignored = value; break;
     case FACET_WIDE_VALUES: c->value_size = value ? 8 : 4; break;
     case FACET_THREADS: c->threads = value ? 4 : 1; break;
+    case FACET_STRESS: c->stress = value; break;
     case FACET_AXIS: return vary_axis(variant, value);
     case FACET_NEGATIVE_AXIS:
         c->axis = case_axis(c) < 0 ? -1 - c->axis : case_axis(c) - (value ? rank : 0);

@@ -46,6 +46,8 @@ void describe_case(FILE *out, const Case *c) {
     fprintf(out, "%s%s%s%s", c->op == SORTFUZZ_PAIRS && c->value_size == 8 ? ", 8-byte values" : "",
             c->in_place ? ", in place" : "", c->double_buffer ? ", double buffer" : "",
             c->comparator ? ", with a comparator" : "");
+    if (c->stress)
+        fprintf(out, ", with %s", stress_words(c->stress));
     if (c->alternate)
         fputs(", alternate form", out);
 }
