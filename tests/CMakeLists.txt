@@ -15,6 +15,7 @@ foreach(source ${sources})
     sortfuzz_test(${name} test-${name})
   endif()
 endforeach()
+sortfuzz_test(pytorch-1.13 test-python torch)
 sortfuzz_test(cuda-reproducers test-gpu compile)
 # It compares the machine's shared memory before and after.
 set_tests_properties(survival PROPERTIES RUN_SERIAL ON)

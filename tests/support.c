@@ -31,8 +31,8 @@ Case case_from(const char *format, ...) {
 
 Profile any_profile(void) {
     return (Profile){.dtypes = SORTFUZZ_ALL_DTYPES,
-                     .ops = SORTFUZZ_ALL_OPS,
-                     .accepts = SORTFUZZ_ALL_FEATURES,
+                     .ops = BIT(OP_COUNT) - 1,
+                     .accepts = SORTFUZZ_ALL_FEATURES | FEATURE_ALTERNATE,
                      .value_sizes = 4 | 8,
                      .max_rank = MAX_RANK,
                      .max_count = MAX_EXTENT};

@@ -20,6 +20,9 @@ static void fit_call(Draw *draw, Case *c) {
     c->comparator = fit_flag(draw, c->comparator, SORTFUZZ_COMPARATOR);
     c->alternate = fit_flag(draw, c->alternate, FEATURE_ALTERNATE);
     c->threads = fit_flag(draw, c->threads > 1, SORTFUZZ_THREADS) ? max_of(c->threads, 2) : 1;
+    /* A framework keeps small work on one thread, and may take 20 ms to resize its pool. */
+    if (draw->profile->python && case_cost(c) < 16384)
+        c->threads = 1;
     if (!draw_may(draw, SORTFUZZ_BIT_RANGE) ||
         c->low_bits_ignored + c->high_bits_ignored > case_type(c)->size * 8)
         c->low_bits_ignored = c->high_bits_ignored = 0;

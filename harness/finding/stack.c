@@ -26,6 +26,8 @@ static void shorten(const char *full, char *name, size_t size) {
         last = *word && strcmp(word, "const") != 0 && strcmp(word, "operator") != 0 ? word : last;
     /* The compiler's copies of a function end in .isra.0 and the like. */
     snprintf(name, size, "%.*s", (int)strcspn(last, ".?"), last);
+    /* binutils cannot demangle every name. */
+    kernel_name(name, size);
     text_tame(name, size);
 }
 
@@ -92,7 +94,7 @@ void stack_print(FILE *out, const Fault *fault, const TargetFile *file, const ch
         char *rest = (char *)output.data, *function, *place, line[400], name[256];
         while ((function = strsep(&rest, "\n")) && (place = strsep(&rest, "\n"))) {
             shorten(function, name, sizeof name);
-            if (place[0] == '?')
+            if (place[0] == '?' || strstr(place, ":?"))
                 SET_TEXT(line, "%s in %.100s+0x%" PRIx64, name[0] ? name : "?",
                          path_last_part(frame->module), frame->address);
             else
@@ -106,7 +108,7 @@ void stack_print(FILE *out, const Fault *fault, const TargetFile *file, const ch
 
 void kernel_name(char *name, size_t size) {
     /* A mangled name may be cut short, so this reads just the nested names at its start. */
-    char *at = name + strspn(name, "_ZNL"), *word = NULL;
+    char *at = name + strspn(name, "_ZNLK"), *word = NULL;
     size_t length = 0;
     while (!strncmp(name, "_Z", 2) && *at >= '1' && *at <= '9') {
         length = strtoul(at, &word, 10);

@@ -6,7 +6,9 @@ quotes it, so the two cannot differ. The defaults here hand data over through Nu
 
 from __future__ import annotations
 
+import contextlib
 import importlib
+import textwrap
 from typing import Any, Callable, Tuple
 
 from .terms import DTYPES, SIZES, Declaration, Form, UnavailableError
@@ -25,6 +27,7 @@ class Adapter:
         self.gpu = gpu
         self.names: dict[str, Any] = {}  # what the imports have bound
         self._compiled: dict[str, Any] = {}
+        self._works: dict[str, bool] = {}
 
     # What each framework must say.
 
@@ -134,18 +137,24 @@ class Adapter:
         self.names = names
 
     def function(self, parameters: str, expression: str) -> Callable[..., Any]:
-        if expression not in self._compiled:
-            self._compiled[expression] = eval(f"lambda {parameters}: {expression}", self.names)
-        compiled: Callable[..., Any] = self._compiled[expression]
+        return self.procedure(parameters, f"return {expression}")
+
+    def procedure(self, parameters: str, statements: str) -> Callable[..., Any]:
+        if statements not in self._compiled:
+            body = textwrap.indent(statements, " ")
+            exec(f"def procedure({parameters}):\n{body}", self.names, self._compiled)
+            self._compiled[statements] = self._compiled.pop("procedure")
+        compiled: Callable[..., Any] = self._compiled[statements]
         return compiled
 
     def works(self, expression: str) -> bool:
         """Asks what this version offers by trying it."""
-        try:
-            eval(expression, self.names)
-        except Exception:
-            return False
-        return True
+        if expression not in self._works:
+            self._works[expression] = False
+            with contextlib.suppress(Exception):
+                eval(expression, self.names)
+                self._works[expression] = True
+        return self._works[expression]
 
 
 def _held_as(dtype: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import textwrap
+import functools
 from typing import Any, Callable
 
 from .adapter import Adapter, Dims, Tensor
@@ -41,6 +41,7 @@ def _spell_view(adapter: Adapter, dtype: str, **fields: object) -> str:
     return view.format(**fields)
 
 
+@functools.lru_cache(maxsize=None)
 def _compile_view(adapter: Adapter, dtype: str) -> Callable[..., Tensor]:
     fields = {name: name for name in ("storage", "shape", "strides", "offset")}
     size = SIZES[dtype]
@@ -64,11 +65,10 @@ class Routine:
         if form.has_indices and not keys_only:
             self.results.append((1, INDICES, "int64"))
         self.views = {dtype: _compile_view(adapter, dtype) for dtype in (form.dtype, "int64")}
-        body = textwrap.indent(self.source.format(axis="axis", k="k", threads="threads"), " ")
-        made: dict[str, Any] = {}
-        head = "def call(x, axis, k, threads, values, indices):"
-        exec(f"{head}\n{body}\n return values, indices", adapter.names, made)
-        self.function = made["call"]
+        body = self.source.format(axis="axis", k="k", threads="threads")
+        self.function = adapter.procedure(
+            "x, axis, k, threads, values, indices", f"{body}\nreturn values, indices"
+        )
 
     def _view(
         self, storage: Tensor, dtype: str, shape: Dims, strides: Dims, offset: int

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any
 
 from .adapter import Adapter, Dims, Tensor
@@ -25,15 +26,19 @@ class Sorts(Adapter):
     def imports(self) -> str:
         return "import torch"
 
-    @property
+    @cached_property
     def torch(self) -> Any:
         return self.names["torch"]
+
+    @cached_property
+    def _names(self) -> dict[Any, str]:
+        return {getattr(self.torch, name): name for name in DTYPES if hasattr(self.torch, name)}
 
     def declare(self) -> Declaration:
         stable = self.works("torch.sort(torch.ones(1), stable=True)")
         return Declaration(
             library=f"PyTorch {self.torch.__version__}",
-            dtypes=[dtype for dtype in DTYPES if hasattr(self.torch, dtype)],
+            dtypes=list(self._names.values()),
             ops=(Op.SORT, Op.ARGSORT, Op.BOTH, Op.TOPK, Op.TOPK_UNSORTED, Op.KTHVALUE),
             accepts=(Feature.DESCENDING | Feature.SCALAR | Feature.BATCHED | Feature.INNER_AXIS)
             | (Feature.BAD_AXIS | Feature.STRIDED | Feature.STRIDED_OUT | Feature.IN_PLACE)
@@ -105,7 +110,7 @@ class Sorts(Adapter):
         return strides
 
     def describe(self, tensor: Tensor) -> tuple[str, Dims]:
-        return str(tensor.dtype)[len("torch.") :], tuple(tensor.shape)
+        return self._names.get(tensor.dtype, ""), tensor.shape
 
     def on_gpu(self, tensor: Tensor) -> bool:
         return bool(tensor.is_cuda)

@@ -14,6 +14,7 @@ from .terms import DTYPES, Declaration, Feature, Form, Op, UnavailableError, Uns
 from .user_file import BadFileError, UserFile
 
 OUT_OF_MEMORY = ("out of memory", "outofmemory", "resource_exhausted", "resourceexhausted")
+FORM_FEATURES = ~int(Feature.STRIDED | Feature.NEGATIVE_STRIDES | Feature.NAN)
 CUDA_ERRORS = ("cuda error", "cuda_error", "cudaerror")
 
 
@@ -23,11 +24,11 @@ class Caller:
     def __init__(self, adapter: Adapter, declared: Declaration) -> None:
         self.adapter = adapter
         self.declared = declared
-        self._routines: dict[tuple[int, ...], Routine] = {}
+        self._routines: dict[tuple[int, int, int], Routine] = {}
         self._plain: dict[tuple[int, int], bool] = {}
 
     def routine(self, words: list[int]) -> Routine:
-        key = tuple(words[:3])
+        key = words[0], words[1], words[2] & FORM_FEATURES
         routine = self._routines.get(key)
         if routine is None:
             form = Form(*key)

@@ -13,6 +13,7 @@ typedef struct Call {
     Plan plan;
     sortfuzz_result result;
     uint8_t image[IMAGE_SIZE];
+    const uint8_t *twin;
 } Call;
 
 static Call call_on(const char *members) {
@@ -49,7 +50,7 @@ static Rule judged(const Call *call) {
     Evidence evidence;
     image_fill(&call->c, &call->plan, before);
     return check_outcome(&(Outcome){&call->c, &call->contract, &call->plan, before, call->image,
-                                    &call->result, NULL},
+                                    &call->result, call->twin},
                          &detail, &evidence);
 }
 
@@ -81,6 +82,55 @@ static void the_real_bugs_have_their_right_values(void **state) {
     assert_int_equal(sorted_as(tiny, "1e-42 0"), RULE_ORDER);
     Call no_rows = call_on("'dtype': 'int64', 'shape': [0, 3], 'axis': 1, 'descending': true");
     assert_int_equal(judged(&no_rows), RULE_NONE);
+    Call no_keys = call_on("'dtype': 'float32', 'shape': [0]");
+    assert_int_equal(judged(&no_keys), RULE_NONE);
+    Call expanded =
+        call_on("'dtype': 'float32', 'shape': [1, 1, 1], 'strides': [0, 0, 0], 'axis': 1, "
+                "'descending': true, 'stable': true, 'storage': [1]");
+    assert_int_equal(sorted_as(expanded, "1"), RULE_NONE);
+    assert_int_equal(judged(&expanded), RULE_PERMUTATION);
+}
+
+static void what_is_not_promised_diverges_and_excuses_nothing_else(void **state) {
+    (void)state;
+    Call call =
+        call_on("'dtype': 'float32', 'shape': [2, 3], 'storage': [2, 'nan', 1, 1e-42, 0, 5]");
+    call.contract.leeway = LEEWAY_NAN | LEEWAY_SUBNORMALS;
+    assert_int_equal(sorted_as(call, "1 2 nan 0 1e-42 5"), RULE_NONE);
+    assert_int_equal(sorted_as(call, "2 nan 1 0 1e-42 5"), RULE_NAN);
+    assert_int_equal(sorted_as(call, "nan 1 2 0 1e-42 5"), RULE_NAN);
+    assert_int_equal(sorted_as(call, "1 2 nan 1e-42 0 5"), RULE_SUBNORMAL);
+    assert_int_equal(sorted_as(call, "1 2 nan 0 0 5"), RULE_SUBNORMAL);
+    assert_int_equal(sorted_as(call, "2 nan 2 0 1e-42 5"), RULE_PERMUTATION);
+    assert_int_equal(sorted_as(call, "2 nan 1 5 0 1e-42"), RULE_ORDER);
+    assert_int_equal(sorted_as(call, "2 nan 1 0 1e-42 5 7"), RULE_BOUNDS);
+    call.contract.leeway = LEEWAY_NAN | LEEWAY_NAN_END | LEEWAY_KEY_BITS;
+    assert_int_equal(sorted_as(call, "nan 1 2 0 1e-42 5"), RULE_NONE);
+    assert_int_equal(sorted_as(call, "1 2 nan -0 1e-42 5"), RULE_KEY_BITS);
+    assert_int_equal(sorted_as(call, "1 2 nan 1e-42 0 5"), RULE_ORDER);
+}
+
+static void a_gpu_is_held_against_its_cpu(void **state) {
+    (void)state;
+    Call gpu = call_on("'dtype': 'float32', 'shape': [4], 'storage': [2, 'nan', 0, '-0']"),
+         cpu = gpu;
+    gpu.contract.leeway = LEEWAY_NAN | LEEWAY_NAN_END;
+    gpu.twin = cpu.image;
+    write_words(&cpu, ARRAY_SORTED, 0, "0 -0 2 nan");
+    assert_int_equal(sorted_as(gpu, "-0 0 2 nan"), RULE_NONE);
+    assert_int_equal(sorted_as(gpu, "nan 0 -0 2"), RULE_DEVICE);
+    assert_int_equal(sorted_as(gpu, "nan 0 2 2"), RULE_PERMUTATION);
+}
+
+static void a_selection_has_its_own_shape(void **state) {
+    (void)state;
+    Call call = call_on("'op': 'topk', 'k': 1, 'descending': true, 'dtype': 'int8', 'shape': [2, "
+                        "2], 'storage': [1, 2, 4, 3]");
+    write_words(&call, ARRAY_INDICES, 0, "1 _ 0");
+    assert_int_equal(sorted_as(call, "2 _ 4"), RULE_SHAPE);
+    call.result.shape[1] = 1;
+    assert_int_equal(sorted_as(call, "2 _ 4"), RULE_NONE);
+    assert_int_equal(sorted_as(call, "2 1 4"), RULE_BOUNDS);
 }
 
 static void ties_are_free_unless_stability_is_promised(void **state) {
@@ -177,6 +227,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_must_be_an_ordered_permutation),
         cmocka_unit_test(the_real_bugs_have_their_right_values),
+        cmocka_unit_test(what_is_not_promised_diverges_and_excuses_nothing_else),
+        cmocka_unit_test(a_gpu_is_held_against_its_cpu),
+        cmocka_unit_test(a_selection_has_its_own_shape),
         cmocka_unit_test(ties_are_free_unless_stability_is_promised),
         cmocka_unit_test(nan_payloads_are_kept_unless_the_contract_frees_them),
         cmocka_unit_test(a_bit_range_orders_by_those_bits_alone),

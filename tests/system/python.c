@@ -1,0 +1,152 @@
+/* Python targets, on real interpreters and frameworks. ci/python installs them. */
+#include "tests/support.h"
+
+#define PYTHON "$PYTHONS/current/bin/python"
+#define RUN "sortfuzz run --python " PYTHON " --corpus empty --out out --seed 1 --jobs 1 "
+#define SLIPS "$SOURCE/tests/targets/slips.py"
+
+static const char *of_finding(const char *key) {
+    return json_text(summary_entry("findings", 0), key);
+}
+
+static void a_right_sort_is_clean_under_both_engines(void **state) {
+    (void)state;
+    assert_status(0, RUN SLIPS " --runs 5000 --strict");
+    assert_true(json_int(summary_entry("targets", 0), "checked") > 4900);
+    assert_status(0, RUN SLIPS " --runs 500 --strict --engine afl --jobs 2");
+    assert_status(0, "SLIP=floods " RUN SLIPS " --runs 100");
+}
+
+static void each_slip_has_a_reproducer_that_fails_only_with_it(void **state) {
+    (void)state;
+    static const struct {
+        const char *slip, *kind, *where;
+        int64_t elements;
+    } slips[] = {
+        {"flips_ties", "mismatch", "stability", 2},   {"nan_last", "mismatch", "order", 2},
+        {"rounds", "mismatch", "pairing", 1},         {"repeats_index", "mismatch", "indices", 301},
+        {"in_place", "mismatch", "input", 2},         {"squeezes", "mismatch", "shape", 1},
+        {"wraps_axis", "mismatch", "axis", 1},        {"raises", "exception", "ValueError", 0},
+        {"faults", "memory-fault", NULL, 2},          {"exits", "crash", NULL, 1},
+        {"plain_zeros", "divergence", "key-bits", 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(slips); i++) {
+        const char *slip = slips[i].slip;
+        assert_status(1, "rm -rf out; SLIP=%s " RUN SLIPS " --first --strict --time 60", slip);
+        assert_string_equal(of_finding("kind"), slips[i].kind);
+        if (slips[i].where)
+            assert_string_equal(of_finding("where"), slips[i].where);
+        assert_true(finding_elements() <= slips[i].elements);
+        Path folder = finding_folder();
+        assert_true(shell("SLIP=%s " PYTHON " %s/repro.py", slip, folder.text) != 0);
+        assert_null(strstr(printed(), "NameError"));
+        assert_status(0, PYTHON " %s/repro.py", folder.text);
+        assert_contains(printed(), "ok");
+    }
+}
+
+static void a_hang_is_reported(void **state) {
+    (void)state;
+    assert_status(
+        1, "echo '{\"op\": \"both\", \"dtype\": \"int32\", \"shape\": [1]}' >case.json; SLIP=hangs "
+           "sortfuzz replay case.json --target " SLIPS " --python " PYTHON
+           " --out out --timeout 0.2 --time 2");
+    assert_string_equal(of_finding("kind"), "hang");
+}
+
+static void a_divergence_fails_a_run_only_on_request(void **state) {
+    (void)state;
+    assert_status(0, "SLIP=plain_zeros " RUN SLIPS " --runs 2000");
+    assert_string_equal(of_finding("kind"), "divergence");
+    assert_status(
+        1, "SLIP=plain_zeros sortfuzz replay out/crashes --strict --out again --target " SLIPS
+           " --python " PYTHON);
+}
+
+static void a_file_sets_its_dtypes_and_contract(void **state) {
+    (void)state;
+    assert_status(
+        0, "mkdir \"it's here\"; printf '\\xef\\xbb\\xbfimport numpy as np\\r\\n"
+           "DTYPES = [np.float32, \"int8\"]\\r\\nLACKS = \"descending\"\\r\\nINDICES = False\\r\\n"
+           "CONTRACT = [\"nan_last\", \"may_rewrite_nan\", \"always_stable\"]\\r\\n"
+           "def sort(x, axis, descending, stable):\\r\\n"
+           "\\treturn np.sort(x, axis, kind=\"stable\"), None' >\"it's here/my sort.py\"; " RUN
+           "\"it's here/my sort.py\" --runs 2000 --strict");
+    assert_true(json_int(summary_entry("targets", 0), "checked") > 1700);
+}
+
+static void bad_files_and_interpreters_are_explained(void **state) {
+    (void)state;
+    static const char *const files[][2] = {
+        {"def sort(:", "bad.py: SyntaxError"},
+        {"x = 1\\n1 / 0", "bad.py:2: ZeroDivisionError"},
+        {"x = 1", "defines no function sort"},
+        {"sort = len\\nDTYPES = [\"flaot32\"]", "did you mean 'float32'"},
+        {"sort = len\\nFRAMEWORK = \"torch\"", "did you mean 'torch.cpu'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        assert_status(2, "printf '%s' >bad.py; " RUN "bad.py", files[i][0]);
+        assert_contains(printed(), files[i][1]);
+    }
+    assert_status(3, "echo 'import no_such_thing' >needy.py; " RUN "needy.py");
+    assert_contains(printed(), "no_such_thing");
+    assert_status(3, RUN "paddle.cpu");
+    assert_contains(printed(), "pip install paddlepaddle");
+    assert_status(3, "sortfuzz run numpy --python ./nowhere --out out");
+    assert_contains(printed(), "./nowhere: No such file");
+    assert_status(3, "CUDA_VISIBLE_DEVICES= " RUN "jax.gpu");
+}
+
+static void nothing_outlives_a_killed_run(void **state) {
+    (void)state;
+    assert_status(
+        0,
+        "cp " SLIPS " mine.py; " RUN "$PWD/mine.py >log & "
+        "until [ $(pgrep -cf \"[s]ortfuzz/python $PWD/\") -ge 3 ]; do sleep 0.1; done; kill -9 $!; "
+        "for i in $(seq 100); do pgrep -f \"[s]ortfuzz/python $PWD/\" || exit 0; sleep 0.1; done; "
+        "exit 1");
+}
+
+static void numpy_and_jax_break_no_promise(void **state) {
+    (void)state;
+    assert_status(0, RUN "numpy --runs 20000");
+    assert_true(json_int(summary_entry("targets", 0), "checked") > 19000);
+    assert_status(
+        0, "echo '{\"dtype\": \"float32\", \"shape\": [2], \"storage\": [1e-42, 0]}' >tiny.json; "
+           "sortfuzz replay tiny.json --target numpy --target jax.cpu --out both --time 3 "
+           "--python " PYTHON);
+    assert_contains(printed(), "divergence (new)  pass");
+    assert_status(1, PYTHON " both/crashes/jax.cpu/*/repro.py");
+    assert_contains(printed(), "AssertionError");
+}
+
+static void pytorch_1_13_dies_of_a_zero_stride(void **state) {
+    (void)state;
+    assert_status(1, RUN "torch.cpu --first --time 120 --python $PYTHONS/torch-1.13");
+    assert_string_equal(of_finding("kind"), "arithmetic-fault");
+    assert_contains(of_finding("trigger"), "a stride of 0");
+    assert_contains(of_finding("trigger"), "a stable sort");
+    assert_int_equal(finding_elements(), 1);
+    assert_status(128 + 8, "$PYTHONS/torch-1.13/bin/python %s/repro.py; exit",
+                  finding_folder().text);
+}
+
+int main(int argc, char **argv) {
+    bool torch = argc > 1 && !strcmp(argv[1], "torch");
+    setenv("PYTHONS", path_in_tree("python").text, 1);
+    if (!path_exists(path_in_tree(torch ? "python/torch-1.13/ready" : "python/current/ready").text))
+        return SKIPPED;
+    const struct CMUnitTest old[] = {FOLDER_TEST(pytorch_1_13_dies_of_a_zero_stride)};
+    const struct CMUnitTest tests[] = {
+        FOLDER_TEST(a_right_sort_is_clean_under_both_engines),
+        FOLDER_TEST(each_slip_has_a_reproducer_that_fails_only_with_it),
+        FOLDER_TEST(a_hang_is_reported),
+        FOLDER_TEST(a_divergence_fails_a_run_only_on_request),
+        FOLDER_TEST(a_file_sets_its_dtypes_and_contract),
+        FOLDER_TEST(bad_files_and_interpreters_are_explained),
+        FOLDER_TEST(nothing_outlives_a_killed_run),
+        FOLDER_TEST(numpy_and_jax_break_no_promise),
+    };
+    return torch ? cmocka_run_group_tests(old, NULL, NULL)
+                 : cmocka_run_group_tests(tests, NULL, NULL);
+}

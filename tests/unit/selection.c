@@ -1,0 +1,75 @@
+/* The selections, held to a sort of the line on every small input and every answer. */
+#include "tests/support.h"
+
+#include "reference/rules.h"
+
+enum { LENGTH = 4, LEVELS = 3, LINES = 81, ANSWERS = 256 };
+
+static int ascending(const void *a, const void *b) {
+    return *(const uint8_t *)a - *(const uint8_t *)b;
+}
+
+static bool oracle_allows(int op, int k, const uint8_t *keys, const int64_t *picks, int kept) {
+    uint8_t sorted[LENGTH], got[LENGTH] = {0};
+    memcpy(sorted, keys, LENGTH);
+    qsort(sorted, LENGTH, 1, ascending);
+    int taken = 0;
+    for (int i = 0; i < kept; i++) {
+        got[i] = keys[picks[i]];
+        taken |= 1 << picks[i];
+    }
+    if (op == OP_TOPK_UNSORTED)
+        qsort(got, (size_t)k, 1, ascending);
+    if (op >= OP_PARTITION) {
+        qsort(got, (size_t)k, 1, ascending);
+        qsort(got + k + 1, (size_t)(LENGTH - k - 1), 1, ascending);
+    }
+    return __builtin_popcount((unsigned)taken) == kept &&
+           !memcmp(got, sorted + (op == OP_KTHVALUE ? k - 1 : 0), (size_t)kept);
+}
+
+static void check_every_answer(const Case *c, const uint8_t *keys) {
+    int kept = (int)op_kept(c->op, c->k, LENGTH);
+    for (int answer = 0; answer < ANSWERS; answer++) {
+        int64_t picks[LENGTH], at;
+        uint8_t got[LENGTH];
+        for (int i = 0; i < LENGTH; i++)
+            got[i] = keys[picks[i] = answer >> 2 * i & 3];
+        Trial trial = {order_of(c, &(Contract){0}),
+                       c->op,
+                       c->k,
+                       .length = LENGTH,
+                       .keys = {keys, 1, 1},
+                       .sorted = {op_writes_keys(c->op) ? got : NULL, 1, 1},
+                       .sources = {(const uint8_t *)picks, 1, 8}};
+        bool allowed = oracle_allows(c->op, (int)c->k, keys, picks, kept);
+        assert_int_equal(trial_check(&trial, &at) == RULE_NONE, allowed);
+        /* Without indices, a key may not be taken more often than the line has it. */
+        int spare[LEVELS] = {0};
+        bool possible = true;
+        for (int i = 0; i < LENGTH; i++)
+            spare[keys[i]]++;
+        for (int i = 0; i < kept; i++)
+            possible &= spare[got[i]]-- > 0;
+        trial.sources.first = NULL;
+        if (trial.sorted.first && (allowed || !possible))
+            assert_int_equal(trial_check(&trial, &at) == RULE_NONE, allowed);
+    }
+}
+
+static void exactly_the_right_selections_pass(void **state) {
+    (void)state;
+    Case c = case_from("{'dtype': 'uint8', 'shape': [%d]}", LENGTH);
+    Error ignored;
+    for (c.op = OP_TOPK; c.op < OP_COUNT; c.op++)
+        for (c.k = 0; c.k <= LENGTH; c.k++)
+            for (int line = 0; line < LINES && case_validate(&c, &ignored); line++) {
+                const uint8_t keys[LENGTH] = {line % 3, line / 3 % 3, line / 9 % 3, line / 27};
+                check_every_answer(&c, keys);
+            }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(exactly_the_right_selections_pass)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
