@@ -92,6 +92,8 @@ static Rule check_lines(const Outcome *outcome, Error *detail, Evidence *evidenc
         int64_t at;
         aim_trial(outcome, &walk.line, &trial);
         Rule rule = check_line(outcome, &walk.line, &trial, &at);
+        if (!rule && outcome->shows && evidence && !evidence->count)
+            gather_evidence(outcome, &walk.line, &trial, rule, 0, evidence);
         if (rule && !(divergence && rule_is_divergence(rule))) {
             error_set(detail, "in %s %" PRId64 " of %" PRId64,
                       c->segments.present ? "segment" : "line", walk.line.number, walk.count);

@@ -14,6 +14,7 @@ typedef struct Outcome {
     const uint8_t *after;
     const sortfuzz_result *result;
     const uint8_t *twin; /* the image after the same call on the library's CPU, or NULL */
+    bool shows;          /* the evidence of a right result is the start of its first line */
 } Outcome;
 
 /* Returns the first promise broken, or else the first divergence, and says how in `detail`.

@@ -147,7 +147,7 @@ void trial_evidence(const Trial *trial, Rule rule, int64_t at, Evidence *evidenc
     int64_t wrong = 0, kept = trial_kept(trial);
     while (wrong < kept && result_rank(trial, wrong) == expected[wrong].rank)
         wrong++;
-    if (rule == RULE_INDICES || rule == RULE_PAIRING || rule == RULE_DEVICE ||
+    if (!rule || rule == RULE_INDICES || rule == RULE_PAIRING || rule == RULE_DEVICE ||
         op_selects(trial->op))
         wrong = at;
     else if (wrong == kept)

@@ -1,11 +1,13 @@
 #include "harness/case/input.h"
 #include "harness/cli/job.h"
 #include "harness/cli/saved.h"
+#include "harness/report/describe.h"
 
 #include <math.h>
 
 typedef struct Cell {
     char text[40];
+    char *returned; /* where there is only one case */
 } Cell;
 
 typedef struct Replay {
@@ -72,17 +74,28 @@ static Finding *replay_case(const Replay *replay, Triage *triage, const Saved *s
     return verdict_failed(&probe->verdict) ? triage_failure(triage, saved->input, probe) : NULL;
 }
 
+static char *words_for(const Saved *saved, const Probe *probe) {
+    char *text;
+    size_t size;
+    Case c = input_case(saved->input);
+    FILE *out = open_text(&text, &size);
+    describe_result(out, &c, &probe->verdict, &probe->evidence);
+    fclose(out);
+    return text;
+}
+
 static void replay_on(Replay *replay, const Entry *entry) {
     Job *job = &replay->job;
     Triage triage = job_begin_turn(
         job, entry, job->options->seconds ? job->started + job->options->seconds : INFINITY);
     Tally tally = {0};
+    triage.prober->shows = replay->saved.count == 1;
     double start = now();
     for (const Saved *saved = replay->saved.items;
          saved < replay->saved.items + replay->saved.count; saved++) {
         if (!is_wanted(replay, saved, entry) || triage.broken || stop_requested())
             continue;
-        Probe probe;
+        Probe probe = {0};
         const Finding *finding = replay_case(replay, &triage, saved, &probe);
         Kind kind = probe.verdict.kind;
         tally.checked += kind == KIND_PASS || verdict_failed(&probe.verdict);
@@ -96,6 +109,8 @@ static void replay_on(Replay *replay, const Entry *entry) {
                      status_name(finding_status(finding, entry->profile.library)));
         else
             SET_TEXT(cell->text, "%s", result);
+        if (triage.prober->shows)
+            cell->returned = words_for(saved, &probe);
         summary_add_result(job->summary, saved->path, entry->file.name, result, finding);
     }
     if (stop_requested() && !triage.broken)
@@ -140,6 +155,25 @@ static void print_table(const Replay *replay) {
     free(widths);
 }
 
+/* One case on several targets: who returns what, and who fails. */
+static void print_returns(const Replay *replay) {
+    const Catalog *catalog = &replay->job.catalog;
+    int widths[3] = {6, 7, 6};
+    for (size_t i = 0; i < catalog->count; i++) {
+        const Entry *entry = &catalog->entries[i];
+        const char *texts[] = {entry->file.name, entry->profile.library, replay->cells[i].text};
+        for (int column = 0; column < 3 && replay->cells[i].returned; column++)
+            widths[column] = (int)max_of(widths[column], (int64_t)strlen(texts[column]));
+    }
+    printf("\n%-*s  %-*s  %-*s  returns\n", widths[0], "target", widths[1], "version", widths[2],
+           "result");
+    for (size_t i = 0; i < catalog->count; i++)
+        if (replay->cells[i].returned)
+            printf("%-*s  %-*s  %-*s  %s\n", widths[0], catalog->entries[i].file.name, widths[1],
+                   catalog->entries[i].profile.library, widths[2], replay->cells[i].text,
+                   replay->cells[i].returned[0] ? replay->cells[i].returned : "-");
+}
+
 int command_replay(const Options *options) {
     Replay replay = {0};
     Job *job = &replay.job;
@@ -157,6 +191,10 @@ int command_replay(const Options *options) {
                 replay_on(&replay, &job->catalog.entries[i]);
         if (count && replay.saved.count)
             print_table(&replay);
+        if (count > 1 && replay.saved.count == 1)
+            print_returns(&replay);
+        for (size_t i = 0; i < replay.saved.count * job->catalog.count; i++)
+            free(replay.cells[i].returned);
     }
     free(replay.cells);
     saved_free(&replay.saved);

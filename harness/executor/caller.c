@@ -123,7 +123,8 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
                            caller->before,
                            berth_image(&caller->berth, plan),
                            &reply->result,
-                           caller->request.twin && reply->twin ? twin_image(caller) : NULL};
+                           caller->request.twin && reply->twin ? twin_image(caller) : NULL,
+                           caller->shows};
         Rule rule = check_outcome(&outcome, &detail, evidence);
         if (rule)
             set_mismatch(verdict, rule, detail.text);

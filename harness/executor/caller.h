@@ -10,6 +10,7 @@ typedef struct Caller {
     Request request;
     uint8_t *before; /* a private copy of the image */
     int64_t before_size;
+    bool shows; /* give evidence of a right result too */
     bool rings; /* the executor listens to the hall's bell, and not to the slot */
 } Caller;
 

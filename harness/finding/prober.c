@@ -138,6 +138,7 @@ static bool run_on(Prober *prober, Bench *bench, Setup setup, const Case *c, Pro
     probe->verdict.kind = KIND_UNSUPPORTED;
     if (!caller_prepare(&bench->callers[0], c, &prober->profile))
         return true;
+    bench->callers[0].shows = prober->shows;
     caller_submit(&bench->callers[0]);
     return collect(prober, bench, 0, c, time_allowed(c, prober->timeout), probe);
 }

@@ -31,6 +31,7 @@ typedef struct Prober {
     Bench benches[MAX_BENCHES];
     int bench_count;
     int current;
+    bool shows; /* a probe that passes has evidence too */
     Symbols symbols;
 } Prober;
 

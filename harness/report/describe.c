@@ -59,6 +59,43 @@ void describe_signature(FILE *out, const Signature *signature) {
                 signature->where);
 }
 
+static void describe_window(FILE *out, const Case *c, const Evidence *evidence, bool sources) {
+    fputs(evidence->first ? "..., " : "", out);
+    for (int i = 0; i < evidence->count; i++) {
+        fputs(i ? ", " : "", out);
+        if (sources)
+            fprintf(out, "%" PRId64, evidence->actual_sources[i]);
+        else
+            fputs(key_text(case_type(c), evidence->actual[i]).text, out);
+    }
+    if (evidence->first + evidence->count < op_kept(c->op, c->k, evidence->line.length))
+        fputs(", ...", out);
+}
+
+void describe_result(FILE *out, const Case *c, const Verdict *verdict, const Evidence *evidence) {
+    if (verdict->kind != KIND_PASS && !(verdict->rule && evidence->count)) {
+        fputs(verdict->detail, out);
+        return;
+    }
+    if (case_axis(c) < 0) {
+        fputs("an error for the axis", out);
+        return;
+    }
+    int64_t shape[MAX_RANK];
+    for (int d = 0; d < c->rank; d++)
+        shape[d] = case_result_dim(c, d);
+    fprintf(out, "%s ", op_writes_keys(c->op) ? dtype_name(c->dtype) : "indices");
+    describe_numbers(out, shape, c->rank, "[]");
+    if (evidence->count && measure_of(c, MEASURE_LINES) > 1)
+        fprintf(out, ", line %" PRId64, evidence->line.number);
+    fputs(evidence->count ? ": " : ", empty", out);
+    describe_window(out, c, evidence, !op_writes_keys(c->op));
+    if (evidence->count && evidence->has_sources && op_writes_keys(c->op)) {
+        fputs("; from ", out);
+        describe_window(out, c, evidence, true);
+    }
+}
+
 void describe_shell_word(FILE *out, const char *word) {
     bool plain = word[0];
     for (const char *at = word; *at; at++)

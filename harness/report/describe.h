@@ -10,6 +10,9 @@ void describe_case(FILE *out, const Case *c);
 /* "mismatch (order)" or "arithmetic-fault in distance" */
 void describe_signature(FILE *out, const Signature *signature);
 
+/* What came back: "float32 [3]: 1, 2, nan; indices 2, 0, 1", or the words of a failure. */
+void describe_result(FILE *out, const Case *c, const Verdict *verdict, const Evidence *evidence);
+
 /* "[1, 2, 3]" */
 void describe_numbers(FILE *out, const int64_t *numbers, int count, const char *brackets);
 

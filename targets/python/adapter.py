@@ -13,6 +13,7 @@ from typing import Any, Callable, Tuple
 
 from .terms import DTYPES, SIZES, Declaration, Form, UnavailableError
 
+Module = Any
 Tensor = Any
 Dims = Tuple[int, ...]
 
@@ -79,7 +80,7 @@ class Adapter:
         """The name of its dtype, and its shape."""
         return str(tensor.dtype), tuple(tensor.shape)
 
-    def download(self, tensor: Tensor) -> Any:
+    def download(self, tensor: Tensor) -> Tensor:
         """As a NumPy array with the same bits. This waits for the work behind it."""
         return self.names["np"].asarray(tensor)
 

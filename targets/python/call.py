@@ -70,9 +70,7 @@ class Routine:
             "x, axis, k, threads, values, indices", f"{body}\nreturn values, indices"
         )
 
-    def _view(
-        self, storage: Tensor, dtype: str, shape: Dims, strides: Dims, offset: int
-    ) -> Tensor:
+    def _view(self, storage: Tensor, dtype: str, shape: Dims, strides: Dims, offset: int) -> Tensor:
         view = self.views[dtype](storage, shape, strides, offset)
         adapter = self.adapter
         if adapter.describe(view) != (dtype, shape) or not (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
-from .adapter import Adapter, Dims, Tensor
+from .adapter import Adapter, Dims, Module, Tensor
 from .terms import (
     DTYPES,
     SIZES,
@@ -27,7 +27,7 @@ class Sorts(Adapter):
         return "import torch"
 
     @cached_property
-    def torch(self) -> Any:
+    def torch(self) -> Module:
         return self.names["torch"]
 
     @cached_property
@@ -51,8 +51,8 @@ class Sorts(Adapter):
             memory_source="torch.sort, parameter out; the Developer FAQ, How does out= work in "
             "PyTorch: a tensor of the right shape keeps its strides",
             leeway=Leeway.NAN,
-            leeway_source="The docs do not mention NaN. The comparisons in "
-            "aten/src/ATen/native/cpu/SortingKernel.cpp and cuda/SortingCommon.cuh make it greatest",
+            leeway_source="The docs do not mention NaN. The comparisons in cpu/SortingKernel.cpp "
+            "and cuda/SortingCommon.cuh, under aten/src/ATen/native, make it greatest",
         )
 
     def open(self) -> str:

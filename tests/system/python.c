@@ -116,6 +116,8 @@ static void numpy_and_jax_break_no_promise(void **state) {
            "sortfuzz replay tiny.json --target numpy --target jax.cpu --out both --time 3 "
            "--python " PYTHON);
     assert_contains(printed(), "divergence (new)  pass");
+    assert_contains(printed(), "float32 [2]: 1e-42, 0\n");
+    assert_contains(printed(), "float32 [2]: 0, 1e-42\n");
     assert_status(1, PYTHON " both/crashes/jax.cpu/*/repro.py");
     assert_contains(printed(), "AssertionError");
 }

@@ -14,7 +14,9 @@ MAX_COUNT = 5000
 def right_indices(keys, axis, descending):
     if not descending:
         return np.argsort(keys, axis, kind="stable")
-    return keys.shape[axis] - 1 - np.flip(np.argsort(np.flip(keys, axis), axis, kind="stable"), axis)
+    return (
+        keys.shape[axis] - 1 - np.flip(np.argsort(np.flip(keys, axis), axis, kind="stable"), axis)
+    )
 
 
 def misbehave(x):

@@ -50,7 +50,7 @@ static Rule judged(const Call *call) {
     Evidence evidence;
     image_fill(&call->c, &call->plan, before);
     return check_outcome(&(Outcome){&call->c, &call->contract, &call->plan, before, call->image,
-                                    &call->result, call->twin},
+                                    &call->result, call->twin, false},
                          &detail, &evidence);
 }
 
