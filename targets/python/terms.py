@@ -108,7 +108,7 @@ class Form:
         self.has_indices = self.op not in (Op.SORT, Op.PARTITION)
 
     def uses(self, feature: Feature) -> bool:
-        return bool(self.features & feature)
+        return bool(self.features & feature.value)
 
 
 class UnsupportedError(Exception):

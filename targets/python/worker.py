@@ -26,9 +26,12 @@ class Caller:
         self.declared = declared
         self._routines: dict[tuple[int, int, int], Routine] = {}
         self._plain: dict[tuple[int, int], bool] = {}
+        self._lacking: set[tuple[int, int]] = set()  # ops and dtypes
 
     def routine(self, words: list[int]) -> Routine:
         key = words[0], words[1], words[2] & FORM_FEATURES
+        if key[:2] in self._lacking:
+            raise UnsupportedError
         routine = self._routines.get(key)
         if routine is None:
             form = Form(*key)
@@ -68,12 +71,12 @@ class Caller:
         )
 
     def status_of(self, error: Exception, call: Call, delivered: bool) -> int:
-        words = f"{type(error).__name__} {error}".lower()
+        if isinstance(error, (UnsupportedError, MemoryError)):
+            return status.UNSUPPORTED
         if isinstance(error, UnavailableError):
             return status.CANNOT_RUN
-        if isinstance(error, (UnsupportedError, MemoryError)) or any(
-            part in words for part in OUT_OF_MEMORY
-        ):
+        words = f"{type(error).__name__} {error}".lower()
+        if any(part in words for part in OUT_OF_MEMORY):
             return status.UNSUPPORTED
         if self.adapter.gpu and any(part in words for part in CUDA_ERRORS):
             return status.SPOILED
@@ -84,6 +87,7 @@ class Caller:
         if own and own.refuses(error, features):
             return status.UNSUPPORTED
         if not (own and own.names_dtypes) and self.lacks_dtype(op, dtype):
+            self._lacking.add((op, dtype))
             return status.UNSUPPORTED
         return status.ERROR if delivered else status.NOT_DELIVERED
 
