@@ -26,7 +26,7 @@ static size_t scale(const Tally *const *tallies, size_t count, double spare, dou
     for (size_t i = 0; i < count; i++)
         total += seconds[i];
     for (size_t i = 0; i < count; i++) {
-        if (seconds[i] == 0)
+        if (!tallies[i] || seconds[i] == 0)
             continue;
         seconds[i] *= spare / total;
         if (seconds[i] / least_turn(tallies[i]) < worst) {

@@ -7,6 +7,7 @@ void tally_add(Tally *sum, const Tally *turn) {
     tried_add(&sum->tried, &turn->tried);
     sum->checked += turn->checked;
     sum->unsupported += turn->unsupported;
+    sum->undelivered += turn->undelivered;
     sum->steered += turn->steered;
     sum->restarts += turn->restarts;
     sum->coverage = (uint32_t)max_of(sum->coverage, turn->coverage);

@@ -60,12 +60,15 @@ void progress_show(Progress *progress, const Tally *tally) {
 }
 
 void progress_end(Progress *progress, const Tally *tally) {
+    char undelivered[64] = "";
+    if (tally->undelivered)
+        SET_TEXT(undelivered, "%" PRIu64 " not delivered, ", tally->undelivered);
     progress_clear(progress);
     printf("%s: %" PRIu64 " checked in %.1f s (%.0f a second), %" PRIu64
-           " unsupported, coverage %u, findings %d\n",
+           " unsupported, %scoverage %u, findings %d\n",
            progress->target, tally->checked, tally->seconds,
-           (double)tally->checked / fmax(tally->seconds, 1e-3), tally->unsupported, tally->coverage,
-           progress->findings);
+           (double)tally->checked / fmax(tally->seconds, 1e-3), tally->unsupported, undelivered,
+           tally->coverage, progress->findings);
 }
 
 void progress_finding(Progress *progress, const Finding *finding, const Profile *profile) {
@@ -93,8 +96,10 @@ void progress_finding(Progress *progress, const Finding *finding, const Profile 
             describe_case(stdout, &c);
         }
         printf("\n  failure  ");
-        if (finding_signature(finding)->rule)
-            printf("breaks \"%s\": ", rule_promise(finding_signature(finding)->rule));
+        Rule rule = finding_signature(finding)->rule;
+        if (rule)
+            printf("%s \"%s\": ", rule_is_divergence(rule) ? "departs from" : "breaks",
+                   rule_promise(rule));
         printf("%s\n  trigger  %s", finding->detail, finding->words);
     }
     printf("\n  report   %s%s\n", finding->folder.text,

@@ -4,8 +4,6 @@
 #include "harness/case/input.h"
 #include "harness/report/survey.h"
 
-enum { SUMMARY_VERSION = 1 };
-
 json_object *summary_create(uint64_t seed) {
     json_object *summary = json_object_new_object();
     json_put_int(summary, "version", SUMMARY_VERSION);
@@ -22,17 +20,17 @@ static json_object *append_to(json_object *summary, const char *list) {
 }
 
 /* From the output folder if the finding is in it, and otherwise from the root. */
-static void put_path(json_object *entry, const Finding *finding, const OutFolder *out) {
-    Path inside = path_of("%s/crashes/", out->path.text), whole = finding->folder;
+static void put_path(json_object *entry, const Finding *finding, const char *out) {
+    Path inside = path_of("%s/crashes/", out), whole = finding->folder;
     if (!strncmp(finding->folder.text, inside.text, strlen(inside.text)))
-        whole = path_of("%s", finding->folder.text + strlen(out->path.text) + 1);
+        whole = path_of("%s", finding->folder.text + strlen(out) + 1);
     else if (!realpath(finding->folder.text, whole.text))
         whole = finding->folder;
     json_put_text(entry, "path", whole.text);
 }
 
-static void add_finding(json_object *summary, const Finding *finding, const Profile *profile,
-                        const OutFolder *out) {
+void summary_add_finding(json_object *summary, const Finding *finding, const char *library,
+                         const char *out) {
     json_object *entry = append_to(summary, finding->seen ? "findings" : "gone");
     json_put_text(entry, "id", finding->id);
     json_put_text(entry, "target", finding->target);
@@ -42,7 +40,7 @@ static void add_finding(json_object *summary, const Finding *finding, const Prof
         json_put_flag(entry, "fixed", finding->fixed_in[0]);
         return;
     }
-    json_put_text(entry, "status", status_name(finding_status(finding, profile->library)));
+    json_put_text(entry, "status", status_name(finding_status(finding, library)));
     json_put_seconds(entry, "first_seen_seconds", finding->first_seen);
     json_put_text(entry, "where", finding_signature(finding)->where);
     json_put_text(entry, "detail", finding->detail);
@@ -74,6 +72,7 @@ void summary_add_target(json_object *summary, const Triage *triage, const Tally 
     json_put_text(entry, "name", prober->file->name);
     json_put_int(entry, "checked", (int64_t)tally->checked);
     json_put_int(entry, "unsupported", (int64_t)tally->unsupported);
+    json_put_int(entry, "not_delivered", (int64_t)tally->undelivered);
     json_put_text(entry, "library", prober->profile.library);
     json_put_text(entry, "device", prober->device);
     json_put_int(entry, "coverage", tally->coverage);
@@ -97,7 +96,7 @@ void summary_add_target(json_object *summary, const Triage *triage, const Tally 
     const Finding *finding;
     for (size_t at = 0; (finding = ledger_next(triage->ledger, prober->file->name, &at));)
         if (finding->seen || finding->gone)
-            add_finding(summary, finding, &prober->profile, out);
+            summary_add_finding(summary, finding, prober->profile.library, out->path.text);
 }
 
 void summary_add_skipped(json_object *summary, const char *target, const char *reason) {

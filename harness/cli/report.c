@@ -1,0 +1,111 @@
+#include "harness/case/input.h"
+#include "harness/cli/options.h"
+#include "harness/report/forms.h"
+#include "harness/report/phrases.h"
+
+static const struct {
+    const char *name;
+    void (*write)(FILE *out, const Merged *merged);
+} FORMS[] = {{"report.html", page_write},
+             {"report.md", digest_write},
+             {"junit.xml", junit_write},
+             {"report.sarif", sarif_write}};
+
+static bool copy_files(const char *from, const char *to, Error *error) {
+    Listing listing;
+    bool sound = folder_make(to, error) && folder_list(from, &listing, error);
+    if (!sound)
+        return false;
+    for (size_t i = 0; sound && i < listing.count; i++) {
+        Bytes bytes = {0};
+        Path copy = path_of("%s/%s", to, path_last_part(listing.paths[i]));
+        sound = path_is_folder(listing.paths[i]) ||
+                (file_read(listing.paths[i], MAX_FILE_SIZE, &bytes, error) &&
+                 file_write(copy.text, bytes.data, bytes.size, error));
+        bytes_free(&bytes);
+    }
+    listing_free(&listing);
+    return sound;
+}
+
+/* A run's own folder keeps its summary and its findings as they are. */
+static bool place_findings(Merged *merged, const char *out, bool copy, Error *error) {
+    for (Bug *bug = merged->bugs; bug < merged->bugs + merged->bug_count; bug++) {
+        const Finding *finding = bug->sightings[0].finding;
+        if (!finding)
+            continue;
+        Path inside = path_of("crashes/%s/%s", finding->target, finding->id);
+        Path folder = path_of("%s/%s", out, inside.text);
+        if (copy && !copy_files(finding->folder.text, folder.text, error))
+            return false;
+        if (finding_is_folder(folder.text))
+            bug->folder = inside;
+    }
+    return true;
+}
+
+static bool save_summary(const Merged *merged, const char *out, Error *error) {
+    json_object *summary = merged_summary(merged);
+    bool saved = json_save(path_of("%s/summary.json", out).text, summary, error);
+    json_object_put(summary);
+    return saved;
+}
+
+static bool save(Merged *merged, const char *out, Error *error) {
+    bool apart = !folder_holds_run(out);
+    /* The summary comes first, since it is what tells the folder from that of a killed run. */
+    bool sound = folder_make(out, error) && (!apart || save_summary(merged, out, error)) &&
+                 place_findings(merged, out, apart, error) &&
+                 (!apart || save_summary(merged, out, error));
+    for (size_t i = 0; sound && i < COUNT_OF(FORMS); i++) {
+        char *text;
+        size_t size;
+        FILE *stream = open_text(&text, &size);
+        FORMS[i].write(stream, merged);
+        fclose(stream);
+        sound = file_write(path_of("%s/%s", out, FORMS[i].name).text, text, size, error);
+        free(text);
+    }
+    return sound;
+}
+
+static void print_line(FILE *out, Path line) {
+    text_tame(line.text, sizeof line.text);
+    fprintf(out, "%s\n", line.text);
+}
+
+static void print_outcome(const Merged *merged) {
+    for (const Bug *bug = merged->bugs; bug < merged->bugs + merged->bug_count; bug++)
+        print_line(stdout, path_of("%s: %s finding %s, in %zu run%s: %s", bug_text(bug, "target"),
+                                   status_name(bug->status), bug_text(bug, "id"), bug->count,
+                                   bug->count == 1 ? "" : "s", phrase_signature(bug).text));
+    for (const PastRun *run = merged->runs->items; run < merged->runs->items + merged->runs->count;
+         run++)
+        if (run->problem.text[0])
+            print_line(stderr, path_of("sortfuzz: %s: %s", run->path.text, run->problem.text));
+    printf("%s\n%s\n", phrase_effort(merged).text, phrase_verdict(merged).text);
+}
+
+int command_report(const Options *options) {
+    Ledger known = {0};
+    PastRuns runs = {0};
+    Error error;
+    const char *kept = options_known(options);
+    if (kept && !ledger_load(&known, kept, true, &error)) {
+        ledger_free(&known);
+        return complain(EXIT_USAGE, &error);
+    }
+    for (size_t i = 0; i < options->operands.count; i++)
+        runs_gather(&runs, options->operands.items[i]);
+    Merged merged = merge_runs(&runs, &known, options->strict);
+    print_outcome(&merged);
+    int status = merged.status;
+    if (save(&merged, options->out, &error))
+        printf("wrote %s/report.html, report.md, junit.xml and report.sarif\n", options->out);
+    else
+        status = complain(status ? status : EXIT_BROKEN, &error);
+    merged_free(&merged);
+    runs_free(&runs);
+    ledger_free(&known);
+    return status;
+}

@@ -1,0 +1,95 @@
+#include "harness/report/forms.h"
+#include "harness/report/markup.h"
+#include "harness/report/phrases.h"
+
+#include <inttypes.h>
+
+/* GitHub drops a job summary of more than 1 MiB. */
+enum { MOST_ITEMS = 100 };
+
+/* Outside text goes in a code span, where nothing is markup but a table's bar. */
+static void write_code(FILE *out, const char *before, const char *text, const char *after) {
+    Phrase span;
+    SET_TEXT(span.text, "%s", text[0] ? text : " ");
+    text_clean(span.text);
+    bool in_table = before[0] == '|';
+    for (char *at = span.text; *at; at++)
+        *at = *at == '`' ? '\'' : *at == '\n' ? ' ' : *at == '|' && in_table ? '/' : *at;
+    fprintf(out, "%s`%s`%s", before, span.text, after);
+}
+
+static void write_problems(FILE *out, const Merged *merged) {
+    fputs("\n### Broken or missing runs\n\n", out);
+    size_t shown = 0;
+    for (const PastRun *run = merged->runs->items; run < merged->runs->items + merged->runs->count;
+         run++)
+        if (run->problem.text[0] && shown++ < MOST_ITEMS) {
+            write_code(out, "- ", run->path.text, "");
+            write_code(out, ": ", run->problem.text, "\n");
+        }
+    if (shown > MOST_ITEMS)
+        fprintf(out, "- and %zu more, which report.html lists\n", shown - MOST_ITEMS);
+}
+
+static void write_bug(FILE *out, const Bug *bug) {
+    fprintf(out, "- **%s**", status_name(bug->status));
+    write_code(out, " ", bug_text(bug, "target"), "");
+    write_code(out, ": ", phrase_signature(bug).text, "");
+    write_code(out, ", finding ", bug_text(bug, "id"), "");
+    fprintf(out, ", in %zu run%s.%s%s\n", bug->count, bug->count == 1 ? "" : "s",
+            bug->fails ? "" : " ", phrase_excuse(bug));
+    if (bug->status == STATUS_KNOWN)
+        return;
+    write_code(out, "  - case: ", phrase_call(bug).text, "\n");
+    write_code(out, "  - failure: ", phrase_failure(bug).text, "\n");
+    write_code(out, "  - trigger: ", bug_text(bug, "trigger"), "\n");
+}
+
+static void write_effort(FILE *out, const Effort *effort) {
+    write_code(out, "| ", effort->name, " ");
+    write_code(out, "| ", effort->library, " ");
+    fprintf(out, "| %s | %s | %" PRId64 " | ", phrase_count(effort->dry ? 0 : effort->cases).text,
+            phrase_time(effort->seconds).text, effort->coverage);
+    if (effort->surveyed)
+        fprintf(out, "%d of %d", survey_holes(&effort->survey),
+                survey_open(&effort->survey, ANY, ANY));
+    fputs(effort->error[0] ? " | **could not run** " : " | ", out);
+    if (effort->dry)
+        fprintf(out, "%s; %s dry, %s inconclusive ", DRY_WORDS, phrase_count(effort->cases).text,
+                phrase_count(effort->inconclusive).text);
+    fputs("|\n", out);
+}
+
+static void write_notes(FILE *out, const Merged *merged) {
+    json_object *item;
+    for (size_t at = 0; (item = list_next(merged->notes, "skipped", &at));) {
+        write_code(out, at == 1 ? "\n### Left out\n\n- " : "- ", json_text(item, "name"), "");
+        write_code(out, ": ", json_text(item, "reason"), "\n");
+    }
+    for (size_t at = 0; (item = list_next(merged->notes, "gone", &at)) && at <= MOST_ITEMS;) {
+        write_code(out, at == 1 ? "\n### No longer reproduced\n\n- " : "- ",
+                   json_text(item, "target"), "");
+        write_code(out, ": finding ", json_text(item, "id"), "\n");
+    }
+}
+
+void digest_write(FILE *out, const Merged *merged) {
+    fprintf(out, "## %s sortfuzz: %s\n\n%s.\n",
+            merged->status ? ":x:" : ":white_check_mark:", phrase_verdict(merged).text,
+            phrase_effort(merged).text);
+    if (merged->broken)
+        write_problems(out, merged);
+    if (merged->bug_count)
+        fputs("\n### Findings\n\n", out);
+    for (size_t i = 0; i < merged->bug_count && i < MOST_ITEMS; i++)
+        write_bug(out, &merged->bugs[i]);
+    if (merged->bug_count > MOST_ITEMS)
+        fprintf(out, "- and %zu more, which report.html lists\n", merged->bug_count - MOST_ITEMS);
+    if (merged->effort_count)
+        fputs("\n### Targets\n\n| target | library | checked | time | coverage | holes | |\n"
+              "|---|---|--:|--:|--:|--:|---|\n",
+              out);
+    for (size_t i = 0; i < merged->effort_count; i++)
+        write_effort(out, &merged->efforts[i]);
+    write_notes(out, merged);
+}

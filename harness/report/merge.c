@@ -1,0 +1,159 @@
+#include "harness/report/merge.h"
+
+#include "harness/report/summary.h"
+
+static bool is_dry(json_object *target) {
+    return !json_count(target, "checked") &&
+           json_count(target, "dry") + json_count(target, "inconclusive") > 0;
+}
+
+bool effort_includes(const Effort *effort, json_object *target) {
+    return !strcmp(effort->name, json_text(target, "name")) && effort->dry == is_dry(target);
+}
+
+static Effort *effort_for(Merged *merged, json_object *target) {
+    for (size_t i = 0; i < merged->effort_count; i++)
+        if (effort_includes(&merged->efforts[i], target))
+            return &merged->efforts[i];
+    merged->efforts = reallocate(merged->efforts, merged->effort_count + 1, sizeof(Effort));
+    Effort *effort = &merged->efforts[merged->effort_count++];
+    *effort = (Effort){json_text(target, "name"), "", "", "", .dry = is_dry(target)};
+    return effort;
+}
+
+static const char *agreed(const char *earlier, const char *later) {
+    return !earlier[0] ? later : !later[0] || !strcmp(earlier, later) ? earlier : "several";
+}
+
+static void add_target(Merged *merged, json_object *target) {
+    Effort *effort = effort_for(merged, target);
+    effort->library = agreed(effort->library, json_text(target, "library"));
+    effort->device = agreed(effort->device, json_text(target, "device"));
+    effort->error = effort->error[0] ? effort->error : json_text(target, "error");
+    effort->runs++;
+    effort->cases += json_count(target, effort->dry ? "dry" : "checked");
+    effort->unsupported += json_count(target, "unsupported");
+    effort->inconclusive += json_count(target, "inconclusive");
+    effort->coverage = max_of(effort->coverage, json_count(target, "coverage"));
+    effort->seconds += json_seconds(json_object_object_get(target, "seconds"));
+    survey_add(&effort->survey, target);
+    effort->surveyed = survey_open(&effort->survey, ANY, ANY);
+}
+
+static bool is_accounted_for(const Merged *merged, const char *list, json_object *item) {
+    bool gone = !strcmp(list, "gone");
+    const char *key = gone ? "id" : "name", *text = json_text(item, key);
+    for (size_t i = 0; !gone && i < merged->effort_count; i++)
+        if (!strcmp(merged->efforts[i].name, text))
+            return true;
+    for (size_t i = 0; gone && i < merged->runs->count; i++)
+        if (list_has(merged->runs->items[i].summary, "findings", key, text))
+            return true;
+    return list_has(merged->notes, list, key, text);
+}
+
+static void add_notes(Merged *merged, const char *list) {
+    json_object *notes = json_put_array(merged->notes, list), *item;
+    for (size_t i = 0; i < merged->runs->count; i++)
+        for (size_t at = 0; (item = list_next(merged->runs->items[i].summary, list, &at));)
+            if (!is_accounted_for(merged, list, item))
+                json_object_array_add(notes, json_object_get(item));
+}
+
+Merged merge_runs(const PastRuns *runs, const Ledger *known, bool strict) {
+    Merged merged = {.runs = runs,
+                     .efforts = allocate(0, sizeof(Effort)),
+                     .bugs = allocate(0, sizeof(Bug)),
+                     .notes = json_object_new_object()};
+    bool bad_file = false;
+    for (const PastRun *run = runs->items; run < runs->items + runs->count; run++) {
+        json_object *target;
+        for (size_t at = 0; (target = list_next(run->summary, "targets", &at));)
+            add_target(&merged, target);
+        merged.broken += run->problem.text[0] != '\0';
+        bad_file |= run->bad_file;
+    }
+    merge_findings(&merged, known, strict);
+    add_notes(&merged, "skipped");
+    add_notes(&merged, "gone");
+    merged.status = bad_file         ? EXIT_USAGE
+                    : merged.failing ? EXIT_FINDING
+                    : merged.broken  ? EXIT_BROKEN
+                                     : EXIT_CLEAN;
+    return merged;
+}
+
+void merged_free(Merged *merged) {
+    for (Bug *bug = merged->bugs; bug < merged->bugs + merged->bug_count; bug++) {
+        for (size_t i = 0; i < bug->count; i++)
+            finding_free(bug->sightings[i].finding);
+        free(bug->sightings);
+    }
+    free(merged->bugs);
+    free(merged->efforts);
+    json_object_put(merged->notes);
+}
+
+static void put_effort(json_object *entry, const Effort *effort) {
+    json_put_text(entry, "name", effort->name);
+    json_put_int(entry, "checked", effort->dry ? 0 : effort->cases);
+    json_put_int(entry, "unsupported", effort->unsupported);
+    json_put_int(entry, "dry", effort->dry ? effort->cases : 0);
+    json_put_int(entry, "inconclusive", effort->inconclusive);
+    json_put_text(entry, "library", effort->library);
+    json_put_text(entry, "device", effort->device);
+    json_put_int(entry, "coverage", effort->coverage);
+    json_put_seconds(entry, "seconds", effort->seconds);
+    if (effort->error[0])
+        json_put_text(entry, "error", effort->error);
+    if (effort->surveyed)
+        survey_put(entry, &effort->survey);
+}
+
+static void put_bug(json_object *list, const Bug *bug) {
+    json_object *entry = NULL;
+    json_object_deep_copy(bug->sightings[0].entry, &entry, NULL);
+    json_object_array_add(list, entry);
+    json_put_text(entry, "status", status_name(bug->status));
+    json_put_int(entry, "hits", bug->hits);
+    const Finding *finding = bug->sightings[0].finding;
+    Path whole;
+    if (bug->folder.text[0])
+        json_put_text(entry, "path", bug->folder.text);
+    else if (finding && realpath(finding->folder.text, whole.text))
+        json_put_text(entry, "path", whole.text);
+    json_object *sightings = json_put_array(entry, "sightings");
+    for (const Sighting *one = bug->sightings; one < bug->sightings + bug->count; one++) {
+        json_object *sighting = json_append_object(sightings);
+        json_put_text(sighting, "run", one->run->path.text);
+        json_put_text(sighting, "id", json_text(one->entry, "id"));
+    }
+}
+
+json_object *merged_summary(const Merged *merged) {
+    const PastRun *first = merged->runs->items;
+    json_object *summary =
+        summary_create(json_object_get_uint64(json_object_object_get(first->summary, "seed")));
+    json_put_int(summary, "status", merged->status);
+    json_object *runs = json_put_array(summary, "runs");
+    double seconds = 0;
+    for (const PastRun *run = first; run < first + merged->runs->count; run++) {
+        json_object *entry = json_append_object(runs);
+        json_put_text(entry, "path", run->path.text);
+        json_object_object_add(entry, "seed",
+                               json_object_get(json_object_object_get(run->summary, "seed")));
+        if (run->problem.text[0])
+            json_put_text(entry, "error", run->problem.text);
+        seconds += json_seconds(json_object_object_get(run->summary, "seconds"));
+    }
+    json_put_seconds(summary, "seconds", seconds);
+    for (size_t i = 0; i < merged->effort_count; i++)
+        put_effort(json_append_object(json_object_object_get(summary, "targets")),
+                   &merged->efforts[i]);
+    for (size_t i = 0; i < merged->bug_count; i++)
+        put_bug(json_object_object_get(summary, "findings"), &merged->bugs[i]);
+    json_object_iter note;
+    json_object_object_foreachC(merged->notes, note)
+        json_object_object_add(summary, note.key, json_object_get(note.val));
+    return summary;
+}

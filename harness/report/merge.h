@@ -1,0 +1,70 @@
+/* Several runs as one: each target's effort summed, and each bug once. It borrows from the runs. */
+#ifndef SORTFUZZ_MERGE_H
+#define SORTFUZZ_MERGE_H
+
+#include "harness/report/runs.h"
+#include "harness/report/survey.h"
+
+/* One target, in all its runs. Its dry runs are an effort of their own. */
+typedef struct Effort {
+    const char *name;
+    const char *library;
+    const char *device;
+    const char *error; /* empty if it ran every time */
+    bool dry;
+    int runs;
+    int64_t cases; /* checked, or else dry */
+    int64_t unsupported;
+    int64_t inconclusive;
+    int64_t coverage; /* the most of any run */
+    double seconds;
+    bool surveyed;
+    Survey survey;
+} Effort;
+
+/* One run's finding. */
+typedef struct Sighting {
+    const PastRun *run;
+    json_object *entry; /* in its summary */
+    Finding *finding;   /* NULL if its folder is not at hand */
+    Status status;
+} Sighting;
+
+typedef struct Bug {
+    Sighting *sightings; /* the first is the one to show */
+    size_t count;
+    Status status;
+    bool fails;
+    bool reproduced;
+    int64_t hits;
+    Path folder; /* from the report's own, or empty if that has no copy */
+} Bug;
+
+typedef struct Merged {
+    const PastRuns *runs;
+    Effort *efforts;
+    size_t effort_count;
+    Bug *bugs; /* those that fail come first */
+    size_t bug_count;
+    size_t failing;
+    size_t broken;      /* runs */
+    json_object *notes; /* "skipped": targets that no run took; "gone": findings that none saw */
+    int status;
+} Merged;
+
+/* `known` excuses a finding that has been kept since its run. */
+Merged merge_runs(const PastRuns *runs, const Ledger *known, bool strict);
+void merged_free(Merged *merged);
+
+/* Its part for the findings. */
+void merge_findings(Merged *merged, const Ledger *known, bool strict);
+
+bool effort_includes(const Effort *effort, json_object *target);
+
+/* A text of the finding in a summary, such as "id" or "detail". */
+const char *bug_text(const Bug *bug, const char *key);
+
+/* In the form of summary.json. */
+json_object *merged_summary(const Merged *merged);
+
+#endif

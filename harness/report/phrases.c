@@ -1,0 +1,143 @@
+#include "harness/report/phrases.h"
+
+#include "harness/case/casefile.h"
+#include "harness/case/input.h"
+#include "harness/report/describe.h"
+
+#include <inttypes.h>
+
+const char DRY_WORDS[] = "dry run: no values compared";
+
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+Phrase phrase_count(int64_t count) {
+    Phrase phrase;
+    if (count < 1000)
+        SET_TEXT(phrase.text, "%" PRId64, count);
+    else
+        SET_TEXT(phrase.text, "%s,%03d", phrase_count(count / 1000).text, (int)(count % 1000));
+    return phrase;
+}
+
+Phrase phrase_time(double seconds) {
+    Phrase phrase;
+    SET_TEXT(phrase.text, "%.3g %s",
+             seconds / (seconds < 120    ? 1
+                        : seconds < 7200 ? 60
+                                         : 3600),
+             seconds < 120    ? "s"
+             : seconds < 7200 ? "min"
+                              : "h");
+    return phrase;
+}
+
+static FILE *open_phrase(Phrase *phrase) {
+    *phrase = (Phrase){{0}};
+    return fmemopen(phrase->text, sizeof phrase->text - 1, "w");
+}
+
+Phrase phrase_verdict(const Merged *merged) {
+    size_t regressed = 0, runs = merged->runs->count;
+    for (size_t i = 0; i < merged->failing; i++)
+        regressed += merged->bugs[i].status == STATUS_REGRESSED;
+    size_t fresh = merged->failing - regressed, excused = merged->bug_count - merged->failing;
+    Phrase phrase;
+    FILE *out = open_phrase(&phrase);
+    if (fresh)
+        fprintf(out, "%zu new finding%s; ", fresh, plural(fresh));
+    if (regressed)
+        fprintf(out, "%zu fixed finding%s came back; ", regressed, plural(regressed));
+    if (merged->broken)
+        fprintf(out, "%zu of %zu run%s broken or missing; ", merged->broken, runs, plural(runs));
+    if (merged->status == EXIT_CLEAN)
+        fputs("passed; ", out);
+    if (excused)
+        fprintf(out, "%zu finding%s that fail%s no run; ", excused, plural(excused),
+                excused == 1 ? "s" : "");
+    if (merged->status == EXIT_CLEAN && !excused)
+        fputs("no findings; ", out);
+    fclose(out);
+    phrase.text[strlen(phrase.text) - 2] = '\0';
+    return phrase;
+}
+
+Phrase phrase_effort(const Merged *merged) {
+    int64_t cases[2] = {0};
+    size_t targets[2] = {0};
+    for (size_t i = 0; i < merged->effort_count; i++) {
+        cases[merged->efforts[i].dry] += merged->efforts[i].cases;
+        targets[merged->efforts[i].dry]++;
+    }
+    Phrase phrase;
+    FILE *out = open_phrase(&phrase);
+    fprintf(out, "%s case%s checked on %zu target%s in %zu run%s", phrase_count(cases[0]).text,
+            plural((size_t)cases[0]), targets[0], plural(targets[0]), merged->runs->count,
+            plural(merged->runs->count));
+    if (targets[1])
+        fprintf(out, "; %s dry on %zu target%s, with no values compared",
+                phrase_count(cases[1]).text, targets[1], plural(targets[1]));
+    fclose(out);
+    return phrase;
+}
+
+const char *phrase_excuse(const Bug *bug) {
+    return bug->fails                    ? ""
+           : bug->status == STATUS_KNOWN ? "It is known, and fails no run."
+           : !bug->reproduced ? "It did not happen again, and fails a run only under --strict."
+                              : "It breaks no promise, and fails a run only under --strict.";
+}
+
+Phrase phrase_signature(const Bug *bug) {
+    const Finding *finding = bug->sightings[0].finding;
+    const char *where = bug_text(bug, "where");
+    Phrase phrase;
+    FILE *out = open_phrase(&phrase);
+    if (finding)
+        describe_signature(out, finding_signature(finding));
+    else
+        fprintf(out, where[0] ? "%s (%s)" : "%s", bug_text(bug, "kind"), where);
+    fclose(out);
+    return phrase;
+}
+
+Phrase phrase_call(const Bug *bug) {
+    json_object *entry = bug->sightings[0].entry;
+    const char *text = json_object_to_json_string(json_object_object_get(entry, "case"));
+    Bytes input;
+    Error ignored;
+    Phrase phrase;
+    FILE *out = open_phrase(&phrase);
+    if (json_count(entry, "group"))
+        fprintf(out, "%" PRId64 " in flight together, among them ", json_count(entry, "group"));
+    if (casefile_parse((Bytes){(uint8_t *)text, strlen(text)}, &input, &ignored)) {
+        Case c = input_case(input);
+        describe_case(out, &c);
+        bytes_free(&input);
+    } else {
+        fputs(text, out);
+    }
+    fclose(out);
+    return phrase;
+}
+
+Phrase phrase_failure(const Bug *bug) {
+    const Finding *finding = bug->sightings[0].finding;
+    Rule rule = finding ? finding_signature(finding)->rule : 0;
+    Phrase phrase;
+    if (rule)
+        SET_TEXT(phrase.text, "%s \"%s\": %s", rule_is_divergence(rule) ? "departs from" : "breaks",
+                 rule_promise(rule), bug_text(bug, "detail"));
+    else
+        SET_TEXT(phrase.text, "%s", bug_text(bug, "detail"));
+    return phrase;
+}
+
+Phrase phrase_account(const Bug *bug) {
+    Phrase phrase;
+    SET_TEXT(phrase.text, "%s: %s\ncase: %s\nfailure: %s\ntrigger: %s", bug_text(bug, "target"),
+             phrase_signature(bug).text, phrase_call(bug).text, phrase_failure(bug).text,
+             bug_text(bug, "trigger"));
+    return phrase;
+}

@@ -1,0 +1,36 @@
+/* The words that every form of a report shares. They may hold a target's own text. */
+#ifndef SORTFUZZ_PHRASES_H
+#define SORTFUZZ_PHRASES_H
+
+#include "harness/report/merge.h"
+
+typedef struct Phrase {
+    char text[2048];
+} Phrase;
+
+extern const char DRY_WORDS[];
+
+/* "1,234,567", and "12.5 s" or "3.2 h". */
+Phrase phrase_count(int64_t count);
+Phrase phrase_time(double seconds);
+
+/* "2 new findings; 1 of 4 runs is broken". This and the next two hold no outside text. */
+Phrase phrase_verdict(const Merged *merged);
+
+/* "1,234 cases checked on 3 targets in 2 runs" */
+Phrase phrase_effort(const Merged *merged);
+
+/* Why a finding fails nothing, or "" if it does fail. */
+const char *phrase_excuse(const Bug *bug);
+
+/* "arithmetic-fault in distance", and "stable sort of float32 [1], strides [0]". */
+Phrase phrase_signature(const Bug *bug);
+Phrase phrase_call(const Bug *bug);
+
+/* The promise that is broken and where, or else the target's own words. */
+Phrase phrase_failure(const Bug *bug);
+
+/* The signature, the call, the failure and the trigger, on a line each. */
+Phrase phrase_account(const Bug *bug);
+
+#endif

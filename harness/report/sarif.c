@@ -1,0 +1,111 @@
+/* SARIF 2.1.0: a rule for each kind, a result for each finding, a notification for each problem. */
+#include "harness/report/forms.h"
+#include "harness/report/markup.h"
+#include "harness/report/phrases.h"
+
+/* In a message, {0} is a placeholder and [text](address) is a link. */
+static void put_message(json_object *object, const char *key, const char *words) {
+    char *text;
+    size_t size;
+    FILE *out = open_text(&text, &size);
+    for (const char *at = words; *at; at++) {
+        fputc(*at, out);
+        if (*at == '{' || *at == '}')
+            fputc(*at, out);
+        if (at[0] == ']' && at[1] == '(')
+            fputc(' ', out);
+    }
+    fclose(out);
+    text_clean(text);
+    json_put_text(json_put_object(object, key), "text", text);
+    free(text);
+}
+
+static void put_clean(json_object *object, const char *key, const char *words) {
+    Path text = path_of("%s", words);
+    text_clean(text.text);
+    json_put_text(object, key, text.text);
+}
+
+static void add_rule(json_object *driver, const char *kind) {
+    Path id = path_of("%s", kind);
+    text_clean(id.text);
+    if (list_has(driver, "rules", "id", id.text))
+        return;
+    json_object *rule = json_append_object(json_object_object_get(driver, "rules"));
+    json_put_text(rule, "id", id.text);
+    put_message(rule, "shortDescription", path_of("A sort's finding of the kind %s", kind).text);
+}
+
+static void put_location(json_object *result, const Bug *bug) {
+    json_object *location = json_append_object(json_put_array(result, "locations"));
+    json_object *place = json_put_object(location, "physicalLocation");
+    json_put_text(json_put_object(place, "artifactLocation"), "uri",
+                  bug->folder.text[0] ? path_of("%s/case.json", bug->folder.text).text
+                                      : "report.html");
+    json_put_int(json_put_object(place, "region"), "startLine", 1);
+    json_object *target = json_append_object(json_put_array(location, "logicalLocations"));
+    put_clean(target, "name", bug_text(bug, "target"));
+    json_put_text(target, "kind", "module");
+}
+
+static void put_result(json_object *result, const Bug *bug) {
+    bool known = bug->status == STATUS_KNOWN;
+    put_clean(result, "ruleId", bug_text(bug, "kind"));
+    json_put_text(result, "level", bug->fails ? "error" : known ? "note" : "warning");
+    put_message(
+        result, "message",
+        path_of("%s%s%s", phrase_account(bug).text, bug->fails ? "" : "\n", phrase_excuse(bug))
+            .text);
+    put_location(result, bug);
+    put_clean(json_put_object(result, "partialFingerprints"), "sortfuzzFinding/v1",
+              path_of("%s/%s", bug_text(bug, "target"), bug_text(bug, "id")).text);
+    json_put_text(result, "baselineState", known ? "unchanged" : "new");
+    json_put_int(result, "occurrenceCount", max_of(bug->hits, 1));
+    json_object *suppressions = json_put_array(result, "suppressions");
+    if (known)
+        json_put_text(json_append_object(suppressions), "kind", "external");
+}
+
+static void notify(json_object *list, const char *level, const char *about, const char *words) {
+    json_object *notification = json_append_object(list);
+    json_put_text(notification, "level", level);
+    put_message(notification, "message", path_of("%s: %s", about, words).text);
+}
+
+static void put_invocation(json_object *invocation, const Merged *merged) {
+    json_put_flag(invocation, "executionSuccessful", !merged->broken);
+    json_put_int(invocation, "exitCode", merged->status);
+    json_object *list = json_put_array(invocation, "toolExecutionNotifications"), *item;
+    for (const PastRun *run = merged->runs->items; run < merged->runs->items + merged->runs->count;
+         run++)
+        if (run->problem.text[0])
+            notify(list, "error", run->path.text, run->problem.text);
+    for (size_t at = 0; (item = list_next(merged->notes, "skipped", &at));)
+        notify(list, "warning", path_of("%s was left out", json_text(item, "name")).text,
+               json_text(item, "reason"));
+    for (size_t i = 0; i < merged->effort_count; i++)
+        if (merged->efforts[i].dry)
+            notify(list, "note", merged->efforts[i].name, DRY_WORDS);
+}
+
+void sarif_write(FILE *out, const Merged *merged) {
+    json_object *log = json_object_new_object();
+    json_put_text(log, "$schema",
+                  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+                  "sarif-schema-2.1.0.json");
+    json_put_text(log, "version", "2.1.0");
+    json_object *run = json_append_object(json_put_array(log, "runs"));
+    json_object *driver = json_put_object(json_put_object(run, "tool"), "driver");
+    json_put_text(driver, "name", "sortfuzz");
+    json_put_text(driver, "version", SORTFUZZ_VERSION);
+    json_put_array(driver, "rules");
+    put_invocation(json_append_object(json_put_array(run, "invocations")), merged);
+    json_object *results = json_put_array(run, "results");
+    for (const Bug *bug = merged->bugs; bug < merged->bugs + merged->bug_count; bug++) {
+        add_rule(driver, bug_text(bug, "kind"));
+        put_result(json_append_object(results), bug);
+    }
+    json_print(out, log);
+    json_object_put(log);
+}
