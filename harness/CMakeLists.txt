@@ -3,6 +3,7 @@
 find_package(Threads REQUIRED)
 find_library(SORTFUZZ_JSON_C libjson-c.a REQUIRED)
 find_library(SORTFUZZ_POPT libpopt.a REQUIRED)
+find_library(SORTFUZZ_MXML libmxml.a REQUIRED)
 find_path(SORTFUZZ_XXHASH xxhash.h REQUIRED)
 
 # A library of the C files in one folder, BUT those that belong to a program or module of their own.
@@ -23,7 +24,8 @@ set_source_files_properties(case/keys.c case/image.c PROPERTIES COMPILE_OPTIONS 
 sortfuzz_part(executor BUT bridge.c device_cuda.c faults.c launches.c rig_cuda.c serve.c USES sortfuzz_reference)
 sortfuzz_part(engine BUT afl.c afl_mutator.c entry.c lane.c libfuzzer.c plain.c USES sortfuzz_executor)
 sortfuzz_part(finding USES sortfuzz_engine)
-sortfuzz_part(report USES sortfuzz_finding)
+sortfuzz_part(report USES sortfuzz_finding ${SORTFUZZ_MXML})
+set_source_files_properties(report/page.c PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/report/page.css)
 
 function(sortfuzz_program name folder)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "USES")

@@ -75,6 +75,13 @@ int shell(const char *format, ...) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+bool tools_are_here(const char *command) {
+    bool here = enter_folder(NULL) == 0 && shell("%s", command) == 0;
+    if (!here)
+        printf("%sskipped: `ci/setup test` installs what this test needs\n", printed());
+    return leave_folder(NULL) == 0 && here;
+}
+
 const char *printed(void) {
     return (const char *)output.data;
 }

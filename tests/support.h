@@ -37,6 +37,9 @@ int leave_folder(void **state);
  * the build tree, $LIB its lib/sortfuzz, and $ODD the folder of the tests' own targets. */
 int shell(const char *format, ...) PRINTF_LIKE(1);
 
+/* For `main`, which returns SKIPPED if not: whether a command that looks for tools succeeds. */
+bool tools_are_here(const char *command);
+
 /* What the last command printed, on both streams. */
 const char *printed(void);
 

@@ -14,9 +14,7 @@ int job_open(Job *job, const Options *options, const Words *targets) {
             job->error = entry->reason;
             return EXIT_USAGE;
         }
-    const char *known = options->known              ? options->known
-                        : path_is_folder("crashes") ? "crashes"
-                                                    : NULL;
+    const char *known = options_known(options);
     return !known || ledger_load(&job->ledger, known, true, &job->error) ? EXIT_CLEAN : EXIT_USAGE;
 }
 

@@ -13,6 +13,8 @@ static const Command COMMANDS[] = {
      FOR_SHRINK, 1, 1, command_shrink},
     {"show", "PATH ", "Print one saved input as JSON, as bytes or as a reproducer.", FOR_SHOW, 1, 1,
      command_show},
+    {"report", "DIR... ", "Merge runs, and write HTML, JUnit, SARIF and Markdown.", FOR_REPORT, 1,
+     SIZE_MAX, command_report},
 };
 
 static void print_usage(FILE *out) {

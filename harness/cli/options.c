@@ -61,11 +61,13 @@ static const struct {
     [OPTION_ENGINE] = {FOR_RUN, "engine", "NAME", "libfuzzer (default) or afl"},
     [OPTION_JOBS] = {FOR_RUN, "jobs", "N", "lanes (default: one for each core, up to 16)"},
     [OPTION_SEED] = {FOR_CALLERS, "seed", "N", "the random seed (default: a new one)"},
-    [OPTION_OUT] = {FOR_CALLERS, "out", "DIR", "where results go (default sortfuzz-out)"},
+    [OPTION_OUT] = {FOR_CALLERS | FOR_REPORT, "out", "DIR",
+                    "where results go (default sortfuzz-out)"},
     [OPTION_CORPUS] = {FOR_RUN, "corpus", "DIR", "starting inputs, in place of the shipped ones"},
     [OPTION_SHARE] = {FOR_RUN, "share", "DIR",
                       "share the corpus with each run whose --out is in DIR"},
-    [OPTION_KNOWN] = {FOR_CALLERS, "known", "DIR", "findings that fail no run (default crashes)"},
+    [OPTION_KNOWN] = {FOR_CALLERS | FOR_REPORT, "known", "DIR",
+                      "findings that fail no run (default crashes)"},
     [OPTION_PYTHON] = {FOR_ALL, "python", "PATH",
                        "the interpreter or environment for Python targets (default python3)"},
     [OPTION_GPU] = {FOR_ALL, "gpu", "N", "which GPU (default 0)"},
@@ -74,7 +76,7 @@ static const struct {
     [OPTION_TIMEOUT] = {FOR_CALLERS, "timeout", "SECONDS",
                         "when a small case counts as hung (default 2)"},
     [OPTION_FIRST] = {FOR_RUN, "first", NULL, "stop each target at its first new finding"},
-    [OPTION_STRICT] = {FOR_RUN | FOR_REPLAY, "strict", NULL,
+    [OPTION_STRICT] = {FOR_RUN | FOR_REPLAY | FOR_REPORT, "strict", NULL,
                        "also fail on a divergence, or a failure that did not happen again"},
     [OPTION_NO_FEEDBACK] = {FOR_RUN, "no-feedback", NULL, "draw every case afresh, for benchmarks"},
     [OPTION_SIZES] = {FOR_RUN, "sizes", "SIZE:WEIGHT,...", "a fixed mix of sizes, for benchmarks"},
@@ -90,6 +92,10 @@ int complain(int status, const Error *error) {
     fflush(stdout);
     fprintf(stderr, "sortfuzz: %s\n", error->text);
     return status;
+}
+
+const char *options_known(const Options *options) {
+    return options->known ? options->known : path_is_folder("crashes") ? "crashes" : NULL;
 }
 
 static void add_word(Words *words, const char *word) {

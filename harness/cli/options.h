@@ -40,7 +40,7 @@ typedef struct Options {
 
 /* Which commands take an option. */
 enum { FOR_TARGETS = 1, FOR_RUN = 2, FOR_REPLAY = 4, FOR_SHRINK = 8, FOR_SHOW = 16 };
-enum { FOR_NEW = 256, FOR_COMPARE = 512 };
+enum { FOR_NEW = 256, FOR_COMPARE = 512, FOR_REPORT = 1024 };
 
 typedef struct Command {
     const char *name;
@@ -55,6 +55,9 @@ typedef struct Command {
 bool options_parse(const Command *command, int argc, const char **argv, Options *options,
                    Error *error);
 
+/* The folder of known findings, or NULL if there is none. */
+const char *options_known(const Options *options);
+
 /* Prints the error, and returns the status to exit with. */
 int complain(int status, const Error *error);
 
@@ -64,5 +67,6 @@ int command_run(const Options *options);
 int command_replay(const Options *options);
 int command_shrink(const Options *options);
 int command_show(const Options *options);
+int command_report(const Options *options);
 
 #endif
