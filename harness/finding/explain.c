@@ -1,6 +1,7 @@
 #include "harness/finding/inquiry.h"
 
 #include "harness/case/layout.h"
+#include "harness/finding/many_lines.h"
 
 /* Some values cannot be had without changing what is sorted, so that a pass says nothing. */
 static bool changes_the_keys(Facet facet, int value) {
@@ -15,15 +16,40 @@ static void add_counterparts(Inquiry *inquiry, Trigger *trigger, const Case *c) 
         *needed |= shown & ~facet_of(&inquiry->c, FACET_KEYS) & ~BIT(KEY_ORDINARY);
 }
 
+/* Whether the case's empty segments may be there only to make up a number of lines. */
+static bool is_padded(const Case *c) {
+    return measure_of(c, MEASURE_LINES) > LARGE_SIZE && case_count(c) > 0 &&
+           facet_of(c, FACET_SEGMENTS) & BIT(SEGMENTS_EMPTY);
+}
+
+/* Another kind of segments drops the empty ones, so those that count as lines are filled first. */
+static bool vary_fairly(Variant *variant, Facet facet, int value) {
+    int64_t lines = measure_of(&variant->c, MEASURE_LINES);
+    if (facet == FACET_SEGMENTS && is_padded(&variant->c) &&
+        !(variant_keep_one_line(variant) && variant_repeat_line(variant, lines)))
+        return false;
+    return vary(variant, facet, value);
+}
+
 static Answer ask_with_value(Inquiry *inquiry, Trigger *trigger, Facet facet, int value) {
     Variant variant = variant_of(&inquiry->c);
-    bool made = vary(&variant, facet, value);
+    bool made = vary_fairly(&variant, facet, value);
     if (made && facet == FACET_DTYPE && trigger->values[FACET_KEYS])
         add_counterparts(inquiry, trigger, &variant.c);
     bool lost_scalar = trigger->ranges[MEASURE_RANK].below && variant.c.rank > 0;
     bool fair = !changes_the_keys(facet, value) && !lost_scalar;
     Answer answer = inquiry_ask_twisted(inquiry, &variant, made);
     return answer == ANSWER_PASSES && !fair ? ANSWER_UNKNOWN : answer;
+}
+
+/* Shrinking empties the segments of a bug that needs only a gap or a late start. */
+static uint32_t needed_segments(Inquiry *inquiry, uint32_t shown) {
+    uint32_t others = shown & ~BIT(SEGMENTS_EMPTY);
+    if (!others || others == shown)
+        return shown;
+    Variant variant = variant_of(&inquiry->c);
+    bool made = variant_fill_segments(&variant);
+    return inquiry_ask_twisted(inquiry, &variant, made) == ANSWER_FAILS ? others : shown;
 }
 
 /* A facet plays no part unless some value of it is seen to pass. */
@@ -42,9 +68,14 @@ static uint32_t explain_facet(Inquiry *inquiry, Trigger *trigger, Facet facet,
         failing |= answer == ANSWER_FAILS ? BIT(value) : 0;
         matters |= answer == ANSWER_PASSES;
     }
+    /* If as many rows fail too, the segments only save keys. */
+    if (facet == FACET_SEGMENTS && failing & BIT(SEGMENTS_NONE) && is_padded(&inquiry->c))
+        return 0;
     if (!matters && !inquiry_out_of_time(inquiry))
         return 0;
-    return failing & shown ? failing : failing | shown;
+    if (failing & shown)
+        return failing;
+    return failing | (facet == FACET_SEGMENTS ? needed_segments(inquiry, shown) : shown);
 }
 
 static Answer ask_with_class(Inquiry *inquiry, KeyClass from, KeyClass to) {

@@ -22,9 +22,7 @@ static bool set_lines(Variant *variant, int64_t lines) {
         return false;
     if (c->rank == 1)
         case_insert_dim(c, 0);
-    int dim = case_axis(c) == 0;
-    for (int d = 0; d < c->rank; d++)
-        dim = d != case_axis(c) && c->shape[d] > c->shape[dim] ? d : dim;
+    int dim = case_largest_dim(c, BIT(case_axis(c)));
     int64_t others = case_rows(c) / c->shape[dim];
     return variant_resize(variant, dim, (lines + others - 1) / others);
 }
@@ -86,7 +84,11 @@ static bool count_suffices(Inquiry *inquiry, int64_t length, int64_t lines) {
     Variant variant = variant_of(&inquiry->c);
     int64_t count = length * lines;
     length = length > lines ? length / 3 : length * 3;
-    bool made = set_length(&variant, length) && set_lines(&variant, count / length + 1);
+    bool made = variant.c.segments.present;
+    if (made)
+        variant.c.segments = (Segments){true, .count = case_count(&variant.c) / length + 1};
+    else
+        made = set_length(&variant, length) && set_lines(&variant, count / length + 1);
     return inquiry_ask_twisted(inquiry, &variant, made) == ANSWER_FAILS;
 }
 
@@ -95,9 +97,7 @@ static bool span_suffices(Inquiry *inquiry, int64_t span) {
     Variant variant = variant_of(&inquiry->c);
     Case *c = &variant.c;
     c->storage = NULL;
-    int dim = 0;
-    for (int d = 0; d < c->rank; d++)
-        dim = c->shape[d] > c->shape[dim] ? d : dim;
+    int dim = case_largest_dim(c, 0);
     case_set_dim(c, dim, 3);
     c->strides[dim] = span;
     case_set_lead(c, 0);

@@ -3,6 +3,7 @@
 #include "harness/finding/inquiry.h"
 
 #include "harness/case/layout.h"
+#include "harness/finding/many_lines.h"
 
 static bool try_size(Inquiry *inquiry, int dim, int64_t size) {
     Variant variant = variant_of(&inquiry->c);
@@ -117,12 +118,30 @@ static bool drop_dims(Inquiry *inquiry) {
     return c->rank < before;
 }
 
-static int largest_dim(const Case *c, uint32_t skipped) {
-    int largest = -1;
-    for (int d = 0; d < c->rank; d++)
-        if (!(skipped & BIT(d)) && (largest < 0 || c->shape[d] > c->shape[largest]))
-            largest = d;
-    return largest;
+static bool pad_one_line(Variant *variant, int64_t lines) {
+    return variant_keep_one_line(variant) && variant_pad_lines(variant, lines);
+}
+
+static bool try_padded(Inquiry *inquiry, int64_t lines) {
+    Variant variant = variant_of(&inquiry->c);
+    return inquiry_adopt(inquiry, &variant, pad_one_line(&variant, lines));
+}
+
+/* For a bug that needs many lines, but not their keys: all but one become empty segments. Half as
+ * many must pass, or the new failure is some other bug's, which needs only an empty segment. */
+static bool empty_lines(Inquiry *inquiry) {
+    int64_t lines = measure_of(&inquiry->c, MEASURE_LINES), count = case_count(&inquiry->c);
+    if (lines <= LARGE_SIZE || !(inquiry->prober->profile.accepts & SORTFUZZ_SEGMENTS))
+        return false;
+    Variant half = variant_of(&inquiry->c);
+    bool passes = pad_one_line(&half, lines / 2) && inquiry_ask(inquiry, &half.c) == ANSWER_PASSES;
+    variant_free(&half);
+    if (!passes || (half.c.shape[0] < count && !try_padded(inquiry, lines)))
+        return false;
+    int64_t fails = lines;
+    for (int64_t step = lines / 2; step > 0; step = step > 1 ? (step + 1) / 2 : 0)
+        fails -= fails - step > lines / 2 && try_padded(inquiry, fails - step) ? step : 0;
+    return fails < lines || case_count(&inquiry->c) < count;
 }
 
 bool shrink_sizes(Inquiry *inquiry, const Recipe *original) {
@@ -132,7 +151,7 @@ bool shrink_sizes(Inquiry *inquiry, const Recipe *original) {
     /* The recipe is kept for as long as it serves, since it makes the shorter reproducer. */
     for (int cutting = 0; cutting < 2; cutting++) {
         uint32_t done = 0;
-        for (int dim; (dim = largest_dim(&inquiry->c, done)) >= 0; done |= BIT(dim))
+        for (int dim; (dim = case_largest_dim(&inquiry->c, done)) >= 0; done |= BIT(dim))
             progress |= lower_dim(inquiry, dim, cutting);
     }
     progress |= drop_dims(inquiry);
@@ -140,7 +159,7 @@ bool shrink_sizes(Inquiry *inquiry, const Recipe *original) {
         while (skip_passes(inquiry, dim) || scan_dim(inquiry, dim) ||
                halve_otherwise(inquiry, dim, original))
             progress = true;
-    return progress;
+    return progress || empty_lines(inquiry);
 }
 
 static bool try_segments(Inquiry *inquiry, Segments segments, int64_t size) {
