@@ -3,7 +3,10 @@
  * of one bug fall outside its trigger, and get triggers of their own.
  *
  * Those share their causes, and at most one of two has further causes, which only help the bug to
- * show. Two bugs share no cause, or each has one that the other lacks. */
+ * show. Two bugs share no cause, or each has one that the other lacks.
+ *
+ * Some likenesses are too common to go by: a direction, or sizes that are merely near. And a size
+ * threshold is no mere help, since a sort takes another path there. */
 #include "harness/finding/kinship.h"
 
 #include "harness/case/layout.h"
@@ -31,8 +34,7 @@ enum {
 
 typedef struct Causes {
     int64_t of[CAUSE_COUNT];
-    int64_t total_size; /* the size counted over all lines */
-    uint32_t dtypes;
+    const Trigger *trigger;
 } Causes;
 
 /* The values of a facet, if its plain one, the first, is not among them. */
@@ -68,14 +70,17 @@ static int64_t if_large(int64_t size) {
     return size > LARGE_SIZE ? size : 0;
 }
 
+/* The keys in a line, in all lines or under them, whichever the trigger asks most of. */
+static int64_t size_of(const Trigger *trigger) {
+    const Range *ranges = trigger->ranges;
+    return max_of(max_of(ranges[MEASURE_LENGTH].least, ranges[MEASURE_ELEMENTS].least),
+                  ranges[MEASURE_SPAN].least);
+}
+
 static Causes causes_of(const Trigger *trigger) {
     const Range *ranges = trigger->ranges;
-    int64_t length = ranges[MEASURE_LENGTH].least, lines = ranges[MEASURE_LINES].least;
-    int64_t size =
-        max_of(max_of(length, ranges[MEASURE_ELEMENTS].least), ranges[MEASURE_SPAN].least);
     uint32_t keys = key_causes(trigger), placement = oddities(trigger, FACET_PLACEMENT);
-    Causes causes = {.total_size = max_of(size, length * lines),
-                     .dtypes = trigger->values[FACET_DTYPE],
+    Causes causes = {.trigger = trigger,
                      .of = {
                          [CAUSE_KEYS] = keys,
                          [CAUSE_LAYOUT] = layout_causes(trigger),
@@ -96,11 +101,8 @@ static Causes causes_of(const Trigger *trigger) {
                                         : ranges[MEASURE_RANK].least
                                             ? 3 << min_of(ranges[MEASURE_RANK].least, MAX_RANK)
                                             : 0,
-                         [CAUSE_SIZE] = if_large(oddities(trigger, FACET_SEGMENTS) &&
-                                                         !ranges[MEASURE_ELEMENTS].least
-                                                     ? max_of(size, length * lines)
-                                                     : size),
-                         [CAUSE_LINES] = if_large(lines),
+                         [CAUSE_SIZE] = if_large(size_of(trigger)),
+                         [CAUSE_LINES] = if_large(ranges[MEASURE_LINES].least),
                      }};
     /* The op and stability mostly decide whether a bug shows. They count if nothing else does. */
     if (!memcmp(causes.of, (Causes){0}.of, sizeof causes.of))
@@ -114,36 +116,97 @@ static bool sizes_are_near(int64_t a, int64_t b) {
     return max_of(a, b) <= min_of(a, b) * 8;
 }
 
+static bool are_apart(const Causes *a, const Causes *b, Facet facet) {
+    uint32_t first = a->trigger->values[facet], second = b->trigger->values[facet];
+    return first && second && !(first & second);
+}
+
+static const Range *range_of(const Causes *causes, int cause) {
+    return &causes->trigger->ranges[cause == CAUSE_LINES ? MEASURE_LINES : MEASURE_LENGTH];
+}
+
+/* Whether `whole` counts the keys of all lines, and `lines` comes to as many. */
+static bool adds_up_to(const Causes *lines, const Causes *whole) {
+    int64_t total = range_of(lines, CAUSE_SIZE)->least * range_of(lines, CAUSE_LINES)->least;
+    return size_of(whole->trigger) > range_of(whole, CAUSE_SIZE)->least &&
+           sizes_are_near(total, size_of(whole->trigger));
+}
+
+/* What a dtype can count or hold exactly differs far more than its size does. The same few ops must
+ * show the bug in both. */
+static bool is_limit_of_dtype(const Causes *a, const Causes *b) {
+    uint32_t ops = a->trigger->values[FACET_OP];
+    return are_apart(a, b, FACET_DTYPE) && ops && ops == b->trigger->values[FACET_OP];
+}
+
 static bool is_shared(const Causes *a, const Causes *b, int cause) {
     if (cause < CAUSE_SIZE)
         return a->of[cause] & b->of[cause];
     return sizes_are_near(a->of[cause], b->of[cause]) ||
-           (cause == CAUSE_SIZE && sizes_are_near(a->total_size, b->total_size));
+           (cause == CAUSE_SIZE &&
+            (adds_up_to(a, b) || adds_up_to(b, a) || is_limit_of_dtype(a, b)));
+}
+
+/* Extreme keys change with the dtype and direction, one odd layout can serve for another, and a bug
+ * that is well told apart otherwise may show at scattered sizes. */
+static bool either_serves(const Causes *a, const Causes *b, int cause, uint32_t shared) {
+    return cause == CAUSE_LAYOUT || cause == CAUSE_DTYPE ||
+           (cause == CAUSE_KEYS && are_apart(a, b, FACET_DTYPE)) ||
+           (cause >= CAUSE_SIZE && __builtin_popcount(shared) >= 2) ||
+           (cause == CAUSE_DIRECTION && a->of[CAUSE_KEYS] && b->of[CAUSE_KEYS]);
+}
+
+/* How many sizes in a row fail, where that is only a few. 0 for a threshold. */
+static int64_t width_of(const Range *range) {
+    int64_t width = range->period ? 1 : range->below - range->least;
+    return width > 0 && width <= range->least / 4 ? width : 0;
+}
+
+/* For two triggers that share only a size. It is the same size, or it has the same form and nothing
+ * differs but what can move it: the width of an element, or the way in which keys are counted. */
+static bool size_is_enough(const Causes *a, const Causes *b, int cause, uint32_t further) {
+    int64_t first = width_of(range_of(a, cause)), second = width_of(range_of(b, cause));
+    bool same_form = first == second || (first && second && are_apart(a, b, FACET_DTYPE));
+    return same_form && (llabs(a->of[cause] - b->of[cause]) <= 1 ||
+                         !(further & ~(BIT(CAUSE_DTYPE) | BIT(CAUSE_SEGMENTS) |
+                                       (cause == CAUSE_SIZE ? BIT(CAUSE_LINES) : 0))));
+}
+
+/* Whether `large` needs a size that `small` does not, and that shrinking did not merely stop at: on
+ * reaching the end of the other's range, a little above its start, or with all else the same. */
+static bool has_own_threshold(const Causes *large, const Causes *small) {
+    if (small->of[CAUSE_SIZE] || small->of[CAUSE_LINES] ||
+        (!are_apart(large, small, FACET_DTYPE) &&
+         !memcmp(large->of, small->of, CAUSE_SIZE * sizeof *large->of)))
+        return false;
+    for (int cause = CAUSE_SIZE; cause < CAUSE_COUNT; cause++) {
+        const Range *range = range_of(small, cause);
+        if (large->of[cause] > max_of(range->below, range->least * 4))
+            return true;
+    }
+    return false;
 }
 
 static bool triggers_are_kin(const Trigger *first, const Trigger *second) {
     const Causes a = causes_of(first), b = causes_of(second);
-    bool apart_in_dtype = a.dtypes && b.dtypes && !(a.dtypes & b.dtypes);
-    bool only_a = false, only_b = false, any = false;
-    int shared = 0;
+    uint32_t any = 0, shared = 0, only_a = 0, only_b = 0;
     for (int cause = 0; cause < CAUSE_COUNT; cause++) {
         bool both = a.of[cause] && b.of[cause];
-        any |= a.of[cause] || b.of[cause];
-        /* Extreme keys change with the dtype and direction, one odd layout can serve for another,
-         * and a bug that is well told apart otherwise may show at scattered sizes. */
-        bool either_serves =
-            both &&
-            (cause == CAUSE_LAYOUT || cause == CAUSE_DTYPE ||
-             (cause == CAUSE_KEYS && apart_in_dtype) || (cause >= CAUSE_SIZE && shared >= 2) ||
-             (cause == CAUSE_DIRECTION && a.of[CAUSE_KEYS] && b.of[CAUSE_KEYS]));
+        any |= a.of[cause] || b.of[cause] ? BIT(cause) : 0;
         if (both && is_shared(&a, &b, cause)) {
-            shared++;
-        } else if (!either_serves && !(cause == CAUSE_DTYPE && a.dtypes & b.dtypes)) {
-            only_a |= a.of[cause] != 0;
-            only_b |= b.of[cause] != 0;
+            shared |= BIT(cause);
+        } else if (!(both && either_serves(&a, &b, cause, shared)) &&
+                   !(cause == CAUSE_DTYPE &&
+                     first->values[FACET_DTYPE] & second->values[FACET_DTYPE])) {
+            only_a |= a.of[cause] ? BIT(cause) : 0;
+            only_b |= b.of[cause] ? BIT(cause) : 0;
         }
     }
-    return !any || (shared && !(only_a && only_b));
+    if (!shared || (only_a && only_b) || has_own_threshold(&a, &b) || has_own_threshold(&b, &a))
+        return !any;
+    if (shared == BIT(CAUSE_SIZE) || shared == BIT(CAUSE_LINES))
+        return size_is_enough(&a, &b, __builtin_ctz(shared), any & ~shared);
+    return shared != BIT(CAUSE_DIRECTION) || any == shared;
 }
 
 /* A kept bug that needed a large size must not excuse one that needs none: that is a regression. */
@@ -157,7 +220,7 @@ static bool signatures_are_kin(const Finding *known, const Finding *fresh, const
     const Signature *new = finding_signature(fresh);
     for (int i = 0; i < known->signatures.count; i++) {
         const Signature *old = &known->signatures.items[i];
-        bool same_place = !strcmp(old->where, new->where) || !old->where[0] || !new->where[0];
+        bool same_place = places_agree(old->where, new->where);
         bool in_lines =
             old->kind == KIND_MISMATCH && old->rule <= RULE_SCRATCH && new->rule <= RULE_SCRATCH;
         if (old->kind == new->kind ? same_place || in_lines || finding_covers(known, shrunk)
@@ -177,6 +240,7 @@ bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *sh
     Trigger trigger = fresh->triggers[0];
     uint32_t ops = known->triggers[0].values[FACET_OP];
     if (finding_signature(fresh)->rule == RULE_STABILITY && shrunk->op == SORTFUZZ_SORT && ops &&
+        finding_signature(known)->rule == RULE_STABILITY &&
         !(ops & BIT(SORTFUZZ_SORT)))
         trigger.values[FACET_KEYS] = trigger.values[FACET_OTHER_KEYS] =
             trigger.values[FACET_BIT_RANGE] = trigger.values[FACET_DTYPE] = 0;
