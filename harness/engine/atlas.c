@@ -2,11 +2,15 @@
 
 #include "harness/case/facet.h"
 
+int64_t extent_of(const Case *c, Extent extent) {
+    return measure_of(c, extent == EXTENT_LENGTH ? MEASURE_LENGTH : MEASURE_LINES);
+}
+
 static uint32_t number_of(Atlas *atlas, uint16_t mark, bool *novel) {
     uint32_t number = atlas->numbers[mark];
     if (number)
         return number;
-    uint32_t fresh = ++atlas->count % (MARK_COUNT + MAX_LANES) + 1;
+    uint32_t fresh = atlas_number(++atlas->count);
     if (!atomic_compare_exchange_strong(&atlas->numbers[mark], &number, fresh))
         return number;
     *novel = true;
@@ -45,8 +49,7 @@ static bool record_case(Atlas *atlas, const Case *c, const int64_t *sizes, uint8
 }
 
 bool atlas_record(Atlas *atlas, const Case *c, const Edges *edges, uint8_t *map) {
-    const int64_t sizes[EXTENT_COUNT] = {measure_of(c, MEASURE_LENGTH),
-                                         measure_of(c, MEASURE_LINES)};
+    const int64_t sizes[EXTENT_COUNT] = {extent_of(c, EXTENT_LENGTH), extent_of(c, EXTENT_LINES)};
     bool novel = record_case(atlas, c, sizes, map);
     uint32_t count = (uint32_t)min_of(edges->count, MAX_EDGES);
     for (uint32_t i = 0; i < count; i++) {
@@ -56,6 +59,10 @@ bool atlas_record(Atlas *atlas, const Case *c, const Edges *edges, uint8_t *map)
                         (uint32_t)min_of(sizes[extent], INT32_MAX) + 1);
     }
     return novel;
+}
+
+int64_t atlas_floor(const Atlas *atlas, uint32_t number, Extent extent) {
+    return (int64_t)atlas->floors[number][extent] - 1;
 }
 
 static int position_of(const Thresholds *thresholds, int64_t size) {
@@ -73,7 +80,7 @@ void atlas_thresholds(const Atlas *atlas, Extent extent, Thresholds *thresholds)
     uint32_t last = (uint32_t)min_of((int64_t)atlas->count + 1, MARK_COUNT);
     int64_t previous = 0;
     for (uint32_t number = 1; number <= last && thresholds->count < MAX_THRESHOLDS; number++) {
-        int64_t size = (int64_t)atlas->floors[number][extent] - 1;
+        int64_t size = atlas_floor(atlas, number, extent);
         if (size <= SMALL || size == previous ||
             position_of(thresholds, previous = size) < thresholds->count)
             continue;

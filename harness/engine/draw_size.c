@@ -29,16 +29,15 @@ static int64_t choose_threshold(Rng *rng, Thresholds *thresholds, int64_t most) 
     return thresholds->sizes[best];
 }
 
-/* Trying a little below the smallest size that has reached some edge moves that floor down until it
- * is the target's real threshold. The rest works both sides of it, and of its multiples. */
+/* Both sides of a threshold, and of its multiples. A few go well below it, for a floor that the
+ * survey has had no room for. */
 static int64_t near_threshold(Rng *rng, int64_t floor, int64_t most) {
-    int choice = rng_below(rng, 10);
+    int choice = rng_below(rng, 7);
+    if (choice < 1)
+        return floor - rng_magnitude(rng, floor / 2);
     if (choice < 4)
-        return floor -
-               (choice < 1 ? rng_between(rng, 1, floor / 2) : rng_magnitude(rng, floor / 2));
-    if (choice < 7)
         return floor - 1 + off_by_one(rng);
-    if (choice < 8)
+    if (choice < 5)
         return floor + rng_magnitude(rng, floor);
     return (floor - rng_percent(rng, 25) + rng_percent(rng, 25) - 1) *
                rng_between(rng, 2, min_of(most / floor, 8)) +
@@ -47,7 +46,7 @@ static int64_t near_threshold(Rng *rng, int64_t floor, int64_t most) {
 
 static int64_t any_size(Draw *draw, Extent extent, int64_t most) {
     Rng *rng = &draw->rng;
-    bool guided = draw->thresholds[extent].count && rng_percent(rng, 40);
+    bool guided = draw->thresholds[extent].count && rng_percent(rng, 20);
     int64_t floor = guided ? choose_threshold(rng, &draw->thresholds[extent], most) : 0;
     if (floor)
         return near_threshold(rng, floor, most);

@@ -1,0 +1,179 @@
+#include "harness/engine/novelty.h"
+
+#include "harness/case/facet.h"
+#include "harness/case/layout.h"
+#include "harness/engine/budget.h"
+
+#include <math.h>
+
+enum {
+    /* By then a band has run the likely sizes, and goes back to plain draws, which cost less. */
+    CHOSEN_IN_BAND = 2048,
+    /* Free cases are only counted, so that no dear one is spent on what they cover. */
+    COUNTED_FREE = 16384,
+    /* Above this band, the longest line would hold up everything else for too long. */
+    LAST_FRONTIER_BAND = 4,
+    SHAPE_DRAWS = 24,
+    CALL_DRAWS = 16,
+    MAX_TRAITS = 8
+};
+
+typedef struct Traits {
+    int count;
+    uint16_t items[MAX_TRAITS];
+} Traits;
+
+static void add_trait(Traits *traits, uint64_t first, uint64_t second) {
+    traits->items[traits->count] =
+        (uint16_t)mix(mix(first << 8 | (uint64_t)traits->count) + second);
+    traits->count++;
+}
+
+static int64_t line_count(const Case *c) {
+    return case_count(c) && case_axis(c) >= 0 ? measure_of(c, MEASURE_LINES) : 0;
+}
+
+/* The mean, which takes no walk over the segments. */
+static int64_t line_length(const Case *c) {
+    return line_count(c) ? case_count(c) / line_count(c) : 0;
+}
+
+/* A power of two is the last of its octave, since one more takes another pass. */
+static uint64_t octave_of(int64_t size) {
+    return size ? 1 + (uint64_t)bit_length((uint64_t)size - 1) : 0;
+}
+
+/* A small size, or one by a multiple of a warp or a round number, stands for itself. Any other is
+ * much like the rest in its quarter of an octave. */
+static uint64_t class_of(int64_t size) {
+    if (size <= 128 || (size + 1) % 32 <= 2 || (size + 1) % 100 <= 2)
+        return (uint64_t)size * 2;
+    int shift = bit_length((uint64_t)size) - 3;
+    return (uint64_t)(size >> shift << shift) * 2 + 1;
+}
+
+static uint64_t kind_of_call(const Case *c) {
+    return (uint64_t)c->op << 2 | (uint64_t)c->descending << 1 | c->stable;
+}
+
+/* Whether the target changes path by this length, or is likely to. */
+static bool is_boundary(const Draw *draw, int64_t length) {
+    const Thresholds *thresholds = &draw->thresholds[EXTENT_LENGTH];
+    for (int i = 0; i < thresholds->count; i++)
+        if (llabs(thresholds->sizes[i] - length) <= 1)
+            return true;
+    return length > 8 && octave_of(length - 1) != octave_of(length + 1);
+}
+
+static Traits shape_traits(const Draw *draw, const Case *c) {
+    Traits traits = {0};
+    int64_t lines = line_count(c), length = line_length(c);
+    int dim = lines ? case_largest_dim(c, BIT(case_axis(c))) : -1;
+    int64_t batch = dim < 0 ? 0 : c->shape[dim];
+    /* A boundary is worth a visit with each kind of call. */
+    if (is_boundary(draw, length))
+        add_trait(&traits, (uint64_t)length, 1 + kind_of_call(c));
+    else
+        add_trait(&traits, class_of(length), 0);
+    add_trait(&traits, class_of(lines), 0);
+    add_trait(&traits, class_of(batch), batch < lines);
+    add_trait(&traits, octave_of(length), 0);
+    add_trait(&traits, octave_of(lines), 0);
+    add_trait(&traits, octave_of(length), octave_of(lines) * 2 + c->segments.present);
+    return traits;
+}
+
+/* Each part of the call, at this length and at this rough length. */
+static Traits call_traits(const Case *c) {
+    const uint64_t parts[] = {(uint64_t)c->dtype, kind_of_call(c), facet_of(c, FACET_PLACEMENT),
+                              (uint64_t)c->recipe.palette * 2 + c->recipe.odd};
+    uint64_t octave = octave_of(line_length(c));
+    Traits traits = {0};
+    for (size_t i = 0; i < COUNT_OF(parts) * 2; i++)
+        add_trait(&traits, i % 2 ? octave : octave / 3, UINT32_MAX + parts[i / 2]);
+    return traits;
+}
+
+static double novelty_of(const Atlas *atlas, Traits traits) {
+    double novelty = 0;
+    for (int i = 0; i < traits.count; i++)
+        novelty += 1.0 / (1 + atlas->tries[traits.items[i]]);
+    return novelty;
+}
+
+static void count_tries(Atlas *atlas, Traits traits) {
+    for (int i = 0; i < traits.count; i++)
+        atlas->tries[traits.items[i]]++;
+}
+
+static bool fits_band(Draw *draw, Case *c, int band) {
+    Error ignored;
+    case_fit(draw, c);
+    return case_validate(c, &ignored) && band_of(case_cost(c)) == band;
+}
+
+/* Of two that are as new, the cheaper leaves more for the next. */
+static double shape_worth(const Atlas *atlas, const Draw *draw, const Case *c) {
+    return novelty_of(atlas, shape_traits(draw, c)) / sqrt((double)case_cost(c));
+}
+
+static void choose_shape(const Atlas *atlas, Draw *draw, Case *c, int band) {
+    double best = shape_worth(atlas, draw, c);
+    int64_t ceiling = draw->ceiling;
+    draw->ceiling = min_of(ceiling, band_top(band));
+    for (int i = 0; i < SHAPE_DRAWS; i++) {
+        Case other;
+        draw_case(draw, &other);
+        double worth = fits_band(draw, &other, band) ? shape_worth(atlas, draw, &other) : 0;
+        if (worth > best)
+            best = worth, *c = other;
+    }
+    draw->ceiling = ceiling;
+}
+
+static void choose_call(const Atlas *atlas, Draw *draw, Case *c, int band) {
+    double best = novelty_of(atlas, call_traits(c));
+    for (int i = 0; i < CALL_DRAWS; i++) {
+        Case other = *c;
+        draw_dtype(draw, &other);
+        draw_op(draw, &other);
+        other.descending = rng_percent(&draw->rng, 50);
+        other.stable = rng_percent(&draw->rng, 55);
+        draw_placement(draw, &other);
+        draw_bit_range(draw, &other);
+        draw_recipe(draw, &other);
+        double novelty = fits_band(draw, &other, band) ? novelty_of(atlas, call_traits(&other)) : 0;
+        if (novelty > best)
+            best = novelty, *c = other;
+    }
+}
+
+/* The longest line that the band can hold past a power of two. It lies past every threshold
+ * below it, so one case shows them all. */
+static void push_frontier(Draw *draw, Case *c, int band) {
+    Case other = *c;
+    other.segments = (Segments){.present = c->segments.present, .count = c->segments.present};
+    other.rank = 1;
+    other.axis = -1;
+    other.offset = 0;
+    other.shape[0] = (INT64_C(1) << (bit_length((uint64_t)band_top(band)) - 1)) + 1;
+    other.strides[0] = other.out_strides[0] = 1;
+    if (other.shape[0] <= draw->ceiling && fits_band(draw, &other, band))
+        *c = other;
+}
+
+void novelty_seek(Atlas *atlas, Draw *draw, Case *c) {
+    int band = band_of(case_cost(c));
+    if (band == BAND_COUNT || atlas->chosen[band] >= (band ? CHOSEN_IN_BAND : COUNTED_FREE))
+        return;
+    bool first = atlas->chosen[band]++ == 0;
+    if (band > 0) {
+        if (first && band <= LAST_FRONTIER_BAND)
+            push_frontier(draw, c, band);
+        else
+            choose_shape(atlas, draw, c, band);
+        choose_call(atlas, draw, c, band);
+    }
+    count_tries(atlas, shape_traits(draw, c));
+    count_tries(atlas, call_traits(c));
+}
