@@ -12,7 +12,7 @@ enum {
     /* Free cases are only counted, so that no dear one is spent on what they cover. */
     COUNTED_FREE = 16384,
     /* Above this band, the longest line would hold up everything else for too long. */
-    LAST_FRONTIER_BAND = 4,
+    LAST_LONGEST_BAND = 4,
     SHAPE_DRAWS = 24,
     CALL_DRAWS = 16,
     MAX_TRAITS = 8
@@ -137,6 +137,7 @@ static void choose_call(const Atlas *atlas, Draw *draw, Case *c, int band) {
         Case other = *c;
         draw_dtype(draw, &other);
         draw_op(draw, &other);
+        draw_k(draw, &other);
         other.descending = rng_percent(&draw->rng, 50);
         other.stable = rng_percent(&draw->rng, 55);
         draw_placement(draw, &other);
@@ -150,7 +151,7 @@ static void choose_call(const Atlas *atlas, Draw *draw, Case *c, int band) {
 
 /* The longest line that the band can hold past a power of two. It lies past every threshold
  * below it, so one case shows them all. */
-static void push_frontier(Draw *draw, Case *c, int band) {
+static void choose_longest(Draw *draw, Case *c, int band) {
     Case other = *c;
     other.segments = (Segments){.present = c->segments.present, .count = c->segments.present};
     other.rank = 1;
@@ -168,8 +169,8 @@ void novelty_seek(Atlas *atlas, Draw *draw, Case *c) {
         return;
     bool first = atlas->chosen[band]++ == 0;
     if (band > 0) {
-        if (first && band <= LAST_FRONTIER_BAND)
-            push_frontier(draw, c, band);
+        if (first && band <= LAST_LONGEST_BAND)
+            choose_longest(draw, c, band);
         else
             choose_shape(atlas, draw, c, band);
         choose_call(atlas, draw, c, band);

@@ -31,13 +31,22 @@ static bool vary_fairly(Variant *variant, Facet facet, int value) {
     return vary(variant, facet, value);
 }
 
+/* A value that can be had only at sizes outside the trigger would pass whether it mattered or not.
+ * An empty case is meant to have other sizes. */
+static bool keeps_sizes(const Trigger *trigger, Facet facet, const Case *c) {
+    Trigger sizes = {0};
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        if (facet != FACET_EMPTINESS || measure == MEASURE_RANK)
+            sizes.ranges[measure] = trigger->ranges[measure];
+    return trigger_matches(&sizes, c);
+}
+
 static Answer ask_with_value(Inquiry *inquiry, Trigger *trigger, Facet facet, int value) {
     Variant variant = variant_of(&inquiry->c);
     bool made = vary_fairly(&variant, facet, value);
     if (made && facet == FACET_DTYPE && trigger->values[FACET_KEYS])
         add_counterparts(inquiry, trigger, &variant.c);
-    bool lost_scalar = trigger->ranges[MEASURE_RANK].below && variant.c.rank > 0;
-    bool fair = !changes_the_keys(facet, value) && !lost_scalar;
+    bool fair = made && !changes_the_keys(facet, value) && keeps_sizes(trigger, facet, &variant.c);
     Answer answer = inquiry_ask_twisted(inquiry, &variant, made);
     return answer == ANSWER_PASSES && !fair ? ANSWER_UNKNOWN : answer;
 }

@@ -22,6 +22,7 @@ enum {
     CAUSE_DIRECTION,
     CAUSE_BIT_RANGE,
     CAUSE_COMPARATOR,
+    CAUSE_ALTERNATE,
     CAUSE_THREADS,
     CAUSE_STRESS,
     CAUSE_AXIS,
@@ -93,6 +94,7 @@ static Causes causes_of(const Trigger *trigger) {
                          [CAUSE_DIRECTION] = trigger->values[FACET_DESCENDING],
                          [CAUSE_BIT_RANGE] = oddities(trigger, FACET_BIT_RANGE),
                          [CAUSE_COMPARATOR] = oddities(trigger, FACET_COMPARATOR),
+                         [CAUSE_ALTERNATE] = oddities(trigger, FACET_ALTERNATE),
                          [CAUSE_THREADS] = oddities(trigger, FACET_THREADS),
                          [CAUSE_STRESS] = oddities(trigger, FACET_STRESS),
                          [CAUSE_AXIS] = oddities(trigger, FACET_AXIS) & BIT(AXIS_BAD),
@@ -216,17 +218,23 @@ static bool has_spread(const Trigger *known, const Trigger *fresh) {
            !new.of[CAUSE_LINES];
 }
 
+static bool signature_is_kin(const Signature *old, const Signature *new, bool covered) {
+    if (old->kind != new->kind)
+        return signature_is_wild(old) && signature_is_wild(new);
+    if (places_agree(old->where, new->where))
+        return true;
+    /* These say exactly what went wrong, where another kind says only how it came to light. */
+    if (old->kind == KIND_DIVERGENCE || old->kind == KIND_EXCEPTION)
+        return false;
+    return covered || (old->kind == KIND_MISMATCH && rule_is_about_contents(old->rule) &&
+                       rule_is_about_contents(new->rule));
+}
+
 static bool signatures_are_kin(const Finding *known, const Finding *fresh, const Case *shrunk) {
-    const Signature *new = finding_signature(fresh);
-    for (int i = 0; i < known->signatures.count; i++) {
-        const Signature *old = &known->signatures.items[i];
-        bool same_place = places_agree(old->where, new->where);
-        bool in_lines =
-            old->kind == KIND_MISMATCH && old->rule <= RULE_SCRATCH && new->rule <= RULE_SCRATCH;
-        if (old->kind == new->kind ? same_place || in_lines || finding_covers(known, shrunk)
-                                   : signature_is_wild(old) && signature_is_wild(new))
+    bool covered = finding_covers(known, shrunk);
+    for (int i = 0; i < known->signatures.count; i++)
+        if (signature_is_kin(&known->signatures.items[i], finding_signature(fresh), covered))
             return true;
-    }
     return false;
 }
 
@@ -240,8 +248,7 @@ bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *sh
     Trigger trigger = fresh->triggers[0];
     uint32_t ops = known->triggers[0].values[FACET_OP];
     if (finding_signature(fresh)->rule == RULE_STABILITY && shrunk->op == SORTFUZZ_SORT && ops &&
-        finding_signature(known)->rule == RULE_STABILITY &&
-        !(ops & BIT(SORTFUZZ_SORT)))
+        finding_signature(known)->rule == RULE_STABILITY && !(ops & BIT(SORTFUZZ_SORT)))
         trigger.values[FACET_KEYS] = trigger.values[FACET_OTHER_KEYS] =
             trigger.values[FACET_BIT_RANGE] = trigger.values[FACET_DTYPE] = 0;
     for (int i = 0; i < known->trigger_count; i++)

@@ -3,11 +3,10 @@
 
 #include "harness/finding/kinship.h"
 
-/* A mismatch of order, whose trigger has these members. */
-static Finding finding_with(const char *members) {
+static Finding finding_of(const char *kind, const char *where, const char *members) {
     Path text = path_of("{'version': 1, 'id': 'a', 'target': 't', 'explained': true, 'signatures':"
-                        " [{'kind': 'mismatch', 'where': 'order'}], 'triggers': [{%s}]}",
-                        members);
+                        " [{'kind': '%s', 'where': '%s'}], 'triggers': [{%s}]}",
+                        kind, where, members);
     Error error;
     Finding finding = {0};
     json_object *record = json_parse((Bytes){(uint8_t *)text.text, strlen(text.text)}, &error);
@@ -15,6 +14,11 @@ static Finding finding_with(const char *members) {
         fail_msg("%s", error.text);
     json_object_put(record);
     return finding;
+}
+
+/* A mismatch of order, whose trigger has these members. */
+static Finding finding_with(const char *members) {
+    return finding_of("mismatch", "order", members);
 }
 
 static bool are_kin(const char *first, const char *second, bool kept) {
@@ -58,6 +62,62 @@ static void other_causes_are_other_bugs(void **state) {
     assert_each(pairs, COUNT_OF(pairs), false);
 }
 
+static void one_threshold_in_other_forms_is_kin(void **state) {
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"'length': {'least': 197, 'below': 200}", "'length': {'least': 997, 'below': 1000}"},
+        {"'length': {'least': 1025}", "'segments': ['packed', 'gap'], 'elements': {'least': 1025}"},
+        {"'length': {'least': 30}, 'lines': {'least': 100}", "'elements': {'least': 3000}"},
+        {"'dtype': ['int8'], 'op': ['argsort'], 'length': {'least': 129}",
+         "'dtype': ['int16'], 'op': ['argsort'], 'length': {'least': 32769}"},
+        /* Shrinking stopped where the known trigger begins. */
+        {"'placement': ['strided'], 'length': {'least': 2, 'below': 33}",
+         "'placement': ['strided'], 'segments': ['gap'], 'length': {'least': 33}"},
+    };
+    assert_each(pairs, COUNT_OF(pairs), true);
+}
+
+static void sizes_that_are_merely_near_are_other_bugs(void **state) {
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"'length': {'least': 3000}",
+         "'segments': ['empty'], 'length': {'least': 20}, 'lines': {'least': 300}"},
+        {"'length': {'least': 500, 'below': 510}", "'length': {'least': 1536, 'period': 1536}"},
+        {"'length': {'least': 3000}", "'placement': ['in-place'], 'length': {'least': 900}"},
+        {"'lines': {'least': 300}", "'layout': ['gapped'], 'lines': {'least': 100}"},
+        {"'dtype': ['int8'], 'length': {'least': 129}",
+         "'dtype': ['int16'], 'length': {'least': 32769}"},
+    };
+    assert_each(pairs, COUNT_OF(pairs), false);
+}
+
+static void a_threshold_on_one_side_is_another_bug(void **state) {
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"'keys': ['least'], 'descending': ['yes'], 'length': {'least': 2}",
+         "'keys': ['greatest'], 'descending': ['no'], 'length': {'least': 65}"},
+        {"'keys': ['nan'], 'dtype': ['float16'], 'length': {'least': 2}",
+         "'keys': ['nan'], 'dtype': ['float64'], 'length': {'least': 257}"},
+        {"'layout': ['permuted'], 'lines': {'least': 4}",
+         "'layout': ['permuted', 'gapped'], 'lines': {'least': 200}"},
+    };
+    assert_each(pairs, COUNT_OF(pairs), false);
+}
+
+static void a_direction_alone_joins_nothing(void **state) {
+    (void)state;
+    assert_false(are_kin("'descending': ['yes']", "'descending': ['yes'], 'keys': ['inf']", false));
+    assert_true(are_kin("'descending': ['yes'], 'op': ['sort']", "'descending': ['yes']", false));
+}
+
+static void exceptions_from_two_places_are_two_bugs(void **state) {
+    (void)state;
+    Finding known = finding_of("exception", "KeyError", "");
+    Finding same = known, other = finding_of("exception", "IndexError", "");
+    assert_true(findings_are_kin(&known, &same, &CASE_DEFAULTS));
+    assert_false(findings_are_kin(&known, &other, &CASE_DEFAULTS));
+}
+
 static void a_known_bug_that_loses_its_threshold_is_new(void **state) {
     (void)state;
     assert_false(are_kin("'keys': ['nan'], 'length': {'least': 4097}", "'keys': ['nan']", true));
@@ -68,6 +128,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_ways_into_one_bug_are_kin),
         cmocka_unit_test(other_causes_are_other_bugs),
+        cmocka_unit_test(one_threshold_in_other_forms_is_kin),
+        cmocka_unit_test(sizes_that_are_merely_near_are_other_bugs),
+        cmocka_unit_test(a_threshold_on_one_side_is_another_bug),
+        cmocka_unit_test(a_direction_alone_joins_nothing),
+        cmocka_unit_test(exceptions_from_two_places_are_two_bugs),
         cmocka_unit_test(a_known_bug_that_loses_its_threshold_is_new),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
