@@ -82,6 +82,14 @@ bool layout_nests(const Case *c, const int64_t *strides) {
     return !(layout_styles(c, strides) & BIT(STYLE_OVERLAPPING));
 }
 
+int case_largest_dim(const Case *c, uint32_t skipped) {
+    int largest = -1;
+    for (int d = 0; d < c->rank; d++)
+        if (!(skipped & BIT(d)) && (largest < 0 || c->shape[d] > c->shape[largest]))
+            largest = d;
+    return largest;
+}
+
 int64_t case_lead(const Case *c) {
     return c->offset - layout_reach(c, c->strides).below;
 }

@@ -36,6 +36,9 @@ bool layout_nests(const Case *c, const int64_t *strides);
 /* A BIT of each Style. */
 uint32_t layout_styles(const Case *c, const int64_t *strides);
 
+/* The first of the largest dims whose BIT is not in `skipped`, or -1 if there is none. */
+int case_largest_dim(const Case *c, uint32_t skipped);
+
 /* The elements of storage before the lowest one in the view. */
 int64_t case_lead(const Case *c);
 void case_set_lead(Case *c, int64_t lead);

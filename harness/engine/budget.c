@@ -2,11 +2,11 @@
 
 /* The first band is free. Each top leaves room for a power of two, a few more, and their storage.
  */
-static int64_t band_top(int band) {
+int64_t band_top(int band) {
     return INT64_C(384) << 2 * band;
 }
 
-static int band_of(int64_t cost) {
+int band_of(int64_t cost) {
     int band = 0;
     while (band < BAND_COUNT && cost > band_top(band))
         band++;

@@ -13,6 +13,10 @@ typedef struct Budget {
     int64_t balances[BAND_COUNT];
 } Budget;
 
+/* The band of a cost, or BAND_COUNT if it is past them all, and the most that a band holds. */
+int band_of(int64_t cost);
+int64_t band_top(int band);
+
 Budget budget_for(const Profile *profile);
 void budget_earn(Budget *budget);
 

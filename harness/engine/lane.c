@@ -70,10 +70,12 @@ static bool is_known(Board *board, const Case *c, const Verdict *verdict) {
 
 static void count_checked(Lane *lane, const Case *c) {
     lane->checked++;
-    if (case_count(c) > min_of(lane->longest, lane->most_lines)) {
+    /* The length takes a walk over the segments, which the atlas makes too. */
+    int64_t count = case_count(c), lines = count ? measure_of(c, MEASURE_LINES) : 0;
+    if (count > lane->longest)
         lane->longest = max_of(lane->longest, measure_of(c, MEASURE_LENGTH));
-        lane->most_lines = max_of(lane->most_lines, measure_of(c, MEASURE_LINES));
-    }
+    if (lines > lane->most_lines)
+        lane->most_lines = lines;
 }
 
 const Edges *runner_run(Bytes input, const Case *c) {

@@ -2,6 +2,7 @@
 
 #include "harness/case/input.h"
 #include "harness/case/layout.h"
+#include "harness/engine/novelty.h"
 
 enum {
     /* Fresh draws find shallow bugs soonest, so parents come in gradually, up to a third of all
@@ -40,9 +41,7 @@ static bool is_affordable(const Mutator *mutator, const Case *c) {
 
 /* Redraws whichever size costs the most, and keeps the rest of the case. */
 static void make_cheaper(Draw *draw, Case *c) {
-    int largest = 0;
-    for (int d = 1; d < c->rank; d++)
-        largest = c->shape[d] > c->shape[largest] ? d : largest;
+    int largest = (int)max_of(case_largest_dim(c, 0), 0);
     int64_t size = c->shape[largest];
     if (c->segments.present && c->segments.count >= size) {
         c->segments.bounds = NULL;
@@ -86,13 +85,19 @@ static void apply_mix(Mutator *mutator, Case *c) {
 }
 
 /* Works on a case until the target can run it, the budget allows it, and it is no known bug. */
-static void settle(Mutator *mutator, Case *c) {
+static void settle(Mutator *mutator, Case *c, bool fresh) {
     Draw *draw = &mutator->draw;
+    bool seek = fresh && mutator->board->feedback && !mutator->board->mix.count;
     for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
         if (mutator->board->mix.count)
             apply_mix(mutator, c);
         case_fit(draw, c);
         bool fits = is_runnable(mutator, c) && is_affordable(mutator, c);
+        if (fits && seek) {
+            novelty_seek(&mutator->board->atlas, draw, c);
+            fits = is_runnable(mutator, c);
+            seek = false;
+        }
         if (fits)
             draw_stress(draw, c, mutator->board->stresses);
         if (fits && !must_steer(mutator, c))
@@ -110,14 +115,15 @@ static void settle(Mutator *mutator, Case *c) {
     case_fit(draw, c);
 }
 
-static void breed(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
+/* False if the case is a fresh draw instead. */
+static bool breed(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
     Draw *draw = &mutator->draw;
     Error ignored;
     int percent = (int)min_of((int64_t)mutator->calls / CALLS_PER_PERCENT, MOST_BRED_PERCENT);
     if (!mutator->board->feedback || !rng_percent(&draw->rng, percent) ||
         !input_decode(parent.data, parent.size, c, &ignored)) {
         draw_case(draw, c);
-        return;
+        return false;
     }
     Case mate;
     if (rng_percent(&draw->rng, CROSS_PERCENT) &&
@@ -125,6 +131,7 @@ static void breed(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
         case_mutate(draw, c, &mate);
     for (int64_t steps = rng_magnitude(&draw->rng, 7); steps > 0; steps--)
         case_mutate(draw, c, NULL);
+    return true;
 }
 
 /* A starting input runs once as it is, whatever it costs, if the target accepts it. */
@@ -134,7 +141,7 @@ static bool take_seed(Mutator *mutator, Case *c) {
         return false;
     *c = input_case(input);
     if (mutator->board->mix.count || !is_runnable(mutator, c) || must_steer(mutator, c))
-        settle(mutator, c);
+        settle(mutator, c, false);
     return true;
 }
 
@@ -145,7 +152,7 @@ static bool take_shared(Mutator *mutator, Case *c) {
             continue;
         *c = input_case(input);
         if (mutator->board->mix.count)
-            settle(mutator, c);
+            settle(mutator, c, false);
         if (is_affordable(mutator, c) && !must_steer(mutator, c))
             return true;
     }
@@ -171,9 +178,22 @@ static void plan_refills(Mutator *mutator, const Case *c) {
     mutator->refills = case_length(c) < 2 || !case_count(c) || case_axis(c) < 0 ? 0 : REFILLS;
 }
 
+static bool take_surveyed(Mutator *mutator, Case *c) {
+    Board *board = mutator->board;
+    if (board->mix.count ||
+        !survey_next(&mutator->survey, &board->atlas, &mutator->budget, &mutator->draw.rng, c))
+        return false;
+    case_fit(&mutator->draw, c);
+    return is_runnable(mutator, c) && !must_steer(mutator, c);
+}
+
 Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit) {
     Draw *draw = &mutator->draw;
-    budget_earn(&mutator->budget);
+    survey_look(&mutator->survey, &mutator->board->atlas,
+                (Bytes){mutator->output, mutator->output_size});
+    /* While cheap cases still cover new ground, nothing is saved up for dear ones. */
+    if (!survey_is_fruitful(&mutator->survey))
+        budget_earn(&mutator->budget);
     draw->ceiling = min_of(budget_ceiling(&mutator->budget), draw->profile->max_count);
     if (mutator->calls++ >= mutator->next_survey) {
         mutator->next_survey = mutator->calls + SURVEY_EVERY + mutator->board->atlas.count / 16;
@@ -185,9 +205,9 @@ Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit) {
     if (!take_seed(mutator, &c)) {
         /* Half the turns stay our own, so that a burst of finds elsewhere stalls no lane. */
         if (!refill(mutator, &c)) {
-            if (mutator->calls % 2 || !take_shared(mutator, &c)) {
-                breed(mutator, parent, other, &c);
-                settle(mutator, &c);
+            if ((mutator->calls % 2 || !take_shared(mutator, &c)) && !take_surveyed(mutator, &c)) {
+                bool bred = breed(mutator, parent, other, &c);
+                settle(mutator, &c, !bred);
             }
             plan_refills(mutator, &c);
         }
@@ -195,5 +215,6 @@ Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit) {
     }
     limit = (size_t)min_of((int64_t)limit, sizeof mutator->output);
     size_t size = input_encode(&c, mutator->output, limit);
-    return (Bytes){mutator->output, size <= limit ? size : 0};
+    mutator->output_size = size <= limit ? size : 0;
+    return (Bytes){mutator->output, mutator->output_size};
 }

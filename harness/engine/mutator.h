@@ -6,6 +6,7 @@
 #include "harness/engine/board.h"
 #include "harness/engine/budget.h"
 #include "harness/engine/draw.h"
+#include "harness/engine/survey.h"
 
 typedef struct Mutator {
     Board *board;
@@ -17,6 +18,8 @@ typedef struct Mutator {
     int refills; /* how many more cases may be the latest with other keys */
     Budget budget;
     Draw draw;
+    Survey survey;
+    size_t output_size;
     uint8_t output[MAX_ENGINE_INPUT];
 } Mutator;
 

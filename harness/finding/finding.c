@@ -6,7 +6,7 @@ Signature signature_of(const Verdict *verdict) {
     return signature;
 }
 
-static bool places_agree(const char *first, const char *second) {
+bool places_agree(const char *first, const char *second) {
     return !first[0] || !second[0] || !strcmp(first, second);
 }
 

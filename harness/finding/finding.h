@@ -20,6 +20,7 @@ typedef struct Signatures {
     Signature items[MAX_SIGNATURES];
 } Signatures;
 
+bool places_agree(const char *first, const char *second);
 Signature signature_of(const Verdict *verdict);
 bool signature_matches(const Signature *signature, const Verdict *verdict);
 
