@@ -1,0 +1,108 @@
+"""jax.numpy's sort, argsort, partition, argpartition and top_k, and jax.lax's sorts and top_k."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from .adapter import Adapter, Tensor, has_parameter
+from .terms import (
+    DTYPES,
+    Declaration,
+    Feature,
+    Form,
+    Leeway,
+    Op,
+    Term,
+    UnavailableError,
+    UnsupportedError,
+)
+
+
+class Sorts(Adapter):
+    install = "pip install jax"
+    dense = True
+
+    def imports(self) -> str:
+        return (
+            "import jax\nimport jax.numpy as jnp\nimport numpy as np\n"
+            'jax.config.update("jax_enable_x64", True)'
+        )
+
+    @property
+    def jax(self) -> Any:
+        return self.names["jax"]
+
+    @property
+    def _has_flags(self) -> bool:
+        """Until sort and argsort had these, they were always stable and ascending."""
+        return has_parameter(self.jax.numpy.sort, "descending")
+
+    def declare(self) -> Declaration:
+        partitions = (Op.PARTITION, Op.ARGPARTITION) * hasattr(self.jax.numpy, "partition")
+        return Declaration(
+            library=f"JAX {self.jax.__version__}",
+            dtypes=DTYPES,
+            ops=(Op.SORT, Op.ARGSORT, Op.BOTH, Op.TOPK, *partitions),
+            accepts=(Feature.DESCENDING | Feature.STABLE | Feature.BATCHED | Feature.INNER_AXIS)
+            | (Feature.BAD_AXIS | Feature.NAN),
+            terms=Term.MAY_REWRITE_NAN,
+            by_bits_ops=(Op.TOPK, *partitions),
+            order_source="jax.lax.sort: -0.0 and 0.0 are equivalent, and NaNs go to the end; "
+            "jnp.sort: or first, when descending. jnp.partition, made of top_k: those with the "
+            "sign bit go first",
+            stability_source="jnp.sort and jnp.argsort, parameter stable; jax.lax.sort, is_stable",
+            memory_source="The Sharp Bits, In-place updates: arrays are immutable",
+            leeway=Leeway.SUBNORMALS,
+            leeway_source="The Sharp Bits, Miscellaneous divergences from NumPy: operations flush "
+            "subnormals to zero on some backends",
+            compiles=True,
+        )
+
+    def open(self) -> str:
+        if not self.gpu:
+            self.jax.config.update("jax_platforms", "cpu")
+            return "CPU"
+        # Or else the first executor takes three quarters of the GPU's memory.
+        os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+        try:
+            return str(self.jax.devices("gpu")[0].device_kind)
+        except RuntimeError as error:
+            missing = f"JAX {self.jax.__version__} finds no GPU"
+            raise UnavailableError(f"{missing}: it needs pip install 'jax[cuda13]'") from error
+
+    def spell_call(self, form: Form) -> str:
+        name = form.op.name.lower()
+        result = "values" if form.has_values else "indices"
+        if form.op == Op.TOPK:
+            return f"values, indices = {self._spell_top_k(form)}"
+        if form.op in (Op.PARTITION, Op.ARGPARTITION):
+            return f"{result} = jnp.{name}(x, {{k}}, axis={{axis}})"
+        if form.descending and (form.op == Op.BOTH or not self._has_flags):
+            raise UnsupportedError
+        if form.op == Op.BOTH:
+            return (
+                'places = np.indices(x.shape, "int32", sparse=True)[{axis} % x.ndim]\n'
+                "values, indices = jax.lax.sort_key_val(\n"
+                f"    x, np.broadcast_to(places, x.shape), {{axis}}, is_stable={form.stable}\n)"
+            )
+        flags = f", stable={form.stable}" + ", descending=True" * form.descending
+        return f"{result} = jnp.{name}(x, axis={{axis}}{flags * self._has_flags})"
+
+    def _spell_top_k(self, form: Form) -> str:
+        if not form.descending:
+            if not hasattr(self.jax.numpy, "top_k"):
+                raise UnsupportedError
+            return 'jnp.top_k(x, {k}, axis={axis}, mode="smallest")'
+        if has_parameter(self.jax.lax.top_k, "axis"):
+            return "jax.lax.top_k(x, {k}, axis={axis})"
+        if form.uses(Feature.INNER_AXIS | Feature.BAD_AXIS):
+            raise UnsupportedError
+        return "jax.lax.top_k(x, {k})"
+
+    def spell_upload(self, array: str, dtype: str) -> str:
+        array += ".view(jnp.bfloat16)" * (dtype == "bfloat16")
+        return f'jax.device_put({array}, jax.devices("{"gpu" if self.gpu else "cpu"}")[0])'
+
+    def on_gpu(self, tensor: Tensor) -> bool:
+        return all(device.platform != "cpu" for device in tensor.devices())
