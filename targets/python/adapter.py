@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import inspect
 import textwrap
 from typing import Any, Callable, Tuple
 
@@ -60,6 +61,10 @@ class Adapter:
     def twin(self) -> Adapter | None:
         """The CPU form that a GPU target is held against. It shares these imports."""
         return type(self)(gpu=False) if self.gpu else None
+
+    def refuses(self, error: Exception, features: int) -> bool:
+        """Whether an error is the library's way to say that it has no such call."""
+        return False
 
     def spell_upload(self, array: str, dtype: str) -> str:
         """A NumPy array as a tensor on the device. A bfloat16 one arrives as its uint16 bits."""
@@ -156,6 +161,11 @@ class Adapter:
                 eval(expression, self.names)
                 self._works[expression] = True
         return self._works[expression]
+
+
+def has_parameter(function: Callable[..., Any], name: str) -> bool:
+    """Asks what this version offers, where to try it would start a device."""
+    return name in inspect.signature(function).parameters
 
 
 def _held_as(dtype: str) -> str:

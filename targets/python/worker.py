@@ -83,9 +83,9 @@ class Caller:
         op, dtype, features = call.words[:3]
         if delivered and features & Feature.BAD_AXIS:
             return status.ERROR
-        own = isinstance(self.adapter, UserFile) and self.adapter
-        if own and own.refuses(error, features):
+        if self.adapter.refuses(error, features):
             return status.UNSUPPORTED
+        own = isinstance(self.adapter, UserFile) and self.adapter
         if not (own and own.names_dtypes) and self.lacks_dtype(op, dtype):
             self._lacking.add((op, dtype))
             return status.UNSUPPORTED
