@@ -167,6 +167,8 @@ void build_set_origin(Build *build, TargetFile *file, const char *source, const 
         argv_add(&build->options, "--cflags=%s", text);
         free(text);
     }
+    free(build->origin.flags);
+    free(build->origin.options);
     file->origin = build->origin =
         (Origin){source, argv_text(&build->flags), argv_text(&build->options)};
 }
@@ -196,6 +198,7 @@ void build_free(Build *build) {
     argv_free(&build->units);
     argv_free(&build->flags);
     argv_free(&build->options);
+    free(build->own_title);
     free(build->origin.flags);
     free(build->origin.options);
     *build = (Build){0};

@@ -13,6 +13,7 @@ typedef struct Build {
     Argv flags;   /* beyond our usual ones */
     Argv options; /* that make sortfuzz build it again */
     Origin origin;
+    char *own_title; /* where the title is not the user's word */
 } Build;
 
 /* Sets the path of a file that has its name. The compiler's own words go to standard error.

@@ -1,7 +1,5 @@
 #include "harness/cli/compiler.h"
 
-#include <libgen.h>
-
 /* With no GPU in sight: the H100, and later cards through its PTX. */
 static const char USUAL_ARCHITECTURE[] = "900";
 
@@ -133,15 +131,6 @@ void compiler_add_flags(Argv *command, const char *source, const Argv *own) {
     for (size_t i = 0; i < own->count; i++)
         if (!strncmp(own->words[i], "-L", 2))
             add_run_path(command, path_of("%s", own->words[i] + 2), is_cuda(source));
-}
-
-Path path_from_root(const char *path) {
-    Path copy = path_of("%s", path), whole;
-    if (path_is_folder(path))
-        return realpath(path, whole.text) ? whole : copy;
-    if (!realpath(dirname(copy.text), whole.text))
-        return path_of("%s", path);
-    return path_of("%s/%s", whole.text[1] ? whole.text : "", path_last_part(path));
 }
 
 bool cflags_add(Argv *flags, const char *text, Error *error) {

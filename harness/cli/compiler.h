@@ -17,7 +17,4 @@ void compiler_add_flags(Argv *command, const char *source, const Argv *own);
 /* Splits the text of --cflags, and makes the paths in it hold from any folder. */
 bool cflags_add(Argv *flags, const char *text, Error *error);
 
-/* The path from the root, with a link in its last part kept. */
-Path path_from_root(const char *path);
-
 #endif

@@ -1,0 +1,264 @@
+/* `compare`: what a change to a sort broke, fixed or altered. */
+#include "harness/case/input.h"
+#include "harness/cli/job.h"
+#include "harness/cli/seeds.h"
+#include "harness/cli/versions.h"
+#include "harness/report/comparison.h"
+#include "harness/report/describe.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const double USUAL_SECONDS = 60;
+/* The most that another target's finding may cost, to be replayed as well. */
+enum { CHEAP_CASE = 1 << 16 };
+
+/* The job is that of the new version, and its ledger holds what is to be replayed. */
+typedef struct Compare {
+    Job job;
+    Version versions[SIDE_COUNT];
+    Catalog old_catalog;
+    BytesList seeds;
+    const Entry *entries[SIDE_COUNT]; /* the pair in hand */
+    json_object *comparisons;
+} Compare;
+
+/* Only what broke lies under crashes/, where the tools that read findings look. */
+static bool save(void *owner, Standing standing, Finding *finding, const Dossier *dossier,
+                 Error *error) {
+    Compare *compare = owner;
+    if (!dossier)
+        return finding_save_record(finding, finding->folder.text, error);
+    OutFolder out = compare->job.out;
+    if (standing != BROKE)
+        out.path = path_of("%s/compared/%s", compare->job.out.path.text, standing_name(standing));
+    const Entry *entry =
+        compare->entries[dossier->file == &compare->entries[OLD]->file ? OLD : NEW];
+    return out_save_finding(&out, finding, dossier, entry_word(entry), error);
+}
+
+static void announce(void *owner, Standing standing, const Finding *finding) {
+    Compare *compare = owner;
+    Progress *progress = &compare->job.progress;
+    if (standing == BROKE) {
+        progress_finding(progress, finding, &compare->entries[NEW]->profile);
+        return;
+    }
+    progress_clear(progress);
+    printf("%s: %s: ", compare->entries[NEW]->file.name,
+           standing == FIXED ? "fixed" : "fails in both");
+    describe_signature(stdout, finding_signature(finding));
+    putchar('\n');
+}
+
+static void show_progress(void *owner, const Tally *tally) {
+    progress_show(&((Compare *)owner)->job.progress, tally);
+}
+
+static void replay_finding(Compare *compare, Duel *duel, const Finding *finding,
+                           json_object *list) {
+    bool own = !strcmp(finding->target, compare->entries[OLD]->file.name) ||
+               !strcmp(finding->target, compare->entries[NEW]->file.name);
+    for (size_t i = 0; i < (own ? finding->inputs.count : 1) && !duel_must_stop(duel); i++) {
+        Case c = input_case(finding->inputs.items[i]);
+        Digest digests[SIDE_COUNT];
+        if (!own && case_cost(&c) > CHEAP_CASE)
+            return;
+        duel_judge(duel, finding->inputs.items[i], digests);
+        if (!digests[OLD].ran || !digests[NEW].ran)
+            return;
+        duel->compared +=
+            digests[OLD].kind != KIND_UNSUPPORTED && digests[NEW].kind != KIND_UNSUPPORTED;
+        if (!own || i > 0)
+            continue;
+        const char *old = kind_name(digests[OLD].kind), *new = kind_name(digests[NEW].kind);
+        printf("%s: finding %s: OLD %s, NEW %s\n", finding->target, finding->id, old, new);
+        json_object *entry = json_append_object(list);
+        json_put_text(entry, "id", finding->id);
+        json_put_text(entry, "old", old);
+        json_put_text(entry, "new", new);
+    }
+}
+
+static void fuzz(Compare *compare, Duel *duel, const char *corpus, double end) {
+    const Options *options = compare->job.options;
+    alterations_seek_dropped(duel, &compare->seeds, options->seed);
+    duel_fuzz(duel, &(Orders){.engine = options->engine,
+                              .lanes = options->jobs,
+                              .seed = options->seed,
+                              .runs = options->runs,
+                              .deadline = end,
+                              .feedback = true,
+                              .stresses = options->stresses,
+                              .first = options->first,
+                              .seeds = &compare->seeds,
+                              .corpus = corpus,
+                              .work = compare->job.out.work.text});
+    duel_conclude(duel);
+}
+
+/* The job counts what broke as it counts any finding. */
+static void report(Compare *compare, Duel *duel, json_object *entry) {
+    Job *job = &compare->job;
+    const char *names[SIDE_COUNT] = {compare->versions[OLD].name, compare->versions[NEW].name};
+    progress_clear(&job->progress);
+    if (!duel_trouble(duel) || duel->compared)
+        comparison_print(stdout, duel, names);
+    comparison_put(entry, duel, names, &job->out);
+    for (int i = 0; i < duel->alteration_count; i++)
+        job->failing += job->options->strict && duel->alterations[i].difference == DROPPED;
+    Triage triage = duel->courts[BROKE].triage;
+    if (duel_trouble(duel))
+        triage.broken = !fail(&triage.error, "%s", duel_trouble(duel)->text);
+    else if (!duel->compared && !duel->ledgers[BROKE].count && !stop_requested())
+        triage.broken = !fail(&triage.error, "no case ran on both versions");
+    Tally tally = duel->tallies[NEW];
+    tally.checked = duel->compared;
+    job->entry = compare->entries[NEW];
+    job_add_target(job, &triage, &tally);
+}
+
+static void compare_pair(Compare *compare, const char *corpus, double end) {
+    Job *job = &compare->job;
+    const Options *options = job->options;
+    Prober *probers[SIDE_COUNT];
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        probers[side] =
+            prober_create(&compare->entries[side]->file, &compare->entries[side]->profile,
+                          options->gpu, options->timeout);
+    Duel *duel = duel_open(probers[OLD], probers[NEW],
+                           (Clerk){compare, save, announce, show_progress}, job->started);
+    /* A break in the last turn is still shrunk. */
+    duel_set_deadline(duel, end + fmin(fmax((end - now()) / 4, 15), 60));
+    progress_begin(&job->progress, compare->entries[NEW]->file.name, end);
+    json_object *entry = json_append_object(compare->comparisons);
+    json_object *replayed = json_object_new_array();
+    for (size_t i = 0; i < job->ledger.count; i++)
+        replay_finding(compare, duel, job->ledger.findings[i], replayed);
+    fuzz(compare, duel, corpus, end);
+    report(compare, duel, entry);
+    json_object_object_add(entry, "replayed", replayed);
+    duel_close(duel);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        prober_destroy(probers[side]);
+}
+
+/* The seeds gain the target's own for as long as it is compared. */
+static int compare_target(Compare *compare, double end) {
+    Job *job = &compare->job;
+    const char *name = compare->entries[NEW]->file.name;
+    Path corpus = path_of("%s/corpus/%s", job->out.path.text, name);
+    BytesList *seeds = &compare->seeds;
+    size_t common = seeds->count;
+    if (!folder_make(corpus.text, &job->error))
+        return EXIT_BROKEN;
+    if (!seeds_add_shipped(seeds, job->options, name, &job->error) ||
+        !seeds_add(seeds, corpus.text, &job->error))
+        return EXIT_USAGE;
+    compare_pair(compare, corpus.text, end);
+    while (seeds->count > common)
+        bytes_free(&seeds->items[--seeds->count]);
+    return EXIT_CLEAN;
+}
+
+static Entry *next_chosen(const Catalog *catalog, size_t *at) {
+    while (*at < catalog->count)
+        if (catalog->entries[(*at)++].chosen)
+            return &catalog->entries[*at - 1];
+    return NULL;
+}
+
+static Catalog *catalog_of(Compare *compare, Side side) {
+    return side == OLD ? &compare->old_catalog : &compare->job.catalog;
+}
+
+/* An operand is one target, and a target must differ between two trees or environments. */
+static bool check_choice(Compare *compare, Side side) {
+    const Options *options = &compare->versions[side].options,
+                  *other = &compare->versions[!side].options;
+    const Entry *entry;
+    size_t count = 0;
+    for (size_t at = 0; (entry = next_chosen(catalog_of(compare, side), &at)); count++) {
+        if (options->cccl != other->cccl &&
+            !(entry->build.units.count && path_ends_with(entry->build.units.words[0], ".cu")))
+            return fail(&compare->job.error, "%s is not built against a CCCL tree",
+                        entry->file.name);
+        if (options->python != other->python && !entry->file.nursery)
+            return fail(&compare->job.error, "%s is not a Python target", entry->file.name);
+    }
+    return count == 1 || options->targets.count ||
+           fail(&compare->job.error, "\"%s\" names %zu targets, and OLD and NEW are one each",
+                compare->versions[side].name, count);
+}
+
+/* Compiles what needs it. Returns EXIT_CLEAN only if every target can run. */
+static int ready_side(Compare *compare, Side side) {
+    Catalog *catalog = catalog_of(compare, side);
+    Entry *entry;
+    for (size_t at = 0; (entry = next_chosen(catalog, &at));)
+        if (!catalog_probe(catalog, entry, false)) {
+            error_set(&compare->job.error, "%s: %s cannot run: %s", side == OLD ? "OLD" : "NEW",
+                      entry->file.name, entry->reason.text);
+            return entry->bad_file ? EXIT_USAGE : EXIT_BROKEN;
+        }
+    return EXIT_CLEAN;
+}
+
+static int open_versions(Compare *compare) {
+    Job *job = &compare->job;
+    int status = job_open(job, &compare->versions[NEW].options, &(Words){0});
+    if (status == EXIT_CLEAN &&
+        !catalog_open(&compare->old_catalog, &compare->versions[OLD].options, &job->error))
+        status = EXIT_BROKEN;
+    for (Side side = 0; side < SIDE_COUNT && status == EXIT_CLEAN; side++) {
+        const Words *words = &compare->versions[side].targets;
+        for (size_t i = 0; i < words->count; i++)
+            if (!catalog_choose(catalog_of(compare, side), words->items[i], &job->error))
+                return EXIT_USAGE;
+        status = check_choice(compare, side) ? EXIT_CLEAN : EXIT_USAGE;
+    }
+    if (status == EXIT_CLEAN && !seeds_add_common(&compare->seeds, job->options, &job->error))
+        status = EXIT_USAGE;
+    status = status ? status : ready_side(compare, OLD);
+    return status ? status : ready_side(compare, NEW);
+}
+
+static int compare_all(Compare *compare) {
+    Job *job = &compare->job;
+    const Options *options = job->options;
+    folder_remove(path_of("%s/compared", job->out.path.text).text);
+    compare->comparisons = json_put_array(job->summary, "comparisons");
+    size_t left = 0, at[SIDE_COUNT] = {0};
+    for (size_t i = 0; next_chosen(&job->catalog, &i);)
+        left++;
+    double end = job->started + (options->seconds ? options->seconds
+                                 : options->runs  ? INFINITY
+                                                  : USUAL_SECONDS);
+    printf("seed %" PRIu64 ", %s, %d lane%s, output in %s\n", options->seed,
+           engine_name(options->engine), options->jobs, options->jobs == 1 ? "" : "s",
+           job->out.path.text);
+    int status = EXIT_CLEAN;
+    for (; left > 0 && status == EXIT_CLEAN && !stop_requested(); left--) {
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            compare->entries[side] = next_chosen(catalog_of(compare, side), &at[side]);
+        status = compare_target(compare, now() + fmax(end - now(), 0) / (double)left);
+    }
+    return status;
+}
+
+int command_compare(const Options *options) {
+    Compare compare = {0};
+    Job *job = &compare.job;
+    if (!versions_read(options, compare.versions, &job->error))
+        return complain(EXIT_USAGE, &job->error);
+    int status = open_versions(&compare);
+    /* The time is for fuzzing, not for the compiler. */
+    job->started = now();
+    status = status ? status : job_start(job);
+    status = status ? status : compare_all(&compare);
+    bytes_list_free(&compare.seeds);
+    catalog_close(&compare.old_catalog);
+    status = job_close(job, status);
+    versions_free(compare.versions);
+    return status;
+}

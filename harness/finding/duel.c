@@ -1,0 +1,210 @@
+#include "harness/finding/duel.h"
+
+#include "harness/case/input.h"
+
+#include <math.h>
+
+/* How hard the other version is tried before a failure is called one version's alone. */
+enum { STEADY_TRIES = 30, MAX_DOUBTS = 8 };
+static const double STEADY_SECONDS = 1, FLAKY_SECONDS = 3;
+
+static Side side_of(Standing standing) {
+    return standing == FIXED ? OLD : NEW;
+}
+
+static Side other_than(Side side) {
+    return side == OLD ? NEW : OLD;
+}
+
+const Error *duel_trouble(const Duel *duel) {
+    for (const Court *court = duel->courts; court < duel->courts + STANDING_COUNT; court++)
+        if (court->triage.broken)
+            return &court->triage.error;
+    return NULL;
+}
+
+bool duel_must_stop(const Duel *duel) {
+    return duel_trouble(duel) || stop_requested() || now() > duel->courts[BROKE].triage.deadline;
+}
+
+Digest duel_run(Duel *duel, Side side, const Case *c, Probe *probe) {
+    Prober *prober = duel->probers[side];
+    Sieve sieve = prober->sieve;
+    prober->sieve = (Sieve){0};
+    prober_run(prober, c, probe);
+    prober->sieve = sieve;
+    Triage *triage = &duel->courts[BROKE].triage;
+    if (probe->verdict.kind == KIND_BROKEN && !triage->broken)
+        triage->broken =
+            !fail(&triage->error, "%s: %s", side == OLD ? "OLD" : "NEW", probe->verdict.detail);
+    bool cut_short = stop_requested() || now() > prober->deadline;
+    if (probe->verdict.kind == KIND_UNSUPPORTED && cut_short)
+        return (Digest){0};
+    return digest_of(&prober->benches[prober->current].callers[0], c, &probe->verdict);
+}
+
+/* A divergence breaks no promise, so it is no excuse for a failure that does. */
+static int gravity(Digest digest) {
+    return !digest_failed(digest) ? 0 : digest.kind == KIND_DIVERGENCE ? 1 : 2;
+}
+
+bool standing_of(Digest old, Digest new, Standing *standing) {
+    *standing = gravity(new) > gravity(old) ? BROKE : gravity(new) < gravity(old) ? FIXED : BOTH;
+    return old.ran && new.ran &&new.kind != KIND_UNSUPPORTED &&gravity(old) + gravity(new) > 0;
+}
+
+static void note_doubt(Duel *duel, const Case *c) {
+    if (duel->doubts.count < MAX_DOUBTS)
+        bytes_list_add(&duel->doubts, input_of(c));
+}
+
+/* An old bug's trigger leaves out whatever the old version passes, since it is steered by. */
+static void sift(void *owner, const Case *c, Probe *probe) {
+    const Court *court = owner;
+    Duel *duel = court->duel;
+    if (!verdict_failed(&probe->verdict))
+        return;
+    Side side = side_of(court->standing);
+    Prober *other = duel->probers[other_than(side)];
+    double timeout = other->timeout;
+    if (court->standing == BOTH && probe->verdict.kind == KIND_HANG)
+        other->timeout = duel->probers[side]->timeout;
+    Probe unused;
+    Digest digests[SIDE_COUNT];
+    digests[side] = (Digest){.ran = true, .kind = (uint8_t)probe->verdict.kind};
+    digests[other_than(side)] = duel_run(duel, other_than(side), c, &unused);
+    other->timeout = timeout;
+    Standing standing;
+    bool told = standing_of(digests[OLD], digests[NEW], &standing);
+    if (told && standing == court->standing)
+        return;
+    bool doubt = told && standing == BROKE;
+    if (doubt)
+        note_doubt(duel, c);
+    probe->verdict = (Verdict){.kind = doubt ? KIND_PASS : KIND_UNSUPPORTED};
+}
+
+/* A race in both versions shows in one and not in the other by luck. */
+static bool other_fails_too(Duel *duel, Standing standing, const Finding *finding) {
+    Side other = other_than(side_of(standing));
+    bool flaky = finding_is_flaky(finding);
+    Digest own = {.kind = (uint8_t)finding_signature(finding)->kind};
+    Probe probe;
+    if (finding->group) {
+        prober_run_group(duel->probers[other], &finding->inputs, FLAKY_SECONDS, &probe);
+        return gravity((Digest){.kind = (uint8_t)probe.verdict.kind}) >= gravity(own);
+    }
+    Case c = input_case(finding->inputs.items[0]);
+    double limit = now() + (flaky ? FLAKY_SECONDS : STEADY_SECONDS);
+    for (int i = 0; (flaky || i < STEADY_TRIES) && now() < limit && !duel_must_stop(duel); i++)
+        if (gravity(duel_run(duel, other, &c, &probe)) >= gravity(own))
+            return true;
+    return false;
+}
+
+static bool save(void *owner, Finding *finding, const Dossier *dossier, Error *error) {
+    const Court *court = owner;
+    Duel *duel = court->duel;
+    if (dossier && court->standing != BOTH)
+        finding->kept = other_fails_too(duel, court->standing, finding);
+    return duel->clerk.save(duel->clerk.owner, final_standing(court->standing, finding), finding,
+                            dossier, error);
+}
+
+static void announce(void *owner, const Finding *finding, const Profile *profile) {
+    const Court *court = owner;
+    const Clerk *clerk = &court->duel->clerk;
+    (void)profile;
+    if (finding->seen)
+        clerk->announce(clerk->owner, final_standing(court->standing, finding), finding);
+}
+
+static void aim(Duel *duel, Standing standing) {
+    duel->probers[side_of(standing)]->sieve = (Sieve){sift, &duel->courts[standing]};
+}
+
+Duel *duel_open(Prober *old, Prober *new, Clerk clerk, double started) {
+    Duel *duel = allocate(1, sizeof *duel);
+    duel->probers[OLD] = old;
+    duel->probers[NEW] = new;
+    duel->clerk = clerk;
+    for (Standing standing = 0; standing < STANDING_COUNT; standing++) {
+        Court *court = &duel->courts[standing];
+        *court = (Court){duel,
+                         standing,
+                         {.prober = duel->probers[side_of(standing)],
+                          .ledger = &duel->ledgers[standing],
+                          .desk = {court, save, announce},
+                          .started = started,
+                          .deadline = INFINITY}};
+    }
+    aim(duel, BROKE);
+    aim(duel, FIXED);
+    return duel;
+}
+
+void duel_set_deadline(Duel *duel, double deadline) {
+    for (Standing standing = 0; standing < STANDING_COUNT; standing++)
+        duel->courts[standing].triage.deadline = deadline;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        duel->probers[side]->deadline = deadline + duel->probers[side]->timeout;
+}
+
+void duel_close(Duel *duel) {
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        duel->probers[side]->sieve = (Sieve){0};
+    for (Standing standing = 0; standing < STANDING_COUNT; standing++)
+        ledger_free(&duel->ledgers[standing]);
+    for (int i = 0; i < duel->alteration_count; i++)
+        bytes_free(&duel->alterations[i].input);
+    bytes_list_free(&duel->doubts);
+    free(duel);
+}
+
+static void judge_one(Duel *duel, Bytes input, Digest digests[SIDE_COUNT]) {
+    Case c = input_case(input);
+    Probe probes[SIDE_COUNT];
+    double started = now();
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        digests[side] = duel_run(duel, side, &c, &probes[side]);
+    Standing standing;
+    if (!standing_of(digests[OLD], digests[NEW], &standing)) {
+        alteration_note(duel, input, digests[OLD], digests[NEW]);
+        return;
+    }
+    Triage *triage = &duel->courts[standing].triage;
+    triage->failed_at = started;
+    aim(duel, standing);
+    Finding *finding = triage_failure(triage, input, &probes[side_of(standing)]);
+    aim(duel, BROKE);
+    finding->fatal |= standing == BOTH && probes[OLD].verdict.fatal;
+}
+
+void duel_judge(Duel *duel, Bytes input, Digest digests[SIDE_COUNT]) {
+    judge_one(duel, input, digests);
+    BytesList doubts = duel->doubts;
+    duel->doubts = (BytesList){0};
+    for (size_t i = 0; i < doubts.count && !duel_must_stop(duel); i++)
+        judge_one(duel, doubts.items[i], (Digest[SIDE_COUNT]){{0}});
+    bytes_list_free(&doubts);
+}
+
+static uint32_t flaky_symptoms(const Ledger *ledger) {
+    uint32_t symptoms = 0;
+    for (size_t i = 0; i < ledger->count; i++)
+        if (finding_is_flaky(ledger->findings[i]))
+            symptoms |= finding_symptoms(ledger->findings[i]);
+    return symptoms;
+}
+
+void duel_conclude(Duel *duel) {
+    uint32_t old = duel->old_symptoms | flaky_symptoms(&duel->ledgers[FIXED]) |
+                   flaky_symptoms(&duel->ledgers[BOTH]);
+    uint32_t new = flaky_symptoms(&duel->ledgers[BROKE]) | flaky_symptoms(&duel->ledgers[BOTH]);
+    for (Standing standing = BROKE; standing <= FIXED; standing++)
+        for (size_t i = 0; i < duel->ledgers[standing].count; i++) {
+            Finding *finding = duel->ledgers[standing].findings[i];
+            finding->kept |= finding_is_flaky(finding) &&
+                             finding_symptoms(finding) & (standing == BROKE ? old : new);
+        }
+}

@@ -1,0 +1,13 @@
+/* The reasons for which a declaration turns a case away. */
+#ifndef SORTFUZZ_LACKS_H
+#define SORTFUZZ_LACKS_H
+
+#include "harness/case/profile.h"
+
+/* A bit for each reason, or 0 if the profile gives none. */
+uint64_t lacks_of(const Profile *profile, const Case *c);
+
+/* "NEW does not declare descending order, nor the dtypes float16, bfloat16" */
+void lacks_words(uint64_t lacks, const Profile *old, const Profile *new, char *words, size_t size);
+
+#endif

@@ -1,0 +1,206 @@
+#include "harness/report/comparison.h"
+
+#include "harness/case/casefile.h"
+#include "harness/case/input.h"
+#include "harness/case/keys.h"
+#include "harness/report/describe.h"
+#include "harness/report/summary.h"
+
+#include <inttypes.h>
+
+static const char *const SIDE_NAMES[SIDE_COUNT] = {"old", "new"};
+
+static const struct {
+    const char *name;
+    const char *words;
+} DIFFERENCES[DIFFERENCE_COUNT] = {
+    [DROPPED] = {"dropped", "NEW answers that it is unsupported"},
+    [OTHER_HALF] = {"double-buffer", "the result is left in the other half of a double buffer"},
+    [OTHER_SOURCES] = {"indices", "indices or values come out in another order that is allowed"},
+    [OTHER_KEYS] = {"keys", "keys come out in another order, or with other bits, that is allowed"},
+};
+
+const char *standing_name(Standing standing) {
+    return standing == BROKE ? "broke" : standing == FIXED ? "fixed" : "both";
+}
+
+/* for (size_t at = 0; (finding = next_finding(duel, standing, &at));) */
+static const Finding *next_finding(const Duel *duel, Standing wanted, size_t *at) {
+    for (;;) {
+        size_t index = (*at)++;
+        Standing standing = 0;
+        while (standing < STANDING_COUNT && index >= duel->ledgers[standing].count)
+            index -= duel->ledgers[standing++].count;
+        if (standing == STANDING_COUNT)
+            return NULL;
+        const Finding *finding = duel->ledgers[standing].findings[index];
+        if (finding->seen && final_standing(standing, finding) == wanted)
+            return finding;
+    }
+}
+
+static void print_case(FILE *out, Bytes input) {
+    Case c = input_case(input);
+    fputs("\n    case     ", out);
+    describe_case(out, &c);
+}
+
+static void print_findings(FILE *out, const Duel *duel, Standing standing, const char *heading) {
+    size_t count = 0;
+    const Finding *finding;
+    for (size_t at = 0; next_finding(duel, standing, &at);)
+        count++;
+    fprintf(out, "%s: %zu\n", heading, count);
+    for (size_t at = 0; (finding = next_finding(duel, standing, &at));) {
+        fputs(!finding->repeats           ? "  unrepeated "
+              : finding_is_flaky(finding) ? "  flaky "
+                                          : "  ",
+              out);
+        describe_signature(out, finding_signature(finding));
+        print_case(out, finding->inputs.items[0]);
+        fprintf(out, "\n    trigger  %s\n    report   %s/report.md\n", finding->words,
+                finding->folder.text);
+    }
+}
+
+static void print_keys(FILE *out, const Case *c, const uint64_t *keys, int count) {
+    for (int i = 0; i < count; i++)
+        fprintf(out, "%s%s", i ? ", " : "[", key_text(case_type(c), keys[i]).text);
+    fputs(count ? "]" : "[]", out);
+}
+
+static void print_example(FILE *out, const Alteration *alteration) {
+    Case c = input_case(alteration->input);
+    int count = (int)min_of(case_storage_count(&c), SAMPLE_SIZE + 1);
+    if (count > SAMPLE_SIZE || case_count(&c) > SAMPLE_SIZE)
+        return;
+    uint64_t keys[SAMPLE_SIZE];
+    uint8_t *storage = keys_make(&c);
+    for (int i = 0; i < count; i++)
+        keys[i] = key_load(storage, case_type(&c)->size, i);
+    free(storage);
+    fputs("\n    storage  ", out);
+    print_keys(out, &c, keys, count);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Sample *sample = &alteration->samples[side];
+        fprintf(out, "\n    %s      ", side == OLD ? "OLD" : "NEW");
+        if (sample->has_keys)
+            print_keys(out, &c, sample->keys, sample->count);
+        if (!sample->has_sources)
+            continue;
+        fputs(sample->has_keys ? " from " : "indices ", out);
+        describe_numbers(out, sample->sources, sample->count, "[]");
+    }
+}
+
+static void print_alterations(FILE *out, const Duel *duel, bool dropped, const char *heading) {
+    const Alteration *end = duel->alterations + duel->alteration_count;
+    int count = 0;
+    for (const Alteration *alteration = duel->alterations; alteration < end; alteration++)
+        count += (alteration->difference == DROPPED) == dropped;
+    fprintf(out, "%s: %d\n", heading, count);
+    for (const Alteration *alteration = duel->alterations; alteration < end; alteration++) {
+        if ((alteration->difference == DROPPED) != dropped)
+            continue;
+        fprintf(out, "  %s",
+                alteration->lacks ? alteration->words : DIFFERENCES[alteration->difference].words);
+        if (!dropped)
+            fprintf(out, ", in %" PRIu64 " case%s%s", alteration->hits,
+                    alteration->hits == 1 ? "" : "s",
+                    alteration->varies ? "; OLD itself varies from run to run" : "");
+        print_case(out, alteration->input);
+        if (alteration->difference > OTHER_HALF)
+            print_example(out, alteration);
+        if (!alteration->lacks)
+            fprintf(out, "\n    trigger  %s", alteration->words);
+        fputc('\n', out);
+    }
+}
+
+static bool contracts_differ(const Duel *duel) {
+    const Contract *old = &duel->probers[OLD]->profile.contract;
+    const Contract *new = &duel->probers[NEW]->profile.contract;
+    return old->nan_order != new->nan_order || old->terms != new->terms ||
+           old->leeway != new->leeway;
+}
+
+void comparison_print(FILE *out, const Duel *duel, const char *const names[SIDE_COUNT]) {
+    const Profile *old = &duel->probers[OLD]->profile, *new = &duel->probers[NEW]->profile;
+    fprintf(out, "\n%s: %" PRIu64 " cases ran on both\n", duel->probers[NEW]->file->name,
+            duel->compared);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        fputs(side == OLD ? "OLD is " : "NEW is ", out);
+        describe_shell_word(out, names[side]);
+        fprintf(out, " (%s)\n", duel->probers[side]->profile.library);
+    }
+    if (contracts_differ(duel))
+        fputs("They declare different contracts, and each is held to its own.\n", out);
+    if (new->max_count < old->max_count)
+        fprintf(out, "NEW takes at most %" PRId64 " elements, which is fewer than OLD.\n",
+                new->max_count);
+    print_findings(out, duel, BROKE, "broke");
+    print_findings(out, duel, FIXED, "fixed");
+    print_findings(out, duel, BOTH, "fails in both");
+    print_alterations(out, duel, false, "changed legally");
+    print_alterations(out, duel, true, "no longer accepted");
+}
+
+static void put_sample(json_object *entry, const Case *c, const Sample *sample) {
+    json_object *keys = json_put_array(entry, "keys"), *sources = json_put_array(entry, "sources");
+    for (int i = 0; i < sample->count && sample->has_keys; i++)
+        json_object_array_add(keys,
+                              json_object_new_string(key_text(case_type(c), sample->keys[i]).text));
+    for (int i = 0; i < sample->count && sample->has_sources; i++)
+        json_object_array_add(sources, json_object_new_int64(sample->sources[i]));
+}
+
+static void put_alteration(json_object *entry, const Alteration *alteration) {
+    Case c = input_case(alteration->input);
+    json_put_text(entry, "trigger", alteration->words);
+    json_object_object_add(entry, "case", casefile_of(&c));
+    if (alteration->difference == DROPPED)
+        return;
+    json_put_text(entry, "what", DIFFERENCES[alteration->difference].name);
+    json_put_int(entry, "hits", (int64_t)alteration->hits);
+    json_put_flag(entry, "varies", alteration->varies);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        put_sample(json_put_object(entry, SIDE_NAMES[side]), &c, &alteration->samples[side]);
+}
+
+/* In the form of the summary's own findings, but that the list takes the place of the status. */
+static void put_findings(json_object *entry, const Duel *duel, Standing standing,
+                         const OutFolder *out) {
+    json_object *summary = summary_create(0), *list = json_object_object_get(summary, "findings");
+    const Finding *finding;
+    for (size_t at = 0; (finding = next_finding(duel, standing, &at));) {
+        summary_add_finding(summary, finding, "", out->path.text);
+        json_object *item = json_object_array_get_idx(list, json_length(list) - 1);
+        json_object_object_del(item, "status");
+        if (finding->folder.text[0])
+            json_put_text(item, "path", finding->folder.text + strlen(out->path.text) + 1);
+    }
+    json_object_object_add(entry, standing_name(standing), json_object_get(list));
+    json_object_put(summary);
+}
+
+void comparison_put(json_object *entry, const Duel *duel, const char *const names[SIDE_COUNT],
+                    const OutFolder *out) {
+    json_put_text(entry, "target", duel->probers[NEW]->file->name);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        json_object *version = json_put_object(entry, SIDE_NAMES[side]);
+        json_put_text(version, "name", names[side]);
+        json_put_text(version, "library", duel->probers[side]->profile.library);
+        json_put_int(version, "max_count", duel->probers[side]->profile.max_count);
+    }
+    json_put_int(entry, "compared", (int64_t)duel->compared);
+    json_put_flag(entry, "contract_changed", contracts_differ(duel));
+    for (Standing standing = 0; standing < STANDING_COUNT; standing++)
+        put_findings(entry, duel, standing, out);
+    json_object *changed = json_put_array(entry, "changed");
+    json_object *dropped = json_put_array(entry, "dropped");
+    for (int i = 0; i < duel->alteration_count; i++) {
+        const Alteration *alteration = &duel->alterations[i];
+        put_alteration(json_append_object(alteration->difference == DROPPED ? dropped : changed),
+                       alteration);
+    }
+}
