@@ -22,7 +22,7 @@ target_compile_definitions(sortfuzz_base PUBLIC XXH_INLINE_ALL SORTFUZZ_VERSION=
 sortfuzz_part(case USES sortfuzz_base)
 set_source_files_properties(case/keys.c case/image.c PROPERTIES COMPILE_OPTIONS -O3)
 sortfuzz_part(executor BUT bridge.c device_cuda.c faults.c launches.c rig_cuda.c serve.c USES sortfuzz_reference)
-sortfuzz_part(engine BUT afl.c afl_mutator.c entry.c lane.c libfuzzer.c plain.c USES sortfuzz_executor)
+sortfuzz_part(engine BUT afl.c afl_mutator.c entry.c follow.c lane.c libfuzzer.c plain.c USES sortfuzz_executor)
 sortfuzz_part(finding USES sortfuzz_engine)
 sortfuzz_part(report USES sortfuzz_finding ${SORTFUZZ_MXML})
 set_source_files_properties(report/page.c PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/report/page.css)
@@ -83,6 +83,8 @@ foreach(engine ${SORTFUZZ_ENGINES})
   sortfuzz_program(engine-${engine} ${SORTFUZZ_LIB} engine/entry.c engine/lane.c
                    USES sortfuzz_${engine} ${SORTFUZZ_${engine}_LINK})
 endforeach()
+
+sortfuzz_program(engine-follow ${SORTFUZZ_LIB} engine/entry.c engine/follow.c engine/lane.c USES sortfuzz_engine)
 
 add_library(afl-mutator MODULE engine/afl_mutator.c)
 target_link_libraries(afl-mutator PRIVATE sortfuzz_engine)

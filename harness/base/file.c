@@ -40,6 +40,15 @@ bool path_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+Path path_from_root(const char *path) {
+    Path copy = path_of("%s", path), whole;
+    if (path_is_folder(path))
+        return realpath(path, whole.text) ? whole : copy;
+    if (!realpath(dirname(copy.text), whole.text))
+        return path_of("%s", path);
+    return path_of("%s/%s", whole.text[1] ? whole.text : "", path_last_part(path));
+}
+
 Path path_in_tree(const char *relative) {
     Path program = {{0}};
     if (readlink("/proc/self/exe", program.text, sizeof program.text - 1) < 0)

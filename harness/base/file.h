@@ -17,6 +17,9 @@ bool path_ends_with(const char *path, const char *ending);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 
+/* The path from the root, with a link in its last part kept. */
+Path path_from_root(const char *path);
+
 /* A path from the root of the tree that the running program, in its bin folder, belongs to. */
 Path path_in_tree(const char *relative);
 

@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 /* A child finds the shared memory that it was given under these descriptors. */
-enum { FIRST_SHARED_FD = 100, MAX_SHARED_FDS = 2 };
+enum { FIRST_SHARED_FD = 100, MAX_SHARED_FDS = 3 };
 
 typedef struct Launch {
     const char *const *argv;        /* searched for on PATH */

@@ -1,5 +1,6 @@
 #include "harness/cli/catalog.h"
 
+#include "harness/cli/cccl.h"
 #include "harness/cli/compiler.h"
 
 #include <fnmatch.h>
@@ -55,9 +56,26 @@ static bool add_folder(Catalog *catalog, const char *folder, bool real, Error *e
     return sound;
 }
 
+/* With --cccl, these are compiled in the place of the installed ones. */
+static void add_cccl_targets(Catalog *catalog) {
+    Listing folders;
+    cccl_list_targets(&folders);
+    for (size_t i = 0; i < folders.count; i++) {
+        Entry *entry = catalog_find(catalog, path_last_part(folders.paths[i]));
+        entry = entry ? entry : add_entry(catalog);
+        entry->probed = false;
+        cccl_build_of(&entry->build, &entry->file, folders.paths[i], &catalog->options->cflags);
+    }
+    listing_free(&folders);
+}
+
 bool catalog_open(Catalog *catalog, const Options *options, Error *error) {
     *catalog = (Catalog){.options = options};
-    return add_folder(catalog, path_in_tree("lib/sortfuzz/targets").text, true, error);
+    if (!add_folder(catalog, path_in_tree("lib/sortfuzz/targets").text, true, error))
+        return false;
+    if (options->cccl)
+        add_cccl_targets(catalog);
+    return true;
 }
 
 void catalog_close(Catalog *catalog) {
@@ -122,7 +140,9 @@ static bool ask_executor(Entry *entry, int gpu, Error *error) {
     return ready;
 }
 
-static bool compile(Entry *entry) {
+static bool compile(const Catalog *catalog, Entry *entry) {
+    if (catalog->options->cccl)
+        cccl_add_tree(&entry->build, &entry->file, catalog->options->cccl);
     int status = build_target(&entry->build, &entry->file, &entry->reason);
     entry->bad_file = status == EXIT_USAGE;
     return status == EXIT_CLEAN;
@@ -132,8 +152,8 @@ bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
     if (entry->probed)
         return entry->runnable;
     entry->probed = true;
-    entry->runnable =
-        (!entry->build.units.count || compile(entry)) && ask_executor(entry, -1, &entry->reason);
+    entry->runnable = (!entry->build.units.count || compile(catalog, entry)) &&
+                      ask_executor(entry, -1, &entry->reason);
     if (!entry->runnable || entry->profile.device != SORTFUZZ_CUDA)
         return entry->runnable;
     if (catalog->options->dry_run)

@@ -100,12 +100,12 @@ Triage job_begin_turn(Job *job, const Entry *entry, double deadline) {
         prober, &job->ledger, {job, save, announce}, job->started, .deadline = deadline};
 }
 
-void job_end_turn(Job *job, Triage *triage, const Tally *tally) {
+void job_add_target(Job *job, Triage *triage, const Tally *tally) {
     const Entry *entry = job->entry;
     summary_add_target(job->summary, triage, tally, &job->out);
     job->checked += tally->checked;
     const Finding *finding;
-    for (size_t at = 0; (finding = ledger_next(&job->ledger, entry->file.name, &at));)
+    for (size_t at = 0; (finding = ledger_next(triage->ledger, entry->file.name, &at));)
         job->failing +=
             finding->seen && finding_status(finding, entry->profile.library) != STATUS_KNOWN &&
             (job->options->strict ||
@@ -114,5 +114,9 @@ void job_end_turn(Job *job, Triage *triage, const Tally *tally) {
         error_prefix(&triage->error, path_of("%s cannot run", entry->file.name).text);
         job->broken = complain(true, &triage->error);
     }
+}
+
+void job_end_turn(Job *job, Triage *triage, const Tally *tally) {
+    job_add_target(job, triage, tally);
     prober_destroy(triage->prober);
 }

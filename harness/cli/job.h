@@ -36,4 +36,7 @@ size_t job_drop_unrunnable(Job *job);
 Triage job_begin_turn(Job *job, const Entry *entry, double deadline);
 void job_end_turn(Job *job, Triage *triage, const Tally *tally);
 
+/* The part of that which puts job->entry in the summary and the status. */
+void job_add_target(Job *job, Triage *triage, const Tally *tally);
+
 #endif

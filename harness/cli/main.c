@@ -7,6 +7,8 @@ static const Command COMMANDS[] = {
      1, command_new},
     {"run", "[TARGET...] ", "Fuzz the targets; with none, every real one that can run here.",
      FOR_RUN, 0, SIZE_MAX, command_run},
+    {"compare", "OLD NEW ", "Say what a change to a sort broke, fixed or altered.", FOR_COMPARE, 2,
+     2, command_compare},
     {"replay", "PATH... ", "Run saved inputs, case files, findings or folders of them.", FOR_REPLAY,
      1, SIZE_MAX, command_replay},
     {"shrink", "PATH --target TARGET ", "Print the smallest case that still fails the same way.",

@@ -1,5 +1,6 @@
 #include "harness/cli/options.h"
 
+#include "harness/cli/cccl.h"
 #include "harness/cli/compiler.h"
 #include "harness/executor/slot.h"
 
@@ -15,6 +16,9 @@ enum { USUAL_MOST_JOBS = 16 };
 enum {
     OPTION_TARGET = 1,
     OPTION_CFLAGS,
+    OPTION_OLD_CFLAGS,
+    OPTION_NEW_CFLAGS,
+    OPTION_CCCL,
     OPTION_TIME,
     OPTION_RUNS,
     OPTION_ENGINE,
@@ -41,7 +45,8 @@ enum {
 };
 
 enum {
-    FOR_CALLERS = FOR_RUN | FOR_REPLAY | FOR_SHRINK,
+    FOR_FUZZERS = FOR_RUN | FOR_COMPARE,
+    FOR_CALLERS = FOR_FUZZERS | FOR_REPLAY | FOR_SHRINK,
     FOR_ALL = FOR_CALLERS | FOR_TARGETS | FOR_SHOW
 };
 
@@ -51,19 +56,24 @@ static const struct {
     const char *value;
     const char *help;
 } OPTIONS[OPTION_END] = {
-    [OPTION_TARGET] = {FOR_REPLAY | FOR_SHRINK | FOR_SHOW, "target", "TARGET",
+    [OPTION_TARGET] = {FOR_COMPARE | FOR_REPLAY | FOR_SHRINK | FOR_SHOW, "target", "TARGET",
                        "a name, a glob of names or a file"},
     [OPTION_CFLAGS] = {FOR_CALLERS | FOR_SHOW, "cflags", "FLAGS",
                        "for the compiler of a .c, .cpp or .cu target; may be repeated"},
+    [OPTION_OLD_CFLAGS] = {FOR_COMPARE, "old-cflags", "FLAGS", "the same, for OLD alone"},
+    [OPTION_NEW_CFLAGS] = {FOR_COMPARE, "new-cflags", "FLAGS", "the same, for NEW alone"},
+    [OPTION_CCCL] = {FOR_CALLERS | FOR_SHOW, "cccl", "DIR",
+                     "compile the CUB, Thrust and .cu targets against this CCCL"},
     [OPTION_TIME] = {FOR_CALLERS, "time", "SECONDS",
                      "how long, also as 90s, 10m or 2h (default 60)"},
-    [OPTION_RUNS] = {FOR_RUN, "runs", "N", "stop each target after N cases"},
-    [OPTION_ENGINE] = {FOR_RUN, "engine", "NAME", "libfuzzer (default) or afl"},
-    [OPTION_JOBS] = {FOR_RUN, "jobs", "N", "lanes (default: one for each core, up to 16)"},
+    [OPTION_RUNS] = {FOR_FUZZERS, "runs", "N", "stop each target after N cases"},
+    [OPTION_ENGINE] = {FOR_FUZZERS, "engine", "NAME", "libfuzzer (default) or afl"},
+    [OPTION_JOBS] = {FOR_FUZZERS, "jobs", "N", "lanes (default: one for each core, up to 16)"},
     [OPTION_SEED] = {FOR_CALLERS, "seed", "N", "the random seed (default: a new one)"},
     [OPTION_OUT] = {FOR_CALLERS | FOR_REPORT, "out", "DIR",
                     "where results go (default sortfuzz-out)"},
-    [OPTION_CORPUS] = {FOR_RUN, "corpus", "DIR", "starting inputs, in place of the shipped ones"},
+    [OPTION_CORPUS] = {FOR_FUZZERS, "corpus", "DIR",
+                       "starting inputs, in place of the shipped ones"},
     [OPTION_SHARE] = {FOR_RUN, "share", "DIR",
                       "share the corpus with each run whose --out is in DIR"},
     [OPTION_KNOWN] = {FOR_CALLERS | FOR_REPORT, "known", "DIR",
@@ -75,12 +85,12 @@ static const struct {
                         "keep CUDA targets off the GPU (this version then cannot run them)"},
     [OPTION_TIMEOUT] = {FOR_CALLERS, "timeout", "SECONDS",
                         "when a small case counts as hung (default 2)"},
-    [OPTION_FIRST] = {FOR_RUN, "first", NULL, "stop each target at its first new finding"},
-    [OPTION_STRICT] = {FOR_RUN | FOR_REPLAY | FOR_REPORT, "strict", NULL,
+    [OPTION_FIRST] = {FOR_FUZZERS, "first", NULL, "stop each target at its first new finding"},
+    [OPTION_STRICT] = {FOR_FUZZERS | FOR_REPLAY | FOR_REPORT, "strict", NULL,
                        "also fail on a divergence, or a failure that did not happen again"},
     [OPTION_NO_FEEDBACK] = {FOR_RUN, "no-feedback", NULL, "draw every case afresh, for benchmarks"},
     [OPTION_SIZES] = {FOR_RUN, "sizes", "SIZE:WEIGHT,...", "a fixed mix of sizes, for benchmarks"},
-    [OPTION_STRESS] = {FOR_RUN, "stress", "NAME,...", "draw only these stresses, or none"},
+    [OPTION_STRESS] = {FOR_FUZZERS, "stress", "NAME,...", "draw only these stresses, or none"},
     [OPTION_MARK_FIXED] = {FOR_REPLAY, "mark-fixed", NULL,
                            "mark the findings that no longer reproduce as fixed"},
     [OPTION_AS] = {FOR_SHOW | FOR_SHRINK, "as", "FORM", "json (default), input or repro"},
@@ -141,6 +151,9 @@ static bool apply(int option, const char *text, Options *options, Error *error) 
     switch (option) {
     case OPTION_TARGET: add_word(&options->targets, text); break;
     case OPTION_CFLAGS: return cflags_add(&options->cflags, text, error);
+    case OPTION_OLD_CFLAGS: return cflags_add(&options->old_cflags, text, error);
+    case OPTION_NEW_CFLAGS: return cflags_add(&options->new_cflags, text, error);
+    case OPTION_CCCL: return parse_path(text, &options->cccl, error) && cccl_check(text, error);
     case OPTION_TIME: return parse_time(text, &options->seconds, error);
     case OPTION_RUNS: return parse_count(text, 1, INT64_MAX, &options->runs, error);
     case OPTION_ENGINE:

@@ -14,7 +14,7 @@ typedef struct Words {
 typedef struct Options {
     Words operands;
     Words targets;
-    Argv cflags;
+    Argv cflags, old_cflags, new_cflags;
     double seconds; /* 0 if not given, like `runs` */
     uint64_t runs;
     Engine engine;
@@ -26,6 +26,7 @@ typedef struct Options {
     const char *corpus; /* NULL if not given, like `known` */
     const char *known;
     const char *share;
+    const char *cccl;
     const char *form;
     const char *python;
     Mix mix;
@@ -64,6 +65,7 @@ int complain(int status, const Error *error);
 int command_targets(const Options *options);
 int command_new(const Options *options);
 int command_run(const Options *options);
+int command_compare(const Options *options);
 int command_replay(const Options *options);
 int command_shrink(const Options *options);
 int command_show(const Options *options);

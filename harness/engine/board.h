@@ -25,6 +25,9 @@ enum {
 /* A lane that is FAILED or LOST waits until the sortfuzz process sets it FREE. */
 typedef enum LaneState { LANE_FREE, LANE_BUSY, LANE_FAILED, LANE_LOST } LaneState;
 
+/* In a comparison, the leader is fuzzed and the follower is given the same cases. */
+typedef enum Role { ROLE_NONE, ROLE_LEADER, ROLE_FOLLOWER } Role;
+
 typedef struct Lane {
     _Alignas(64) _Atomic uint32_t state;
     _Atomic double deadline; /* of the call in flight, or 0 */
@@ -67,6 +70,7 @@ typedef struct Board {
     uint64_t runs; /* 0 for no limit */
     double timeout;
     bool feedback;
+    Role role;
 
     _Atomic uint32_t closed;  /* no lane may start a case */
     _Atomic uint32_t aborted; /* no reply will come */

@@ -14,7 +14,7 @@ static Word word_of(const char *prefix, unsigned number) {
 }
 
 const char *engine_name(Engine engine) {
-    return engine == ENGINE_AFL ? "afl" : "libfuzzer";
+    return engine == ENGINE_AFL ? "afl" : engine == ENGINE_FOLLOW ? "follow" : "libfuzzer";
 }
 
 /* libFuzzer takes 0 to mean a seed from the clock. */
@@ -24,7 +24,11 @@ static unsigned seed_of(const EngineStart *start) {
 
 static bool launch(const EngineStart *start, const char *const *argv,
                    const char *const *environment, Process *process, Error *error) {
-    Launch how = {argv, environment, {start->board_fd, start->hall_fd}, 2, start->core};
+    Launch how = {argv,
+                  environment,
+                  {start->board_fd, start->hall_fd, start->tape_fd},
+                  start->tape_fd ? 3 : 2,
+                  start->core};
     return process_start(process, &how, error);
 }
 
@@ -85,6 +89,10 @@ bool engine_start(const EngineStart *start, Process *process, Error *error) {
     Path program = path_in_tree(path_of("lib/sortfuzz/engine-%s", engine_name(start->engine)).text);
     if (!path_exists(program.text))
         return fail(error, "%s is missing: sortfuzz was built without that engine", program.text);
+    Word lane = word_of("", (unsigned)start->lane);
+    if (start->engine == ENGINE_FOLLOW)
+        return launch(start, (const char *[]){program.text, NULL},
+                      (const char *[]){LANE_VARIABLE, lane.text, NULL}, process, error);
     return (start->engine == ENGINE_AFL ? start_afl : start_libfuzzer)(start, program.text, process,
                                                                        error);
 }

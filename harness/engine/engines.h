@@ -4,7 +4,7 @@
 
 #include "harness/base/process.h"
 
-typedef enum Engine { ENGINE_LIBFUZZER, ENGINE_AFL } Engine;
+typedef enum Engine { ENGINE_LIBFUZZER, ENGINE_AFL, ENGINE_FOLLOW } Engine;
 
 const char *engine_name(Engine engine);
 
@@ -16,6 +16,7 @@ typedef struct EngineStart {
     int board_fd;
     int hall_fd;
     const char *work; /* a folder for what the engine insists on writing */
+    int tape_fd;      /* in a comparison, and otherwise 0 */
 } EngineStart;
 
 bool engine_start(const EngineStart *start, Process *process, Error *error);

@@ -1,13 +1,14 @@
 /* Runs each case through this lane's slot in the executor, under the sortfuzz process. */
 #include "harness/base/process.h"
 #include "harness/engine/entry.h"
-#include "harness/executor/caller.h"
+#include "harness/engine/tape.h"
 
 /* The engines' entry points take no state. */
 static struct {
     Board *board;
     int number;
     Caller caller;
+    Reel *reel; /* in a comparison */
 } self;
 
 Board *runner_board(int *lane) {
@@ -15,6 +16,8 @@ Board *runner_board(int *lane) {
     if (!self.board &&
         (!(self.board = board_attach(&self.number, &error)) ||
          !berth_map(&self.caller.berth, HALL_FD, &self.board->setup, self.number, &error)))
+        engine_give_up(&error);
+    if (self.board->role && !self.reel && !(self.reel = reel_attach(self.number, &error)))
         engine_give_up(&error);
     *lane = self.number;
     return self.board;
@@ -63,7 +66,7 @@ static bool call(Board *board, Lane *lane, const Case *c) {
 static bool is_known(Board *board, const Case *c, const Verdict *verdict) {
     Hazard *hazard =
         verdict->fatal ? NULL : board_hazard(board, c, symptom_of(verdict->kind, verdict->rule));
-    if (hazard)
+    if (hazard && board->role != ROLE_FOLLOWER)
         hazard->hits++;
     return hazard;
 }
@@ -101,7 +104,9 @@ const Edges *runner_run(Bytes input, const Case *c) {
         count_checked(lane, c);
     if (accepted && verdict->kind != KIND_BROKEN)
         tried_count(&lane->tried, c, verdict->kind != KIND_UNSUPPORTED);
-    if (passed || verdict->kind == KIND_UNSUPPORTED || is_known(board, c, verdict))
+    bool expected = passed || verdict->kind == KIND_UNSUPPORTED || is_known(board, c, verdict);
+    if (self.reel ? reel_note(self.reel, board, accepted ? &self.caller : NULL, lane, c, expected)
+                  : expected)
         lane->state = LANE_FREE;
     else
         hand_over(board, lane, LANE_FAILED);

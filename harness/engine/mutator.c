@@ -64,7 +64,10 @@ static bool must_steer(Mutator *mutator, const Case *c) {
     bool steer = false;
     for (uint32_t i = 0; i < board->hazard_count && !steer; i++) {
         Hazard *hazard = &board->hazards[i];
-        if (trigger_matches(&hazard->trigger, c))
+        /* A break may hide in any trigger, so a comparison only puts off what is fatal. */
+        if (board->role)
+            steer = hazard->fatal && !hazard->passes && trigger_matches(&hazard->trigger, c);
+        else if (trigger_matches(&hazard->trigger, c))
             steer = hazard->fatal ? !hazard->passes || !atomic_exchange(&hazard->passes, 0)
                                   : !rng_percent(&mutator->draw.rng, HAZARD_PERCENT);
     }
@@ -140,7 +143,8 @@ static bool take_seed(Mutator *mutator, Case *c) {
     if (!journal_take_seed(&mutator->board->journal, &input))
         return false;
     *c = input_case(input);
-    if (mutator->board->mix.count || !is_runnable(mutator, c) || must_steer(mutator, c))
+    if (mutator->board->mix.count || !is_runnable(mutator, c) ||
+        (!mutator->board->role && must_steer(mutator, c)))
         settle(mutator, c, false);
     return true;
 }

@@ -10,7 +10,7 @@ static const double SAVE_SECONDS = 0.5;
 /* Between two visits to a known fatal bug, the lanes run this many times as long as a restart. */
 static const double RECHECK_RATIO = 40, LEAST_RECHECK_SECONDS = 1;
 
-typedef struct Campaign {
+struct Campaign {
     const Orders *orders;
     Triage *triage;
     Tally *tally;
@@ -21,7 +21,9 @@ typedef struct Campaign {
     double next_save;
     double next_recheck;
     uint32_t rechecks;
-} Campaign;
+    bool opened;
+    bool resting; /* the referee has ended the turn */
+};
 
 /* True if this made the file. */
 static bool save_input(Campaign *campaign, Bytes input) {
@@ -64,20 +66,31 @@ static void save_corpus(Campaign *campaign) {
     campaign->next_save = now() + SAVE_SECONDS;
 }
 
+static void post_hazard(Campaign *campaign, Finding *finding) {
+    Board *board = campaign->crew.board;
+    for (int i = 0;
+         finding->seen && i < finding->trigger_count && board->hazard_count < MAX_HAZARDS; i++) {
+        Hazard *hazard = &board->hazards[board->hazard_count];
+        campaign->owners[board->hazard_count] = finding;
+        hazard->trigger = finding->triggers[i];
+        hazard->symptoms = finding_symptoms(finding);
+        hazard->fatal = finding->fatal;
+        if (board->role)
+            hazard->passes = 0;
+        board->hazard_count++;
+    }
+}
+
 /* Only what this run has itself reproduced is steered past. */
 static void post_hazards(Campaign *campaign) {
-    Board *board = campaign->crew.board;
-    uint32_t count = 0;
+    const Referee *referee = campaign->orders->referee;
+    campaign->crew.board->hazard_count = 0;
     Finding *finding;
     for (size_t at = 0; (finding = ledger_next(campaign->triage->ledger,
                                                campaign->triage->prober->file->name, &at));)
-        for (int i = 0; finding->seen && i < finding->trigger_count && count < MAX_HAZARDS; i++) {
-            campaign->owners[count] = finding;
-            board->hazards[count].trigger = finding->triggers[i];
-            board->hazards[count].symptoms = finding_symptoms(finding);
-            board->hazards[count++].fatal = finding->fatal;
-        }
-    board->hazard_count = count;
+        post_hazard(campaign, finding);
+    for (size_t i = 0; referee && i < referee->shared->count; i++)
+        post_hazard(campaign, referee->shared->findings[i]);
 }
 
 /* The lanes that failed come first, then those that got no answer, then the rest. */
@@ -126,7 +139,9 @@ static void handle_stop(Campaign *campaign) {
         bool made[MAX_LANES];
         for (size_t i = 0; i < suspects; i++)
             made[i] = save_input(campaign, inputs.items[i]);
-        triage_lanes(triage, &inputs, suspects, &failure);
+        const Referee *referee = campaign->orders->referee;
+        if (!referee || !referee->judge(referee->owner, &inputs, suspects))
+            triage_lanes(triage, &inputs, suspects, &failure);
         for (size_t i = 0; i < suspects && !triage->broken && !stop_requested(); i++)
             if (made[i])
                 unlink(corpus_file(campaign->orders->corpus, inputs.items[i]).text);
@@ -168,7 +183,8 @@ static void resume(Campaign *campaign) {
 }
 
 static bool goes_on(const Campaign *campaign) {
-    return !is_over(campaign) && (campaign->crew.board->closed_at || !runs_are_spent(campaign));
+    return !is_over(campaign) &&
+           (campaign->crew.board->closed_at || (!campaign->resting && !runs_are_spent(campaign)));
 }
 
 /* A failure in the last moment is still triaged, without waiting long for the other lanes. */
@@ -183,19 +199,33 @@ static void wind_up(Campaign *campaign) {
     handle_stop(campaign);
 }
 
+static double least_recheck(const Campaign *campaign) {
+    return campaign->orders->referee ? TICK_SECONDS : LEAST_RECHECK_SECONDS;
+}
+
 static void triage_and_resume(Campaign *campaign) {
     double closed_at = campaign->triage->failed_at =
         atomic_exchange(&campaign->crew.board->closed_at, 0);
     handle_stop(campaign);
+    if (campaign->resting)
+        return;
     double triaged = now();
     resume(campaign);
     campaign->tally->triage_seconds += now() - closed_at;
-    campaign->next_recheck = now() + fmax((now() - triaged) * RECHECK_RATIO, LEAST_RECHECK_SECONDS);
+    double pause = (now() - triaged) * RECHECK_RATIO;
+    /* A break may hide in a fatal bug's trigger, so a comparison gives those half its time. */
+    if (campaign->orders->referee)
+        pause = fmin(pause, now() - closed_at);
+    campaign->next_recheck = now() + fmax(pause, least_recheck(campaign));
 }
 
 static void supervise(Campaign *campaign) {
     Board *board = campaign->crew.board;
+    const Referee *referee = campaign->orders->referee;
     while (goes_on(campaign)) {
+        if (referee && !campaign->resting &&
+            (campaign->resting = referee->ends_turn(referee->owner)))
+            board_close(board);
         uint32_t bell = board->bell;
         bool stopped = crew_watch(&campaign->crew);
         take_stock(campaign);
@@ -206,36 +236,57 @@ static void supervise(Campaign *campaign) {
             triage_and_resume(campaign);
         } else if (now() > campaign->next_recheck && board->hazard_count) {
             board->hazards[campaign->rechecks++ % board->hazard_count].passes = 1;
-            campaign->next_recheck = now() + LEAST_RECHECK_SECONDS;
+            campaign->next_recheck = now() + least_recheck(campaign);
         } else {
             word_wait(&board->bell, bell, board->closed ? TICK_SECONDS / 10 : TICK_SECONDS);
         }
     }
 }
 
-void campaign_run(const Orders *orders, Triage *triage, Tally *tally) {
+Campaign *campaign_open(const Orders *orders, Triage *triage, Tally *tally) {
     Campaign *campaign = allocate(1, sizeof *campaign);
     *campaign = (Campaign){orders, triage, tally, .started = now()};
-    triage->broken = !crew_start(&campaign->crew, orders, triage->prober, &triage->error);
-    if (!triage->broken) {
+    campaign->opened = crew_start(&campaign->crew, orders, triage->prober, &triage->error);
+    triage->broken = !campaign->opened;
+    if (campaign->opened) {
         campaign->saved = campaign->crew.board->journal.seeds_end;
         curator_begin(orders->curator, campaign->crew.board);
-        triage_recheck_all(triage);
+        if (!orders->referee)
+            triage_recheck_all(triage);
         prober_rest(triage->prober);
-        resume(campaign);
-        campaign->next_save = now() + SAVE_SECONDS;
-        campaign->next_recheck = now() + LEAST_RECHECK_SECONDS;
-        supervise(campaign);
+    }
+    return campaign;
+}
+
+bool campaign_turn(Campaign *campaign) {
+    if (!campaign->opened)
+        return false;
+    campaign->resting = false;
+    resume(campaign);
+    campaign->next_save = now() + SAVE_SECONDS;
+    campaign->next_recheck = now() + least_recheck(campaign);
+    supervise(campaign);
+    return campaign->resting && !is_over(campaign) && !runs_are_spent(campaign);
+}
+
+void campaign_close(Campaign *campaign) {
+    if (campaign->opened) {
         save_corpus(campaign);
         wind_up(campaign);
         take_stock(campaign);
-        for (int lane = 0; lane < orders->lanes; lane++)
-            tried_add(&tally->tried, &campaign->crew.board->lanes[lane].tried);
-        curator_distil(orders->curator, campaign->crew.board);
+        for (int lane = 0; lane < campaign->orders->lanes; lane++)
+            tried_add(&campaign->tally->tried, &campaign->crew.board->lanes[lane].tried);
+        curator_distil(campaign->orders->curator, campaign->crew.board);
     }
+    Prober *prober = campaign->triage->prober;
     if (campaign->crew.executor.device[0])
-        memcpy(triage->prober->device, campaign->crew.executor.device,
-               sizeof triage->prober->device);
+        memcpy(prober->device, campaign->crew.executor.device, sizeof prober->device);
     crew_stop(&campaign->crew);
     free(campaign);
+}
+
+void campaign_run(const Orders *orders, Triage *triage, Tally *tally) {
+    Campaign *campaign = campaign_open(orders, triage, tally);
+    campaign_turn(campaign);
+    campaign_close(campaign);
 }

@@ -31,6 +31,17 @@ typedef struct Tally {
 /* Adds a later campaign on the same target. */
 void tally_add(Tally *sum, const Tally *turn);
 
+/* What makes a campaign one side of a comparison. */
+typedef struct Referee {
+    void *owner;
+    Role role;
+    int tape_fd;
+    const Ledger *shared; /* what fails on both sides, which is a hazard as well */
+    /* Comes before triage. True if it has accounted for the failure. */
+    bool (*judge)(void *owner, const BytesList *inputs, size_t suspects);
+    bool (*ends_turn)(void *owner);
+} Referee;
+
 typedef struct Orders {
     Engine engine;
     int lanes;
@@ -46,9 +57,17 @@ typedef struct Orders {
     void (*progress)(void *owner, const Tally *tally); /* with the owner of the triage's desk */
     Curator *curator;                                  /* may be NULL */
     uint32_t stresses;                                 /* as on the board */
+    const Referee *referee;                            /* likewise */
 } Orders;
 
 /* If it could not do its job, the triage is broken and says why. */
 void campaign_run(const Orders *orders, Triage *triage, Tally *tally);
+
+/* Its parts. A turn is true if the referee ended it, with the lanes at rest, and another may
+ * follow. */
+typedef struct Campaign Campaign;
+Campaign *campaign_open(const Orders *orders, Triage *triage, Tally *tally);
+bool campaign_turn(Campaign *campaign);
+void campaign_close(Campaign *campaign);
 
 #endif

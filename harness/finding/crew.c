@@ -12,7 +12,8 @@ static bool start_engine(Crew *crew, int lane, Error *error) {
                          orders->seed + (uint64_t)crew->engine_deaths,
                          crew->board_fd,
                          crew->executor.fd,
-                         orders->work};
+                         orders->work,
+                         orders->referee ? orders->referee->tape_fd : 0};
     return engine_start(&start, &crew->engines[lane], error);
 }
 
@@ -32,6 +33,7 @@ static void fill_board(Board *board, const Orders *orders, const Prober *prober)
     board->runs = orders->runs;
     board->timeout = prober->timeout;
     board->feedback = orders->feedback;
+    board->role = orders->referee ? orders->referee->role : ROLE_NONE;
     board->closed = 1;
     for (size_t i = 0; i < orders->seeds->count; i++)
         journal_add(&board->journal, orders->seeds->items[i], -1);

@@ -148,10 +148,12 @@ void prober_run(Prober *prober, const Case *c, Probe *probe) {
     for (int attempt = 0, killed = true; attempt < 2 && killed; attempt++) {
         Bench *bench = &prober->benches[prober->current];
         if (run_on(prober, bench, setup_of(prober, 1), c, probe))
-            return;
+            break;
         killed = process_was_killed(&bench->executor.process);
         prober_refresh(prober);
     }
+    if (prober->sieve.sift)
+        prober->sieve.sift(prober->sieve.owner, c, probe);
 }
 
 void prober_locate(Prober *prober, const Case *c, Verdict *verdict) {

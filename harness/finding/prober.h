@@ -18,6 +18,12 @@ typedef struct Bench {
     bool used;
 } Bench;
 
+/* Has the last word on what came of each case that is run alone. */
+typedef struct Sieve {
+    void (*sift)(void *owner, const Case *c, Probe *probe);
+    void *owner;
+} Sieve;
+
 enum { MAX_BENCHES = 5 };
 
 typedef struct Prober {
@@ -31,7 +37,8 @@ typedef struct Prober {
     Bench benches[MAX_BENCHES];
     int bench_count;
     int current;
-    bool shows; /* a probe that passes has evidence too */
+    bool shows;  /* a probe that passes has evidence too */
+    Sieve sieve; /* may be zeros */
     Symbols symbols;
 } Prober;
 

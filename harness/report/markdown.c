@@ -104,6 +104,11 @@ static void write_commands(FILE *out, const Finding *finding, const Dossier *dos
     const char *options = dossier->file->origin.options;
     if (options && options[0])
         fprintf(out, " %s", options);
+    if (dossier->file->nursery) {
+        const char *python = dossier->file->nursery->python.text;
+        fputs(" --python ", out);
+        describe_shell_word(out, strchr(python, '/') ? path_from_root(python).text : python);
+    }
     fprintf(out, "\n\nOr without sortfuzz%s:\n\n    ",
             finding->group
                 ? ", by making the first call from several threads, which may not be enough"
