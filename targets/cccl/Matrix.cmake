@@ -19,7 +19,7 @@ function(sortfuzz_add_cccl_target name adapter)
   if(arg_PLAIN)
     set(plain PLAIN)
   endif()
-  sortfuzz_write_units(units ${adapter} "${arg_DTYPES}" "${arg_VALUE_SIZES}" ${arg_PER_UNIT})
+  sortfuzz_write_units(units ${name} ${adapter} "${arg_DTYPES}" "${arg_VALUE_SIZES}" ${arg_PER_UNIT})
   sortfuzz_add_target(${name} ${plain}
     SOURCES ${units}
     LIBRARIES sortfuzz_cccl
@@ -27,12 +27,56 @@ function(sortfuzz_add_cccl_target name adapter)
     INCLUDES ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
 endfunction()
 
+# sortfuzz_add_extra_target(NAME ADAPTER DTYPES dtype... [DEFINITIONS def...] [PTX number])
+#
+# The same, with 4-byte values, but only if SORTFUZZ_EXTRA names it or SORTFUZZ_WIDE is on. CUB
+# picks its tuning by the version of a kernel's PTX, so PTX builds another card's for ours.
+function(sortfuzz_add_extra_target name adapter)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "PTX" "DTYPES;DEFINITIONS")
+  set_property(DIRECTORY APPEND PROPERTY SORTFUZZ_EXTRAS ${name})
+  if(NOT SORTFUZZ_WIDE AND NOT name IN_LIST SORTFUZZ_EXTRA)
+    return()
+  endif()
+  list(LENGTH arg_DTYPES count)
+  sortfuzz_write_units(units ${name} ${adapter} "${arg_DTYPES}" 4 ${count})
+  sortfuzz_add_target(${name}
+    SOURCES ${units}
+    LIBRARIES sortfuzz_cccl
+    DEFINITIONS CCCL_DISABLE_NVTX ${arg_DEFINITIONS}
+    INCLUDES ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  if(arg_PTX AND TARGET ${name})
+    sortfuzz_build_from_ptx(${name}.objects ${arg_PTX})
+  endif()
+endfunction()
+
+# The machine code is made now, since the driver would take so long over it as to look like a hang.
+function(sortfuzz_build_from_ptx objects ptx)
+  set(codes compute_${ptx})
+  foreach(architecture ${CMAKE_CUDA_ARCHITECTURES})
+    if(architecture MATCHES "^[0-9]+" AND CMAKE_MATCH_0 GREATER_EQUAL ptx)
+      list(APPEND codes sm_${CMAKE_MATCH_0})
+    endif()
+  endforeach()
+  list(TRANSFORM codes PREPEND -gencode=arch=compute_${ptx},code=)
+  set_target_properties(${objects} PROPERTIES CUDA_ARCHITECTURES OFF)
+  target_compile_options(${objects} PRIVATE ${codes})
+endfunction()
+
+function(sortfuzz_check_extra_targets)
+  get_property(names DIRECTORY PROPERTY SORTFUZZ_EXTRAS)
+  foreach(name ${SORTFUZZ_EXTRA})
+    if(NOT name IN_LIST names)
+      list(JOIN names ", " names)
+      message(FATAL_ERROR "SORTFUZZ_EXTRA: ${name} is not one of ${names}")
+    endif()
+  endforeach()
+endfunction()
+
 # Writes the translation units of one adapter, and sets RESULT to their paths.
-function(sortfuzz_write_units result adapter dtypes value_sizes per_unit)
+function(sortfuzz_write_units result name adapter dtypes value_sizes per_unit)
   list(TRANSFORM dtypes REPLACE "(.+)" "SORTFUZZ_BIT(SORTFUZZ_\\1)" OUTPUT_VARIABLE dtype_bits)
   list(JOIN dtype_bits " | " dtype_bits)
   list(JOIN value_sizes " | " value_sizes)
-  get_filename_component(stem ${adapter} NAME_WE)
   list(LENGTH dtypes count)
   math(EXPR last "${count} - 1")
 
@@ -46,7 +90,7 @@ function(sortfuzz_write_units result adapter dtypes value_sizes per_unit)
     list(JOIN own "\n" own)
     list(JOIN others "\n" others)
     set(SORTFUZZ_EXTRA_UNIT ${first})
-    set(path ${CMAKE_CURRENT_BINARY_DIR}/${stem}.${first}.cu)
+    set(path ${CMAKE_CURRENT_BINARY_DIR}/${name}.${first}.cu)
     configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/unit.cu.in ${path} @ONLY)
     list(APPEND paths ${path})
   endforeach()

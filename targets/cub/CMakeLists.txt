@@ -9,3 +9,23 @@ sortfuzz_add_cccl_target(cub.segmented-radix segmented_radix.cu
 # A dtype costs six times as much here as in the radix sorts. These four span the key sizes.
 sortfuzz_add_cccl_target(cub.segmented segmented.cu
   DTYPES UINT8 FLOAT16 FLOAT32 INT64 VALUE_SIZES 4 PER_UNIT 2)
+
+# The rest are built on request. Each takes a minute or two.
+set(few UINT8 INT64 FLOAT32)
+sortfuzz_add_extra_target(cub.block-radix block_radix.cu DTYPES ${few})
+sortfuzz_add_extra_target(cub.block-merge block_merge.cu DTYPES ${few})
+sortfuzz_add_extra_target(cub.warp-merge warp_merge.cu DTYPES ${few})
+sortfuzz_add_extra_target(cub.radix.decomposer radix_decomposer.cu DTYPES UINT16 INT64 FLOAT32)
+foreach(bytes 1 2 16)
+  sortfuzz_add_extra_target(cub.radix.values-${bytes} radix_values.cu DTYPES ${few}
+                            DEFINITIONS VALUE_BYTES=${bytes})
+endforeach()
+# In the default targets, only a radix sort of 4-byte keys has a 32-bit count.
+sortfuzz_add_extra_target(cub.radix.offsets-32 radix.cu DTYPES UINT8 INT64 DEFINITIONS COUNT_TYPE=uint32_t)
+sortfuzz_add_extra_target(cub.radix.offsets-64 radix.cu DTYPES FLOAT32 DEFINITIONS COUNT_TYPE=uint64_t)
+sortfuzz_add_extra_target(cub.merge.offsets-32 merge.cu DTYPES ${few} DEFINITIONS COUNT_TYPE=int32_t)
+# Volta's and Turing's tunings, and Ampere's. The merge sort has only one for all of these.
+sortfuzz_add_extra_target(cub.radix.compute-75 radix.cu DTYPES ${few} PTX 75)
+sortfuzz_add_extra_target(cub.radix.compute-80 radix.cu DTYPES ${few} PTX 80)
+sortfuzz_add_extra_target(cub.segmented.compute-80 segmented.cu DTYPES FLOAT32 PTX 80)
+sortfuzz_check_extra_targets()

@@ -3,8 +3,50 @@
 
 #include "call.cuh"
 #include "matrix.cuh"
+#include "spelling.cuh"
 
 #include <cub/util_type.cuh>
+
+#include <limits>
+
+// The type of the count picks CUB's offset type, and with it other kernels and tile sizes.
+#ifdef COUNT_TYPE
+using Count = COUNT_TYPE;
+#else
+using Count = int64_t;
+#endif
+
+inline Count count_of(const sortfuzz_call *call) {
+    return static_cast<Count>(call->count);
+}
+
+inline std::string spell_count() {
+    if (std::is_same_v<Count, int64_t>)
+        return "count";
+    return (std::is_signed_v<Count> ? "int" : "uint") + std::to_string(sizeof(Count) * 8) +
+           "_t(count)";
+}
+
+inline void declare_device_sort(sortfuzz_target *target) {
+    declare_matrix(target);
+    target->library = cub_library();
+    target->max_count =
+        sizeof(Count) < 8 ? static_cast<int64_t>(std::numeric_limits<Count>::max()) : 0;
+    // cub/util_temporary_storage.cuh, AliasTemporaries: it asks for room to align the block itself.
+    target->scratch_alignment = 1;
+}
+
+// The one of a radix sort's four functions that the call asks for.
+template <class Cub, class Value>
+auto directed_sort(const sortfuzz_call *call) {
+    const bool descending = uses(call, SORTFUZZ_DESCENDING);
+    return [=](auto &&...all) {
+        if constexpr (has_values<Value>)
+            return descending ? Cub::SortPairsDescending(all...) : Cub::SortPairs(all...);
+        else
+            return descending ? Cub::SortKeysDescending(all...) : Cub::SortKeys(all...);
+    };
+}
 
 // Calls sort(scratch, bytes, arguments...) to learn the size of the scratch, and again to sort.
 template <class Sort, class... Arguments>

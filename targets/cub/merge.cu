@@ -37,7 +37,7 @@ int32_t sort_as(sortfuzz_call *call) {
                           : Cub::SortKeys(scratch, bytes, sorted, rest...);
         }
     };
-    return call_twice(call, sort, call->count, total_order(call), stream_of(call));
+    return call_twice(call, sort, count_of(call), total_order(call), stream_of(call));
 }
 
 #ifndef SORTFUZZ_EXTRA_UNIT
@@ -45,8 +45,8 @@ static void spell(const sortfuzz_call *call, sortfuzz_spelling *spelling) {
     const bool pairs = call->op == SORTFUZZ_PAIRS;
     const std::string function = "cub::DeviceMergeSort::" + spell_stable(call) + spell_sort(call);
     const std::string inputs = pairs ? "keys, values, " : "keys, ";
-    const std::string rest =
-        (pairs ? "sorted, sorted_values, count, " : "sorted, count, ") + spell_total_order(call);
+    const std::string rest = (pairs ? "sorted, sorted_values, " : "sorted, ") + spell_count() +
+                             ", " + spell_total_order(call);
     set_spelling(
         spelling,
         std::string("#include <cub/device/device_merge_sort.cuh>\n") + total_order_definition,
@@ -55,8 +55,8 @@ static void spell(const sortfuzz_call *call, sortfuzz_spelling *spelling) {
 }
 
 SORTFUZZ_TARGET(target) {
-    declare_matrix(target);
-    target->library = cub_library();
+    declare_device_sort(target);
+    target->capturable = 1;
     // There is no overload without a comparison object, so SORTFUZZ_COMPARATOR changes nothing.
     target->accepts = SORTFUZZ_DESCENDING | SORTFUZZ_STABLE | SORTFUZZ_IN_PLACE |
                       SORTFUZZ_COMPARATOR | SORTFUZZ_NAN;

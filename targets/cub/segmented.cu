@@ -35,8 +35,8 @@ static void spell(const sortfuzz_call *call, sortfuzz_spelling *spelling) {
 }
 
 SORTFUZZ_TARGET(target) {
-    declare_matrix(target);
-    target->library = cub_library();
+    // Not capturable: with many segments it waits to read back the sizes of their groups.
+    declare_device_sort(target);
     target->accepts =
         SORTFUZZ_SEGMENTS | SORTFUZZ_DESCENDING | SORTFUZZ_STABLE | SORTFUZZ_DOUBLE_BUFFER;
     target->needs = SORTFUZZ_SEGMENTS;

@@ -6,14 +6,7 @@
 
 template <class Key, class Value>
 int32_t sort_as(sortfuzz_call *call) {
-    using Cub = cub::DeviceSegmentedRadixSort;
-    const bool descending = uses(call, SORTFUZZ_DESCENDING);
-    const auto sort = [=](auto &&...all) {
-        if constexpr (has_values<Value>)
-            return descending ? Cub::SortPairsDescending(all...) : Cub::SortPairs(all...);
-        else
-            return descending ? Cub::SortKeysDescending(all...) : Cub::SortKeys(all...);
-    };
+    const auto sort = directed_sort<cub::DeviceSegmentedRadixSort, Value>(call);
     return call_on_arrays<Key, Value>(call, sort, static_cast<int>(call->count),
                                       static_cast<int>(call->segments), call->begins, call->ends,
                                       call->begin_bit, call->end_bit, stream_of(call));
@@ -28,8 +21,8 @@ static void spell(const sortfuzz_call *call, sortfuzz_spelling *spelling) {
 }
 
 SORTFUZZ_TARGET(target) {
-    declare_matrix(target);
-    target->library = cub_library();
+    declare_device_sort(target);
+    target->capturable = 1;
     target->accepts = SORTFUZZ_SEGMENTS | SORTFUZZ_DESCENDING | SORTFUZZ_STABLE |
                       SORTFUZZ_DOUBLE_BUFFER | SORTFUZZ_BIT_RANGE | SORTFUZZ_NAN;
     target->needs = SORTFUZZ_SEGMENTS;
