@@ -12,7 +12,7 @@ static const struct {
     [STRESS_FAILING_SCRATCH] = {"failing_scratch", "an allocation that fails", 3},
     [STRESS_REPEATS] = {"repeats", "repeats of the call", REPEATS},
     [STRESS_CONCURRENT] = {"concurrent", "several calls at once",
-                           (CONCURRENT_CALLS * CONCURRENT_ROUNDS)},
+                           1 + CONCURRENT_CALLS *CONCURRENT_ROUNDS},
     [STRESS_BUSY_STREAM] = {"busy_stream", "a busy stream", 2},
     [STRESS_GRAPH] = {"graph", "capture into a CUDA graph", 3},
 };

@@ -31,6 +31,7 @@ static int usual_stress(Rng *rng, const Profile *profile) {
 void draw_stress(const Draw *draw, Case *c, uint32_t wanted) {
     /* Dice of its own, so that a seed gives the same draws whichever stresses are wanted. */
     Rng rng = {mix(~draw->rng.state)};
+    wanted &= profile_stresses(draw->profile);
     int stress = wanted ? rng_bit(&rng, wanted) : usual_stress(&rng, draw->profile);
     bool affordable = stress_calls(stress) == 1 || case_cost(c) <= DEAREST / stress_calls(stress);
     c->stress = profile_bears(draw->profile, stress) && affordable ? stress : STRESS_NONE;

@@ -50,7 +50,7 @@ static void call_many_times(Station *station, const Request *request) {
     switch (request->stress) {
     case STRESS_FAILING_SCRATCH: starve(station, request); break;
     case STRESS_REPEATS: repeat(station, request); break;
-    case STRESS_CONCURRENT: twins_call(station, request); break;
+    case STRESS_CONCURRENT: clones_call(station, request); break;
     case STRESS_BUSY_STREAM: rehearse_and_call(station, request, TIMING_HELD); break;
     default: rehearse_and_call(station, request, TIMING_CAPTURED); break;
     }

@@ -25,12 +25,18 @@ static void *take_scratch(Station *station, uint64_t bytes) {
     return block ? block + shift : NULL;
 }
 
+static bool can_afford(Station *station, uint64_t bytes) {
+    /* Scratch out of all proportion to the largest image would only exhaust the machine. */
+    if (bytes / 8 > (uint64_t)station->berth.arena_size)
+        return false;
+    station->host_bytes += station->target->profile.device == SORTFUZZ_CPU ? (int64_t)bytes : 0;
+    return !station->setup.memory || station->host_bytes <= station->setup.memory;
+}
+
 static void *give_scratch(sortfuzz_call *call, uint64_t bytes) {
     Station *station = (Station *)call;
     int failing = station->conditions.failing_block;
-    /* Scratch out of all proportion to the largest image would only exhaust the machine. */
-    bool possible = ++station->scratch_count <= MAX_SCRATCH_BLOCKS &&
-                    bytes / 8 <= (uint64_t)station->berth.arena_size;
+    bool possible = ++station->scratch_count <= MAX_SCRATCH_BLOCKS && can_afford(station, bytes);
     if (possible && failing && station->scratch_count >= failing)
         return NULL;
     void *block = possible ? take_scratch(station, bytes) : NULL;
@@ -89,6 +95,7 @@ static bool station_begin(Station *station, const Request *request) {
 
     uint8_t *arrays[ARRAY_COUNT] = {0};
     station->scratch_count = 0;
+    station->host_bytes = plan->size * 2;
     uint8_t *image = berth_image(&station->berth, plan);
     station->starved =
         !station->device->stage(station->state, plan, image, arrays, &call->stream) ||

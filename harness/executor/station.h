@@ -34,7 +34,7 @@ typedef struct Conditions {
     Timing timing;
 } Conditions;
 
-typedef struct Twins Twins;
+typedef struct Clones Clones;
 
 typedef struct Station {
     sortfuzz_call call; /* first, so that the scratch callback finds its station */
@@ -45,6 +45,7 @@ typedef struct Station {
     Berth berth;
     Conditions conditions;
     int scratch_count;
+    int64_t host_bytes; /* that the call in hand takes of the setup's memory */
     bool starved;
     Trace trace;
 
@@ -52,7 +53,7 @@ typedef struct Station {
     Pens pens;
     Bytes original; /* the image as it arrived */
     Vote vote;
-    Twins *twins;
+    Clones *clones;
 } Station;
 
 /* Call it on the thread that will serve. Returns NULL on error. */
@@ -73,6 +74,6 @@ void station_finish(Station *station, const Request *request, int32_t status);
 /* These serve a request that has a stress, and free what that took. */
 void ordeal_conduct(Station *station, const Request *request);
 void ordeal_tidy(Station *station);
-void twins_call(Station *station, const Request *request);
+void clones_call(Station *station, const Request *request);
 
 #endif

@@ -17,6 +17,10 @@ void vote_add(Vote *vote, const Berth *berth, const Plan *plan) {
     }
 }
 
+void vote_trust_first(Vote *vote) {
+    vote->candidates[0].count = INT16_MAX;
+}
+
 void vote_decide(const Vote *vote, const Berth *berth, const Plan *plan) {
     const Candidate *first = &vote->candidates[0], *second = &vote->candidates[1];
     const Candidate *rarer = second->count && second->count <= first->count ? second : first;

@@ -18,6 +18,9 @@ typedef struct Vote {
 
 void vote_add(Vote *vote, const Berth *berth, const Plan *plan);
 
+/* Makes what has been added the usual result, however often another comes. */
+void vote_trust_first(Vote *vote);
+
 /* Leaves the choice in the berth. At least one result must have been added. */
 void vote_decide(const Vote *vote, const Berth *berth, const Plan *plan);
 void vote_clear(Vote *vote);

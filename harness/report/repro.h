@@ -32,6 +32,12 @@ void repro_fill_data(const Repro *repro);
 void repro_declare_check(const Repro *repro);
 void repro_check(const Repro *repro);
 
+/* A huge case's keys are made from its recipe. The palette is a new block with each level's key. */
+bool repro_follows_recipe(const Repro *repro);
+uint8_t *repro_palette(const Repro *repro, int64_t *count);
+void repro_declare_recipe(const Repro *repro);
+void repro_fill_by_recipe(const Repro *repro);
+
 /* A stress may need a function `invoke` around the call, which may move the arrays for it. */
 bool repro_has_own_invoke(const Repro *repro);
 bool repro_moves_arrays(const Repro *repro);

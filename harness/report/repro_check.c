@@ -15,6 +15,12 @@ static bool is_stable(const Repro *repro) {
     return repro->c->stable || repro->dossier->profile->contract.terms & SORTFUZZ_ALWAYS_STABLE;
 }
 
+/* Only a sort of the input tells whether equal keys with no indices have changed places. */
+static bool in_one_pass(const Repro *repro) {
+    return case_count(repro->c) > HUGE_SIZE &&
+           !(repro->rule == RULE_STABILITY && repro->c->op == SORTFUZZ_SORT);
+}
+
 static bool rewrites_nan(const Repro *repro) {
     return repro->dossier->profile->contract.terms & SORTFUZZ_MAY_REWRITE_NAN &&
            case_type(repro->c)->family == FAMILY_FLOAT;
@@ -59,6 +65,8 @@ void repro_declare_check(const Repro *repro) {
                 "#define SAME(key) (((key) & 0x%" PRIx64 ") > 0x%" PRIx64
                 " ? (Bits)-1 : (key)) // any NaN will do\n",
                 case_type(repro->c)->sign - 1, case_type(repro->c)->infinity);
+    if (in_one_pass(repro))
+        return;
     fputs("\ntypedef struct { Bits key; int64_t from; } Item;\n"
           "static int by_rank(const void *first, const void *second) {\n"
           "    const Item *a = (const Item *)first, *b = (const Item *)second;\n"
@@ -98,25 +106,20 @@ static void write_line_loop(const Repro *repro) {
     }
 }
 
-static void write_line_check(const Repro *repro) {
+/* Sets `key`, and `from` where the op has it, for result `i`, and checks that they go together. */
+static void write_result(const Repro *repro, int64_t step, const char *same) {
     FILE *out = repro->out;
     const Case *c = repro->c;
-    int axis = case_axis(c);
-    int64_t step = c->rank ? c->strides[axis] : 1,
-            out_step = c->rank ? case_result_strides(c)[axis] : 1;
-    const char *same = rewrites_nan(repro) ? "SAME" : "";
-    bool sources = c->op != SORTFUZZ_SORT, stable = is_stable(repro);
+    int64_t out_step = c->rank ? case_result_strides(c)[case_axis(c)] : 1;
+    bool sources = c->op != SORTFUZZ_SORT;
     fprintf(out,
-            "        Item *expected = (Item *)calloc(length + 1, sizeof(Item));\n"
-            "        for (int64_t i = 0; i < length; i++) expected[i].key = input[in + i * %" PRId64
-            "], expected[i].from = i;\n"
-            "        qsort(expected, length, sizeof(Item), by_rank);\n%s"
             "        for (int64_t i = 0; i < length; i++) {\n"
             "            int64_t at = out + i * %" PRId64 ";\n",
-            step, stable ? "" : "        uint64_t balance = 0;\n", out_step);
+            out_step);
     if (c->op == SORTFUZZ_PAIRS)
         fprintf(out,
-                "            int64_t from = ((int%d_t)~sorted_values[at] - out) / %" PRId64 ";\n",
+                "            int64_t from = ((%sint%d_t)~sorted_values[at] - out) / %" PRId64 ";\n",
+                c->value_size == 4 && measure_of(c, MEASURE_SPAN) > INT32_MAX ? "u" : "",
                 (int)c->value_size * 8, out_step ? out_step : 1);
     else if (sources)
         fputs("            int64_t from = indices[at];\n", out);
@@ -128,31 +131,75 @@ static void write_line_check(const Repro *repro) {
         fprintf(out, "            Bits key = input[in + from * %" PRId64 "];\n", step);
     else
         fputs("            Bits key = ((Bits *)sorted)[at];\n", out);
-    fputs("            REQUIRE(rank(key) == rank(expected[i].key), \"a key is wrong or out of "
-          "order\")\n",
-          out);
     if (sources && c->op != SORTFUZZ_ARGSORT)
         fprintf(out,
                 "            REQUIRE(%s(key) == %s(input[in + from * %" PRId64
                 "]), \"an index or value has left its key\")\n",
                 same, same, step);
+}
+
+/* Ends the loop over the results with a sum of hashes of two numbers that should match as sets. */
+static void write_balance(FILE *out, const char *same, const char *result, const char *given) {
+    fprintf(out,
+            "            uint64_t a = %s(%s), b = %s(%s);\n"
+            "            balance += (a ^ a >> 29) * (a + 0x9e3779b9) - (b ^ b >> 29) * (b + "
+            "0x9e3779b9);\n        }\n"
+            "        REQUIRE(balance == 0, \"something was lost or repeated\")\n",
+            same, result, same, given);
+}
+
+static void write_sorting_check(const Repro *repro, int64_t step, const char *same) {
+    FILE *out = repro->out;
+    bool sources = repro->c->op != SORTFUZZ_SORT, stable = is_stable(repro);
+    fprintf(out,
+            "        Item *expected = (Item *)calloc(length + 1, sizeof(Item));\n"
+            "        for (int64_t i = 0; i < length; i++) expected[i].key = input[in + i * %" PRId64
+            "], expected[i].from = i;\n"
+            "        qsort(expected, length, sizeof(Item), by_rank);\n%s",
+            step, stable ? "" : "        uint64_t balance = 0;\n");
+    write_result(repro, step, same);
+    fputs("            REQUIRE(rank(key) == rank(expected[i].key), \"a key is wrong or out of "
+          "order\")\n",
+          out);
     if (stable && sources)
-        fputs("            REQUIRE(from == expected[i].from, \"equal keys changed places\")\n",
+        fputs("            REQUIRE(from == expected[i].from, \"equal keys changed places\")\n      "
+              "  }\n",
               out);
     else if (stable)
         fprintf(out,
                 "            REQUIRE(%s(key) == %s(expected[i].key), \"equal keys changed places "
-                "or bits\")\n",
+                "or bits\")\n        }\n",
                 same, same);
+    else if (sources)
+        write_balance(out, "", "from", "expected[i].from");
     else
-        fprintf(out,
-                "            uint64_t a = %s(%s), b = %s(expected[i].%s);\n"
-                "            balance += (a ^ a >> 29) * (a + 0x9e3779b9) - (b ^ b >> 29) * (b + "
-                "0x9e3779b9);\n",
-                sources ? "" : same, sources ? "from" : "key", sources ? "" : same,
-                sources ? "from" : "key");
-    fprintf(out, "        }\n%s        free(expected);\n    }\n",
-            stable ? "" : "        REQUIRE(balance == 0, \"something was lost or repeated\")\n");
+        write_balance(out, same, "key", "expected[i].key");
+    fputs("        free(expected);\n", out);
+}
+
+static void write_one_pass_check(const Repro *repro, int64_t step, const char *same) {
+    FILE *out = repro->out;
+    bool sources = repro->c->op != SORTFUZZ_SORT, stable = sources && is_stable(repro);
+    fprintf(out, "        uint64_t balance = 0, least = 0;\n%s",
+            stable ? "        int64_t before = -1;\n" : "");
+    write_result(repro, step, same);
+    fputs("            REQUIRE(rank(key) >= least, \"a key is out of order\")\n", out);
+    if (stable)
+        fputs("            REQUIRE(rank(key) > least || from > before, \"equal keys changed "
+              "places\")\n"
+              "            before = from;\n",
+              out);
+    fputs("            least = rank(key);\n", out);
+    char given[64];
+    SET_TEXT(given, "input[in + i * %" PRId64 "]", step);
+    write_balance(out, sources ? "" : same, sources ? "from" : "key", sources ? "i" : given);
+}
+
+static void write_line_check(const Repro *repro) {
+    const Case *c = repro->c;
+    (in_one_pass(repro) ? write_one_pass_check : write_sorting_check)(
+        repro, c->rank ? c->strides[case_axis(c)] : 1, rewrites_nan(repro) ? "SAME" : "");
+    fputs("    }\n", repro->out);
 }
 
 void repro_check(const Repro *repro) {

@@ -89,29 +89,44 @@ static void write_runs(FILE *out, const Table *table) {
     }
 }
 
-/* The input keys, and the bounds of the segments. Returns how many tables there are. */
-static int tables_of(const Repro *repro, Table *tables, uint8_t **image) {
-    static const Array arrays[] = {ARRAY_KEYS, ARRAY_BEGINS, ARRAY_ENDS};
-    *image = allocate((size_t)repro->plan.size, 1);
-    image_fill(repro->c, &repro->plan, *image);
-    int count = repro->c->segments.present ? 3 : 1;
-    for (int i = 0; i < count; i++) {
-        const Span *span = &repro->plan.spans[arrays[i]];
-        tables[i] = (Table){i ? ARRAY_NAMES[arrays[i]] : "input", i ? "int64_t" : "Bits",
-                            i ? &DTYPES[SORTFUZZ_INT64] : case_type(repro->c), *image + span->at,
-                            span->size / span->element_size};
-    }
-    return count;
+/* The input keys, or a huge case's palette, and the bounds of the segments. */
+typedef struct Tables {
+    Table items[3];
+    int count;
+} Tables;
+
+static Table bounds_table(const Case *c, Array array) {
+    Table table = {ARRAY_NAMES[array], "int64_t", &DTYPES[SORTFUZZ_INT64],
+                   allocate((size_t)c->segments.count, 8), c->segments.count};
+    Case along_axis = *c;
+    along_axis.axis = 0;
+    for (LineWalk walk = lines_of(&along_axis); lines_next(&walk);)
+        key_store(table.data, 8, walk.line.number,
+                  (uint64_t)(walk.line.begin + (array == ARRAY_ENDS ? walk.line.length : 0)));
+    return table;
+}
+
+static Tables tables_of(const Repro *repro) {
+    const Case *c = repro->c;
+    Tables tables = {{{"input", "Bits", case_type(c), NULL, case_storage_count(c)}}, 1};
+    Table *keys = &tables.items[0];
+    keys->name = repro_follows_recipe(repro) ? "palette" : keys->name;
+    keys->data = repro_follows_recipe(repro) ? repro_palette(repro, &keys->count) : keys_make(c);
+    for (Array array = ARRAY_BEGINS; c->segments.present && array <= ARRAY_ENDS; array++)
+        tables.items[tables.count++] = bounds_table(c, array);
+    return tables;
 }
 
 void repro_declare_data(const Repro *repro) {
-    Table tables[3];
-    uint8_t *image;
+    Tables tables = tables_of(repro);
     fputc('\n', repro->out);
-    for (int i = 0, count = tables_of(repro, tables, &image); i < count; i++)
-        if (tables[i].count > 0 && !has_few_runs(&tables[i]))
-            write_list(repro->out, &tables[i], period_of(&tables[i]));
-    free(image);
+    for (Table *table = tables.items; table < tables.items + tables.count; table++) {
+        if (table->count > 0 && !has_few_runs(table))
+            write_list(repro->out, table, period_of(table));
+        free(table->data);
+    }
+    if (repro_follows_recipe(repro))
+        repro_declare_recipe(repro);
 }
 
 static void fill_table(FILE *out, const Table *table) {
@@ -156,11 +171,14 @@ static void declare_array(const Repro *repro, Array array, const char *c_type) {
 }
 
 void repro_fill_data(const Repro *repro) {
-    Table tables[3];
-    uint8_t *image;
-    for (int i = 0, count = tables_of(repro, tables, &image); i < count; i++)
-        fill_table(repro->out, &tables[i]);
-    free(image);
+    Tables tables = tables_of(repro);
+    for (Table *table = tables.items; table < tables.items + tables.count; table++) {
+        if (table->count > 0 || table > tables.items || !repro_follows_recipe(repro))
+            fill_table(repro->out, table);
+        free(table->data);
+    }
+    if (repro_follows_recipe(repro))
+        repro_fill_by_recipe(repro);
     const char *key = repro->dossier->spelling ? "Key" : "Bits";
     declare_array(repro, ARRAY_KEYS, key);
     declare_array(repro, ARRAY_SORTED, key);

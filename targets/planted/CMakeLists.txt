@@ -56,6 +56,10 @@ plant(host-wait CUDA_ONLY)
 plant(global-state CUDA_ONLY)
 plant(warp-barrier CUDA_ONLY)
 
+# These need a huge case.
+plant(int-offset)
+sortfuzz_add_target(planted.float-count SOURCES float-count.c FOLDER ${folder})
+
 # Two bugs in one target, which must come out as two findings.
 sortfuzz_add_variant(planted.two-bugs sort.c ${folder} negate subnormal)
 sortfuzz_add_variant(planted.two-faults sort.c ${folder} empty-axis scalar-modulo)

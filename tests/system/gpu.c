@@ -38,9 +38,42 @@ static void faults_on_the_device_are_pinned_and_the_run_goes_on(void **state) {
     }
 }
 
+static void each_stress_finds_its_bug(void **state) {
+    (void)state;
+    static const struct {
+        const char *name;
+        Stress stress;
+    } bugs[] = {{"read-after", STRESS_FENCE_AFTER},
+                {"read-before", STRESS_FENCE_BEFORE},
+                {"read-scratch", STRESS_FENCE_AFTER},
+                {"align-scratch", STRESS_MISALIGNED_SCRATCH},
+                {"no-scratch", STRESS_FAILING_SCRATCH},
+                {"wrong-stream", STRESS_BUSY_STREAM},
+                {"host-wait", STRESS_GRAPH},
+                {"global-state", STRESS_CONCURRENT}};
+    for (size_t i = 0; i < COUNT_OF(bugs); i++) {
+        const char *run = "rm -rf out && sortfuzz run planted.%s.cuda --jobs 1 --first --stress %s "
+                          "--runs %d " QUICK;
+        assert_status(0, run, bugs[i].name, "none", 5000);
+        assert_status(1, run, bugs[i].name, stress_name(bugs[i].stress), 50000);
+        assert_contains(json_text(summary_entry("findings", 0), "trigger"),
+                        stress_words(bugs[i].stress));
+        assert_status(0,
+                      NVCC "-c %s/repro.cu && " NVCC
+                           "repro.o $LIB/targets/tensor.cuda.so -o fixed && ./fixed && " NVCC
+                           "repro.o $LIB/targets/planted/planted.%s.cuda.so -o broken",
+                      finding_folder().text, bugs[i].name);
+        assert_status(1, "./broken");
+    }
+}
+
 static void real_sorts_stay_clean(void **state) {
     (void)state;
     assert_status(0, "sortfuzz run cub.radix 'cub.segmented*' tensor.cuda --runs 50000 " QUICK);
+    assert_status(
+        0, "sortfuzz run cub.radix 'cub.segmented*' tensor.cuda --runs 10000 --stress fence_after,"
+           "fence_before,misaligned_scratch,failing_scratch,repeats,concurrent,busy_stream,"
+           "graph " QUICK);
 }
 
 static void each_librarys_reproducer_builds(void **state) {
@@ -74,6 +107,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_launch_with_no_blocks_is_found_and_reproduced),
         FOLDER_TEST(faults_on_the_device_are_pinned_and_the_run_goes_on),
+        FOLDER_TEST(each_stress_finds_its_bug),
         FOLDER_TEST(real_sorts_stay_clean),
         FOLDER_TEST(each_librarys_reproducer_builds),
     };

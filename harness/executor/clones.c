@@ -1,4 +1,4 @@
-/* Makes one call several times at once. Each twin is a station with a thread, a stream and arrays
+/* Makes one call several times at once. Each clone is a station with a thread, a stream and arrays
  * of its own, just as a lane is, so this asks nothing more of a target than the lanes do. */
 #include "harness/base/process.h"
 #include "harness/executor/station.h"
@@ -7,20 +7,20 @@
 #include <sched.h>
 #include <unistd.h>
 
-typedef struct Twin {
-    Twins *twins;
+typedef struct Clone {
+    Clones *clones;
     Station *station; /* NULL if it could not be opened */
-} Twin;
+} Clone;
 
-struct Twins {
+struct Clones {
     const Station *parent;
     const Request *request;
-    pthread_barrier_t step; /* of all the twins and the parent */
-    Twin members[CONCURRENT_CALLS];
+    pthread_barrier_t step; /* of all the clones and the parent */
+    Clone members[CONCURRENT_CALLS];
     bool complete; /* all have their thread and station */
 };
 
-static Station *open_twin(const Station *parent) {
+static Station *open_clone(const Station *parent) {
     Setup setup = parent->setup;
     setup.lanes = 1;
     Berth berth;
@@ -32,63 +32,63 @@ static Station *open_twin(const Station *parent) {
     return mapped ? station_open(parent->target, parent->device, &setup, &berth, &ignored) : NULL;
 }
 
-/* A thread starts out pinned to its lane's core, where twins could only take turns. */
+/* A thread starts out pinned to its lane's core, where clones could only take turns. */
 static void use_all_cores(void) {
     cpu_set_t cores;
     if (sched_getaffinity(getpid(), sizeof cores, &cores) == 0)
         sched_setaffinity(0, sizeof cores, &cores);
 }
 
-static void *serve_twin(void *argument) {
-    Twin *twin = argument;
-    Twins *twins = twin->twins;
+static void *serve_clone(void *argument) {
+    Clone *clone = argument;
+    Clones *clones = clone->clones;
     use_all_cores();
-    Station *station = twin->station = open_twin(twins->parent);
-    pthread_barrier_wait(&twins->step);
+    Station *station = clone->station = open_clone(clones->parent);
+    pthread_barrier_wait(&clones->step);
     while (station) {
-        pthread_barrier_wait(&twins->step);
-        const Request *request = twins->request;
-        Bytes original = twins->parent->original;
+        pthread_barrier_wait(&clones->step);
+        const Request *request = clones->request;
+        Bytes original = clones->parent->original;
         memcpy(berth_image(&station->berth, &request->plan), original.data, original.size);
         int32_t status = station_start(station, request, (Conditions){.timing = TIMING_HELD});
-        pthread_barrier_wait(&twins->step);
+        pthread_barrier_wait(&clones->step);
         station_finish(station, request, status);
-        pthread_barrier_wait(&twins->step);
+        pthread_barrier_wait(&clones->step);
     }
     return NULL;
 }
 
-static Twins *open_twins(const Station *parent) {
-    Twins *twins = allocate(1, sizeof *twins);
-    twins->parent = parent;
-    pthread_barrier_init(&twins->step, NULL, CONCURRENT_CALLS + 1);
+static Clones *open_clones(const Station *parent) {
+    Clones *clones = allocate(1, sizeof *clones);
+    clones->parent = parent;
+    pthread_barrier_init(&clones->step, NULL, CONCURRENT_CALLS + 1);
     for (int i = 0; i < CONCURRENT_CALLS; i++) {
         pthread_t thread;
-        twins->members[i].twins = twins;
-        if (pthread_create(&thread, NULL, serve_twin, &twins->members[i]) != 0)
-            return twins;
+        clones->members[i].clones = clones;
+        if (pthread_create(&thread, NULL, serve_clone, &clones->members[i]) != 0)
+            return clones;
     }
-    pthread_barrier_wait(&twins->step);
-    twins->complete = true;
+    pthread_barrier_wait(&clones->step);
+    clones->complete = true;
     for (int i = 0; i < CONCURRENT_CALLS; i++)
-        twins->complete &= twins->members[i].station != NULL;
-    return twins;
+        clones->complete &= clones->members[i].station != NULL;
+    return clones;
 }
 
 /* Every stream is held until all the work is queued, so that even short kernels overlap. */
-static void run_round(Twins *twins) {
-    pthread_barrier_wait(&twins->step);
-    pthread_barrier_wait(&twins->step);
+static void run_round(Clones *clones) {
+    pthread_barrier_wait(&clones->step);
+    pthread_barrier_wait(&clones->step);
     for (int i = 0; i < CONCURRENT_CALLS; i++)
-        *berth_gate(&twins->members[i].station->berth) = 1;
-    pthread_barrier_wait(&twins->step);
+        *berth_gate(&clones->members[i].station->berth) = 1;
+    pthread_barrier_wait(&clones->step);
 }
 
 /* False if a call did not return SORTFUZZ_OK. The reply is then that of the worst. */
 static bool count_round(Station *parent, const Request *request) {
     Reply *reply = &parent->berth.slot->reply;
     for (int i = 0; i < CONCURRENT_CALLS; i++) {
-        const Berth *berth = &parent->twins->members[i].station->berth;
+        const Berth *berth = &parent->clones->members[i].station->berth;
         const Reply *own = &berth->slot->reply;
         if (i == 0 || own->spoiled || (own->status != SORTFUZZ_OK && reply->status == SORTFUZZ_OK))
             *reply = *own;
@@ -97,16 +97,22 @@ static bool count_round(Station *parent, const Request *request) {
     return reply->status == SORTFUZZ_OK;
 }
 
-void twins_call(Station *station, const Request *request) {
-    if (!station->twins)
-        station->twins = open_twins(station);
-    if (!station->twins->complete) {
+void clones_call(Station *station, const Request *request) {
+    if (!station->clones)
+        station->clones = open_clones(station);
+    if (!station->clones->complete) {
         station->berth.slot->reply = (Reply){.status = SORTFUZZ_UNSUPPORTED};
         return;
     }
-    station->twins->request = request;
+    /* Calls that overlap may all go wrong alike, so they are measured against one made alone. */
+    station_call(station, request, (Conditions){0});
+    if (station->berth.slot->reply.status != SORTFUZZ_OK)
+        return;
+    vote_add(&station->vote, &station->berth, &request->plan);
+    vote_trust_first(&station->vote);
+    station->clones->request = request;
     for (int round = 0; round < CONCURRENT_ROUNDS; round++) {
-        run_round(station->twins);
+        run_round(station->clones);
         if (!count_round(station, request))
             return;
     }

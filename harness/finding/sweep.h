@@ -1,0 +1,14 @@
+/* `run --huge`: cases of around 2^24, 2^31 and 2^32 elements, one at a time. A minute holds only a
+ * few of them, too few for an engine to learn from, so each is drawn afresh. */
+#ifndef SORTFUZZ_SWEEP_H
+#define SORTFUZZ_SWEEP_H
+
+#include "harness/finding/campaign.h"
+
+/* Called after each case, and with `c` NULL for a size at which there can be none. */
+typedef void SweepWatcher(void *owner, int power, const Case *c, Kind kind, double seconds);
+
+/* In place of campaign_run. Of the orders it uses the seed and the limits. */
+void sweep_run(const Orders *orders, Triage *triage, Tally *tally, SweepWatcher *watcher);
+
+#endif

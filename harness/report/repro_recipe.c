@@ -1,0 +1,108 @@
+/* The keys of a huge case in a reproducer, which are too many to list or even to look through. It
+ * follows the recipe as harness/case/keys.c does. */
+#include "harness/report/repro.h"
+
+#include "harness/case/keys.h"
+
+#include <inttypes.h>
+
+enum { MOST_LEVELS = 4096 };
+
+static int64_t levels_of(const Case *c) {
+    return c->recipe.distinct ? c->recipe.distinct : case_storage_count(c);
+}
+
+static bool has_formula(const Case *c) {
+    int palette = c->recipe.palette;
+    return levels_of(c) > MOST_LEVELS &&
+           (palette == PALETTE_BITS ||
+            (palette <= PALETTE_NUMBERS && case_type(c)->family != FAMILY_FLOAT));
+}
+
+bool repro_follows_recipe(const Repro *repro) {
+    return !repro->c->storage && case_storage_count(repro->c) > HUGE_SIZE / 2;
+}
+
+uint8_t *repro_palette(const Repro *repro, int64_t *count) {
+    const Case *c = repro->c;
+    *count = has_formula(c) ? 0 : min_of(levels_of(c), MOST_LEVELS);
+    Case palette = {
+        .dtype = c->dtype, .rank = 1, .shape = {*count}, .strides = {1}, .recipe = c->recipe};
+    palette.recipe.pattern = PATTERN_ASCENDING;
+    palette.recipe.distinct = *count;
+    palette.recipe.override_count = 0;
+    return keys_make(&palette);
+}
+
+void repro_declare_recipe(const Repro *repro) {
+    const Recipe *recipe = &repro->c->recipe;
+    if (recipe->pattern == PATTERN_RANDOM || recipe->pattern == PATTERN_NEARLY_SORTED ||
+        (recipe->palette == PALETTE_BITS && has_formula(repro->c)))
+        fputs("static uint64_t mix(uint64_t x) {\n"
+              "    x += 0x9e3779b97f4a7c15u;\n"
+              "    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u, x = (x ^ x >> 27) * "
+              "0x94d049bb133111ebu;\n"
+              "    return x ^ x >> 31;\n}\n",
+              repro->out);
+}
+
+static void write_level(FILE *out, const Case *c, int64_t count, int64_t levels) {
+    static const char *const forms[PATTERN_COUNT] = {
+        [PATTERN_RANDOM] = "(unsigned __int128)noise * levels >> 64",
+        [PATTERN_ASCENDING] = "i / run",
+        [PATTERN_DESCENDING] = "(last - i) / run",
+        [PATTERN_SAWTOOTH] = "i % levels",
+        [PATTERN_ORGAN_PIPE] = "(i < last - i ? i : last - i) * 2 / run",
+        [PATTERN_NEARLY_SORTED] = "noise & 15 ? i / run : (unsigned __int128)noise * levels >> 64"};
+    const char *form = forms[c->recipe.pattern];
+    fprintf(out,
+            "    for (uint64_t i = 0, last = %" PRId64
+            "; i <= last; i++) {\n        const uint64_t ",
+            count - 1);
+    if (strstr(form, "noise"))
+        fprintf(out, "noise = mix(0x%" PRIx64 "u + i), ", mix(c->recipe.seed));
+    if (strstr(form, "levels"))
+        fprintf(out, "levels = %" PRId64 ", ", levels);
+    if (strstr(form, "run"))
+        fprintf(out, "run = %" PRId64 ", ", (count + levels - 1) / levels);
+    fprintf(out, "level = %s;\n", form);
+}
+
+static void write_formula(FILE *out, const Case *c) {
+    const Dtype *type = case_type(c);
+    if (c->recipe.palette == PALETTE_BITS)
+        fprintf(out, "        input[i] = (Bits)mix(0x%" PRIx64 "u + level);\n",
+                mix(~c->recipe.seed));
+    else
+        fprintf(out, "        input[i] = (Bits)(level - %" PRId64 ");\n",
+                c->recipe.palette == PALETTE_NUMBERS ? levels_of(c) / 2 : 0);
+    if (type->family == FAMILY_BOOL && !(c->recipe.odd && c->recipe.palette == PALETTE_BITS))
+        fputs("        input[i] &= 1;\n", out);
+    if (type->family == FAMILY_FLOAT && !c->recipe.odd)
+        fprintf(out,
+                "        if ((input[i] & 0x%" PRIx64 ") > 0x%" PRIx64 ") input[i] &= 0x%" PRIx64
+                "; // no NaN\n",
+                type->sign - 1, type->infinity, type->sign | type->infinity);
+}
+
+void repro_fill_by_recipe(const Repro *repro) {
+    FILE *out = repro->out;
+    const Case *c = repro->c;
+    int64_t count = case_storage_count(c), levels = levels_of(c);
+    if (!has_formula(c) && levels > MOST_LEVELS) {
+        fprintf(out, "    // Only like the case's keys, which have %" PRId64 " levels.\n", levels);
+        levels = MOST_LEVELS;
+    }
+    fprintf(out, "    Bits *input = (Bits *)allocate(%" PRId64 " * sizeof(Bits), 0);\n", count);
+    write_level(out, c, count, levels);
+    if (has_formula(c))
+        write_formula(out, c);
+    else
+        fputs("        input[i] = palette[level];\n", out);
+    fputs("    }\n", out);
+    for (int i = 0; i < c->recipe.override_count; i++) {
+        const Override *override = &c->recipe.overrides[i];
+        fprintf(out, "    input[%" PRId64 "] = (Bits)0x%" PRIx64 ";\n",
+                (override->at % count + count) % count, override->key);
+    }
+}

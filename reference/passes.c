@@ -1,0 +1,152 @@
+#include "reference/passes.h"
+
+#include "harness/base/parallel.h"
+#include "reference/sort.h"
+
+#include <stdatomic.h>
+
+typedef struct Pass {
+    const Trial *trial;
+    _Atomic uint8_t *seen; /* a bit for each source */
+    _Atomic uint64_t balance;
+} Pass;
+
+/* kthvalue gives a number, which may have the bits of any key that equals it. */
+static inline bool is_its_key(const Trial *trial, uint64_t result, uint64_t key) {
+    return identity(trial, result) == identity(trial, key) ||
+           (trial->op == OP_KTHVALUE &&
+            rank_of(&trial->order, result) == rank_of(&trial->order, key));
+}
+
+/* True if it had been seen before. Only a bitmap that other threads use needs the locked form. */
+static inline bool see(_Atomic uint8_t *seen, int64_t source, bool shared) {
+    _Atomic uint8_t *byte = &seen[source / 8];
+    uint8_t bit = (uint8_t)(1 << source % 8);
+    if (shared)
+        return atomic_fetch_or_explicit(byte, bit, memory_order_relaxed) & bit;
+    uint8_t old = atomic_load_explicit(byte, memory_order_relaxed);
+    atomic_store_explicit(byte, old | bit, memory_order_relaxed);
+    return old & bit;
+}
+
+/* Finds twice the position, and one more if it is the pairing that is wrong. */
+static int64_t sources_stretch(void *job, int64_t begin, int64_t end) {
+    const Pass *pass = job;
+    const Trial trial = *pass->trial;
+    _Atomic uint8_t *seen = pass->seen;
+    bool shared = end - begin < trial_kept(&trial);
+    for (int64_t i = begin; i < end; i++) {
+        int64_t source = source_at(&trial, i);
+        if (!in_line(&trial, source) || see(seen, source, shared))
+            return i * 2;
+        if (trial.sorted.first &&
+            !is_its_key(&trial, strand_at(&trial.sorted, i), strand_at(&trial.keys, source)))
+            return i * 2 + 1;
+    }
+    return NOTHING_FOUND;
+}
+
+Rule pass_sources(const Trial *trial, int64_t *at) {
+    Pass pass = {trial, .seen = allocate((size_t)trial->length / 8 + 1, 1)};
+    int64_t found = parallel_least(sources_stretch, &pass, trial_kept(trial));
+    free((void *)pass.seen);
+    if (found == NOTHING_FOUND)
+        return RULE_NONE;
+    *at = found / 2;
+    return found % 2 ? RULE_PAIRING : RULE_INDICES;
+}
+
+static int64_t balance_stretch(void *job, int64_t begin, int64_t end) {
+    Pass *pass = job;
+    const Trial *trial = pass->trial;
+    uint64_t balance = 0;
+    for (int64_t i = begin; i < end; i++)
+        balance += mix(identity(trial, strand_at(&trial->keys, i))) -
+                   mix(identity(trial, strand_at(&trial->sorted, i)));
+    pass->balance += balance;
+    return NOTHING_FOUND;
+}
+
+/* Two different multisets have the same sum of hashes about once in 2^64 times. */
+Rule pass_permutation(const Trial *trial) {
+    Pass pass = {.trial = trial};
+    parallel_least(balance_stretch, &pass, trial->length);
+    return pass.balance ? RULE_PERMUTATION : RULE_NONE;
+}
+
+/* What a stretch finds, from the gravest: a position out of order; UNSTABLE and a position; or that
+ * there are equal keys which differ in their bits. */
+#define UNSTABLE (MAX_EXTENT * 2)
+#define MIXED_TIES (MAX_EXTENT * 4)
+
+static int64_t order_stretch(void *job, int64_t begin, int64_t end) {
+    const Trial *trial = ((const Pass *)job)->trial;
+    int64_t found = NOTHING_FOUND;
+    begin = max_of(begin, 1);
+    uint64_t last_key = result_at(trial, begin - 1), last_rank = rank_of(&trial->order, last_key);
+    for (int64_t i = begin; i < end; i++) {
+        uint64_t key = result_at(trial, i), rank = rank_of(&trial->order, key);
+        if (rank < last_rank)
+            return i;
+        if (trial->stable && rank == last_rank && found == NOTHING_FOUND) {
+            if (!trial->sources.first)
+                found = key != last_key ? MIXED_TIES : found;
+            else if (source_at(trial, i) < source_at(trial, i - 1))
+                found = UNSTABLE + i - 1;
+        }
+        last_key = key;
+        last_rank = rank;
+    }
+    return found;
+}
+
+/* The rank and the start of each run of equal keys that differ in their bits, in ascending order.
+ */
+static Ranked *mixed_runs(const Trial *trial, size_t *count) {
+    Ranked *runs = NULL, run = {result_rank(trial, 0), 0};
+    *count = 0;
+    for (int64_t i = 1; i < trial->length; i++) {
+        uint64_t key = result_at(trial, i), rank = rank_of(&trial->order, key);
+        if (rank != run.rank) {
+            run = (Ranked){rank, i};
+        } else if (key != result_at(trial, i - 1) && !(*count && runs[*count - 1].rank == rank)) {
+            if (!(*count & (*count + 1)))
+                runs = reallocate(runs, *count * 2 + 1, sizeof *runs);
+            runs[(*count)++] = run;
+        }
+    }
+    return runs;
+}
+
+static Ranked *run_of_rank(Ranked *runs, size_t count, uint64_t rank) {
+    for (; count > 1; count -= count / 2)
+        runs += runs[count / 2].rank <= rank ? count / 2 : 0;
+    return count && runs->rank == rank ? runs : NULL;
+}
+
+/* Each input key that belongs in such a run must be the next one there. */
+static int64_t first_tie_out_of_place(const Trial *trial) {
+    size_t count;
+    Ranked *runs = mixed_runs(trial, &count);
+    int64_t wrong = NOTHING_FOUND;
+    for (int64_t i = 0; i < trial->length && wrong == NOTHING_FOUND; i++) {
+        uint64_t key = strand_at(&trial->keys, i);
+        Ranked *run = run_of_rank(runs, count, rank_of(&trial->order, key));
+        int64_t place = run ? min_of(run->source++, trial->length - 1) : 0;
+        if (run && identity(trial, result_at(trial, place)) != identity(trial, key))
+            wrong = place;
+    }
+    free(runs);
+    return wrong;
+}
+
+Rule pass_order(const Trial *trial, int64_t *at) {
+    int64_t found = parallel_least(order_stretch, &(Pass){.trial = trial}, trial->length);
+    Rule rule = found < UNSTABLE ? RULE_ORDER : RULE_STABILITY;
+    if (found == MIXED_TIES)
+        found = first_tie_out_of_place(trial);
+    if (found == NOTHING_FOUND)
+        return RULE_NONE;
+    *at = found % UNSTABLE;
+    return rule;
+}
