@@ -1,5 +1,6 @@
 #include "reference/check.h"
 
+#include "harness/base/parallel.h"
 #include "harness/case/lines.h"
 #include "reference/leeway.h"
 
@@ -40,7 +41,7 @@ static void settle_line(const Outcome *outcome, const Line *line, int64_t kept) 
         Strand from = strand_of(outcome, outcome->after, array, line);
         uint8_t *to = outcome->before + (from.first - outcome->after);
         if (from.step == 1)
-            memcpy(to, from.first, (size_t)(kept * from.size));
+            parallel_copy(to, from.first, kept * from.size);
         else
             for (int64_t i = 0, at = 0; i < kept; i++, at += from.step)
                 key_store(to, from.size, at, key_load(from.first, from.size, at));
@@ -76,7 +77,18 @@ static void gather_evidence(const Outcome *outcome, const Line *line, const Tria
     }
 }
 
-static Rule check_lines(const Outcome *outcome, Error *detail, Evidence *evidence) {
+static void describe_place(const LineWalk *walk, Rule rule, int64_t at, Error *detail) {
+    char position[48] = "";
+    if (walk->line.length > HUGE_SIZE && rule != RULE_PERMUTATION)
+        SET_TEXT(position, ", at position %" PRId64, at);
+    error_set(detail, "in %s %" PRId64 " of %" PRId64 "%s",
+              walk->c->segments.present ? "segment" : "line", walk->line.number, walk->count,
+              position);
+}
+
+/* Leaves the walk on the line that breaks a promise, if one does before line `end`. */
+static Rule check_some_lines(const Outcome *outcome, LineWalk *walk, int64_t end, Error *detail,
+                             Evidence *evidence) {
     const Case *c = outcome->c;
     uint32_t terms = outcome->contract->terms;
     Trial trial = {.order = order_of(c, outcome->contract),
@@ -86,26 +98,45 @@ static Rule check_lines(const Outcome *outcome, Error *detail, Evidence *evidenc
                    .rewrites_nan = terms & SORTFUZZ_MAY_REWRITE_NAN,
                    .by_value = c->op == SORTFUZZ_PAIRS};
     Rule divergence = RULE_NONE;
-    for (LineWalk walk = lines_of(c); lines_next(&walk);) {
-        if (walk.line.length == 0)
+    while (lines_next(walk) && walk->line.number < end) {
+        if (walk->line.length == 0)
             continue;
         int64_t at;
-        aim_trial(outcome, &walk.line, &trial);
-        Rule rule = check_line(outcome, &walk.line, &trial, &at);
+        aim_trial(outcome, &walk->line, &trial);
+        Rule rule = check_line(outcome, &walk->line, &trial, &at);
         if (!rule && outcome->shows && evidence && !evidence->count)
-            gather_evidence(outcome, &walk.line, &trial, rule, 0, evidence);
+            gather_evidence(outcome, &walk->line, &trial, rule, 0, evidence);
         if (rule && !(divergence && rule_is_divergence(rule))) {
-            error_set(detail, "in %s %" PRId64 " of %" PRId64,
-                      c->segments.present ? "segment" : "line", walk.line.number, walk.count);
+            if (detail)
+                describe_place(walk, rule, at, detail);
             if (evidence)
-                gather_evidence(outcome, &walk.line, &trial, rule, at, evidence);
+                gather_evidence(outcome, &walk->line, &trial, rule, at, evidence);
             if (!rule_is_divergence(rule))
                 return rule;
             divergence = rule;
         }
-        settle_line(outcome, &walk.line, trial_kept(&trial));
+        settle_line(outcome, &walk->line, trial_kept(&trial));
     }
     return divergence;
+}
+
+static int64_t first_broken_line(void *outcome, int64_t begin, int64_t end) {
+    LineWalk walk = lines_from(((const Outcome *)outcome)->c, begin);
+    return check_some_lines(outcome, &walk, end, NULL, NULL) ? walk.line.number : NOTHING_FOUND;
+}
+
+/* Many lines of a huge case are shared out among the cores; with few, each line is. */
+static Rule check_lines(const Outcome *outcome, Error *detail, Evidence *evidence) {
+    enum { MANY_LINES = 16 };
+    LineWalk walk = lines_of(outcome->c);
+    if (case_count(outcome->c) > HUGE_SIZE && walk.count > MANY_LINES &&
+        !outcome->contract->leeway) {
+        int64_t broken = parallel_spread(first_broken_line, (void *)outcome, walk.count);
+        if (broken == NOTHING_FOUND)
+            return RULE_NONE;
+        walk = lines_from(outcome->c, broken);
+    }
+    return check_some_lines(outcome, &walk, walk.count, detail, evidence);
 }
 
 static int64_t distance_to(const Span *span, int64_t at) {
@@ -114,11 +145,9 @@ static int64_t distance_to(const Span *span, int64_t at) {
 
 static Rule check_rest(const Outcome *outcome, Error *detail, Evidence *evidence) {
     const Plan *plan = outcome->plan;
-    if (!memcmp(outcome->before, outcome->after, (size_t)plan->size))
+    int64_t at = parallel_compare(outcome->before, outcome->after, plan->size);
+    if (at == NOTHING_FOUND)
         return RULE_NONE;
-    int64_t at = 0;
-    while (at < plan->size - 1 && outcome->before[at] == outcome->after[at])
-        at++;
     Array nearest = ARRAY_KEYS;
     for (Array array = 1; array < ARRAY_COUNT; array++)
         if (plan->spans[array].element_size &&

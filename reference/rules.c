@@ -1,5 +1,6 @@
 #include "reference/rules.h"
 
+#include "reference/passes.h"
 #include "reference/selection.h"
 #include "reference/sort.h"
 
@@ -69,79 +70,23 @@ static int64_t first_difference(const Trial *trial) {
     return i;
 }
 
-/* kthvalue gives a number, which may have the bits of any key that equals it. */
-static inline bool is_its_key(const Trial *trial, uint64_t result, uint64_t key) {
-    return identity(trial, result) == identity(trial, key) ||
-           (trial->op == OP_KTHVALUE &&
-            rank_of(&trial->order, result) == rank_of(&trial->order, key));
-}
-
-static Rule check_sources(const Trial *restrict trial, int64_t *at) {
-    uint8_t *seen = allocate((size_t)trial->length / 8 + 1, 1);
-    Rule rule = RULE_NONE;
-    int64_t i = 0;
-    for (int64_t kept = trial_kept(trial); i < kept && !rule; i++) {
-        int64_t source = source_at(trial, i);
-        if (!in_line(trial, source) || seen[source / 8] & 1 << source % 8)
-            rule = RULE_INDICES;
-        else if (trial->sorted.first &&
-                 !is_its_key(trial, strand_at(&trial->sorted, i), strand_at(&trial->keys, source)))
-            rule = RULE_PAIRING;
-        else
-            seen[source / 8] |= (uint8_t)(1 << source % 8);
-    }
-    free(seen);
-    *at = i - 1;
-    return rule;
-}
-
-/* Two different multisets have the same sum of hashes about once in 2^64 times. */
-static Rule check_permutation(const Trial *trial) {
-    uint64_t balance = 0;
-    for (int64_t i = 0; i < trial->length; i++)
-        balance += mix(identity(trial, strand_at(&trial->keys, i))) -
-                   mix(identity(trial, strand_at(&trial->sorted, i)));
-    return balance ? RULE_PERMUTATION : RULE_NONE;
-}
-
-static Rule check_order(const Trial *trial, int64_t *at) {
-    bool twins = false; /* equal keys that differ in their bits */
-    int64_t unstable_at = -1;
-    uint64_t last_key = result_at(trial, 0), last_rank = rank_of(&trial->order, last_key);
-    for (int64_t i = 1; i < trial->length; i++) {
-        uint64_t key = result_at(trial, i), rank = rank_of(&trial->order, key);
-        if (rank < last_rank) {
-            *at = i;
-            return RULE_ORDER;
-        }
-        if (trial->stable && rank == last_rank && unstable_at < 0) {
-            twins |= key != last_key;
-            if (trial->sources.first && source_at(trial, i) < source_at(trial, i - 1))
-                unstable_at = i - 1;
-        }
-        last_key = key;
-        last_rank = rank;
-    }
-    if (twins && !trial->sources.first)
-        unstable_at = first_difference(trial);
-    *at = unstable_at;
-    return in_line(trial, unstable_at) ? RULE_STABILITY : RULE_NONE;
-}
-
 Rule trial_check(const Trial *trial, int64_t *at) {
     bool selects = op_selects(trial->op);
     if (!selects && trial->length <= SHORT_LINE && first_difference(trial) == trial->length)
         return RULE_NONE;
     *at = 0;
-    Rule rule = trial->sources.first          ? check_sources(trial, at)
-                : op_can_overwrite(trial->op) ? check_permutation(trial)
+    Rule rule = trial->sources.first          ? pass_sources(trial, at)
+                : op_can_overwrite(trial->op) ? pass_permutation(trial)
                                               : RULE_NONE;
     if (rule || !selects)
-        return rule ? rule : check_order(trial, at);
+        return rule ? rule : pass_order(trial, at);
     return selection_is_right(trial, at) ? RULE_NONE : RULE_ORDER;
 }
 
 void trial_evidence(const Trial *trial, Rule rule, int64_t at, Evidence *evidence) {
+    *evidence = (Evidence){.wrong = at};
+    if (trial->length > HUGE_SIZE)
+        return; /* The reference would take 32 bytes a key. */
     Ranked *items = allocate((size_t)trial->length * 2, sizeof *items);
     const Ranked *expected = run_reference(trial, items);
     expected += trial->op == OP_KTHVALUE ? trial->k - 1 : 0;

@@ -46,6 +46,9 @@ static inline int64_t op_kept(int op, int64_t k, int64_t length) {
     return op_is_topk(op) ? k : op == OP_KTHVALUE ? 1 : length;
 }
 
+/* Past this many elements, nothing about a case may take much more than a pass over them. */
+enum { HUGE_SIZE = 1 << 23 };
+
 /* The limit on a dim, a stride, an offset, and the elements in a view or under it. */
 #define MAX_EXTENT (INT64_C(1) << 40)
 

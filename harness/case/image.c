@@ -1,5 +1,6 @@
 #include "harness/case/image.h"
 
+#include "harness/base/parallel.h"
 #include "harness/case/keys.h"
 #include "harness/case/layout.h"
 #include "harness/case/lines.h"
@@ -41,6 +42,12 @@ Plan plan_of(const Case *c) {
     return plan;
 }
 
+bool plan_fits(const Plan *plan, int64_t room) {
+    const Span *values = &plan->spans[ARRAY_VALUES];
+    return plan->size <= room &&
+           (values->element_size != 4 || values->size / 4 <= INT64_C(1) << 32);
+}
+
 /* Each array has its own poison, so that a copy from one canary to another shows. */
 static void poison(const Plan *plan, uint8_t *image) {
     int64_t done = 0;
@@ -51,7 +58,7 @@ static void poison(const Plan *plan, uint8_t *image) {
         int64_t end = span->at + span->size;
         int64_t resume = array < ARRAY_SORTED ? end : span->at;
         memset(image + done, POISON + array * 2, (size_t)(span->at - done));
-        memset(image + resume, POISON + array * 2, (size_t)(end + CANARY_SIZE - resume));
+        parallel_fill(image + resume, POISON + array * 2, end + CANARY_SIZE - resume);
         done = end + CANARY_SIZE;
     }
 }

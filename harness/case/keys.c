@@ -1,5 +1,7 @@
 #include "harness/case/keys.h"
 
+#include "harness/base/parallel.h"
+
 uint64_t key_from_number(const Dtype *type, int64_t number) {
     if (type->family != FAMILY_FLOAT)
         return (uint64_t)number & (type->family == FAMILY_BOOL ? 1 : type->mask);
@@ -82,6 +84,15 @@ static uint64_t level_at(const Brush *brush, uint64_t i) {
     }
 }
 
+/* How many elements from `i` on are sure to share its level. */
+static int64_t level_lasts(const Brush *brush, uint64_t i) {
+    switch (brush->recipe->pattern) {
+    case PATTERN_ASCENDING: return (int64_t)(brush->run - i % brush->run);
+    case PATTERN_DESCENDING: return (int64_t)((brush->count - 1 - i) % brush->run + 1);
+    default: return 1;
+    }
+}
+
 static uint64_t key_of_level(const Brush *brush, uint64_t level) {
     const Dtype *type = brush->type;
     int64_t centred = (int64_t)level - (int64_t)(brush->levels / 2);
@@ -106,7 +117,32 @@ static inline uint64_t final_key(const Brush *brush, uint64_t level) {
 
 enum { FEW_LEVELS = 1024 };
 
-static void paint(const Case *c, uint8_t *restrict storage, int64_t count) {
+typedef struct Canvas {
+    const Brush *brush;
+    const uint64_t *keys; /* of each level, or NULL */
+    uint8_t *storage;
+} Canvas;
+
+static int64_t paint_stretch(void *job, int64_t begin, int64_t end) {
+    const Canvas *canvas = job;
+    /* Copies, which no store to the storage can change, so that their tests leave the loop. */
+    const Dtype type = *canvas->brush->type;
+    const Recipe recipe = *canvas->brush->recipe;
+    Brush brush = *canvas->brush;
+    brush.type = &type;
+    brush.recipe = &recipe;
+    const uint64_t *keys = canvas->keys;
+    uint8_t *restrict storage = canvas->storage;
+    for (int64_t i = begin; i < end;) {
+        uint64_t level = level_at(&brush, (uint64_t)i);
+        uint64_t key = keys ? keys[level] : final_key(&brush, level);
+        for (int64_t stop = min_of(i + level_lasts(&brush, (uint64_t)i), end); i < stop; i++)
+            key_store(storage, type.size, i, key);
+    }
+    return NOTHING_FOUND;
+}
+
+static void paint(const Case *c, uint8_t *storage, int64_t count) {
     const Recipe *recipe = &c->recipe;
     uint64_t levels = (uint64_t)(recipe->distinct ? recipe->distinct : count);
     const Brush brush = {case_type(c),
@@ -121,10 +157,7 @@ static void paint(const Case *c, uint8_t *restrict storage, int64_t count) {
     bool few = levels <= FEW_LEVELS && levels < (uint64_t)count;
     for (uint64_t level = 0; few && level < levels; level++)
         keys[level] = final_key(&brush, level);
-    for (int64_t i = 0; i < count; i++) {
-        uint64_t level = level_at(&brush, (uint64_t)i);
-        key_store(storage, brush.type->size, i, few ? keys[level] : final_key(&brush, level));
-    }
+    parallel_least(paint_stretch, &(Canvas){&brush, few ? keys : NULL, storage}, count);
     for (int i = 0; i < recipe->override_count; i++) {
         const Override *override = &recipe->overrides[i];
         key_store(storage, brush.type->size, (override->at % count + count) % count, override->key);

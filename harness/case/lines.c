@@ -66,3 +66,21 @@ bool lines_next(LineWalk *walk) {
         next_row(walk);
     return true;
 }
+
+LineWalk lines_from(const Case *c, int64_t number) {
+    LineWalk walk = lines_of(c);
+    while (c->segments.present && walk.line.number < number - 1)
+        lines_next(&walk);
+    if (c->segments.present || number == 0)
+        return walk;
+    int64_t rest = walk.line.number = number - 1;
+    for (int d = c->rank - 1; d >= 0; d--) {
+        if (d == walk.axis)
+            continue;
+        walk.position[d] = rest % c->shape[d];
+        rest /= c->shape[d];
+        walk.line.key_at += walk.position[d] * c->strides[d];
+        walk.line.out_at += walk.position[d] * case_result_strides(c)[d];
+    }
+    return walk;
+}

@@ -27,4 +27,7 @@ typedef struct LineWalk {
 LineWalk lines_of(const Case *c);
 bool lines_next(LineWalk *walk);
 
+/* The same, but the first lines_next gives the line with this number. */
+LineWalk lines_from(const Case *c, int64_t number);
+
 #endif

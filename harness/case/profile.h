@@ -49,8 +49,12 @@ typedef struct Profile {
     Contract contract;
 } Profile;
 
+static inline uint32_t profile_stresses(const Profile *profile) {
+    return BIT(STRESS_NONE) | (profile->python ? 0 : profile->stresses);
+}
+
 static inline bool profile_bears(const Profile *profile, int stress) {
-    return stress == STRESS_NONE || (!profile->python && profile->stresses & BIT(stress));
+    return profile_stresses(profile) & BIT(stress);
 }
 
 /* Fills in the defaults, and refuses a declaration that makes no sense. */

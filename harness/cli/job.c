@@ -96,6 +96,8 @@ Triage job_begin_turn(Job *job, const Entry *entry, double deadline) {
     job->entry = entry;
     Prober *prober =
         prober_create(&entry->file, &entry->profile, job->options->gpu, job->options->timeout);
+    prober->memory =
+        job->options->memory || !job->options->huge ? job->options->memory : usual_memory();
     return (Triage){
         prober, &job->ledger, {job, save, announce}, job->started, .deadline = deadline};
 }

@@ -37,6 +37,8 @@ enum {
     OPTION_NO_FEEDBACK,
     OPTION_SIZES,
     OPTION_STRESS,
+    OPTION_HUGE,
+    OPTION_MEMORY,
     OPTION_MARK_FIXED,
     OPTION_AS,
     OPTION_JSON,
@@ -91,6 +93,9 @@ static const struct {
     [OPTION_NO_FEEDBACK] = {FOR_RUN, "no-feedback", NULL, "draw every case afresh, for benchmarks"},
     [OPTION_SIZES] = {FOR_RUN, "sizes", "SIZE:WEIGHT,...", "a fixed mix of sizes, for benchmarks"},
     [OPTION_STRESS] = {FOR_FUZZERS, "stress", "NAME,...", "draw only these stresses, or none"},
+    [OPTION_HUGE] = {FOR_RUN, "huge", NULL, "run cases of around 2^24, 2^31 and 2^32 elements"},
+    [OPTION_MEMORY] = {FOR_RUN | FOR_REPLAY | FOR_SHRINK, "memory", "SIZE",
+                       "host memory for one huge case, as 512M or 20G (default: half)"},
     [OPTION_MARK_FIXED] = {FOR_REPLAY, "mark-fixed", NULL,
                            "mark the findings that no longer reproduce as fixed"},
     [OPTION_AS] = {FOR_SHOW | FOR_SHRINK, "as", "FORM", "json (default), input or repro"},
@@ -142,6 +147,17 @@ static bool parse_time(const char *text, double *seconds, Error *error) {
            fail(error, "\"%s\" is not a time such as 90, 90s, 10m or 2h", text);
 }
 
+static bool parse_memory(const char *text, int64_t *bytes, Error *error) {
+    char *unit;
+    double size = strtod(text, &unit);
+    size *= !strcasecmp(unit, "M") ? 0x1p20 : !strcasecmp(unit, "G") ? 0x1p30 : 0;
+    if (!(size >= 0x1p26))
+        return fail(error, "\"%s\" is not a size such as 512M or 20G, of at least 64M", text);
+    double all = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    *bytes = size <= all ? (int64_t)size : 0;
+    return *bytes || fail(error, "%s is more than this machine's %.1fG", text, all / 0x1p30);
+}
+
 static bool parse_path(const char *text, const char **path, Error *error) {
     *path = text;
     return text[0] || fail(error, "the path is empty");
@@ -175,6 +191,8 @@ static bool apply(int option, const char *text, Options *options, Error *error) 
     case OPTION_NO_FEEDBACK: options->feedback = false; break;
     case OPTION_SIZES: return mix_parse(text, &options->mix, error);
     case OPTION_STRESS: return stresses_parse(text, &options->stresses, error);
+    case OPTION_HUGE: options->huge = true; break;
+    case OPTION_MEMORY: return parse_memory(text, &options->memory, error);
     case OPTION_MARK_FIXED: options->mark_fixed = true; break;
     case OPTION_AS:
         options->form = text;

@@ -31,6 +31,8 @@ typedef struct Options {
     const char *python;
     Mix mix;
     uint32_t stresses;
+    int64_t memory; /* 0 if not given */
+    bool huge;
     bool feedback;
     bool dry_run;
     bool first;

@@ -1,6 +1,7 @@
 #include "harness/cli/job.h"
 #include "harness/cli/seeds.h"
 #include "harness/finding/schedule.h"
+#include "harness/finding/sweep.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -33,6 +34,11 @@ static void watch_turn(void *owner, const Tally *turn) {
     progress_show(&run->job.progress, turn);
     if (run->share && schedule_is_settled(turn, run->share))
         run->orders.deadline = 0;
+}
+
+static void watch_sweep(void *owner, int power, const Case *c, Kind kind, double seconds) {
+    Run *run = owner;
+    progress_huge(&run->job.progress, power, c, kind, seconds);
 }
 
 static bool gather_seeds(Run *run, Curator *curator, const char *corpus) {
@@ -82,7 +88,10 @@ static void fuzz(Run *run, Curator *curator, double turn_end) {
     Tally turn = {0};
     progress_begin(&job->progress, stint->entry->file.name, run->end);
     job->progress.findings = stint->findings;
-    campaign_run(&run->orders, triage, &turn);
+    if (options->huge)
+        sweep_run(&run->orders, triage, &turn, watch_sweep);
+    else
+        campaign_run(&run->orders, triage, &turn);
     prober_rest(triage->prober);
     if (!triage->broken || turn.checked)
         progress_end(&job->progress, &turn);
@@ -131,7 +140,8 @@ static void check_that_it_ran(Stint *stint) {
 /* With --runs or --first, a target has one turn, and what it leaves goes to those after it. */
 static int first_turns(Run *run) {
     const Options *options = run->job.options;
-    bool single = run->count == 1 || options->runs || options->first || !options->feedback;
+    bool single =
+        run->count == 1 || options->runs || options->first || options->huge || !options->feedback;
     double equal = (run->end - now()) / (double)run->count;
     for (size_t i = 0; i < run->count && !stop_requested(); i++) {
         Stint *stint = &run->stints[i];

@@ -38,6 +38,9 @@ void draw_override(Draw *draw, Case *c);
 /* One of the `wanted` stresses, or with 0 mostly none. It comes last, and leaves the case valid. */
 void draw_stress(const Draw *draw, Case *c, uint32_t wanted);
 
+/* A valid case of about `size` elements, with an image within `room`. It often gives up. */
+bool draw_huge(Draw *draw, Case *c, int64_t size, int64_t room);
+
 /* Changes one thing, or takes one from `other`, which may be NULL. */
 void case_mutate(Draw *draw, Case *c, const Case *other);
 

@@ -1,5 +1,6 @@
 #include "harness/executor/caller.h"
 
+#include "harness/base/parallel.h"
 #include "harness/base/process.h"
 #include "reference/check.h"
 
@@ -11,7 +12,7 @@ void caller_close(Caller *caller) {
     *caller = (Caller){0};
 }
 
-static void give_back_large_image(Caller *caller) {
+void caller_rest(Caller *caller) {
     if (caller->before_size <= LARGE_IMAGE)
         return;
     madvise(caller->berth.arena, (size_t)caller->before_size, MADV_REMOVE);
@@ -40,11 +41,12 @@ static uint8_t *twin_image(const Caller *caller) {
 
 bool caller_prepare(Caller *caller, const Case *c, const Profile *profile) {
     Request *request = &caller->request;
-    give_back_large_image(caller);
+    caller_rest(caller);
     uint32_t features = case_features(c);
     request->plan = plan_of(c);
     int64_t size = request->plan.size;
-    if (!profile_accepts(profile, c, features) || size > caller->berth.arena_size)
+    if (!profile_accepts(profile, c, features) ||
+        !plan_fits(&request->plan, caller->berth.arena_size))
         return false;
     if (!caller->before || size > caller->before_size) {
         free(caller->before);
@@ -54,7 +56,7 @@ bool caller_prepare(Caller *caller, const Case *c, const Profile *profile) {
     features |= image_fill(c, &request->plan, caller->before);
     if (features & ~profile->accepts)
         return false;
-    memcpy(berth_image(&caller->berth, &request->plan), caller->before, (size_t)size);
+    parallel_copy(berth_image(&caller->berth, &request->plan), caller->before, size);
     request_describe(request, c, features);
     request->stress = (uint32_t)c->stress;
     request->twin = wants_twin(c, profile, request);

@@ -16,6 +16,9 @@ typedef struct Caller {
 
 void caller_close(Caller *caller);
 
+/* Gives back the memory of a large image. */
+void caller_rest(Caller *caller);
+
 /* What the executor is told of a case, less its ticket and seal. */
 void request_describe(Request *request, const Case *c, uint32_t features);
 

@@ -79,6 +79,7 @@ typedef struct Fault {
 typedef struct Setup {
     int lanes;          /* 0 only to ask what it declares */
     int64_t arena_size; /* the largest image */
+    int64_t memory;     /* for both copies of the image and for scratch on the host; 0 for any */
     int gpu;            /* -1 to leave the device closed */
     int cores[MAX_LANES];
     bool pinned;     /* each lane runs on its entry of `cores` */

@@ -41,7 +41,9 @@ static void fill_board(Board *board, const Orders *orders, const Prober *prober)
 }
 
 bool crew_start(Crew *crew, const Orders *orders, const Prober *prober, Error *error) {
-    *crew = (Crew){.orders = orders};
+    *crew = (Crew){.orders = orders, .board_fd = -1};
+    if (orders->stresses && !(orders->stresses & profile_stresses(&prober->profile)))
+        return fail(error, "it allows none of the stresses that --stress names");
     crew->board = board_create(&crew->board_fd, error);
     if (!crew->board)
         return false;

@@ -123,6 +123,8 @@ static void explain_keys(Inquiry *inquiry, Trigger *trigger) {
 }
 
 bool explain(Inquiry *inquiry, Trigger *trigger, Signatures *signatures) {
+    if (case_is_huge(&inquiry->c))
+        return explain_huge(inquiry, trigger);
     *trigger = (Trigger){0};
     explain_measures(inquiry, trigger);
     bool strict = inquiry->strict, by_span = trigger->ranges[MEASURE_SPAN].least;

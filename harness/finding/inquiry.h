@@ -51,6 +51,11 @@ bool explain(Inquiry *inquiry, Trigger *trigger, Signatures *signatures);
 /* Its part for the sizes. */
 void explain_measures(Inquiry *inquiry, Trigger *trigger);
 
+/* What takes the place of both for a huge case, unless the first finds a small one. */
+bool case_is_huge(const Case *c);
+void shrink_huge(Inquiry *inquiry);
+bool explain_huge(Inquiry *inquiry, Trigger *trigger);
+
 /* Gives a case one value of a facet other than the keys, and changes little else. */
 bool vary(Variant *variant, Facet facet, int value);
 

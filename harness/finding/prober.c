@@ -42,11 +42,19 @@ void prober_destroy(Prober *prober) {
     free(prober);
 }
 
+int64_t usual_memory(void) {
+    return (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
+}
+
+/* The image is held twice, and the checker may take a bit for each index or value. */
+int64_t prober_room(const Prober *prober) {
+    return prober->memory ? prober->memory / 129 * 64 : usual_memory() / 2;
+}
+
 static Setup setup_of(const Prober *prober, int lanes) {
-    /* The image is held twice, and the target needs room too. */
-    int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     return (Setup){.lanes = lanes,
-                   .arena_size = memory / 4,
+                   .arena_size = prober_room(prober),
+                   .memory = prober->memory,
                    .gpu = prober->gpu,
                    .launches = true,
                    .survive = lanes == 1};
@@ -85,6 +93,7 @@ void prober_refresh(Prober *prober) {
         return;
     bench->used = false;
     process_kill(&bench->executor.process);
+    caller_rest(&bench->callers[0]);
     if (prober->profile.device != SORTFUZZ_CUDA)
         return;
     prober->bench_count =
@@ -157,6 +166,7 @@ void prober_run(Prober *prober, const Case *c, Probe *probe) {
 }
 
 void prober_locate(Prober *prober, const Case *c, Verdict *verdict) {
+    caller_rest(&prober->benches[prober->current].callers[0]);
     Bench *bench = allocate(1, sizeof *bench);
     Setup setup = setup_of(prober, 1);
     setup.blocking = true;

@@ -32,6 +32,7 @@ typedef struct Prober {
     char device[sizeof((Hall *)0)->device];
     int gpu;
     double timeout;  /* for a small case */
+    int64_t memory;  /* as in a Setup */
     double deadline; /* past which it waits for no case */
     /* A CUDA context is slow to make, so once one is lost, spares start in the background. */
     Bench benches[MAX_BENCHES];
@@ -48,6 +49,10 @@ double patience_with(const Profile *profile);
 /* Starts nothing until it is needed. */
 Prober *prober_create(const TargetFile *file, const Profile *profile, int gpu, double timeout);
 void prober_destroy(Prober *prober);
+
+/* Half of the machine's, and the size of the largest image that a prober takes. */
+int64_t usual_memory(void);
+int64_t prober_room(const Prober *prober);
 
 /* The next case runs on an executor that has run no other. */
 void prober_refresh(Prober *prober);

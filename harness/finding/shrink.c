@@ -145,6 +145,10 @@ static void reveal_with_indices(Inquiry *inquiry) {
 void shrink(Inquiry *inquiry) {
     /* The sizes go first, while the flags still hold the case away from other bugs. */
     enum { MAX_ROUNDS = 12 };
+    if (case_is_huge(&inquiry->c))
+        shrink_huge(inquiry);
+    if (case_is_huge(&inquiry->c))
+        return;
     const Recipe original = inquiry->c.recipe;
     for (int round = 0, progress = true; progress && round < MAX_ROUNDS; round++) {
         progress = try_value(inquiry, FACET_STRESS, STRESS_NONE);

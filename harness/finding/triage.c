@@ -129,8 +129,9 @@ static void investigate(Triage *triage, Bytes input, Finding *finding, Probe *pr
     if (finding_is_flaky(finding))
         inquiry->attempts = (int)min_of(finding->tries * 4 / max_of(finding->repeats, 1), 200);
     Signatures others = {0};
-    finding->explained = inquiry_conduct(inquiry, seconds_left(triage, TRIAGE_SECONDS),
-                                         &finding->triggers[finding->trigger_count++], &others);
+    finding->explained = inquiry_conduct(
+        inquiry, seconds_left(triage, TRIAGE_SECONDS * (case_is_huge(&inquiry->c) ? 10 : 1)),
+        &finding->triggers[finding->trigger_count++], &others);
 
     Probe small = {.verdict = inquiry->verdict};
     count_repeats(triage, inquiry->input, finding, &small);

@@ -59,6 +59,17 @@ void progress_show(Progress *progress, const Tally *tally) {
     fflush(stdout);
 }
 
+void progress_huge(Progress *progress, int power, const Case *c, Kind kind, double seconds) {
+    printf("%s: 2^%d: ", progress->target, power);
+    if (c) {
+        printf("%s in %.1f s: ", kind == KIND_UNSUPPORTED ? "not checked" : kind_name(kind),
+               seconds);
+        describe_case(stdout, c);
+    }
+    puts(c ? "" : "left out: no case that it takes fits --memory and avoids its findings");
+    progress_clear(progress);
+}
+
 void progress_end(Progress *progress, const Tally *tally) {
     char undelivered[64] = "";
     if (tally->undelivered)

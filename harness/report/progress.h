@@ -19,6 +19,8 @@ typedef struct Progress {
 Progress progress_create(void);
 void progress_begin(Progress *progress, const char *target, double deadline);
 void progress_show(Progress *progress, const Tally *tally);
+/* One line for each huge case, as a SweepWatcher is told of it. */
+void progress_huge(Progress *progress, int power, const Case *c, Kind kind, double seconds);
 void progress_end(Progress *progress, const Tally *tally);
 
 /* Makes way for other output. */

@@ -28,6 +28,8 @@ static int32_t sort(sortfuzz_call *call) {
     const int fault = down && call->count >= 5 ? FAULT : NONE;
     char *scratch =
         fault == SCRATCH_OVERRUN ? static_cast<char *>(call->scratch(call, 100000)) : nullptr;
+    if (fault == SCRATCH_OVERRUN && scratch == nullptr)
+        return SORTFUZZ_ERROR;
     rank_keys<<<1, 32, 0, static_cast<cudaStream_t>(call->stream)>>>(
         static_cast<const int *>(call->keys), static_cast<int *>(call->sorted),
         static_cast<int>(call->count), down, fault, scratch);

@@ -52,6 +52,12 @@ static int overlaps_another_call(void) {
     return inside-- > 1;
 }
 
+static int32_t overrun(char *scratch) {
+    if (scratch)
+        scratch[10] = 0;
+    return scratch ? SORTFUZZ_OK : SORTFUZZ_ERROR;
+}
+
 static int32_t misbehave(sortfuzz_call *call) {
     static _Atomic unsigned calls;
     static void *volatile leaked;
@@ -69,7 +75,7 @@ static int32_t misbehave(sortfuzz_call *call) {
     case RACES: *(int32_t *)call->sorted ^= overlaps_another_call(); break;
     case ERRS:
         return sortfuzz_fail(call, SORTFUZZ_ERROR, "<b>`x`</b> */ $(touch pwned)\n# \033[2J\xff\\");
-    case OVERRUNS_SCRATCH: ((char *)call->scratch(call, 10))[10] = 0; break;
+    case OVERRUNS_SCRATCH: return overrun(call->scratch(call, 10));
     case CHANGES_INPUT: ((int32_t *)call->keys)[4] ^= 1; break;
     case COPIES_TOO_MUCH:
         ((int32_t *)call->sorted)[call->count] = ((int32_t *)call->keys)[call->count];
