@@ -1,0 +1,20 @@
+/* A job's look inside the kernels: their lines, --diff and --sanitize. */
+#ifndef SORTFUZZ_KERNELS_H
+#define SORTFUZZ_KERNELS_H
+
+#include "harness/cli/job.h"
+#include "harness/finding/sanitize.h"
+
+/* Reads --diff, and applies --no-marks. Returns as job_open does. */
+int kernels_open(Job *job);
+
+/* Writes the lcov file of a target that has marks, and says which changed lines were not reached. */
+bool kernels_report_lines(Job *job, const TargetFile *file, Error *error);
+
+/* Whether --sanitize applies to the target. It says so where it does not. */
+bool kernels_may_sanitize(const Job *job, const Triage *triage);
+
+/* Closes the sanitizers, and says what each has checked. */
+void kernels_end_sanitizing(Job *job, Sanitizers *sanitizers);
+
+#endif

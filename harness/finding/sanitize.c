@@ -1,0 +1,139 @@
+#include "harness/finding/sanitize.h"
+
+#include "harness/case/input.h"
+#include "harness/finding/tooled.h"
+
+#include <math.h>
+
+enum { MOST_INPUTS = 400 };
+
+Sanitizers sanitizers_open(Triage *plain) {
+    return (Sanitizers){.plain = plain, .hidden = plain->ledger->hidden};
+}
+
+static void pass_on_error(Sanitizers *sanitizers) {
+    for (Tool tool = TOOL_MEMCHECK; tool < TOOL_COUNT; tool++)
+        if (sanitizers->triages[tool].broken && !sanitizers->plain->broken) {
+            sanitizers->plain->broken = true;
+            sanitizers->plain->error = sanitizers->triages[tool].error;
+        }
+}
+
+static Triage *triage_with(Sanitizers *sanitizers, Tool tool) {
+    Triage *plain = sanitizers->plain, *triage = &sanitizers->triages[tool];
+    pass_on_error(sanitizers);
+    plain->ledger->hidden = tool_is_sanitizer(tool) ? ~BIT(tool) : sanitizers->hidden;
+    if (!tool_is_sanitizer(tool))
+        return plain;
+    if (!triage->prober) {
+        *triage = *plain;
+        triage->prober = prober_with_tool(plain->prober, tool);
+        triage->deadline = triage->prober->deadline = INFINITY;
+    }
+    return triage;
+}
+
+Triage *sanitizers_triage(Sanitizers *sanitizers, const Finding *finding) {
+    Triage *plain = sanitizers->plain;
+    bool own = finding && !strcmp(finding->target, plain->prober->file->name);
+    Tool tool = own ? finding_tool(finding) : TOOL_NONE;
+    if (tool == TOOL_MARKS && !plain->prober->file->reached_fd && !plain->broken)
+        plain->broken = !fail(&plain->error, "finding %s needs its marked build", finding->id);
+    return triage_with(sanitizers, tool);
+}
+
+void sanitizers_close(Sanitizers *sanitizers) {
+    triage_with(sanitizers, TOOL_NONE);
+    for (Tool tool = TOOL_MEMCHECK; tool < TOOL_COUNT; tool++)
+        if (sanitizers->triages[tool].prober)
+            prober_destroy(sanitizers->triages[tool].prober);
+}
+
+static Finding *try_with(Sanitizers *sanitizers, Tool tool, Bytes input, Probe *probe) {
+    Triage *triage = triage_with(sanitizers, tool);
+    if (sanitizers->plain->broken || stop_requested())
+        return NULL;
+    triage->failed_at = now();
+    bool failed = triage_try(triage, input, probe);
+    ++*(failed || probe->verdict.kind == KIND_PASS ? &sanitizers->checked[tool]
+                                                   : &sanitizers->passed_over[tool]);
+    return failed ? triage_failure(triage, input, probe) : NULL;
+}
+
+Finding *sanitize_input(Sanitizers *sanitizers, Bytes input, Probe *probe) {
+    Finding *first = NULL;
+    for (Tool tool = TOOL_MEMCHECK; tool < TOOL_COUNT; tool++) {
+        Probe own;
+        Finding *finding = try_with(sanitizers, tool, input, &own);
+        if (finding && !first) {
+            first = finding;
+            *probe = own;
+        }
+    }
+    return first;
+}
+
+typedef struct Choice {
+    Bytes input;
+    int64_t cost;
+} Choice;
+
+static int by_cost(const void *first, const void *second) {
+    const Choice *a = first, *b = second;
+    return (a->cost > b->cost) - (a->cost < b->cost);
+}
+
+/* Only inputs that pass with no tool: any other is a finding already. Returns how many. */
+static size_t choose(Triage *plain, const BytesList *inputs, Choice *choices) {
+    size_t count = 0, kept = 0;
+    for (size_t i = 0; i < inputs->count; i++) {
+        Case c = input_case(inputs->items[i]);
+        if (case_cost(&c) <= MOST_SANITIZED_COST &&
+            profile_accepts(&plain->prober->profile, &c, case_features(&c)))
+            choices[count++] = (Choice){inputs->items[i], case_cost(&c)};
+    }
+    qsort(choices, count, sizeof *choices, by_cost);
+    size_t wanted = (size_t)min_of((int64_t)count, MOST_INPUTS);
+    plain->prober->deadline = INFINITY;
+    for (size_t i = 0; i < wanted && !plain->broken && !stop_requested(); i++) {
+        Choice choice = choices[i * count / wanted];
+        Probe probe;
+        if (!triage_try(plain, choice.input, &probe) && probe.verdict.kind == KIND_PASS)
+            choices[kept++] = choice;
+    }
+    prober_rest(plain->prober);
+    return kept;
+}
+
+/* A known bug in a large case would only flood the log. */
+static bool is_accounted_for(const Triage *triage, Bytes input) {
+    Case c = input_case(input);
+    const Finding *finding;
+    for (size_t at = 0; (finding = ledger_next(triage->ledger, triage->prober->file->name, &at));)
+        if (finding->seen && finding_covers(finding, &c))
+            return true;
+    return false;
+}
+
+void sanitize_corpus(Sanitizers *sanitizers, const BytesList *inputs) {
+    Triage *plain = sanitizers->plain;
+    Choice *choices = allocate(inputs->count, sizeof *choices);
+    size_t count = choose(plain, inputs, choices);
+    for (Tool tool = TOOL_MEMCHECK; tool < TOOL_COUNT && !plain->broken; tool++) {
+        Triage *triage = triage_with(sanitizers, tool);
+        triage_recheck_all(triage);
+        size_t tried = 0;
+        for (size_t i = 0; i < count; i++) {
+            Probe probe;
+            if (is_accounted_for(triage, choices[i].input))
+                sanitizers->passed_over[tool]++;
+            else
+                tried++, try_with(sanitizers, tool, choices[i].input, &probe);
+        }
+        prober_rest(triage->prober);
+        if ((tried || !count) && !sanitizers->checked[tool] && !triage->broken && !stop_requested())
+            triage->broken = !fail(&triage->error, "%s checked nothing", tool_name(tool));
+        pass_on_error(sanitizers);
+    }
+    free(choices);
+}

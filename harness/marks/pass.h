@@ -1,0 +1,10 @@
+/* The pass: marks each basic block of PTX, and checks its divisors. */
+#ifndef SORTFUZZ_PASS_H
+#define SORTFUZZ_PASS_H
+
+#include "harness/marks/table.h"
+
+/* Writes the marked PTX, and adds its marks to the unit, which has one PTX for each architecture. */
+bool pass_run(const char *text, Unit *unit, FILE *out, Error *error);
+
+#endif
