@@ -1,5 +1,6 @@
 #include "harness/cli/kernels.h"
 
+#include "harness/cli/seeds.h"
 #include "harness/executor/marked.h"
 #include "harness/report/kernel_lines.h"
 
@@ -103,8 +104,8 @@ bool kernels_report_lines(Job *job, const TargetFile *file, Error *error) {
 
 bool kernels_may_sanitize(const Job *job, const Triage *triage) {
     const Prober *prober = triage->prober;
-    bool fits = prober->profile.device == SORTFUZZ_CUDA &&
-                path_ends_with(prober->file->path.text, ".so");
+    bool fits =
+        prober->profile.device == SORTFUZZ_CUDA && path_ends_with(prober->file->path.text, ".so");
     if (job->options->sanitize && !fits)
         printf("%s is no compiled CUDA target, so --sanitize passes over it\n", prober->file->name);
     return job->options->sanitize && fits && !triage->broken && !stop_requested();
@@ -124,4 +125,19 @@ void kernels_end_sanitizing(Job *job, Sanitizers *sanitizers) {
         printf("%s: %" PRIu64 " checked under %s", target, checked, tool_name(tool));
         printf(passed_over ? ", %" PRIu64 " passed over\n" : "\n", passed_over);
     }
+}
+
+double kernels_sanitize_corpus(Job *job, Triage *triage) {
+    if (!kernels_may_sanitize(job, triage))
+        return 0;
+    double start = now();
+    const char *target = triage->prober->file->name;
+    BytesList inputs = {0};
+    Sanitizers sanitizers = sanitizers_open(triage);
+    triage->broken = !seeds_add(&inputs, path_of("%s/corpus/%s", job->out.path.text, target).text,
+                                &triage->error);
+    sanitize_corpus(&sanitizers, &inputs);
+    kernels_end_sanitizing(job, &sanitizers);
+    bytes_list_free(&inputs);
+    return now() - start;
 }

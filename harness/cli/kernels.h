@@ -8,11 +8,15 @@
 /* Reads --diff, and applies --no-marks. Returns as job_open does. */
 int kernels_open(Job *job);
 
-/* Writes the lcov file of a target that has marks, and says which changed lines were not reached. */
+/* Writes the lcov file of a target that has marks, and says which changed lines were not reached.
+ */
 bool kernels_report_lines(Job *job, const TargetFile *file, Error *error);
 
 /* Whether --sanitize applies to the target. It says so where it does not. */
 bool kernels_may_sanitize(const Job *job, const Triage *triage);
+
+/* Under --sanitize, runs the target's corpus under the tools. Returns the seconds that it took. */
+double kernels_sanitize_corpus(Job *job, Triage *triage);
 
 /* Closes the sanitizers, and says what each has checked. */
 void kernels_end_sanitizing(Job *job, Sanitizers *sanitizers);

@@ -21,6 +21,10 @@ Path marked_path(const char *library) {
     return path_of("%.*s" MARKED_ENDING, (int)stem, library);
 }
 
+const void *cuda_module_part(const char *folder, const char *name) {
+    return dlsym(dlopen(path_of("%s/cuda.so", folder).text, RTLD_NOW), name);
+}
+
 /* The loader takes a file only once. The descriptor stays open, so that its name stays unique. */
 static bool copy_library(const char *path, MarkTable *table, Path *copy, Error *error) {
     Bytes contents;
@@ -61,7 +65,7 @@ static bool load_marked(Marked *marked, const char *path, Error *error) {
 
 Marked *marked_open(Station *station, const char *library, const char *folder, Error *error) {
     Marked *marked = allocate(1, sizeof *marked);
-    marked->store = dlsym(dlopen(path_of("%s/cuda.so", folder).text, RTLD_NOW), "CUDA_MARK_STORE");
+    marked->store = cuda_module_part(folder, "CUDA_MARK_STORE");
     marked->reached = shared_map(REACHED_FD, 0, MAX_MARKS, error);
     if (!marked->reached || !load_marked(marked, marked_path(library).text, error)) {
         mark_table_free(&marked->table);

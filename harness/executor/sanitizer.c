@@ -15,8 +15,9 @@ bool sanitizer_find(Path *program, Error *error) {
         found = access(program->text, X_OK) == 0 && !path_is_folder(program->text);
     }
     free(folders);
-    return found || fail(error, "compute-sanitizer is not on PATH or in %s/bin; it comes with the "
-                                "CUDA toolkit",
+    return found || fail(error,
+                         "compute-sanitizer is not on PATH or in %s/bin; it comes with the "
+                         "CUDA toolkit",
                          toolkit ? toolkit : "/usr/local/cuda");
 }
 

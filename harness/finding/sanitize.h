@@ -18,7 +18,8 @@ typedef struct Sanitizers {
 Sanitizers sanitizers_open(Triage *plain);
 void sanitizers_close(Sanitizers *sanitizers);
 
-/* The triage that can repeat a finding, or the plain one for NULL. It serves until the next call. */
+/* The triage that can repeat a finding, or the plain one for NULL. It serves until the next call.
+ */
 Triage *sanitizers_triage(Sanitizers *sanitizers, const Finding *finding);
 
 /* Runs an input under every tool. Returns the first finding, whose failure is then in `probe`. */

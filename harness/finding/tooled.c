@@ -42,8 +42,8 @@ void prober_check_divisors(Prober *prober, const Case *c, Probe *probe) {
 
 /* What the log has said of one call. */
 typedef struct Hearing {
-    SanitizerReport fault;   /* the first */
-    SanitizerReport message; /* likewise */
+    SanitizerReport fault;                               /* the first */
+    SanitizerReport message;                             /* likewise */
     char beacon[sizeof((SanitizerReport *)0)->function]; /* the latest */
 } Hearing;
 
@@ -87,13 +87,17 @@ static bool hear_call(const Prober *prober, Bench *bench, Hearing *hearing) {
     return false;
 }
 
-bool prober_collect_report(const Prober *prober, Bench *bench, Verdict *verdict) {
+bool prober_sanitize(const Prober *prober, Bench *bench, const Case *c, Verdict *verdict) {
+    *verdict = (Verdict){.kind = KIND_UNSUPPORTED};
+    if (case_cost(c) > MOST_SANITIZED_COST)
+        return true;
+    bench->callers[0].request.stress = STRESS_NONE; /* the tool has its own arrays, and one call */
+    caller_submit(&bench->callers[0]);
     Hearing hearing = {0};
     bool whole = hear_call(prober, bench, &hearing);
     const Reply *reply = &bench->callers[0].berth.slot->reply;
     bool returned = caller_wait(&bench->callers[0], 0) && !reply->spoiled &&
                     (reply->status == SORTFUZZ_OK || reply->status == SORTFUZZ_ERROR);
-    *verdict = (Verdict){.kind = KIND_UNSUPPORTED};
     if (hearing.fault.detail[0]) {
         verdict->kind = prober->tool == TOOL_SYNCCHECK ? KIND_CUDA_ERROR : KIND_MEMORY_FAULT;
         tool_sign(prober->tool, hearing.fault.function, verdict->where, sizeof verdict->where);

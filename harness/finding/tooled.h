@@ -14,8 +14,8 @@ Prober *prober_with_tool(const Prober *prober, Tool tool);
  * but a division by zero is taken from there. */
 void prober_check_divisors(Prober *prober, const Case *c, Probe *probe);
 
-/* The verdict of compute-sanitizer on the call that lane 0 was sent. A call that went wrong with no
- * report is KIND_UNSUPPORTED. False if the executor is of no more use. */
-bool prober_collect_report(const Prober *prober, Bench *bench, Verdict *verdict);
+/* The verdict of compute-sanitizer on the case, which lane 0 has been prepared with. A call that
+ * went wrong with no report is KIND_UNSUPPORTED. False if the executor is of no more use. */
+bool prober_sanitize(const Prober *prober, Bench *bench, const Case *c, Verdict *verdict);
 
 #endif

@@ -153,10 +153,10 @@ static void mark_function(Pass *pass, const Function *function) {
         if (instruction->leads)
             write_mark(pass->out, block = next_mark++);
         note_lines(pass, instruction->place, block);
-        shadows_follow(
-            pass->out, &shadows, instruction,
-            is_checked_division(instruction) ? note_division(pass, function, instruction->near)
-                                             : 0);
+        shadows_follow(pass->out, &shadows, instruction,
+                       is_checked_division(instruction)
+                           ? note_division(pass, function, instruction->near)
+                           : 0);
         if (instruction_is(instruction, "ret exit"))
             write_closing(pass, first, end);
         if (is_fused_test(instruction))

@@ -20,8 +20,8 @@ typedef struct Reader {
 } Reader;
 
 #define APPEND(array, count)                                                                       \
-    ((array) = (count) & ((count)-1) ? (array)                                                     \
-                                     : reallocate(array, (count)*2 + 1, sizeof *(array)),          \
+    ((array) =                                                                                     \
+         (count) & ((count)-1) ? (array) : reallocate(array, (count)*2 + 1, sizeof *(array)),      \
      &(array)[(count)++])
 
 bool text_starts(Text text, const char *word) {

@@ -15,6 +15,9 @@
 /* The marked build of NAME.so lies beside it, as NAME.marks.so. */
 #define MARKED_ENDING ".marks.so"
 
+/* From the root of the tree. */
+#define MARK_PROGRAM "lib/sortfuzz/mark"
+
 enum { MAX_MARKS = 1 << 22 };
 
 typedef struct Unit {
