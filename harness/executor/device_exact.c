@@ -7,6 +7,10 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
 
 /* Each tool finds fault with its own branch. The parameters are 4 bytes that were never written,
  * and the tool, counted from memcheck. */
@@ -36,9 +40,22 @@ typedef struct ExactLane {
     __typeof__(cuLaunchKernel) *launch;
 } ExactLane;
 
+/* compute-sanitizer puts us in a process group of our own, and we outlive it. So we end when nobody
+ * is left to read our output. */
+static void *end_with_reader(void *unused) {
+    while (poll(&(struct pollfd){.fd = STDERR_FILENO}, 1, -1) < 1) {
+    }
+    raise(SIGKILL);
+    return unused;
+}
+
 static bool exact_open(const Setup *setup, LaunchWatcher *watcher, char *name, size_t size,
                        Error *error) {
     (void)watcher;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, end_with_reader, NULL) != 0)
+        return fail(error, "cannot start a thread");
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0); /* One lane, and a quicker start. */
     return CUDA_DEVICE.open(setup, NULL, name, size, error);
 }
 
