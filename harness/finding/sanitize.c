@@ -43,16 +43,23 @@ Triage *sanitizers_triage(Sanitizers *sanitizers, const Finding *finding) {
 }
 
 void sanitizers_close(Sanitizers *sanitizers) {
-    triage_with(sanitizers, TOOL_NONE);
-    for (Tool tool = TOOL_MEMCHECK; tool < TOOL_COUNT; tool++)
+    Triage *plain = triage_with(sanitizers, TOOL_NONE);
+    for (Tool tool = TOOL_MEMCHECK; tool < TOOL_COUNT; tool++) {
         if (sanitizers->triages[tool].prober)
             prober_destroy(sanitizers->triages[tool].prober);
+        if (sanitizers->tried[tool] && !sanitizers->checked[tool] && !plain->broken &&
+            !stop_requested())
+            plain->broken =
+                !fail(&plain->error, "%s checked nothing; it takes cases of up to %d elements",
+                      tool_name(tool), MOST_SANITIZED_COST);
+    }
 }
 
 static Finding *try_with(Sanitizers *sanitizers, Tool tool, Bytes input, Probe *probe) {
     Triage *triage = triage_with(sanitizers, tool);
     if (sanitizers->plain->broken || stop_requested())
         return NULL;
+    sanitizers->tried[tool] = true;
     triage->failed_at = now();
     bool failed = triage_try(triage, input, probe);
     ++*(failed || probe->verdict.kind == KIND_PASS ? &sanitizers->checked[tool]
@@ -122,17 +129,15 @@ void sanitize_corpus(Sanitizers *sanitizers, const BytesList *inputs) {
     for (Tool tool = TOOL_MEMCHECK; tool < TOOL_COUNT && !plain->broken; tool++) {
         Triage *triage = triage_with(sanitizers, tool);
         triage_recheck_all(triage);
-        size_t tried = 0;
+        sanitizers->tried[tool] = count == 0;
         for (size_t i = 0; i < count; i++) {
             Probe probe;
             if (is_accounted_for(triage, choices[i].input))
                 sanitizers->passed_over[tool]++;
             else
-                tried++, try_with(sanitizers, tool, choices[i].input, &probe);
+                try_with(sanitizers, tool, choices[i].input, &probe);
         }
         prober_rest(triage->prober);
-        if ((tried || !count) && !sanitizers->checked[tool] && !triage->broken && !stop_requested())
-            triage->broken = !fail(&triage->error, "%s checked nothing", tool_name(tool));
         pass_on_error(sanitizers);
     }
     free(choices);

@@ -10,6 +10,7 @@ typedef struct Sanitizers {
     Triage *plain;
     uint32_t hidden; /* from its ledger */
     Triage triages[TOOL_COUNT];
+    bool tried[TOOL_COUNT];
     uint64_t checked[TOOL_COUNT];
     uint64_t passed_over[TOOL_COUNT];
 } Sanitizers;
