@@ -35,7 +35,7 @@ set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "")
 # One runtime for target and executor, so that the executor sees a launch error left unread.
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
 enable_language(CUDA)
-set(CMAKE_CUDA_FLAGS_RELEASE "-O2 -Xcompiler=-g1 -Xfatbin=-compress-all")
+set(CMAKE_CUDA_FLAGS_RELEASE "-O2 -lineinfo -Xcompiler=-g1 -Xfatbin=-compress-all")
 
 # The tree carries the runtime and CUPTI, so that it needs only a driver where it runs.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${SORTFUZZ_LIB})

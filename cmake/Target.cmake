@@ -1,13 +1,15 @@
 # sortfuzz_add_target(NAME SOURCES file... [LIBRARIES lib...] [DEFINITIONS def...] [INCLUDES dir...]
-#                     [SANITIZE] [PLAIN] [FOLDER dir])
+#                     [SANITIZE] [PLAIN] [MARKS] [FOLDER dir])
 #
 # Builds NAME.so with host-edge coverage. SANITIZE adds ASan and UBSan, and PLAIN also links it
 # into a plain libFuzzer and a plain AFL++ binary. FOLDER is a path from the root of the tree; a
-# bare `sortfuzz run` takes only the targets in the default one.
+# bare `sortfuzz run` takes only the targets in the default one. MARKS also builds a CUDA target
+# with marks in its kernels.
+include(${CMAKE_CURRENT_LIST_DIR}/Marks.cmake)
 set(SORTFUZZ_TARGETS ${SORTFUZZ_LIB}/targets)
 
 function(sortfuzz_add_target name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SANITIZE;PLAIN" "FOLDER"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SANITIZE;PLAIN;MARKS" "FOLDER"
                         "SOURCES;LIBRARIES;DEFINITIONS;INCLUDES")
   if(NOT arg_FOLDER)
     set(arg_FOLDER ${SORTFUZZ_TARGETS})
@@ -43,6 +45,11 @@ function(sortfuzz_add_target name)
   add_library(${name} MODULE)
   target_link_libraries(${name} PRIVATE ${name}.objects)
   sortfuzz_place(${name} ${arg_FOLDER})
+  if(arg_MARKS AND device STREQUAL cuda)
+    sortfuzz_add_marked(${name} ${name}.objects ${PROJECT_BINARY_DIR}/${SORTFUZZ_LIB}/mark)
+    add_dependencies(${name}.marks mark)
+    sortfuzz_place(${name}.marks ${arg_FOLDER})
+  endif()
   if(arg_PLAIN)
     sortfuzz_add_plain(${name} ${device})
   endif()

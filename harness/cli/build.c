@@ -2,6 +2,7 @@
 
 #include "harness/cli/cache.h"
 #include "harness/cli/compiler.h"
+#include "harness/cli/marking.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -54,6 +55,7 @@ static bool find_key(Work *work, Key *key) {
     key_add_bytes(key, work->version.data, work->version.size);
     key_add_command(key, &command);
     key_add_command(key, &work->build->units);
+    marking_add_to_key(work->build, key);
     static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",
                                             "LIBRARY_PATH"};
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
@@ -123,9 +125,13 @@ static bool compile_into(Work *work, const Shelf *shelf, Key key, const char *li
     work->draft = path_of("%s/draft-%d", shelf->path.text, getpid());
     Path draft = path_of("%s/%s", work->draft.text, path_last_part(library));
     Key after;
+    if (!folder_make(work->draft.text, &work->error))
+        return false;
+    Marking *marking = marking_begin(work->build, &work->command, draft.text);
+    bool compiled = compile(work, draft.text);
+    marking_end(marking, compiled ? library : NULL);
     bool made =
-        folder_make(work->draft.text, &work->error) && compile(work, draft.text) &&
-        find_key(work, &after) &&
+        compiled && find_key(work, &after) &&
         (XXH128_isEqual(key, after) ||
          fail(&work->error, "%s changed while it was being compiled", work->build->title)) &&
         (rename(draft.text, library) == 0 ||

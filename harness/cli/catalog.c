@@ -2,6 +2,7 @@
 
 #include "harness/cli/cccl.h"
 #include "harness/cli/compiler.h"
+#include "harness/marks/table.h"
 
 #include <fnmatch.h>
 
@@ -28,6 +29,8 @@ static void release(Entry *entry) {
 /* In the place of a target that was not built is a file that says why. */
 static bool add_installed(Catalog *catalog, const char *path, bool real, Error *error) {
     bool absent = path_ends_with(path, ".absent");
+    if (path_ends_with(path, MARKED_ENDING))
+        return true;
     if (!absent && !path_ends_with(path, ".so") && !path_ends_with(path, ".framework"))
         return true;
     Entry *entry = add_entry(catalog);

@@ -1,5 +1,7 @@
 #include "harness/cli/job.h"
 
+#include "harness/cli/kernels.h"
+
 int job_open(Job *job, const Options *options, const Words *targets) {
     *job = (Job){.options = options, .started = now(), .progress = progress_create()};
     if (!catalog_open(&job->catalog, options, &job->error))
@@ -14,6 +16,9 @@ int job_open(Job *job, const Options *options, const Words *targets) {
             job->error = entry->reason;
             return EXIT_USAGE;
         }
+    int status = kernels_open(job);
+    if (status != EXIT_CLEAN)
+        return status;
     const char *known = options_known(options);
     return !known || ledger_load(&job->ledger, known, true, &job->error) ? EXIT_CLEAN : EXIT_USAGE;
 }
@@ -53,6 +58,7 @@ int job_close(Job *job, int status) {
     json_object_put(job->summary);
     out_close(&job->out);
     ledger_free(&job->ledger);
+    diff_free(&job->diff);
     catalog_close(&job->catalog);
     return status;
 }
@@ -94,6 +100,7 @@ static void announce(void *owner, const Finding *finding, const Profile *profile
 
 Triage job_begin_turn(Job *job, const Entry *entry, double deadline) {
     job->entry = entry;
+    job->ledger.hidden = ALL_SANITIZERS;
     Prober *prober =
         prober_create(&entry->file, &entry->profile, job->options->gpu, job->options->timeout);
     prober->memory =
@@ -104,6 +111,9 @@ Triage job_begin_turn(Job *job, const Entry *entry, double deadline) {
 
 void job_add_target(Job *job, Triage *triage, const Tally *tally) {
     const Entry *entry = job->entry;
+    if (!triage->broken)
+        triage->broken = !kernels_report_lines(job, &entry->file, &triage->error);
+    job->ledger.hidden = 0;
     summary_add_target(job->summary, triage, tally, &job->out);
     job->checked += tally->checked;
     const Finding *finding;
@@ -112,6 +122,7 @@ void job_add_target(Job *job, Triage *triage, const Tally *tally) {
             finding->seen && finding_status(finding, entry->profile.library) != STATUS_KNOWN &&
             (job->options->strict ||
              (finding->repeats > 0 && finding_signature(finding)->kind != KIND_DIVERGENCE));
+    job->ledger.hidden = ALL_SANITIZERS;
     if (triage->broken) {
         error_prefix(&triage->error, path_of("%s cannot run", entry->file.name).text);
         job->broken = complain(true, &triage->error);

@@ -3,6 +3,7 @@
 #define SORTFUZZ_JOB_H
 
 #include "harness/cli/catalog.h"
+#include "harness/report/diff.h"
 #include "harness/report/progress.h"
 #include "harness/report/summary.h"
 
@@ -11,6 +12,7 @@ typedef struct Job {
     double started;
     Catalog catalog;
     Ledger ledger;
+    Diff diff;
     OutFolder out;
     json_object *summary;
     Progress progress;

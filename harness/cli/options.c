@@ -39,6 +39,9 @@ enum {
     OPTION_STRESS,
     OPTION_HUGE,
     OPTION_MEMORY,
+    OPTION_SANITIZE,
+    OPTION_DIFF,
+    OPTION_NO_MARKS,
     OPTION_MARK_FIXED,
     OPTION_AS,
     OPTION_JSON,
@@ -96,6 +99,11 @@ static const struct {
     [OPTION_HUGE] = {FOR_RUN, "huge", NULL, "run cases of around 2^24, 2^31 and 2^32 elements"},
     [OPTION_MEMORY] = {FOR_RUN | FOR_REPLAY | FOR_SHRINK, "memory", "SIZE",
                        "host memory for one huge case, as 512M or 20G (default: half)"},
+    [OPTION_SANITIZE] = {FOR_RUN | FOR_REPLAY, "sanitize", NULL,
+                         "also run the cases under compute-sanitizer's four tools"},
+    [OPTION_DIFF] = {FOR_RUN | FOR_REPLAY, "diff", "FILE",
+                     "list the kernel lines of this diff that no case reached (- is stdin)"},
+    [OPTION_NO_MARKS] = {FOR_RUN, "no-marks", NULL, "leave a target's marked build aside"},
     [OPTION_MARK_FIXED] = {FOR_REPLAY, "mark-fixed", NULL,
                            "mark the findings that no longer reproduce as fixed"},
     [OPTION_AS] = {FOR_SHOW | FOR_SHRINK, "as", "FORM", "json (default), input or repro"},
@@ -193,6 +201,9 @@ static bool apply(int option, const char *text, Options *options, Error *error) 
     case OPTION_STRESS: return stresses_parse(text, &options->stresses, error);
     case OPTION_HUGE: options->huge = true; break;
     case OPTION_MEMORY: return parse_memory(text, &options->memory, error);
+    case OPTION_SANITIZE: options->sanitize = true; break;
+    case OPTION_DIFF: return parse_path(text, &options->diff, error);
+    case OPTION_NO_MARKS: options->no_marks = true; break;
     case OPTION_MARK_FIXED: options->mark_fixed = true; break;
     case OPTION_AS:
         options->form = text;

@@ -39,6 +39,9 @@ typedef struct Options {
     bool strict;
     bool mark_fixed;
     bool json;
+    bool sanitize;
+    bool no_marks;
+    const char *diff; /* NULL if not given */
 } Options;
 
 /* Which commands take an option. */

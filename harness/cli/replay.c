@@ -1,5 +1,5 @@
 #include "harness/case/input.h"
-#include "harness/cli/job.h"
+#include "harness/cli/kernels.h"
 #include "harness/cli/saved.h"
 #include "harness/report/describe.h"
 
@@ -90,13 +90,18 @@ static void replay_on(Replay *replay, const Entry *entry) {
         job, entry, job->options->seconds ? job->started + job->options->seconds : INFINITY);
     Tally tally = {0};
     triage.prober->shows = replay->saved.count == 1;
+    Sanitizers sanitizers = sanitizers_open(&triage);
+    bool sanitizing = kernels_may_sanitize(job, &triage);
     double start = now();
     for (const Saved *saved = replay->saved.items;
          saved < replay->saved.items + replay->saved.count; saved++) {
         if (!is_wanted(replay, saved, entry) || triage.broken || stop_requested())
             continue;
         Probe probe = {0};
-        const Finding *finding = replay_case(replay, &triage, saved, &probe);
+        const Finding *finding =
+            replay_case(replay, sanitizers_triage(&sanitizers, saved->finding), saved, &probe);
+        if (sanitizing && probe.verdict.kind == KIND_PASS)
+            finding = sanitize_input(&sanitizers, saved->input, &probe);
         Kind kind = probe.verdict.kind;
         tally.checked += kind == KIND_PASS || verdict_failed(&probe.verdict);
         bool undelivered = kind == KIND_UNSUPPORTED && probe.verdict.undelivered;
@@ -113,6 +118,7 @@ static void replay_on(Replay *replay, const Entry *entry) {
             cell->returned = words_for(saved, &probe);
         summary_add_result(job->summary, saved->path, entry->file.name, result, finding);
     }
+    kernels_end_sanitizing(job, &sanitizers);
     if (stop_requested() && !triage.broken)
         triage.broken = !fail(&triage.error, "stopped by a signal before the last case");
     tally.seconds = now() - start;

@@ -1,4 +1,4 @@
-#include "harness/cli/job.h"
+#include "harness/cli/kernels.h"
 #include "harness/cli/seeds.h"
 #include "harness/finding/schedule.h"
 #include "harness/finding/sweep.h"
@@ -103,6 +103,8 @@ static void fuzz(Run *run, Curator *curator, double turn_end) {
 
 static void close_stint(Run *run, Stint *stint) {
     run->job.entry = stint->entry;
+    if (stint->open)
+        run->end += kernels_sanitize_corpus(&run->job, &stint->triage);
     if (stint->open)
         job_end_turn(&run->job, &stint->triage, &stint->tally);
     stint->open = false;

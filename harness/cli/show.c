@@ -22,7 +22,8 @@ static int print_repro(Job *job, Prober *prober, Bytes input) {
     }
     /* With no GPU it still writes one, which checks the result. */
     sortfuzz_spelling spelling;
-    bool spelled = prober_spell(prober, &c, &spelling);
+    bool spelled =
+        tool_of(probe.verdict.where) != TOOL_MARKS && prober_spell(prober, &c, &spelling);
     reproducer_write(stdout, &c,
                      &(Dossier){prober->file, &prober->profile, prober->device, &probe,
                                 spelled ? &spelling : NULL},
@@ -67,6 +68,8 @@ static int choose_target(Job *job, const Saved *saved, Prober **prober) {
     }
     *prober =
         prober_create(&chosen->file, &chosen->profile, job->options->gpu, job->options->timeout);
+    if (saved->finding && tool_is_sanitizer(finding_tool(saved->finding)))
+        (*prober)->tool = finding_tool(saved->finding);
     return EXIT_CLEAN;
 }
 

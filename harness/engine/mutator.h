@@ -6,6 +6,7 @@
 #include "harness/engine/board.h"
 #include "harness/engine/budget.h"
 #include "harness/engine/draw.h"
+#include "harness/engine/frontier.h"
 #include "harness/engine/survey.h"
 
 typedef struct Mutator {
@@ -20,6 +21,7 @@ typedef struct Mutator {
     Draw draw;
     Survey survey;
     size_t output_size;
+    Frontier frontier;
     uint8_t output[MAX_ENGINE_INPUT];
 } Mutator;
 

@@ -135,6 +135,8 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
         verdict->undelivered = status == STATUS_NOT_DELIVERED;
     } else if (status == STATUS_SCRATCH_OVERRUN) {
         set_mismatch(verdict, RULE_SCRATCH, "a canary beside a scratch block was written");
+    } else if (status == STATUS_DIVISION) {
+        set_error(verdict, KIND_ARITHMETIC_FAULT, reply);
     } else if (status == STATUS_CANNOT_RUN) {
         set_error(verdict, KIND_BROKEN, reply);
     } else if (status == SORTFUZZ_CUDA_ERROR) {

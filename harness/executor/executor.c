@@ -1,5 +1,7 @@
 #include "harness/executor/executor.h"
 
+#include "harness/executor/marked.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <signal.h>
@@ -18,6 +20,9 @@ bool target_file_at(const char *path, TargetFile *file, Error *error) {
         return false;
     file->sanitized = memmem(contents.data, contents.size, "__asan_init", sizeof "__asan_init");
     bytes_free(&contents);
+    bool marked = path_exists(marked_path(file->path.text).text);
+    if ((file->reached_fd = marked ? shared_create(MAX_MARKS, error) : 0) < 0)
+        return false;
     const char *name = path_last_part(path), *dot = strrchr(name, '.');
     SET_TEXT(file->name, "%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)),
              name);
@@ -37,6 +42,7 @@ bool executor_create(Executor *executor, const TargetFile *file, const Setup *se
 
 void executor_destroy(Executor *executor) {
     process_kill(&executor->process);
+    sanitizer_close(&executor->log);
     if (executor->hall)
         munmap(executor->hall, sizeof(Hall));
     if (executor->fd > 0)
@@ -56,6 +62,11 @@ bool executor_launch(Executor *executor, Error *error) {
                                                           : "lib/sortfuzz/executor");
     const char *const argv[] = {program.text, executor->file->path.text, NULL};
     Launch launch = {.argv = argv, .fds = {executor->fd}, .fd_count = 1, .core = -1};
+    Tool tool = executor->setup.tool;
+    if (tool == TOOL_MARKS)
+        launch.fds[launch.fd_count++] = executor->file->reached_fd;
+    if (tool_is_sanitizer(tool))
+        return sanitizer_start(tool, &executor->process, &launch, &executor->log, error);
     return process_start(&executor->process, &launch, error);
 }
 

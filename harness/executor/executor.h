@@ -3,6 +3,7 @@
 #define SORTFUZZ_EXECUTOR_H
 
 #include "harness/executor/nursery.h"
+#include "harness/executor/sanitizer.h"
 #include "harness/executor/slot.h"
 #include "harness/executor/verdict.h"
 
@@ -17,6 +18,7 @@ typedef struct TargetFile {
     Origin origin;
     char name[128];
     Path path;
+    int reached_fd;   /* what its marked build has reached; 0 if it has none */
     bool sanitized;   /* built with ASan, so it needs the executor that is too */
     Nursery *nursery; /* of a Python target, and otherwise NULL */
 } TargetFile;
@@ -30,6 +32,7 @@ typedef struct Executor {
     int fd;
     Hall *hall;
     Process process;
+    SanitizerLog log;
     Stage stage;
     Profile profile; /* these two are known once it is ready */
     char device[sizeof((Hall *)0)->device];

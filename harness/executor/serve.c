@@ -2,7 +2,8 @@
 #include "harness/base/file.h"
 #include "harness/base/process.h"
 #include "harness/executor/faults.h"
-#include "harness/executor/station.h"
+#include "harness/executor/marked.h"
+#include "harness/executor/sanitizer.h"
 
 #include <libgen.h>
 #include <pthread.h>
@@ -11,6 +12,8 @@
 typedef struct Server {
     Hall *hall;
     Setup setup;
+    const char *folder; /* of this program */
+    const char *path;
     Target target;
     const Device *device;
     pthread_mutex_t turn; /* for a target that is not thread-safe */
@@ -47,6 +50,10 @@ static void *serve_lane(void *argument) {
     Station *station = NULL;
     if (berth_map(&berth, FIRST_SHARED_FD, setup, lane, &error))
         station = station_open(&server->target, server->device, setup, &berth, &error);
+    Marked *marked = NULL;
+    if (station && setup->tool == TOOL_MARKS && lane % 2 == 0)
+        station =
+            (marked = marked_open(station, server->path, server->folder, &error)) ? station : NULL;
     if (!station)
         hall_give_up(server->hall, STAGE_NO_DEVICE, &error);
 
@@ -56,6 +63,8 @@ static void *serve_lane(void *argument) {
     for (;;) {
         await_request(berth.slot, &request);
         sort(server, station, &request, landing);
+        if (marked)
+            marked_collect(marked, station);
         slot_answer(berth.slot, &request);
     }
 }
@@ -63,6 +72,8 @@ static void *serve_lane(void *argument) {
 static void open_target(Server *server, const char *folder, const char *path) {
     Hall *hall = server->hall;
     Error error;
+    server->folder = folder;
+    server->path = path;
     if (!target_load(path, &server->target, &error))
         hall_give_up(hall, STAGE_BAD_TARGET, &error);
     hall->profile = server->target.profile;
@@ -71,6 +82,8 @@ static void open_target(Server *server, const char *folder, const char *path) {
     if (server->setup.gpu < 0)
         return;
     server->device = target_device(&server->target, folder, &error);
+    if (server->device && tool_is_sanitizer(server->setup.tool))
+        server->device = cuda_module_part(folder, "EXACT_DEVICE");
     if (!server->device ||
         !server->device->open(&server->setup, server->setup.launches ? trace_launch : NULL,
                               hall->device, sizeof hall->device, &error))

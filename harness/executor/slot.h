@@ -5,6 +5,7 @@
 
 #include "harness/case/image.h"
 #include "harness/case/profile.h"
+#include "harness/executor/tool.h"
 
 #include <stdatomic.h>
 
@@ -35,6 +36,7 @@ enum {
     STATUS_FAULT = 100,
     STATUS_SCRATCH_OVERRUN,
     STATUS_CANNOT_RUN,
+    STATUS_DIVISION,
     STATUS_NOT_DELIVERED,
     STATUS_SPOILED
 };
@@ -82,6 +84,7 @@ typedef struct Setup {
     int64_t memory;     /* for both copies of the image and for scratch on the host; 0 for any */
     int gpu;            /* -1 to leave the device closed */
     int cores[MAX_LANES];
+    Tool tool;       /* marks are for the even lanes only, so that the rest run the real build */
     bool pinned;     /* each lane runs on its entry of `cores` */
     bool launches;   /* watch kernel launches */
     bool blocking;   /* each launch waits for its kernel, and so names the one that faults */

@@ -22,6 +22,7 @@ static void fill_board(Board *board, const Orders *orders, const Prober *prober)
     board->setup = (Setup){.lanes = orders->lanes,
                            .arena_size = FUZZ_ARENA_SIZE,
                            .gpu = prober->gpu,
+                           .tool = prober->file->reached_fd ? TOOL_MARKS : TOOL_NONE,
                            .pinned = true,
                            .launches = orders->feedback};
     /* An engine and its lane's thread take turns, so on one core neither waits for a wake-up. */

@@ -49,6 +49,7 @@ const char *status_name(Status status) {
 
 static uint32_t wild_symptoms(const Finding *finding) {
     bool wild = finding->group && finding_signature(finding)->kind == KIND_CUDA_ERROR;
+    wild |= finding_tool(finding) == TOOL_MARKS; /* a quotient of zero is any number at all */
     for (int i = 0; i < finding->signatures.count; i++)
         wild |= signature_is_wild(&finding->signatures.items[i]);
     uint32_t symptoms = 0;

@@ -5,6 +5,7 @@
 #include "harness/base/file.h"
 #include "harness/base/json.h"
 #include "harness/case/trigger.h"
+#include "harness/executor/tool.h"
 #include "harness/executor/verdict.h"
 
 enum { FINDING_VERSION = 1, MAX_SIGNATURES = 16, MAX_TRIGGERS = 8 };
@@ -60,6 +61,11 @@ typedef struct Finding {
 
 static inline const Signature *finding_signature(const Finding *finding) {
     return &finding->signatures.items[0];
+}
+
+/* The one without which it does not show. */
+static inline Tool finding_tool(const Finding *finding) {
+    return tool_of(finding_signature(finding)->where);
 }
 
 static inline bool finding_is_flaky(const Finding *finding) {

@@ -1,9 +1,11 @@
 #include "harness/finding/ledger.h"
 
 Finding *ledger_next(const Ledger *ledger, const char *target, size_t *at) {
-    while (*at < ledger->count)
-        if (!strcmp(ledger->findings[(*at)++]->target, target))
-            return ledger->findings[*at - 1];
+    while (*at < ledger->count) {
+        Finding *finding = ledger->findings[(*at)++];
+        if (!strcmp(finding->target, target) && !(ledger->hidden & BIT(finding_tool(finding))))
+            return finding;
+    }
     return NULL;
 }
 

@@ -7,6 +7,7 @@
 typedef struct Ledger {
     Finding **findings;
     size_t count;
+    uint32_t hidden; /* the tools whose findings ledger_next passes over */
 } Ledger;
 
 /* Takes the finding over. If it has one with that target and ID, it returns that one instead. */

@@ -2,6 +2,7 @@
 
 #include "harness/case/input.h"
 #include "harness/case/keys.h"
+#include "harness/finding/tooled.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -29,6 +30,9 @@ static void bench_close(Bench *bench) {
 }
 
 void prober_rest(Prober *prober) {
+    if (prober->marked)
+        prober_destroy(prober->marked);
+    prober->marked = NULL;
     for (int i = 0; i < MAX_BENCHES; i++)
         process_doom(&prober->benches[i].executor.process);
     for (int i = 0; i < MAX_BENCHES; i++)
@@ -56,7 +60,8 @@ static Setup setup_of(const Prober *prober, int lanes) {
                    .arena_size = prober_room(prober),
                    .memory = prober->memory,
                    .gpu = prober->gpu,
-                   .launches = true,
+                   .tool = prober->tool,
+                   .launches = !prober->tool,
                    .survive = lanes == 1};
 }
 
@@ -94,7 +99,7 @@ void prober_refresh(Prober *prober) {
     bench->used = false;
     process_kill(&bench->executor.process);
     caller_rest(&bench->callers[0]);
-    if (prober->profile.device != SORTFUZZ_CUDA)
+    if (prober->profile.device != SORTFUZZ_CUDA || prober->tool)
         return;
     prober->bench_count =
         (int)min_of(prober->bench_count + 2, min_of(core_count() / 3 + 1, MAX_BENCHES));
@@ -148,6 +153,8 @@ static bool run_on(Prober *prober, Bench *bench, Setup setup, const Case *c, Pro
     if (!caller_prepare(&bench->callers[0], c, &prober->profile))
         return true;
     bench->callers[0].shows = prober->shows;
+    if (tool_is_sanitizer(prober->tool))
+        return prober_sanitize(prober, bench, c, &probe->verdict);
     caller_submit(&bench->callers[0]);
     return collect(prober, bench, 0, c, time_allowed(c, prober->timeout), probe);
 }
@@ -161,6 +168,7 @@ void prober_run(Prober *prober, const Case *c, Probe *probe) {
         killed = process_was_killed(&bench->executor.process);
         prober_refresh(prober);
     }
+    prober_check_divisors(prober, c, probe);
     if (prober->sieve.sift)
         prober->sieve.sift(prober->sieve.owner, c, probe);
 }

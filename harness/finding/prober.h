@@ -34,6 +34,8 @@ typedef struct Prober {
     double timeout;  /* for a small case */
     int64_t memory;  /* as in a Setup */
     double deadline; /* past which it waits for no case */
+    Tool tool;
+    struct Prober *marked; /* for the same cases on the marked build, once there are any */
     /* A CUDA context is slow to make, so once one is lost, spares start in the background. */
     Bench benches[MAX_BENCHES];
     int bench_count;

@@ -78,6 +78,7 @@ static Finding *file_finding(Triage *triage, Finding *finding, const Probe *prob
     uint64_t hash = XXH3_64bits_withSeed(finding->target, strlen(finding->target),
                                          input_hash(input) +
                                              symptom_of(probe->verdict.kind, probe->verdict.rule));
+    hash ^= prober->tool ? mix(prober->tool) : 0;
     SET_TEXT(finding->id, "%010" PRIx64, hash >> 24);
     SET_TEXT(finding->detail, "%s", probe->verdict.detail);
     finding->fatal = probe->verdict.fatal;
@@ -88,7 +89,8 @@ static Finding *file_finding(Triage *triage, Finding *finding, const Probe *prob
         sortfuzz_spelling spelling;
         /* The scratch and the form of the result can be watched only through the target. */
         Rule rule = probe->verdict.rule;
-        bool spelled = (rule < RULE_SCRATCH || rule == RULE_AXIS || prober->profile.python) &&
+        bool spelled = finding_tool(finding) != TOOL_MARKS &&
+                       (rule < RULE_SCRATCH || rule == RULE_AXIS || prober->profile.python) &&
                        prober_spell(prober, &c, &spelling);
         save(triage, finding,
              &(Dossier){prober->file, &prober->profile, prober->device, probe,
@@ -190,6 +192,9 @@ Finding *triage_failure(Triage *triage, Bytes input, const Probe *first) {
 
 bool triage_recheck(Triage *triage, Finding *finding, Probe *probe) {
     Bytes input = finding->inputs.items[0];
+    probe->verdict.kind = KIND_UNSUPPORTED;
+    if (finding_tool(finding) == TOOL_MARKS && !triage->prober->file->reached_fd)
+        return false;
     triage->failed_at = now();
     double limit = now() + seconds_left(triage, finding_is_flaky(finding) ? RETRY_SECONDS : 0);
     if (finding->group)

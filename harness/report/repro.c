@@ -27,6 +27,10 @@ static void write_origin(FILE *out, const Origin *origin, bool spelled) {
 }
 
 void repro_command(FILE *out, const Dossier *dossier, const char *library) {
+    if (repro_tool(dossier) == TOOL_MARKS) {
+        repro_command_with_marks(out, dossier, library);
+        return;
+    }
     const Origin *origin = &dossier->file->origin;
     fputs(repro_on_gpu(dossier) || (origin->source && path_ends_with(origin->source, ".cu"))
               ? "nvcc -std=c++17 -arch=native -cudart shared --default-stream per-thread"
@@ -41,7 +45,9 @@ void repro_command(FILE *out, const Dossier *dossier, const char *library) {
     }
     if (origin->flags)
         write_origin(out, origin, dossier->spelling);
-    fputs(" -o repro && ./repro", out);
+    fputs(" -o repro && ", out);
+    repro_run_with_tool(out, repro_tool(dossier));
+    fputs("./repro", out);
 }
 
 static void write_opening(const Repro *repro, const Finding *finding) {
@@ -49,7 +55,9 @@ static void write_opening(const Repro *repro, const Finding *finding) {
     const Dossier *dossier = repro->dossier;
     fprintf(out, "// %s: ", dossier->file->name);
     describe_case(out, repro->c);
-    if (finding && finding->group)
+    if (repro_tool(dossier))
+        repro_explain_tool(out, repro_tool(dossier));
+    else if (finding && finding->group)
         fputs("\n// One of several calls that failed together. Many of it at once may fail too.",
               out);
     else if (finding)
@@ -126,6 +134,8 @@ static void write_interface(const Repro *repro) {
     uint32_t shift = repro->dossier->profile->scratch_alignment;
     if (repro->c->stress == STRESS_MISALIGNED_SCRATCH)
         SET_TEXT(block, "allocate(bytes + %u, 0xc7) + %u", shift, shift);
+    if (tool_is_sanitizer(repro_tool(repro->dossier)))
+        SET_TEXT(block, "exact(NULL, bytes)");
     if (repro->rule != RULE_SCRATCH)
         fprintf(repro->out,
                 "static void *scratch(Call *call, uint64_t bytes) { (void)call; return "
@@ -246,18 +256,25 @@ void repro_write(FILE *out, const Case *c, const Dossier *dossier, const Finding
         plan_rounds(&repro, finding && finding->group ? (int)finding->inputs.count : 1);
     write_opening(&repro, finding);
     write_allocator(&repro);
+    bool exact = tool_is_sanitizer(repro_tool(dossier));
+    if (exact)
+        repro_declare_exact(out);
     if (!dossier->spelling)
         write_interface(&repro);
     repro_declare_invoke(&repro);
     repro_declare_data(&repro);
-    repro_declare_check(&repro);
+    if (!exact)
+        repro_declare_check(&repro);
     fputs("\nstatic void *run(void *unused) {\n", out);
     repro_fill_data(&repro);
+    if (exact)
+        repro_move_to_exact(&repro);
     fputc('\n', out);
     (dossier->spelling ? write_spelled_call : write_generic_call)(&repro);
     if (repro_on_gpu(dossier))
         fputs("    CHECK(cudaGetLastError());\n    CHECK(cudaDeviceSynchronize());\n", out);
-    repro_check(&repro);
+    if (!exact)
+        repro_check(&repro);
     fputs("    return unused;\n}\n", out);
     write_main(&repro);
 }

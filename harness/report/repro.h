@@ -43,4 +43,13 @@ bool repro_has_own_invoke(const Repro *repro);
 bool repro_moves_arrays(const Repro *repro);
 void repro_declare_invoke(const Repro *repro);
 
+/* Where only a tool sees the failure, the program says so. Under compute-sanitizer, its arrays move
+ * to device memory of the exact size, and it leaves the result unchecked. */
+Tool repro_tool(const Dossier *dossier);
+void repro_explain_tool(FILE *out, Tool tool);
+void repro_command_with_marks(FILE *out, const Dossier *dossier, const char *library);
+void repro_run_with_tool(FILE *out, Tool tool);
+void repro_declare_exact(FILE *out);
+void repro_move_to_exact(const Repro *repro);
+
 #endif

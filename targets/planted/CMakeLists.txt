@@ -60,6 +60,12 @@ plant(warp-barrier CUDA_ONLY)
 plant(int-offset)
 sortfuzz_add_target(planted.float-count SOURCES float-count.c FOLDER ${folder})
 
+# Bugs that take a look inside the kernels: marks, the divisor check, or one tool of compute-sanitizer.
+sortfuzz_add_variant(planted.nested-keys sort.c ${folder} nested-keys)
+foreach(name nested-keys zero-share shared-over-read warp-race stale-scratch split-barrier)
+  sortfuzz_add_variant(planted.${name}.cuda sort.cu ${folder} ${name} MARKS)
+endforeach()
+
 # Two bugs in one target, which must come out as two findings.
 sortfuzz_add_variant(planted.two-bugs sort.c ${folder} negate subnormal)
 sortfuzz_add_variant(planted.two-faults sort.c ${folder} empty-axis scalar-modulo)

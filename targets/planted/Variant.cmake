@@ -1,4 +1,4 @@
-# sortfuzz_add_variant(NAME SOURCE FOLDER EDIT...)
+# sortfuzz_add_variant(NAME SOURCE FOLDER EDIT... [MARKS])
 #
 # Builds the target NAME from a copy of targets/tensor with the edits applied, so that the example
 # itself carries no hook for a planted bug. SOURCE is sort.c or sort.cu. apply.cmake describes edits.
@@ -11,6 +11,10 @@ function(sortfuzz_add_variant name source folder)
   file(GLOB files RELATIVE ${tensor} ${tensor}/*.h ${tensor}/*.c ${tensor}/*.cu)
   list(TRANSFORM files PREPEND ${tensor}/ OUTPUT_VARIABLE originals)
   list(TRANSFORM files PREPEND ${copy}/ OUTPUT_VARIABLE copies)
+  if(MARKS IN_LIST ARGN)
+    set(marks MARKS)
+    list(REMOVE_ITEM ARGN MARKS)
+  endif()
   list(TRANSFORM ARGN REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/edits/\\0.edit" OUTPUT_VARIABLE edits)
   add_custom_command(
     OUTPUT ${copies}
@@ -19,5 +23,5 @@ function(sortfuzz_add_variant name source folder)
     DEPENDS ${originals} ${edits} ${script}
     COMMENT "Editing the tensor sort into ${name}"
     VERBATIM)
-  sortfuzz_add_target(${name} SOURCES ${copy}/${source} FOLDER ${folder})
+  sortfuzz_add_target(${name} SOURCES ${copy}/${source} FOLDER ${folder} ${marks})
 endfunction()

@@ -1,2 +1,2 @@
-sortfuzz_add_target(tensor.cuda SOURCES sort.cu)
+sortfuzz_add_target(tensor.cuda SOURCES sort.cu MARKS)
 sortfuzz_add_target(tensor.cpu SOURCES sort.c)
