@@ -125,7 +125,7 @@ static bool breed(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
     int percent = (int)min_of((int64_t)mutator->calls / CALLS_PER_PERCENT, MOST_BRED_PERCENT);
     if (mutator->board->feedback && rng_percent(&draw->rng, percent / 3) &&
         frontier_draw(&mutator->frontier, &mutator->board->journal, draw, c))
-        return;
+        return true;
     if (!mutator->board->feedback || !rng_percent(&draw->rng, percent) ||
         !input_decode(parent.data, parent.size, c, &ignored)) {
         draw_case(draw, c);
