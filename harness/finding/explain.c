@@ -32,11 +32,14 @@ static bool vary_fairly(Variant *variant, Facet facet, int value) {
 }
 
 /* A value that can be had only at sizes outside the trigger would pass whether it mattered or not.
- * An empty case is meant to have other sizes. */
-static bool keeps_sizes(const Trigger *trigger, Facet facet, const Case *c) {
+ * But an empty case is meant to have other sizes, and an oddity that shrinking has left in the case
+ * is taken to matter even so. */
+static bool keeps_sizes(const Inquiry *inquiry, const Trigger *trigger, Facet facet,
+                        const Case *c) {
+    bool plain = facet != FACET_EMPTINESS && facet_of(&inquiry->c, facet) == BIT(0);
     Trigger sizes = {0};
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        if (facet != FACET_EMPTINESS || measure == MEASURE_RANK)
+        if (plain || (measure == MEASURE_RANK && trigger->ranges[measure].below))
             sizes.ranges[measure] = trigger->ranges[measure];
     return trigger_matches(&sizes, c);
 }
@@ -46,7 +49,8 @@ static Answer ask_with_value(Inquiry *inquiry, Trigger *trigger, Facet facet, in
     bool made = vary_fairly(&variant, facet, value);
     if (made && facet == FACET_DTYPE && trigger->values[FACET_KEYS])
         add_counterparts(inquiry, trigger, &variant.c);
-    bool fair = made && !changes_the_keys(facet, value) && keeps_sizes(trigger, facet, &variant.c);
+    bool fair =
+        made && !changes_the_keys(facet, value) && keeps_sizes(inquiry, trigger, facet, &variant.c);
     Answer answer = inquiry_ask_twisted(inquiry, &variant, made);
     return answer == ANSWER_PASSES && !fair ? ANSWER_UNKNOWN : answer;
 }
