@@ -19,10 +19,10 @@ static Difference difference_of(Digest old, Digest new) {
                                         : SAME;
 }
 
-typedef struct Search {
+typedef struct Quarry {
     Duel *duel;
     Difference difference;
-} Search;
+} Quarry;
 
 /* To the shrinker, a case fails for as long as it shows the difference. */
 static const Verdict DIFFERS = {.kind = KIND_MISMATCH, .rule = RULE_ORDER};
@@ -32,20 +32,20 @@ static const Caller *caller_of(const Prober *prober) {
 }
 
 static void sift(void *owner, const Case *c, Probe *probe) {
-    const Search *search = owner;
-    Digest old = digest_of(caller_of(search->duel->probers[OLD]), c, &probe->verdict);
+    const Quarry *quarry = owner;
+    Digest old = digest_of(caller_of(quarry->duel->probers[OLD]), c, &probe->verdict);
     Probe unused;
     if (!digest_passed(old))
         probe->verdict = (Verdict){.kind = KIND_UNSUPPORTED};
-    else if (difference_of(old, duel_run(search->duel, NEW, c, &unused)) == search->difference)
+    else if (difference_of(old, duel_run(quarry->duel, NEW, c, &unused)) == quarry->difference)
         probe->verdict = DIFFERS;
 }
 
 static void shrink_alteration(Duel *duel, Alteration *alteration, Bytes input) {
     Prober *prober = duel->probers[OLD];
-    Search search = {duel, alteration->difference};
+    Quarry quarry = {duel, alteration->difference};
     Sieve sieve = prober->sieve;
-    prober->sieve = (Sieve){sift, &search};
+    prober->sieve = (Sieve){sift, &quarry};
     Inquiry *inquiry = inquiry_open(prober, NULL, input, &DIFFERS);
     inquiry_conduct(inquiry, SHRINK_SECONDS * patience_with(&prober->profile), &alteration->trigger,
                     &(Signatures){0});
