@@ -12,7 +12,7 @@ enum {
 };
 
 /* The least floor of the search's marks that is above a size, or 0. */
-static int64_t floor_above(const Search *search, const Atlas *atlas, int64_t size) {
+static int64_t floor_above(const SizeSearch *search, const Atlas *atlas, int64_t size) {
     int64_t least = 0;
     for (uint32_t number = search->first; number <= search->last; number++) {
         int64_t floor = atlas_floor(atlas, number, search->extent);
@@ -22,7 +22,7 @@ static int64_t floor_above(const Search *search, const Atlas *atlas, int64_t siz
 }
 
 /* Takes in the last answer. Returns the floor to go below next, or 0 when all are settled. */
-static int64_t next_floor(Search *search, const Atlas *atlas) {
+static int64_t next_floor(SizeSearch *search, const Atlas *atlas) {
     int64_t floor = floor_above(search, atlas, search->below + 1);
     if (search->asked && floor > search->asked)
         search->below = search->asked;
@@ -44,7 +44,7 @@ static void start_searches(Survey *survey, const Atlas *atlas, const Case *c, ui
     if (survey->count + EXTENT_COUNT > MAX_SEARCHES)
         drop_settled(survey, atlas);
     for (Extent extent = 0; extent < EXTENT_COUNT && survey->count < MAX_SEARCHES; extent++) {
-        Search search = {*c, extent, first, last, .below = SMALL};
+        SizeSearch search = {*c, extent, first, last, .below = SMALL};
         int64_t size = extent_of(c, extent);
         if (size <= SMALL + 1 || floor_above(&search, atlas, size - 1) != size)
             continue;
@@ -86,7 +86,7 @@ static void resize(Case *c, Extent extent, int64_t size) {
 bool survey_next(Survey *survey, const Atlas *atlas, const Budget *budget, Rng *rng, Case *c) {
     if (survey->count == 0 || survey->stale_looks < LULL_LOOKS || !rng_percent(rng, SEARCH_PERCENT))
         return false;
-    Search *search = &survey->searches[rng_below(rng, survey->count)];
+    SizeSearch *search = &survey->searches[rng_below(rng, survey->count)];
     int64_t floor = next_floor(search, atlas);
     if (!floor) {
         *search = survey->searches[--survey->count];

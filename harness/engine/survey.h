@@ -7,20 +7,20 @@
 
 enum { MAX_SEARCHES = 32 };
 
-typedef struct Search {
+typedef struct SizeSearch {
     Case witness;
     Extent extent;
     uint32_t first; /* the numbers of the marks that it found */
     uint32_t last;
     int64_t below; /* every threshold of those, up to one more than this, is known */
     int64_t asked; /* the size last tried, or 0 */
-} Search;
+} SizeSearch;
 
 typedef struct Survey {
     uint32_t marks;       /* in the atlas at the last look */
     uint64_t stale_looks; /* since it grew */
     int count;
-    Search searches[MAX_SEARCHES];
+    SizeSearch searches[MAX_SEARCHES];
 } Survey;
 
 /* Looks at the atlas after each case, whose input is `last`. That is empty before the first. */
