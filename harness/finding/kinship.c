@@ -10,6 +10,7 @@
 #include "harness/finding/kinship.h"
 
 #include "harness/case/layout.h"
+#include "harness/case/lines.h"
 
 /* What a trigger asks for beyond a plain sort. Each is 0 where it asks for nothing. */
 enum {
@@ -218,6 +219,19 @@ static bool has_spread(const Trigger *known, const Trigger *fresh) {
            !new.of[CAUSE_LINES];
 }
 
+/* A trigger goes by the longest line, but the segment that fails may be a shorter one. */
+static bool covers_a_segment(const Trigger *known, const Case *shrunk) {
+    Trigger length = {.ranges[MEASURE_LENGTH] = known->ranges[MEASURE_LENGTH]}, rest = *known;
+    rest.ranges[MEASURE_LENGTH] = (Range){0};
+    if (!shrunk->segments.present || !width_of(&length.ranges[MEASURE_LENGTH]) ||
+        !trigger_matches(&rest, shrunk))
+        return false;
+    for (LineWalk walk = lines_of(shrunk); lines_next(&walk);)
+        if (trigger_matches(&length, &(Case){.rank = 1, .shape = {walk.line.length}}))
+            return true;
+    return false;
+}
+
 static bool signature_is_kin(const Signature *old, const Signature *new, bool covered) {
     if (old->kind != new->kind)
         return signature_is_wild(old) && signature_is_wild(new);
@@ -252,8 +266,9 @@ bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *sh
         trigger.values[FACET_KEYS] = trigger.values[FACET_OTHER_KEYS] =
             trigger.values[FACET_BIT_RANGE] = trigger.values[FACET_DTYPE] = 0;
     for (int i = 0; i < known->trigger_count; i++)
-        if (triggers_are_kin(&known->triggers[i], &trigger) &&
-            !(known->kept && has_spread(&known->triggers[i], &trigger)))
+        if (covers_a_segment(&known->triggers[i], shrunk) ||
+            (triggers_are_kin(&known->triggers[i], &trigger) &&
+             !(known->kept && has_spread(&known->triggers[i], &trigger))))
             return true;
     return false;
 }

@@ -104,6 +104,18 @@ static void a_threshold_on_one_side_is_another_bug(void **state) {
     assert_each(pairs, COUNT_OF(pairs), false);
 }
 
+static void a_known_length_beside_a_longer_segment_is_kin(void **state) {
+    (void)state;
+    Finding known = finding_with("'length': {'least': 100, 'period': 100}");
+    Finding fresh = finding_with("'segments': ['packed'], 'length': {'least': 201}");
+    /* An even spread gives 200 and 201, and then 201 twice. */
+    for (int count = 401; count <= 402; count++) {
+        Case shrunk =
+            case_from("{'dtype': 'int8', 'shape': [%d], 'segments': {'count': 2}}", count);
+        assert_int_equal(findings_are_kin(&known, &fresh, &shrunk), count == 401);
+    }
+}
+
 static void a_direction_alone_joins_nothing(void **state) {
     (void)state;
     assert_false(are_kin("'descending': ['yes']", "'descending': ['yes'], 'keys': ['inf']", false));
@@ -131,6 +143,7 @@ int main(void) {
         cmocka_unit_test(one_threshold_in_other_forms_is_kin),
         cmocka_unit_test(sizes_that_are_merely_near_are_other_bugs),
         cmocka_unit_test(a_threshold_on_one_side_is_another_bug),
+        cmocka_unit_test(a_known_length_beside_a_longer_segment_is_kin),
         cmocka_unit_test(a_direction_alone_joins_nothing),
         cmocka_unit_test(exceptions_from_two_places_are_two_bugs),
         cmocka_unit_test(a_known_bug_that_loses_its_threshold_is_new),
