@@ -24,8 +24,7 @@ typedef struct Turns {
 static bool has_broken(const Duel *duel) {
     const Ledger *ledger = &duel->ledgers[BROKE];
     for (size_t i = 0; i < ledger->count; i++)
-        if (ledger->findings[i]->repeats && !ledger->findings[i]->kept &&
-            finding_signature(ledger->findings[i])->kind != KIND_DIVERGENCE)
+        if (finding_is_grave(ledger->findings[i]) && !ledger->findings[i]->kept)
             return true;
     return false;
 }

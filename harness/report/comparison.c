@@ -57,6 +57,8 @@ static void print_findings(FILE *out, const Duel *duel, Standing standing, const
                                           : "  ",
               out);
         describe_signature(out, finding_signature(finding));
+        if (standing == BROKE && !finding_is_grave(finding))
+            fputs(", which fails only with --strict", out);
         print_case(out, finding->inputs.items[0]);
         fprintf(out, "\n    trigger  %s\n    report   %s/report.md\n", finding->words,
                 finding->folder.text);

@@ -1,14 +1,15 @@
 """A sortfuzz target. Put your sort in the place of this one."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 
 def sort(
-    x: NDArray[Any], axis: int, descending: bool, stable: bool
-) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    x: np.ndarray[Any, Any], axis: int, descending: bool, stable: bool
+) -> tuple[np.ndarray[Any, Any], np.ndarray[Any, Any]]:
     """Returns the values and their indices along the axis.
 
     x is a view with any strides, and may be empty or of rank 0. NaN is greatest, -0 equals +0,

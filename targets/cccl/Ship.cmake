@@ -1,0 +1,23 @@
+# Puts a CUB or Thrust target's source in the tree, for `--cccl` and `compare` to compile against
+# another CCCL. It has one unit for each dtype, so that many cores share the work.
+function(sortfuzz_ship_cccl_target name adapter dtypes value_sizes definitions)
+  set(shipped share/sortfuzz/cccl)
+  set(tree ${PROJECT_BINARY_DIR}/${shipped})
+  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/*.cuh *.cuh)
+  foreach(source ${sources} ${CMAKE_CURRENT_SOURCE_DIR}/${adapter})
+    get_filename_component(file ${source} NAME)
+    configure_file(${source} ${tree}/${file} COPYONLY)
+    install(FILES ${source} DESTINATION ${shipped})
+  endforeach()
+
+  list(TRANSFORM definitions REPLACE "([^=]+)=?(.*)" "#define \\1 \\2\n")
+  list(JOIN definitions "" definitions)
+  sortfuzz_write_units(units ${name}.shipped ${adapter} "${dtypes}" "${value_sizes}" 1)
+  file(REMOVE_RECURSE ${tree}/units/${name})
+  foreach(unit ${units})
+    get_filename_component(file ${unit} NAME)
+    file(READ ${unit} text)
+    file(WRITE ${tree}/units/${name}/${file} "${definitions}${text}")
+  endforeach()
+  install(DIRECTORY ${tree}/units/${name} DESTINATION ${shipped}/units)
+endfunction()
