@@ -1,5 +1,7 @@
 #include "harness/cli/cache.h"
 
+#include "harness/base/depfile.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -45,17 +47,8 @@ void key_add_command(Key *key, const Argv *command) {
 }
 
 void key_add_rules(Key *key, const char *rules) {
-    for (const char *at = rules; *(at += strspn(at, " \t\n"));) {
-        Path word;
-        size_t length = 0;
-        for (; *at && !strchr(" \t\n", *at); at++) {
-            at += (at[0] == '\\' && at[1] && strchr(" \t#", at[1])) || !strncmp(at, "$$", 2);
-            if (length < sizeof word.text - 1)
-                word.text[length++] = *at;
-        }
-        word.text[length] = '\0';
+    for (Path word; depfile_next(&rules, &word);)
         key_add_file(key, word.text);
-    }
 }
 
 static Path cache_folder(void) {

@@ -243,6 +243,8 @@ static int compare_all(Compare *compare) {
             compare->entries[side] = next_chosen(catalog_of(compare, side), &at[side]);
         status = compare_target(compare, now() + fmax(end - now(), 0) / (double)left);
     }
+    if (stop_requested())
+        puts("stopped by a signal");
     return status;
 }
 

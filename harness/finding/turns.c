@@ -41,7 +41,8 @@ static bool leader_is_done(void *owner) {
         empty &= reel->written == reel->read;
     }
     /* However short the time, the lanes get to start. */
-    bool started = !empty || turns->duel->tallies[NEW].checked > 0;
+    const Tally *tally = &turns->duel->tallies[NEW];
+    bool started = !empty || tally->checked > 0 || tally->triage_seconds > 0;
     return full || is_settled(turns) || (started && now() > turns->turn_end);
 }
 
