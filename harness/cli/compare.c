@@ -19,7 +19,7 @@ typedef struct Compare {
     Version versions[SIDE_COUNT];
     Catalog old_catalog;
     BytesList seeds;
-    const Entry *entries[SIDE_COUNT]; /* the pair in hand */
+    Entry *entries[SIDE_COUNT]; /* the pair in hand */
     json_object *comparisons;
 } Compare;
 
@@ -143,6 +143,13 @@ static void compare_pair(Compare *compare, const char *corpus, double end) {
         prober_destroy(probers[side]);
 }
 
+/* With marks on one side alone, a division by zero in both would seem to be in one. */
+static void match_marks(Compare *compare) {
+    TargetFile *old = &compare->entries[OLD]->file, *new = &compare->entries[NEW]->file;
+    if (compare->job.options->no_marks || !old->reached_fd || !new->reached_fd)
+        old->reached_fd = new->reached_fd = 0;
+}
+
 /* The seeds gain the target's own for as long as it is compared. */
 static int compare_target(Compare *compare, double end) {
     Job *job = &compare->job;
@@ -155,6 +162,7 @@ static int compare_target(Compare *compare, double end) {
     if (!seeds_add_shipped(seeds, job->options, name, &job->error) ||
         !seeds_add(seeds, corpus.text, &job->error))
         return EXIT_USAGE;
+    match_marks(compare);
     compare_pair(compare, corpus.text, end);
     while (seeds->count > common)
         bytes_free(&seeds->items[--seeds->count]);

@@ -147,6 +147,7 @@ static void bad_operands_are_refused(void **state) {
         {"cccl ./cccl --target tensor.cpu", "not built against a CCCL tree"},
         {"python3 python3.12 --target tensor.cpu", "not a Python target"},
         {"tensor.cpu tensor.cpu --target numpy", "--target is for"},
+        {"tensor.cuda tensor.cuda --dry-run", "no results to compare"},
         {"tensor.cpu bad.c", "bad.c does not compile"},
     };
     assert_status(0,
