@@ -89,7 +89,10 @@ static void *compile_units(void *shared) {
 }
 
 static Argv compile_objects(Work *work) {
-    int64_t wanted = min_of(core_count(), machine_memory() / UNIT_MEMORY) - 1, started = 0;
+    int64_t wanted = min_of(core_count(), (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) /
+                                              UNIT_MEMORY) -
+                     1,
+            started = 0;
     pthread_t *threads = allocate((size_t)max_of(wanted, 0), sizeof *threads);
     while (started < wanted && pthread_create(&threads[started], NULL, compile_units, work) == 0)
         started++;
