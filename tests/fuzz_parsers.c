@@ -1,5 +1,6 @@
 /* libFuzzer on the readers of inputs, case files and findings. What they accept must survive being
  * written and read again, and must be safe to use. */
+#include "harness/base/depfile.h"
 #include "harness/case/casefile.h"
 #include "harness/case/image.h"
 #include "harness/case/input.h"
@@ -42,6 +43,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (record && finding_read_record(record, &finding, &error))
         finding_covers(&finding, &CASE_DEFAULTS);
     json_object_put(record);
+    const char *rules = (const char *)contents.data;
+    for (Path word; depfile_next(&rules, &word);)
+        assert(rules <= (const char *)contents.data + size);
     bytes_free(&contents);
     return 0;
 }

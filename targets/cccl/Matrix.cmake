@@ -3,6 +3,7 @@
 # Builds ADAPTER for each dtype (a name from enum sortfuzz_dtype, less its prefix), with keys only
 # and with values of each size. Every cell costs seconds of nvcc, so the dtypes are dealt out to
 # translation units, PER_UNIT to each. SORTFUZZ_WIDE builds every cell, one dtype to a unit.
+include(${CMAKE_CURRENT_LIST_DIR}/Ship.cmake)
 set(SORTFUZZ_CCCL_DTYPES
     BOOL INT8 UINT8 INT16 UINT16 INT32 UINT32 INT64 UINT64 FLOAT16 BFLOAT16 FLOAT32 FLOAT64)
 
@@ -16,6 +17,7 @@ function(sortfuzz_add_cccl_target name adapter)
     set(arg_PER_UNIT 1)
     list(APPEND definitions SORTFUZZ_WIDE)
   endif()
+  sortfuzz_ship_cccl_target(${name} ${adapter} "${arg_DTYPES}" "${arg_VALUE_SIZES}" "${definitions}")
   if(arg_PLAIN)
     set(plain PLAIN)
   endif()
@@ -34,6 +36,9 @@ endfunction()
 function(sortfuzz_add_extra_target name adapter)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "PTX" "DTYPES;DEFINITIONS")
   set_property(DIRECTORY APPEND PROPERTY SORTFUZZ_EXTRAS ${name})
+  if(NOT arg_PTX)
+    sortfuzz_ship_cccl_target(${name} ${adapter} "${arg_DTYPES}" 4 "CCCL_DISABLE_NVTX;${arg_DEFINITIONS}")
+  endif()
   if(NOT SORTFUZZ_WIDE AND NOT name IN_LIST SORTFUZZ_EXTRA)
     return()
   endif()

@@ -128,13 +128,12 @@ static void an_installed_tree_can_be_moved(void **state) {
     assert_status(1, "grep -rlF \"$(realpath $TREE)/lib\" 'a b'");
 }
 
-static void the_example_in_the_manual_builds_and_passes(void **state) {
+static void a_library_built_by_hand_is_a_target(void **state) {
     (void)state;
-    assert_status(0,
-                  "sed -n '/^```c$/,/^```$/p' $SOURCE/docs/targets.md | grep -v '```' >my_sort.c &&"
-                  " gcc -O2 -g -shared -fPIC -fsanitize-coverage=trace-pc "
-                  "-I$SOURCE/harness/include my_sort.c -o my_sort.so &&"
-                  " sortfuzz run my_sort.so --runs 2000 --out out");
+    assert_status(0, "sortfuzz new my_sort.c &&"
+                     " gcc -O2 -g -shared -fPIC -fsanitize-coverage=trace-pc "
+                     "-I$SOURCE/harness/include my_sort.c -o my_sort.so &&"
+                     " sortfuzz run my_sort.so --runs 2000 --out out");
     assert_string_equal(json_text(summary_entry("targets", 0), "name"), "my_sort");
 }
 
@@ -149,7 +148,7 @@ int main(void) {
         FOLDER_TEST(replay_prints_a_table),
         FOLDER_TEST(show_turns_one_form_into_another),
         FOLDER_TEST(an_installed_tree_can_be_moved),
-        FOLDER_TEST(the_example_in_the_manual_builds_and_passes),
+        FOLDER_TEST(a_library_built_by_hand_is_a_target),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

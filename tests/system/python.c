@@ -133,6 +133,19 @@ static void pytorch_1_13_dies_of_a_zero_stride(void **state) {
                   finding_folder().text);
 }
 
+static void the_starter_is_right_and_environments_compare(void **state) {
+    (void)state;
+    assert_status(0, "sortfuzz new s.py && " RUN "s.py --runs 2000 --strict");
+    /* An interpreter whose environment has a slip. */
+    assert_status(
+        1, "mkdir -p env/bin && printf '#!/bin/sh\\nSLIP=flips_ties exec %%s \"$@\"' " PYTHON
+           " >env/bin/python && chmod +x env/bin/python && rm -r out && sortfuzz compare " PYTHON
+           " env --target " SLIPS " --first --jobs 1 --corpus empty --out out");
+    assert_string_equal(of_finding("where"), "stability");
+    assert_status(1, "cd %s && eval \"$(grep '^    sortfuzz replay' report.md)\"",
+                  finding_folder().text);
+}
+
 int main(int argc, char **argv) {
     bool torch = argc > 1 && !strcmp(argv[1], "torch");
     setenv("PYTHONS", path_in_tree("python").text, 1);
@@ -142,6 +155,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_right_sort_is_clean_under_both_engines),
         FOLDER_TEST(each_slip_has_a_reproducer_that_fails_only_with_it),
+        FOLDER_TEST(the_starter_is_right_and_environments_compare),
         FOLDER_TEST(a_hang_is_reported),
         FOLDER_TEST(a_divergence_fails_a_run_only_on_request),
         FOLDER_TEST(a_file_sets_its_dtypes_and_contract),
