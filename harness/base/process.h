@@ -56,6 +56,9 @@ bool process_capture(const char *const *argv, Bytes *output, Error *error);
 void stop_on_signals(void);
 bool stop_requested(void);
 
+/* In bytes. */
+int64_t machine_memory(void);
+
 int core_count(void);
 
 /* The number of the `index`th core that we may use, counting round from core `first`. */

@@ -131,6 +131,13 @@ void catalog_choose_real(Catalog *catalog) {
         entry->chosen |= entry->real;
 }
 
+void catalog_warm(Catalog *catalog) {
+    Error ignored; /* The probe meets it again. */
+    for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++)
+        if (entry->chosen && !entry->probed && entry->file.nursery)
+            nursery_start(entry->file.nursery, entry->file.path.text, &ignored);
+}
+
 static bool ask_executor(Entry *entry, int gpu, Error *error) {
     Executor executor;
     bool ready = executor_create(&executor, &entry->file, &(Setup){.gpu = gpu}, error) &&
@@ -138,6 +145,8 @@ static bool ask_executor(Entry *entry, int gpu, Error *error) {
     entry->bad_file = executor.stage == STAGE_BAD_TARGET && entry->own;
     entry->profile = executor.profile;
     executor_destroy(&executor);
+    if (!ready && entry->file.nursery)
+        nursery_stop(entry->file.nursery);
     if (!ready)
         build_blame_source(&entry->build, &entry->file, error);
     return ready;

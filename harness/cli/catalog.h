@@ -37,6 +37,9 @@ bool catalog_choose(Catalog *catalog, const char *word, Error *error);
 void catalog_choose_real(Catalog *catalog);
 Entry *catalog_find(const Catalog *catalog, const char *name);
 
+/* Lets the chosen Python targets make their imports side by side, ahead of their probes. */
+void catalog_warm(Catalog *catalog);
+
 /* Loads the target in a process of its own, once, and returns whether it can run. With
  * `check_gpu` false, a missing GPU is left for the first real executor to report. */
 bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu);

@@ -66,6 +66,7 @@ int job_close(Job *job, int status) {
 size_t job_drop_unrunnable(Job *job) {
     Catalog *catalog = &job->catalog;
     size_t chosen = 0, left = 0;
+    catalog_warm(catalog);
     for (size_t i = 0; i < catalog->count; i++)
         chosen += catalog->entries[i].chosen;
     for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++) {

@@ -161,7 +161,7 @@ static bool parse_memory(const char *text, int64_t *bytes, Error *error) {
     size *= !strcasecmp(unit, "M") ? 0x1p20 : !strcasecmp(unit, "G") ? 0x1p30 : 0;
     if (!(size >= 0x1p26))
         return fail(error, "\"%s\" is not a size such as 512M or 20G, of at least 64M", text);
-    double all = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double all = (double)machine_memory();
     *bytes = size <= all ? (int64_t)size : 0;
     return *bytes || fail(error, "%s is more than this machine's %.1fG", text, all / 0x1p30);
 }

@@ -51,6 +51,8 @@ int command_targets(const Options *options) {
     Error error;
     if (!catalog_open(&catalog, options, &error))
         return complain(EXIT_BROKEN, &error);
+    catalog_choose_real(&catalog);
+    catalog_warm(&catalog);
     for (size_t i = 0; i < catalog.count; i++)
         catalog_probe(&catalog, &catalog.entries[i], true);
     (options->json ? print_json : print_table)(&catalog);

@@ -36,10 +36,13 @@ void nursery_stop(Nursery *nursery) {
     if (nursery->socket)
         close(nursery->socket);
     nursery->socket = 0;
+    nursery->forked = false;
 }
 
-static bool start(Nursery *nursery, const char *target, Error *error) {
+bool nursery_start(Nursery *nursery, const char *target, Error *error) {
     int ends[2];
+    if (nursery->process.pid)
+        return true;
     nursery_stop(nursery);
     /* An executor is born an orphan, and so comes to us. */
     if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 ||
@@ -93,7 +96,10 @@ static bool await_child(Nursery *nursery, int32_t *pid, Error *error) {
 bool nursery_fork(Nursery *nursery, const char *target, int hall, Process *child, Error *error) {
     int output[2];
     int32_t pid;
-    if (!process_running(&nursery->process) && !start(nursery, target, error))
+    /* One that was killed from outside is replaced. One that failed has its reason to give. */
+    if (nursery->forked && !process_running(&nursery->process))
+        nursery_stop(nursery);
+    if (!nursery_start(nursery, target, error))
         return false;
     if (pipe2(output, O_CLOEXEC | O_NONBLOCK) != 0)
         return fail(error, "cannot start an executor: %s", strerror(errno));
@@ -103,6 +109,7 @@ bool nursery_fork(Nursery *nursery, const char *target, int hall, Process *child
         close(output[0]);
         return false;
     }
+    nursery->forked = true;
     *child = (Process){.pid = pid, .output = output[0]};
     return true;
 }

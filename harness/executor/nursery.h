@@ -11,10 +11,14 @@ typedef struct Nursery {
     int gpu;
     Process process;
     int socket;
+    bool forked; /* at least once since it started */
 } Nursery;
 
 /* `python` is an interpreter, or the folder of an environment. Starts nothing. */
 Nursery *nursery_create(const char *python, int gpu);
+
+/* Starts its imports, unless it has, and does not wait for them. */
+bool nursery_start(Nursery *nursery, const char *target, Error *error);
 
 /* Starts an executor for the target on a hall, as a child of ours. */
 bool nursery_fork(Nursery *nursery, const char *target, int hall, Process *child, Error *error);

@@ -67,9 +67,9 @@ void crew_stop(Crew *crew) {
 
 /* Room for every lane's target to hold a few copies of the largest image. */
 static bool has_leaked(const Crew *crew) {
-    int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     int64_t allowed = (INT64_C(1) << 30) + (int64_t)crew->orders->lanes * FUZZ_ARENA_SIZE;
-    return process_private_memory(&crew->executor.process) > min_of(allowed, memory / 2);
+    int64_t gained = process_private_memory(&crew->executor.process) - crew->first_memory;
+    return gained > min_of(allowed, machine_memory() / 2);
 }
 
 /* Calls to a serial target wait for one another, so there it takes all of them to be overdue. If we
@@ -133,8 +133,11 @@ bool crew_resume(Crew *crew, Tally *tally, Error *error) {
         if (!executor_launch(&crew->executor, error))
             return false;
     }
+    bool fresh = crew->executor.stage == STAGE_STARTING;
     if (!executor_await(&crew->executor, error))
         return false;
+    if (fresh)
+        crew->first_memory = process_private_memory(&crew->executor.process);
     crew->hung = crew->stale = false;
     board->aborted = 0;
     for (int lane = 0; lane < crew->orders->lanes; lane++) {

@@ -12,6 +12,7 @@ typedef struct Crew {
     Executor executor;
     Process engines[MAX_LANES];
     int engine_deaths;
+    int64_t first_memory; /* of the executor, once it was ready */
     double watched_at;
     double patient_until;
     bool hung;  /* we killed the executor because a call was overdue */

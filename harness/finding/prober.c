@@ -5,7 +5,6 @@
 #include "harness/finding/tooled.h"
 
 #include <math.h>
-#include <unistd.h>
 
 double patience_with(const Profile *profile) {
     return profile->compiles ? 15 : profile->python ? 3 : 1;
@@ -47,7 +46,7 @@ void prober_destroy(Prober *prober) {
 }
 
 int64_t usual_memory(void) {
-    return (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
+    return machine_memory() / 2;
 }
 
 /* The image is held twice, and the checker may take a bit for each index or value. */

@@ -8,7 +8,6 @@ from __future__ import annotations
 import array
 import contextlib
 import ctypes
-import functools
 import gc
 import os
 import signal
@@ -34,11 +33,21 @@ def _choose_gpu(number: int) -> None:
     os.environ["CUDA_VISIBLE_DEVICES"] = "".join(choices)
 
 
-def _warm(adapters: list[Adapter]) -> None:
-    """An import that fails is tried again by the executor, which can report it."""
-    for adapter in adapters:
-        with contextlib.suppress(Exception):
-            adapter.start()
+def _prepared(find_adapter: Callable[[], Adapter]) -> Adapter | Exception:
+    """A failure is kept for the executor, which can report it."""
+    try:
+        adapter = find_adapter()
+        adapter.start()
+    except Exception as error:
+        return error
+    return adapter
+
+
+def _write_to(output: int) -> None:
+    # Python raises an exception where a write would block, and the target would get the blame.
+    os.set_blocking(output, True)
+    os.dup2(output, 1)
+    os.dup2(output, 2)
 
 
 def _await_order(orders: socket.socket) -> int:
@@ -55,22 +64,19 @@ def _await_order(orders: socket.socket) -> int:
     if os.getppid() != owner:
         sys.exit(0)
     os.setpgid(0, 0)
-    # Python raises an exception where a write would block, and the target would get the blame.
-    os.set_blocking(output, True)
-    os.dup2(output, 1)
-    os.dup2(output, 2)
+    _write_to(output)
     orders.send(os.getpid().to_bytes(4, sys.byteorder))
     orders.close()
     return hall
 
 
-def _be_spare(taken: int, adapters: list[Adapter], find_adapter: Callable[[], Adapter]) -> None:
+def _be_spare(taken: int, find_adapter: Callable[[], Adapter]) -> None:
     code = 1
     try:
-        _warm(adapters)
+        prepared = _prepared(find_adapter)
         hall = _await_order(socket.socket(fileno=ORDERS_FD))
         os.write(taken, b"!")
-        worker.serve(hall, find_adapter)
+        worker.serve(hall, prepared)
     except SystemExit as request:
         code = request.code if isinstance(request.code, int) else 1
     except BaseException:
@@ -86,24 +92,26 @@ def main() -> None:
     # Idle threads that spin would take the cores of the lanes.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     warnings.simplefilter("ignore")
-    find_adapter: Callable[[], Adapter]
-    if path.suffix == ".framework":
-        adapters = [adapter_for(path.stem)]
-        find_adapter = adapters.pop
-        adapters = adapters.copy()
-    else:
-        adapters = user_file.frameworks_in(path)
-        find_adapter = functools.partial(user_file.load, path)
-    _warm([adapter for adapter in adapters if adapter.forks])
+    _write_to(1)
+    built_in = path.suffix == ".framework"
+    adapters = [adapter_for(path.stem)] if built_in else user_file.frameworks_in(path)
+    for adapter in adapters:
+        with contextlib.suppress(Exception):
+            if adapter.forks:
+                adapter.start()
+
+    def find_adapter() -> Adapter:
+        return adapters[0] if built_in else user_file.load(path)
+
     gc.freeze()
     while True:
         news, taken = os.pipe()
         if os.fork() == 0:
             if os.fork() == 0:
-                _be_spare(taken, adapters, find_adapter)
+                _be_spare(taken, find_adapter)
             os._exit(0)
         os.close(taken)
         os.wait()
         if not os.read(news, 1):
-            sys.exit("an executor died while it imported the framework")
+            sys.exit("the target died while it was being imported")
         os.close(news)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import difflib
 import re
 import traceback
@@ -27,12 +26,12 @@ class BadFileError(Exception):
 
 
 def frameworks_in(path: Path) -> list[Adapter]:
-    """Those that the file seems to use. A wrong guess costs only time."""
-    words = {"numpy"}
-    with contextlib.suppress(OSError):
-        text = path.read_text(errors="replace")
-        words.update(re.findall(r"^(?:import|from) +(\w+)", text, re.MULTILINE))
-        words.update(re.findall(r"^FRAMEWORK *= *.([\w.]+)", text, re.MULTILINE))
+    """Those that the file seems to use, and that may be imported ahead of it."""
+    text = path.read_text(errors="replace")
+    if "environ" in text:
+        return []  # It may set what a framework reads as it is imported.
+    words = {"numpy", *re.findall(r"^(?:import|from) +(\w+)", text, re.MULTILINE)}
+    words.update(re.findall(r"^FRAMEWORK *= *.([\w.]+)", text, re.MULTILINE))
     named = [name for name in FRAMEWORKS if name in words]
     # Of the others, only PyTorch's imports leave the choice of device open.
     return [adapter_for(name) for name in named + ["torch.cpu"] * ("torch" in words)]

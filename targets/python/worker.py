@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import signal
-from typing import Callable
 
 from . import bridge as status
 from .adapter import Adapter
@@ -139,7 +138,6 @@ def _spell(bridge: Bridge, caller: Caller, twin: Caller | None) -> None:
 
 
 def _prepare(bridge: Bridge, adapter: Adapter) -> tuple[Caller, Caller | None]:
-    adapter.start()
     declared = adapter.declare()
     twin = adapter.twin()
     bridge.declare(declared, adapter.gpu, twin is not None)
@@ -164,10 +162,11 @@ def _open(bridge: Bridge, adapter: Adapter) -> tuple[str, list[list[memoryview]]
     return device, memories
 
 
-def serve(hall: int, find_adapter: Callable[[], Adapter]) -> None:
+def serve(hall: int, adapter: Adapter | Exception) -> None:
     bridge = Bridge(hall)
     try:
-        adapter = find_adapter()
+        if isinstance(adapter, Exception):
+            raise adapter
         caller, twin = _prepare(bridge, adapter)
         device, memories = _open(bridge, adapter)
     except (BadFileError, UnavailableError) as error:

@@ -7,7 +7,7 @@ import time
 
 import numpy as np
 
-SLIP = os.environ.get("SLIP")
+SLIP = os.getenv("SLIP")
 MAX_COUNT = 5000
 
 
