@@ -7,7 +7,7 @@
 #include <math.h>
 
 double patience_with(const Profile *profile) {
-    return profile->compiles ? 15 : profile->python ? 3 : 1;
+    return profile->compiles ? 15 : profile->python ? 5 : 1;
 }
 
 Prober *prober_create(const TargetFile *file, const Profile *profile, int gpu, double timeout) {
