@@ -1,13 +1,10 @@
 #include "harness/executor/dry.h"
 
 #include "harness/base/file.h"
-#include "targets/dryrun/stand_in.h"
 
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/resource.h>
-
-_Static_assert(DRY_ARENA_SIZE <= STAND_IN_MEMORY, "the stand-in can hold any array of an image");
 
 typedef struct DryLane {
     void *blocks[ARRAY_COUNT + MAX_SCRATCH_BLOCKS];
@@ -57,11 +54,12 @@ bool dry_load(const char *folder, const char *path, _Atomic uint32_t *misled, Ta
     if (!target_load(path, target, error))
         return explain_missing_symbol(error);
     target->profile.dry = true;
+    target->profile.stresses = 0;
     const char *user;
     return !dl_iterate_phdr(find_driver_user, &user) ||
            fail(error,
                 "%s brings its own CUDA runtime or calls the driver; a dry run needs a target "
-                "built with `nvcc -cudart shared`, for the CUDA release that sortfuzz was",
+                "built with `nvcc -cudart shared`, for the same CUDA release as sortfuzz",
                 path_last_part(user));
 }
 
@@ -124,4 +122,4 @@ static void dry_finish(void *state, const Plan *plan, uint8_t *image, Reply *rep
         SET_TEXT(reply->result.message, "%s", account.refusal);
 }
 
-const Device DRY_DEVICE = {dry_open, dry_open_lane, dry_stage, dry_scratch, dry_finish};
+const Device DRY_DEVICE = {dry_open, dry_open_lane, dry_stage, dry_scratch, dry_finish, NULL};

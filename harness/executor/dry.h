@@ -4,9 +4,10 @@
 
 #include "harness/executor/station.h"
 #include "harness/executor/verdict.h"
+#include "targets/dryrun/stand_in.h"
 
 /* The largest image. It is never filled, and takes no room in the slot. */
-#define DRY_ARENA_SIZE (INT64_C(1) << 40)
+#define DRY_ARENA_SIZE STAND_IN_MEMORY
 
 #define DRY_WORDS "dry run: no values compared"
 

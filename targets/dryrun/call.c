@@ -71,6 +71,7 @@ static cudaError_t note(cudaError_t code, const char *format, va_list arguments)
     char *text = call.account.refusal;
     if (!call.account.failed) {
         int length = snprintf(text, sizeof call.account.refusal, "%s: ", cudaGetErrorName(code));
+        /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): each caller starts it */
         vsnprintf(text + length, sizeof call.account.refusal - (size_t)length, format, arguments);
     }
     return call.last_error = code;

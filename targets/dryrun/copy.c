@@ -7,9 +7,7 @@
 enum { MOST_ZEROS = 1 << 16 };
 
 static cudaError_t check_end(const void *address, size_t bytes, const char *doing) {
-    if (is_on_device(address) || !address)
-        return device_check(address, bytes, doing);
-    return cudaSuccess;
+    return is_on_device(address) ? device_check(address, bytes, doing) : cudaSuccess;
 }
 
 /* Rows lie `pitch` bytes apart. The result is too large for any allocation if it overflows. */
@@ -27,6 +25,8 @@ cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitc
     (void)kind;
     if (width == 0 || height == 0)
         return cudaSuccess;
+    if (!dst || !src)
+        return refuse(cudaErrorInvalidValue, "a copy of %zu bytes with a null pointer", width);
     if (height > 1 && (width > dpitch || width > spitch))
         return refuse(cudaErrorInvalidPitchValue, "a copy's rows are wider than their pitch");
     cudaError_t error = check_end(dst, extent_of(dpitch, width, height), "a copy writes");

@@ -80,7 +80,8 @@ void be_misled(const std::string &name, sortfuzz_call *call) {
 }
 
 int32_t sort(sortfuzz_call *call) {
-    static const std::string name = getenv("SLIP") ? getenv("SLIP") : "";
+    static const char *const given = getenv("SLIP");
+    static const std::string name = given ? given : "";
     if (name == "shared")
         use_shared(call, 48 << 10);
     if (name == "opt-in") {
