@@ -61,7 +61,9 @@ int main(int argc, char **argv) {
     dry_file = file;
     dry_file.dry = true;
     Prober *real = open_prober(&file), *dry = open_prober(&dry_file);
-    Board *board = solo_board(&real->profile, &error);
+    Profile unstressed = real->profile;
+    unstressed.stresses = 0;
+    Board *board = solo_board(&unstressed, &error);
     if (!board)
         give_up(error.text);
     Mutator *mutator = mutator_create(board, 0, 1);
