@@ -46,6 +46,7 @@ if(NOT SORTFUZZ_NO_CUDA)
     string(TOUPPER ${name} fault)
     sortfuzz_add_target(${name} SOURCES targets/faulty.cu DEFINITIONS FAULT=${fault} FOLDER tests/targets)
   endforeach()
+  sortfuzz_add_target(host_slips SOURCES targets/host_slips.cu FOLDER tests/targets)
 endif()
 
 # The parsers are fuzzed with clang's own instrumentation, so this one program is built apart.
@@ -68,4 +69,5 @@ if(SORTFUZZ_LIBFUZZER)
   sortfuzz_test(fuzz-parsers bash -c "found=$(mktemp -d) && trap 'rm -r $found' EXIT &&
     $(setarch -R echo setarch -R 2>/dev/null) ${CMAKE_CURRENT_BINARY_DIR}/fuzz-parsers -seed=1 -runs=200000 -max_len=4096 -verbosity=0 -artifact_prefix=${CMAKE_CURRENT_BINARY_DIR}/ $found tests/golden corpus")
   include(FuzzSummary.cmake)
+  include(FuzzCubin.cmake)
 endif()

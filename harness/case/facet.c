@@ -121,7 +121,12 @@ KeyClass key_class(const Dtype *type, uint64_t key) {
     return key <= 100 ? KEY_ORDINARY : KEY_POSITIVE;
 }
 
+/* A recipe too large to write out gives much the same classes on fewer keys. */
 static uint32_t classes_of_keys(const Case *c) {
+    enum { MOST_KEYS = 1 << 27, SAMPLE = 1 << 16 };
+    Case sample = {
+        .dtype = c->dtype, .rank = 1, .shape = {SAMPLE}, .strides = {1}, .recipe = c->recipe};
+    c = !c->storage && case_storage_count(c) > MOST_KEYS ? &sample : c;
     const Dtype *type = case_type(c);
     uint8_t *storage = keys_make(c);
     uint32_t classes = 0;

@@ -43,6 +43,7 @@ typedef struct Profile {
     uint32_t stresses; /* a BIT of each that it can be put under */
     bool serial;
     bool can_spell;
+    bool dry; /* it runs on the stand-in runtime, so no keys are filled or compared */
     bool python;
     bool compiles; /* anew for each shape */
     bool has_twin; /* it can make the same call on its library's CPU */

@@ -160,6 +160,16 @@ static bool compile(const Catalog *catalog, Entry *entry) {
     return status == EXIT_CLEAN;
 }
 
+static bool make_dry(Entry *entry) {
+    if (entry->file.nursery)
+        return fail(&entry->reason, "only a compiled CUDA target has a dry run");
+    entry->file.dry = true;
+    entry->file.reached_fd = 0;
+    bool ready = ask_executor(entry, -1, &entry->reason);
+    entry->bad_file = false;
+    return ready;
+}
+
 bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
     if (entry->probed)
         return entry->runnable;
@@ -169,8 +179,7 @@ bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
     if (!entry->runnable || entry->profile.device != SORTFUZZ_CUDA)
         return entry->runnable;
     if (catalog->options->dry_run)
-        return entry->runnable =
-                   fail(&entry->reason, "this version has no stand-in CUDA runtime for --dry-run");
+        return entry->runnable = make_dry(entry);
     /* A framework may have been built without CUDA, whatever the machine has. */
     if (entry->file.nursery)
         return entry->runnable =
@@ -180,6 +189,8 @@ bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
         catalog->gpu_works = ask_executor(entry, catalog->options->gpu, &catalog->gpu_reason);
     }
     entry->reason = catalog->gpu_reason;
+    if (catalog->gpu_probed && !catalog->gpu_works && catalog->dry_without_gpu)
+        return entry->runnable = make_dry(entry);
     return entry->runnable = catalog->gpu_works || !catalog->gpu_probed;
 }
 

@@ -24,6 +24,7 @@ typedef struct Catalog {
     const Options *options;
     Entry *entries;
     size_t count;
+    bool dry_without_gpu; /* a CUDA target that has no GPU runs dry, unasked */
     bool gpu_probed;
     bool gpu_works;
     Error gpu_reason;

@@ -130,7 +130,7 @@ static void compare_pair(Compare *compare, const char *corpus, double end) {
                            (Clerk){compare, save, announce, show_progress}, job->started);
     /* A break in the last turn is still shrunk. */
     duel_set_deadline(duel, end + fmin(fmax((end - now()) / 4, 15), 60));
-    progress_begin(&job->progress, compare->entries[NEW]->file.name, end);
+    progress_begin(&job->progress, &compare->entries[NEW]->file, end);
     json_object *entry = json_append_object(compare->comparisons);
     json_object *replayed = json_object_new_array();
     for (size_t i = 0; i < job->ledger.count; i++)

@@ -1,6 +1,7 @@
 #include "harness/cli/job.h"
 
 #include "harness/cli/kernels.h"
+#include "harness/executor/dry.h"
 
 int job_open(Job *job, const Options *options, const Words *targets) {
     *job = (Job){.options = options, .started = now(), .progress = progress_create()};
@@ -65,7 +66,7 @@ int job_close(Job *job, int status) {
 
 size_t job_drop_unrunnable(Job *job) {
     Catalog *catalog = &job->catalog;
-    size_t chosen = 0, left = 0;
+    size_t chosen = 0, left = 0, dry = 0;
     catalog_warm(catalog);
     for (size_t i = 0; i < catalog->count; i++)
         chosen += catalog->entries[i].chosen;
@@ -75,6 +76,10 @@ size_t job_drop_unrunnable(Job *job) {
         /* One named target needs no GPU context made just to see that there is a GPU. */
         entry->chosen = catalog_probe(catalog, entry, chosen > 1 || !entry->named);
         left += entry->chosen;
+        dry += entry->chosen && entry->file.dry;
+        if (entry->chosen && entry->file.dry && !job->options->dry_run)
+            printf("%s%s runs only its host code: %s\n", dry_mark(true), entry->file.name,
+                   catalog->gpu_reason.text);
         if (entry->chosen)
             continue;
         job->broken |= entry->named;
@@ -82,6 +87,7 @@ size_t job_drop_unrunnable(Job *job) {
                 entry->file.name, entry->named ? "cannot run" : "is left out", entry->reason.text);
         summary_add_skipped(job->summary, entry->file.name, entry->reason.text);
     }
+    job->dry = dry > 0 && dry == left;
     return left;
 }
 

@@ -20,6 +20,7 @@ typedef struct Job {
     uint64_t checked;
     int failing; /* findings that fail the job */
     bool broken;
+    bool dry; /* every target is */
     Error error;
 } Job;
 

@@ -1,12 +1,13 @@
 #include "harness/case/input.h"
 #include "harness/cli/kernels.h"
 #include "harness/cli/saved.h"
+#include "harness/executor/dry.h"
 #include "harness/report/describe.h"
 
 #include <math.h>
 
 typedef struct Cell {
-    char text[40];
+    char text[64];
     char *returned; /* where there is only one case */
 } Cell;
 
@@ -50,8 +51,8 @@ static void mark_fixed(Triage *triage, Finding *finding) {
     SET_TEXT(finding->fixed_in, "%s", triage->prober->profile.library);
     triage->broken = !finding_save_record(finding, finding->folder.text, &triage->error);
     if (!triage->broken)
-        printf("%s: finding %s is marked as fixed in %s\n", finding->target, finding->id,
-               finding->fixed_in);
+        printf("%s%s: finding %s is marked as fixed in %s\n", dry_mark(finding->dry),
+               finding->target, finding->id, finding->fixed_in);
 }
 
 /* Returns the finding that the case shows, if it fails. */
@@ -63,7 +64,7 @@ static Finding *replay_case(const Replay *replay, Triage *triage, const Saved *s
         if (triage_recheck(triage, own, probe))
             return own;
         if (probe->verdict.kind == KIND_PASS && !own->fixed_in[0] &&
-            replay->job.options->mark_fixed)
+            own->dry == triage->prober->profile.dry && replay->job.options->mark_fixed)
             mark_fixed(triage, own);
         if (own->group && verdict_failed(&probe->verdict))
             return triage_lanes(triage, &own->inputs, own->inputs.count, probe);
@@ -89,7 +90,7 @@ static void replay_on(Replay *replay, const Entry *entry) {
     Triage triage = job_begin_turn(
         job, entry, job->options->seconds ? job->started + job->options->seconds : INFINITY);
     Tally tally = {0};
-    triage.prober->shows = replay->saved.count == 1;
+    triage.prober->shows = replay->saved.count == 1 && !entry->file.dry;
     Sanitizers sanitizers = sanitizers_open(&triage);
     bool sanitizing = kernels_may_sanitize(job, &triage);
     double start = now();
@@ -105,15 +106,21 @@ static void replay_on(Replay *replay, const Entry *entry) {
         Kind kind = probe.verdict.kind;
         tally.checked += kind == KIND_PASS || verdict_failed(&probe.verdict);
         bool undelivered = kind == KIND_UNSUPPORTED && probe.verdict.undelivered;
-        tally.unsupported += kind == KIND_UNSUPPORTED && !undelivered;
+        bool inconclusive = kind == KIND_UNSUPPORTED && probe.verdict.inconclusive;
+        tally.unsupported += kind == KIND_UNSUPPORTED && !undelivered && !inconclusive;
+        tally.inconclusive += inconclusive;
         tally.undelivered += undelivered;
-        const char *result = undelivered ? "not-delivered" : kind_name(kind);
+        const char *result = undelivered                            ? "not-delivered"
+                             : inconclusive                         ? "inconclusive"
+                             : kind == KIND_PASS && entry->file.dry ? "dry"
+                                                                    : kind_name(kind);
         Cell *cell = cell_of(replay, saved, entry);
         if (finding)
             SET_TEXT(cell->text, "%s (%s)", result,
                      status_name(finding_status(finding, entry->profile.library)));
         else
-            SET_TEXT(cell->text, "%s", result);
+            SET_TEXT(cell->text, "%s%s", result,
+                     entry->file.dry && !job->dry ? " (no values compared)" : "");
         if (triage.prober->shows)
             cell->returned = words_for(saved, &probe);
         summary_add_result(job->summary, saved->path, entry->file.name, result, finding);
@@ -130,6 +137,7 @@ static void print_row(const Replay *replay, const Saved *saved, const int *width
     const Catalog *catalog = &replay->job.catalog;
     Path name = path_of("%s", saved ? saved->path : "case");
     text_tame(name.text, sizeof name.text);
+    fputs(dry_mark(replay->job.dry), stdout);
     int owed = widths[catalog->count] - printf("%s", name.text);
     for (size_t i = 0; i < catalog->count; i++) {
         const Entry *entry = &catalog->entries[i];

@@ -1,5 +1,6 @@
 #include "harness/cli/kernels.h"
 #include "harness/cli/seeds.h"
+#include "harness/executor/dry.h"
 #include "harness/finding/schedule.h"
 #include "harness/finding/sweep.h"
 
@@ -44,7 +45,7 @@ static void watch_sweep(void *owner, int power, const Case *c, Kind kind, double
 static bool gather_seeds(Run *run, Curator *curator, const char *corpus) {
     Job *job = &run->job;
     size_t common = run->seeds.count;
-    if (!seeds_add_shipped(&run->seeds, job->options, curator->target, &job->error) ||
+    if (!seeds_add_shipped(&run->seeds, job->options, run->stint->entry->file.name, &job->error) ||
         !seeds_add(&run->seeds, corpus, &job->error))
         return false;
     curator_arrange(curator, &run->seeds, common);
@@ -86,9 +87,9 @@ static void fuzz(Run *run, Curator *curator, double turn_end) {
         .curator = curator,
     };
     Tally turn = {0};
-    progress_begin(&job->progress, stint->entry->file.name, run->end);
+    progress_begin(&job->progress, &stint->entry->file, run->end);
     job->progress.findings = stint->findings;
-    if (options->huge)
+    if (options->huge && !stint->entry->file.dry)
         sweep_run(&run->orders, triage, &turn, watch_sweep);
     else
         campaign_run(&run->orders, triage, &turn);
@@ -113,7 +114,9 @@ static void close_stint(Run *run, Stint *stint) {
 /* The seeds gain the target's own for as long as its turn lasts. */
 static int take_turn(Run *run, Stint *stint, double seconds) {
     Job *job = &run->job;
-    const char *name = stint->entry->file.name;
+    /* What a dry run finds is apart, since much of it is too large for any other. */
+    char name[sizeof stint->entry->file.name + 4];
+    SET_TEXT(name, "%s%s", stint->entry->file.name, stint->entry->file.dry ? ".dry" : "");
     Path corpus = path_of("%s/corpus/%s", job->out.path.text, name);
     Curator curator = {.folder = corpus.text, .share = job->options->share, .target = name};
     double turn_end = now() + seconds;
@@ -134,9 +137,11 @@ static void check_that_it_ran(Stint *stint) {
     const Tally *tally = &stint->tally;
     Triage *triage = &stint->triage;
     if (!tally->checked && !triage->broken && !stint->findings && !stop_requested())
-        triage->broken = !fail(&triage->error, "%s",
-                               tally->unsupported ? "it supports none of the cases that it declares"
-                                                  : "it checked nothing in its share of --time");
+        triage->broken =
+            !fail(&triage->error, "%s",
+                  tally->inconclusive  ? "every dry case was inconclusive"
+                  : tally->unsupported ? "it supports none of the cases that it declares"
+                                       : "it checked nothing in its share of --time");
 }
 
 /* With --runs or --first, a target has one turn, and what it leaves goes to those after it. */
@@ -193,7 +198,7 @@ static int fuzz_all(Run *run) {
     run->end = job->started + (options->seconds ? options->seconds
                                : options->runs  ? INFINITY
                                                 : USUAL_SECONDS);
-    printf("seed %" PRIu64 ", %s, %d lane%s, output in %s\n", options->seed,
+    printf("%sseed %" PRIu64 ", %s, %d lane%s, output in %s\n", dry_mark(job->dry), options->seed,
            engine_name(options->engine), options->jobs, options->jobs == 1 ? "" : "s",
            job->out.path.text);
     int status = first_turns(run);
@@ -211,6 +216,8 @@ int command_run(const Options *options) {
     int status = job_open(job, options, &options->operands);
     if (options->operands.count == 0)
         catalog_choose_real(&job->catalog);
+    job->catalog.dry_without_gpu =
+        options->operands.count == 0 && !options->sanitize && !options->diff;
     if (status == EXIT_CLEAN && !seeds_add_common(&run.seeds, options, &job->error))
         status = EXIT_USAGE;
     status = status ? status : job_start(job);

@@ -3,6 +3,7 @@
 #include "harness/case/input.h"
 #include "harness/cli/job.h"
 #include "harness/cli/saved.h"
+#include "harness/executor/dry.h"
 #include "harness/finding/inquiry.h"
 #include "harness/finding/words.h"
 #include "harness/report/describe.h"
@@ -81,9 +82,10 @@ static int shrink_case(Job *job, Prober *prober, Saved *saved) {
     if (!verdict_failed(&probe.verdict)) {
         Kind kind = probe.verdict.kind;
         error_set(&job->error, "%s on %s: %s", saved->path, prober->file->name,
-                  kind == KIND_BROKEN ? probe.verdict.detail
-                  : kind == KIND_PASS ? "the case passes, so there is nothing to shrink"
-                                      : "the case is unsupported");
+                  kind == KIND_BROKEN   ? probe.verdict.detail
+                  : prober->profile.dry ? "a dry run, which compares no values, sees no failure"
+                  : kind == KIND_PASS   ? "the case passes, so there is nothing to shrink"
+                                        : "the case is unsupported");
         return EXIT_BROKEN;
     }
     Finding finding = {0};
@@ -93,11 +95,12 @@ static int shrink_case(Job *job, Prober *prober, Saved *saved) {
                     &finding.triggers[0], &finding.signatures);
     trigger_words(&finding.triggers[0], &prober->profile, finding.words, sizeof finding.words);
     Signature signature = signature_of(&inquiry->verdict);
-    fprintf(stderr, "%s: ", prober->file->name);
+    const char *mark = dry_mark(prober->profile.dry);
+    fprintf(stderr, "%s%s: ", mark, prober->file->name);
     describe_signature(stderr, &signature);
-    fputs("\n  case     ", stderr);
+    fprintf(stderr, "\n%s  case     ", mark);
     describe_case(stderr, &inquiry->c);
-    fprintf(stderr, "\n  trigger  %s\n", finding.words);
+    fprintf(stderr, "\n%s  trigger  %s\n", mark, finding.words);
     bytes_free(&saved->input);
     saved->input = bytes_copy(inquiry->input.data, inquiry->input.size);
     inquiry_close(inquiry);

@@ -34,8 +34,10 @@ typedef struct Lane {
     _Atomic uint64_t checked;
     _Atomic uint64_t unsupported;
     _Atomic uint64_t undelivered;
+    _Atomic uint64_t inconclusive;
     _Atomic uint64_t steered;
-    _Atomic int64_t longest; /* the most keys in a line, and the most lines, of a checked case */
+    _Atomic double wary_until; /* a dry case was slow, so until then large ones are not free */
+    _Atomic int64_t longest;   /* the most keys in a line, and the most lines, of a checked case */
     _Atomic int64_t most_lines;
     Tried tried;
     Verdict verdict; /* when FAILED */

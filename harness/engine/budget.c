@@ -1,5 +1,7 @@
 #include "harness/engine/budget.h"
 
+#define MOST_WEIGHTLESS ((INT64_C(1) << 32) + 2)
+
 /* The first band is free. Each top leaves room for a power of two, a few more, and their storage.
  */
 int64_t band_top(int band) {
@@ -28,7 +30,16 @@ void budget_earn(Budget *budget) {
             budget->balances[band] += band <= 5 ? budget->income : budget->income / 3;
 }
 
+int64_t budget_cost(const Budget *budget, const Case *c) {
+    if (!budget->weightless)
+        return case_cost(c);
+    bool within = max_of(case_length(c), 1) <= MOST_WEIGHTLESS / max_of(case_rows(c), 1);
+    return !within ? INT64_MAX : c->segments.present ? c->segments.count * 2 : 0;
+}
+
 int64_t budget_ceiling(const Budget *budget) {
+    if (budget->weightless)
+        return MOST_WEIGHTLESS;
     int band = BAND_COUNT - 1;
     while (budget->balances[band] < 0)
         band--;

@@ -10,6 +10,7 @@ enum { BAND_COUNT = 9 };
 
 typedef struct Budget {
     int64_t income;
+    bool weightless; /* the next case is dry, and pays for nothing but its segments */
     int64_t balances[BAND_COUNT];
 } Budget;
 
@@ -22,6 +23,7 @@ void budget_earn(Budget *budget);
 
 /* The most that the dearest band out of debt allows. */
 int64_t budget_ceiling(const Budget *budget);
+int64_t budget_cost(const Budget *budget, const Case *c);
 bool budget_allows(const Budget *budget, int64_t cost);
 void budget_spend(Budget *budget, int64_t cost);
 

@@ -2,6 +2,10 @@
 #include "harness/base/process.h"
 #include "harness/engine/entry.h"
 #include "harness/engine/tape.h"
+#include "harness/executor/dry.h"
+
+/* After a dry case whose host code is this slow, sizes count again for this many times as long. */
+static const double SLOW_SECONDS = 0.1, WARY_RATIO = 8;
 
 /* The engines' entry points take no state. */
 static struct {
@@ -54,12 +58,17 @@ static bool call(Board *board, Lane *lane, const Case *c) {
     double time = now();
     if (!board->first_case)
         board->first_case = time;
-    lane->deadline = time + time_allowed(c, board->timeout);
+    double allowed = time_allowed(c, board->timeout);
+    bool dry = board->profile.dry;
+    lane->deadline = time + (dry ? dry_time_allowed(allowed, board->timeout) : allowed);
     caller_submit(&self.caller);
     bool answered;
     while (!(answered = caller_wait(&self.caller, 0.02)) && !board->aborted) {
     }
     lane->deadline = 0;
+    double spent = dry ? now() - time : 0;
+    if (spent > SLOW_SECONDS)
+        lane->wary_until = time + spent * WARY_RATIO;
     return answered;
 }
 
@@ -98,7 +107,9 @@ const Edges *runner_run(Bytes input, const Case *c) {
     if (accepted)
         caller_judge(&self.caller, c, &board->profile, verdict, NULL);
     bool passed = verdict->kind == KIND_PASS;
-    if (verdict->kind == KIND_UNSUPPORTED)
+    if (accepted && verdict->inconclusive)
+        lane->inconclusive++;
+    else if (verdict->kind == KIND_UNSUPPORTED)
         ++*(accepted && verdict->undelivered ? &lane->undelivered : &lane->unsupported);
     else if (verdict->kind != KIND_BROKEN)
         count_checked(lane, c);

@@ -3,6 +3,7 @@
 #include "harness/case/input.h"
 #include "harness/case/layout.h"
 #include "harness/engine/novelty.h"
+#include "harness/executor/dry.h"
 
 enum {
     /* Fresh draws find shallow bugs soonest, so parents come in gradually, up to a third of all
@@ -11,6 +12,7 @@ enum {
     MOST_BRED_PERCENT = 30,
     CALLS_PER_PERCENT = 500,
     CROSS_PERCENT = 25,
+    WEIGHTLESS_PERCENT = 50, /* of dry cases, those that may have any size */
     ATTEMPTS = 64,
     REFILLS = 100,
     SURVEY_EVERY = 32, /* calls between looks at the atlas, and more as it grows */
@@ -32,11 +34,12 @@ static bool is_runnable(const Mutator *mutator, const Case *c) {
     Error ignored;
     return case_validate(c, &ignored) &&
            profile_accepts(mutator->draw.profile, c, case_features(c)) &&
-           plan_of(c).size <= FUZZ_ARENA_SIZE;
+           plan_of(c).size <= (mutator->draw.profile->dry ? DRY_ARENA_SIZE : FUZZ_ARENA_SIZE);
 }
 
 static bool is_affordable(const Mutator *mutator, const Case *c) {
-    return mutator->board->mix.count || budget_allows(&mutator->budget, case_cost(c));
+    return mutator->board->mix.count ||
+           budget_allows(&mutator->budget, budget_cost(&mutator->budget, c));
 }
 
 /* Redraws whichever size costs the most, and keeps the rest of the case. */
@@ -90,7 +93,8 @@ static void apply_mix(Mutator *mutator, Case *c) {
 /* Works on a case until the target can run it, the budget allows it, and it is no known bug. */
 static void settle(Mutator *mutator, Case *c, bool fresh) {
     Draw *draw = &mutator->draw;
-    bool seek = fresh && mutator->board->feedback && !mutator->board->mix.count;
+    bool seek = fresh && !mutator->budget.weightless && mutator->board->feedback &&
+                !mutator->board->mix.count;
     for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
         if (mutator->board->mix.count)
             apply_mix(mutator, c);
@@ -201,6 +205,9 @@ Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit) {
     /* While cheap cases still cover new ground, nothing is saved up for dear ones. */
     if (!survey_is_fruitful(&mutator->survey))
         budget_earn(&mutator->budget);
+    mutator->budget.weightless = draw->profile->dry &&
+                                 rng_percent(&draw->rng, WEIGHTLESS_PERCENT) &&
+                                 now() > mutator->board->lanes[mutator->lane].wary_until;
     draw->ceiling = min_of(budget_ceiling(&mutator->budget), draw->profile->max_count);
     if (mutator->calls++ >= mutator->next_survey) {
         mutator->next_survey = mutator->calls + SURVEY_EVERY + mutator->board->atlas.count / 16;
@@ -218,7 +225,7 @@ Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit) {
             }
             plan_refills(mutator, &c);
         }
-        budget_spend(&mutator->budget, case_cost(&c));
+        budget_spend(&mutator->budget, budget_cost(&mutator->budget, &c));
     }
     limit = (size_t)min_of((int64_t)limit, sizeof mutator->output);
     size_t size = input_encode(&c, mutator->output, limit);

@@ -2,6 +2,7 @@
 
 #include "harness/base/parallel.h"
 #include "harness/base/process.h"
+#include "harness/executor/dry.h"
 #include "reference/check.h"
 
 #include <sys/mman.h>
@@ -45,6 +46,10 @@ bool caller_prepare(Caller *caller, const Case *c, const Profile *profile) {
     uint32_t features = case_features(c);
     request->plan = plan_of(c);
     int64_t size = request->plan.size;
+    if (profile->dry) {
+        request_describe(request, c, features);
+        return profile_accepts(profile, c, features) && size <= DRY_ARENA_SIZE;
+    }
     if (!profile_accepts(profile, c, features) ||
         !plan_fits(&request->plan, caller->berth.arena_size))
         return false;
@@ -117,6 +122,9 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
     verdict->fatal = verdict->undelivered = false;
     verdict->where[0] = verdict->detail[0] = '\0';
     int32_t status = reply->status;
+    verdict->inconclusive = status == STATUS_INCONCLUSIVE;
+    if (status == SORTFUZZ_OK && profile->dry)
+        return;
     if (status == SORTFUZZ_OK) {
         Error detail;
         Outcome outcome = {c,
@@ -130,7 +138,8 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
         Rule rule = check_outcome(&outcome, &detail, evidence);
         if (rule)
             set_mismatch(verdict, rule, detail.text);
-    } else if (status == SORTFUZZ_UNSUPPORTED || status == STATUS_NOT_DELIVERED) {
+    } else if (status == SORTFUZZ_UNSUPPORTED || verdict->inconclusive ||
+               status == STATUS_NOT_DELIVERED) {
         verdict->kind = KIND_UNSUPPORTED;
         verdict->undelivered = status == STATUS_NOT_DELIVERED;
     } else if (status == STATUS_SCRATCH_OVERRUN) {

@@ -34,6 +34,7 @@ bool target_file_at(const char *path, TargetFile *file, Error *error) {
 
 bool executor_create(Executor *executor, const TargetFile *file, const Setup *setup, Error *error) {
     *executor = (Executor){.file = file, .setup = *setup};
+    executor->setup.dry = file->dry;
     executor->fd = shared_create(hall_size(setup), error);
     if (executor->fd >= 0)
         executor->hall = shared_map(executor->fd, 0, sizeof(Hall), error);

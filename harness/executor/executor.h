@@ -19,6 +19,7 @@ typedef struct TargetFile {
     char name[128];
     Path path;
     int reached_fd;   /* what its marked build has reached; 0 if it has none */
+    bool dry;         /* to be run on the stand-in runtime */
     bool sanitized;   /* built with ASan, so it needs the executor that is too */
     Nursery *nursery; /* of a Python target, and otherwise NULL */
 } TargetFile;

@@ -1,6 +1,7 @@
 #include "harness/executor/faults.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <execinfo.h>
 #include <signal.h>
 #include <unistd.h>
@@ -26,6 +27,7 @@ static void record_stack(void) {
 }
 
 static __attribute__((flatten)) void on_signal(int number) {
+    record->misled |= errno == ENOMEM;
     uint32_t none = 0;
     if (atomic_compare_exchange_strong(&record->signal, &none, (uint32_t)number))
         record_stack();

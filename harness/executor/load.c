@@ -1,6 +1,7 @@
 #include "harness/executor/station.h"
 
 #include "harness/base/file.h"
+#include "harness/executor/dry.h"
 
 #include <dlfcn.h>
 
@@ -29,6 +30,8 @@ bool target_load(const char *path, Target *target, Error *error) {
 }
 
 const Device *target_device(const Target *target, const char *folder, Error *error) {
+    if (target->profile.dry)
+        return &DRY_DEVICE;
     if (target->profile.device == SORTFUZZ_CPU)
         return dlsym(RTLD_DEFAULT, "__asan_init") ? &HEAP_DEVICE : &HOST_DEVICE;
     Path path = path_of("%s/cuda.so", folder);

@@ -1,6 +1,7 @@
 /* The executor program: `executor TARGET.so`, with its hall as the first shared descriptor. */
 #include "harness/base/file.h"
 #include "harness/base/process.h"
+#include "harness/executor/dry.h"
 #include "harness/executor/faults.h"
 #include "harness/executor/marked.h"
 #include "harness/executor/sanitizer.h"
@@ -48,8 +49,10 @@ static void *serve_lane(void *argument) {
     Berth berth;
     Error error;
     Station *station = NULL;
-    if (berth_map(&berth, FIRST_SHARED_FD, setup, lane, &error))
+    if (berth_map(&berth, FIRST_SHARED_FD, setup, lane, &error)) {
+        berth.arena_size = setup->dry ? DRY_ARENA_SIZE : berth.arena_size;
         station = station_open(&server->target, server->device, setup, &berth, &error);
+    }
     Marked *marked = NULL;
     if (station && setup->tool == TOOL_MARKS && lane % 2 == 0)
         station =
@@ -74,7 +77,8 @@ static void open_target(Server *server, const char *folder, const char *path) {
     Error error;
     server->folder = folder;
     server->path = path;
-    if (!target_load(path, &server->target, &error))
+    if (server->setup.dry ? !dry_load(folder, path, &hall->fault.misled, &server->target, &error)
+                          : !target_load(path, &server->target, &error))
         hall_give_up(hall, STAGE_BAD_TARGET, &error);
     hall->profile = server->target.profile;
     if (server->setup.spell)

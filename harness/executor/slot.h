@@ -37,6 +37,7 @@ enum {
     STATUS_SCRATCH_OVERRUN,
     STATUS_CANNOT_RUN,
     STATUS_DIVISION,
+    STATUS_INCONCLUSIVE,
     STATUS_NOT_DELIVERED,
     STATUS_SPOILED
 };
@@ -72,7 +73,8 @@ typedef struct Frame {
 /* The first fatal signal. */
 typedef struct Fault {
     _Atomic uint32_t signal;
-    char cause[128]; /* a sanitizer's name for it */
+    _Atomic uint32_t misled; /* in a dry run: whatever the target does now proves nothing */
+    char cause[128];         /* a sanitizer's name for it */
     uint32_t frame_count;
     Frame frames[MAX_FRAMES];
 } Fault;
@@ -85,6 +87,7 @@ typedef struct Setup {
     int gpu;            /* -1 to leave the device closed */
     int cores[MAX_LANES];
     Tool tool;       /* marks are for the even lanes only, so that the rest run the real build */
+    bool dry;        /* on the stand-in runtime */
     bool pinned;     /* each lane runs on its entry of `cores` */
     bool launches;   /* watch kernel launches */
     bool blocking;   /* each launch waits for its kernel, and so names the one that faults */

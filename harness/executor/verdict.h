@@ -23,10 +23,11 @@ const char *kind_name(Kind kind);
 
 typedef struct Verdict {
     Kind kind;
-    Rule rule;        /* of a mismatch or a divergence */
-    bool fatal;       /* it costs a new executor */
-    bool undelivered; /* unsupported, because the layout did not arrive as it was sent */
-    char where[256];  /* the broken rule, or the faulting function or kernel, if known */
+    Rule rule;         /* of a mismatch or a divergence */
+    bool fatal;        /* it costs a new executor */
+    bool undelivered;  /* unsupported, because the layout did not arrive as it was sent */
+    bool inconclusive; /* unsupported, because a dry run cannot tell */
+    char where[256];   /* the broken rule, or the faulting function or kernel, if known */
     char detail[512];
 } Verdict;
 

@@ -38,9 +38,11 @@ static bool save_input(Campaign *campaign, Bytes input) {
 static void take_stock(Campaign *campaign) {
     Board *board = campaign->crew.board;
     Tally *tally = campaign->tally;
-    tally->checked = tally->unsupported = tally->undelivered = tally->steered = 0;
+    tally->checked = tally->inconclusive = tally->unsupported = tally->undelivered =
+        tally->steered = 0;
     for (const Lane *lane = board->lanes; lane < board->lanes + campaign->orders->lanes; lane++) {
         tally->checked += lane->checked;
+        tally->inconclusive += lane->inconclusive;
         tally->unsupported += lane->unsupported;
         tally->undelivered += lane->undelivered;
         tally->steered += lane->steered;
@@ -140,8 +142,10 @@ static void handle_stop(Campaign *campaign) {
         for (size_t i = 0; i < suspects; i++)
             made[i] = save_input(campaign, inputs.items[i]);
         const Referee *referee = campaign->orders->referee;
-        if (!referee || !referee->judge(referee->owner, &inputs, suspects))
-            triage_lanes(triage, &inputs, suspects, &failure);
+        bool judged = referee && referee->judge(referee->owner, &inputs, suspects);
+        if (!judged && !triage_lanes(triage, &inputs, suspects, &failure) &&
+            triage->prober->profile.dry)
+            campaign->crew.board->lanes[0].inconclusive += suspects;
         for (size_t i = 0; i < suspects && !triage->broken && !stop_requested(); i++)
             if (made[i])
                 unlink(corpus_file(campaign->orders->corpus, inputs.items[i]).text);
@@ -161,7 +165,7 @@ static bool is_over(const Campaign *campaign) {
             return true;
     /* However short its share of the time, a target gets to start. */
     bool started = campaign->tally->checked + campaign->tally->unsupported > 0 ||
-                   campaign->tally->triage_seconds > 0;
+                   campaign->tally->inconclusive > 0 || campaign->tally->triage_seconds > 0;
     return triage->broken || stop_requested() ||
            now() > (started ? orders->deadline
                             : fmax(orders->deadline, campaign->started) + START_GRACE_SECONDS);

@@ -10,7 +10,8 @@
 #include "harness/finding/triage.h"
 
 typedef struct Tally {
-    uint64_t checked;
+    uint64_t checked; /* of a dry target, these are reported as dry */
+    uint64_t inconclusive;
     uint64_t unsupported;
     uint64_t undelivered; /* the framework could not be given the exact layout */
     uint64_t steered;     /* drawn, and then turned away from a known bug */

@@ -127,7 +127,7 @@ static void explain_keys(Inquiry *inquiry, Trigger *trigger) {
 }
 
 bool explain(Inquiry *inquiry, Trigger *trigger, Signatures *signatures) {
-    if (case_is_huge(&inquiry->c))
+    if (inquiry_is_huge(inquiry))
         return explain_huge(inquiry, trigger);
     *trigger = (Trigger){0};
     explain_measures(inquiry, trigger);

@@ -45,6 +45,7 @@ typedef struct Finding {
     char words[1024]; /* the first trigger as a sentence */
     bool explained;   /* false if time ran out first */
     bool fatal;
+    bool dry; /* found by a dry run. Only a run of the same sort can tell that it is gone. */
     int tries;
     int repeats; /* of those tries */
     bool group;  /* no input fails alone */

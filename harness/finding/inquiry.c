@@ -117,7 +117,8 @@ Answer inquiry_ask_twisted(Inquiry *inquiry, Variant *variant, bool made) {
     Error ignored;
     made = made && case_validate(&variant->c, &ignored);
     Answer answer = made ? inquiry_ask(inquiry, &variant->c) : ANSWER_UNKNOWN;
-    int twists = made && case_count(&variant->c) > 0 ? KEY_TWISTS : 0;
+    int twists =
+        made && case_count(&variant->c) > 0 && !inquiry->prober->profile.dry ? KEY_TWISTS : 0;
     for (int nth = 1; nth < twists && answer == ANSWER_PASSES; nth++) {
         Variant twisted = variant_of(&variant->c);
         if (variant_twist_keys(&twisted, nth) && inquiry_ask(inquiry, &twisted.c) == ANSWER_FAILS)

@@ -62,4 +62,9 @@ bool vary(Variant *variant, Facet facet, int value);
 /* Asks about a variant with each twist of its keys, until one fails. Frees the variant. */
 Answer inquiry_ask_twisted(Inquiry *inquiry, Variant *variant, bool made);
 
+/* Whether each variant is dear. A dry one never is. */
+static inline bool inquiry_is_huge(const Inquiry *inquiry) {
+    return case_is_huge(&inquiry->c) && !inquiry->prober->profile.dry;
+}
+
 #endif

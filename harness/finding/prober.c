@@ -2,6 +2,7 @@
 
 #include "harness/case/input.h"
 #include "harness/case/keys.h"
+#include "harness/executor/dry.h"
 #include "harness/finding/tooled.h"
 
 #include <math.h>
@@ -98,7 +99,7 @@ void prober_refresh(Prober *prober) {
     bench->used = false;
     process_kill(&bench->executor.process);
     caller_rest(&bench->callers[0]);
-    if (prober->profile.device != SORTFUZZ_CUDA || prober->tool)
+    if (prober->profile.device != SORTFUZZ_CUDA || prober->tool || prober->profile.dry)
         return;
     prober->bench_count =
         (int)min_of(prober->bench_count + 2, min_of(core_count() / 3 + 1, MAX_BENCHES));
@@ -155,7 +156,12 @@ static bool run_on(Prober *prober, Bench *bench, Setup setup, const Case *c, Pro
     if (tool_is_sanitizer(prober->tool))
         return prober_sanitize(prober, bench, c, &probe->verdict);
     caller_submit(&bench->callers[0]);
-    return collect(prober, bench, 0, c, time_allowed(c, prober->timeout), probe);
+    double full = time_allowed(c, prober->timeout);
+    if (!prober->profile.dry)
+        return collect(prober, bench, 0, c, full, probe);
+    double allowed = dry_time_allowed(full, prober->timeout);
+    bool usable = collect(prober, bench, 0, c, allowed, probe);
+    return dry_review(&bench->executor.hall->fault, allowed < full, &probe->verdict) && usable;
 }
 
 void prober_run(Prober *prober, const Case *c, Probe *probe) {

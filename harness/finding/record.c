@@ -43,6 +43,8 @@ bool finding_save_record(const Finding *finding, const char *folder, Error *erro
     }
     json_put_text(record, "detail", finding->detail);
     json_put_flag(record, "fatal", finding->fatal);
+    if (finding->dry)
+        json_put_flag(record, "dry", true);
     json_put_int(record, "tries", finding->tries);
     json_put_int(record, "repeats", finding->repeats);
     json_put_int(record, "group", finding->group ? (int64_t)finding->inputs.count : 0);
@@ -149,6 +151,7 @@ bool finding_read_record(json_object *record, Finding *finding, Error *error) {
     READ_TEXT(finding->words, record, "words");
     finding->fatal = json_object_get_boolean(json_object_object_get(record, "fatal"));
     finding->explained = json_object_get_boolean(json_object_object_get(record, "explained"));
+    finding->dry = json_object_get_boolean(json_object_object_get(record, "dry"));
     finding->tries = (int)json_int(record, "tries");
     finding->repeats = (int)json_int(record, "repeats");
     finding->group = json_int(record, "group") > 0;

@@ -145,9 +145,9 @@ static void reveal_with_indices(Inquiry *inquiry) {
 void shrink(Inquiry *inquiry) {
     /* The sizes go first, while the flags still hold the case away from other bugs. */
     enum { MAX_ROUNDS = 12 };
-    if (case_is_huge(&inquiry->c))
+    if (inquiry_is_huge(inquiry))
         shrink_huge(inquiry);
-    if (case_is_huge(&inquiry->c))
+    if (inquiry_is_huge(inquiry))
         return;
     const Recipe original = inquiry->c.recipe;
     for (int round = 0, progress = true; progress && round < MAX_ROUNDS; round++) {

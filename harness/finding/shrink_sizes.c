@@ -49,7 +49,7 @@ static bool divide_dim(Inquiry *inquiry, int dim) {
     int64_t size = inquiry->c.shape[dim];
     if (size <= 2 * LARGE_SIZE || !passes_at(inquiry, dim, size + 8))
         return false;
-    for (int64_t tile = LARGE_SIZE; tile <= size / 2 + 1; tile++)
+    for (int64_t tile = LARGE_SIZE; tile <= min_of(size / 2 + 1, MAX_LITERAL); tile++)
         for (int64_t rest = -1; rest <= 2; rest++)
             if ((size - rest) % tile == 0 && try_size(inquiry, dim, tile + rest))
                 return true;

@@ -8,6 +8,7 @@ void tally_add(Tally *sum, const Tally *turn) {
     sum->checked += turn->checked;
     sum->unsupported += turn->unsupported;
     sum->undelivered += turn->undelivered;
+    sum->inconclusive += turn->inconclusive;
     sum->steered += turn->steered;
     sum->restarts += turn->restarts;
     sum->coverage = (uint32_t)max_of(sum->coverage, turn->coverage);

@@ -69,6 +69,7 @@ static Finding *new_finding(const Triage *triage) {
     Finding *finding = allocate(1, sizeof *finding);
     SET_TEXT(finding->target, "%s", target_of(triage));
     SET_TEXT(finding->library, "%s", triage->prober->profile.library);
+    finding->dry = triage->prober->profile.dry;
     return finding;
 }
 
@@ -132,7 +133,7 @@ static void investigate(Triage *triage, Bytes input, Finding *finding, Probe *pr
         inquiry->attempts = (int)min_of(finding->tries * 4 / max_of(finding->repeats, 1), 200);
     Signatures others = {0};
     finding->explained = inquiry_conduct(
-        inquiry, seconds_left(triage, TRIAGE_SECONDS * (case_is_huge(&inquiry->c) ? 10 : 1)),
+        inquiry, seconds_left(triage, TRIAGE_SECONDS * (inquiry_is_huge(inquiry) ? 10 : 1)),
         &finding->triggers[finding->trigger_count++], &others);
 
     Probe small = {.verdict = inquiry->verdict};
@@ -197,7 +198,7 @@ bool triage_recheck(Triage *triage, Finding *finding, Probe *probe) {
         return false;
     triage->failed_at = now();
     double limit = now() + seconds_left(triage, finding_is_flaky(finding) ? RETRY_SECONDS : 0);
-    if (finding->group)
+    if (finding->group && !triage->prober->profile.dry)
         prober_run_group(triage->prober, &finding->inputs, limit - now(), probe);
     else
         while (!triage_try(triage, input, probe) && probe->verdict.kind == KIND_PASS &&
@@ -215,7 +216,7 @@ bool triage_recheck(Triage *triage, Finding *finding, Probe *probe) {
         note_repeat(triage, finding);
         note_seen(triage, finding);
     } else if ((probe->verdict.kind == KIND_PASS || verdict_failed(&probe->verdict)) &&
-               !finding->gone && !finding->seen) {
+               !finding->gone && !finding->seen && finding->dry == triage->prober->profile.dry) {
         finding->gone = true;
         triage->desk.announce(triage->desk.owner, finding, &triage->prober->profile);
     }
@@ -314,6 +315,9 @@ Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
     }
     prober_refresh(triage->prober);
     Finding *finding = triage_first(triage, inputs->items, inputs->count);
+    /* The lanes' executor may have been misled, so only what fails on a fresh one counts. */
+    if (triage->prober->profile.dry)
+        return finding;
     if (!finding && (finding = find_cause(triage, &failure->verdict))) {
         /* A busy machine can hold up a call any number of times. */
         if (failure->verdict.kind != KIND_HANG)

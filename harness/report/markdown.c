@@ -109,6 +109,7 @@ static void write_commands(FILE *out, const Finding *finding, const Dossier *dos
         fputs(" --python ", out);
         describe_shell_word(out, strchr(python, '/') ? path_from_root(python).text : python);
     }
+    fputs(dossier->profile->dry ? " --dry-run" : "", out);
     fprintf(out, "\n\nOr without sortfuzz%s:\n\n    ",
             finding->group
                 ? ", by making the first call from several threads, which may not be enough"
@@ -126,6 +127,11 @@ void markdown_write(FILE *out, const Finding *finding, const Dossier *dossier, c
         write_span(out, signature->where);
     }
     fputs("\n\n", out);
+    if (dossier->profile->dry)
+        fputs(
+            "This comes from a dry run: no kernel ran, and no values were compared. The reproducer "
+            "needs a GPU, where a stray copy or a host read of the arrays may go unnoticed.\n\n",
+            out);
     write_call(out, finding, &c);
     write_failure(out, &c, dossier);
     write_trigger(out, finding);

@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 
-const char DRY_WORDS[] = "dry run: no values compared";
-
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }

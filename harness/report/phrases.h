@@ -2,13 +2,12 @@
 #ifndef SORTFUZZ_PHRASES_H
 #define SORTFUZZ_PHRASES_H
 
+#include "harness/executor/dry.h"
 #include "harness/report/merge.h"
 
 typedef struct Phrase {
     char text[2048];
 } Phrase;
-
-extern const char DRY_WORDS[];
 
 /* "1,234,567", and "12.5 s" or "3.2 h". */
 Phrase phrase_count(int64_t count);

@@ -1,6 +1,7 @@
 #include "harness/report/progress.h"
 
 #include "harness/case/input.h"
+#include "harness/executor/dry.h"
 #include "harness/report/describe.h"
 
 #include <inttypes.h>
@@ -15,9 +16,10 @@ Progress progress_create(void) {
     return (Progress){.live = isatty(STDOUT_FILENO) && !(terminal && !strcmp(terminal, "dumb"))};
 }
 
-void progress_begin(Progress *progress, const char *target, double deadline) {
+void progress_begin(Progress *progress, const TargetFile *target, double deadline) {
     *progress = (Progress){.live = progress->live,
-                           .target = target,
+                           .dry = target->dry,
+                           .target = target->name,
                            .deadline = deadline,
                            .shown_at = now(),
                            .sampled_at = now()};
@@ -46,9 +48,9 @@ void progress_show(Progress *progress, const Tally *tally) {
         int seconds = (int)fmax(ceil(progress->deadline - time), 0);
         SET_TEXT(left, "%d:%02d left, ", seconds / 60, seconds % 60);
     }
-    SET_TEXT(line, "%s: %s%.0f cases/s, coverage %u, findings %d, %" PRIu64 " checked",
-             progress->target, left, progress->rate, tally->coverage, progress->findings,
-             tally->checked);
+    SET_TEXT(line, "%s%s: %s%.0f cases/s, coverage %u, findings %d, %" PRIu64 " %s",
+             dry_mark(progress->dry), progress->target, left, progress->rate, tally->coverage,
+             progress->findings, tally->checked, progress->dry ? "dry" : "checked");
     struct winsize window = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
     if (progress->live)
@@ -75,18 +77,21 @@ void progress_end(Progress *progress, const Tally *tally) {
     if (tally->undelivered)
         SET_TEXT(undelivered, "%" PRIu64 " not delivered, ", tally->undelivered);
     progress_clear(progress);
-    printf("%s: %" PRIu64 " checked in %.1f s (%.0f a second), %" PRIu64
-           " unsupported, %scoverage %u, findings %d\n",
-           progress->target, tally->checked, tally->seconds,
-           (double)tally->checked / fmax(tally->seconds, 1e-3), tally->unsupported, undelivered,
+    printf("%s%s: %" PRIu64 " %s in %.1f s (%.0f a second), ", dry_mark(progress->dry),
+           progress->target, tally->checked, progress->dry ? "dry" : "checked", tally->seconds,
+           (double)tally->checked / fmax(tally->seconds, 1e-3));
+    if (progress->dry)
+        printf("%" PRIu64 " inconclusive, ", tally->inconclusive);
+    printf("%" PRIu64 " unsupported, %scoverage %u, findings %d\n", tally->unsupported, undelivered,
            tally->coverage, progress->findings);
 }
 
 void progress_finding(Progress *progress, const Finding *finding, const Profile *profile) {
     progress_clear(progress);
+    const char *mark = dry_mark(profile->dry);
     if (!finding->seen) {
         if (!finding->fixed_in[0])
-            printf("%s: finding %s %s%s\n", finding->target, finding->id,
+            printf("%s%s: finding %s %s%s\n", mark, finding->target, finding->id,
                    finding_is_flaky(finding) ? "is flaky, and did not reproduce this time"
                                              : "no longer reproduces",
                    finding->kept ? "; `sortfuzz replay --mark-fixed` records that" : "");
@@ -94,7 +99,7 @@ void progress_finding(Progress *progress, const Finding *finding, const Profile 
     }
     progress->findings++;
     Status status = finding_status(finding, profile->library);
-    printf("%s: %s%s finding at %.1f s: ", finding->target, status_name(status),
+    printf("%s%s: %s%s finding at %.1f s: ", mark, finding->target, status_name(status),
            !finding->repeats           ? " unrepeated"
            : finding_is_flaky(finding) ? " flaky"
                                        : "",
@@ -103,16 +108,16 @@ void progress_finding(Progress *progress, const Finding *finding, const Profile 
     if (status != STATUS_KNOWN) {
         Case c = input_case(finding->inputs.items[0]);
         if (!finding->group) {
-            fputs("\n  case     ", stdout);
+            printf("\n%s  case     ", mark);
             describe_case(stdout, &c);
         }
-        printf("\n  failure  ");
+        printf("\n%s  failure  ", mark);
         Rule rule = finding_signature(finding)->rule;
         if (rule)
             printf("%s \"%s\": ", rule_is_divergence(rule) ? "departs from" : "breaks",
                    rule_promise(rule));
-        printf("%s\n  trigger  %s", finding->detail, finding->words);
+        printf("%s\n%s  trigger  %s", finding->detail, mark, finding->words);
     }
-    printf("\n  report   %s%s\n", finding->folder.text,
+    printf("\n%s  report   %s%s\n", mark, finding->folder.text,
            finding->folder.text[0] ? "/report.md" : "could not be saved");
 }

@@ -7,6 +7,7 @@
 typedef struct Progress {
     bool live;
     bool drawn;
+    bool dry;
     const char *target;
     double deadline; /* of the whole run */
     double shown_at;
@@ -17,7 +18,7 @@ typedef struct Progress {
 } Progress;
 
 Progress progress_create(void);
-void progress_begin(Progress *progress, const char *target, double deadline);
+void progress_begin(Progress *progress, const TargetFile *target, double deadline);
 void progress_show(Progress *progress, const Tally *tally);
 /* One line for each huge case, as a SweepWatcher is told of it. */
 void progress_huge(Progress *progress, int power, const Case *c, Kind kind, double seconds);

@@ -46,6 +46,7 @@ void summary_add_finding(json_object *summary, const Finding *finding, const cha
     json_put_text(entry, "detail", finding->detail);
     json_put_text(entry, "trigger", finding->words);
     json_put_int(entry, "hits", (int64_t)finding->hits);
+    json_put_flag(entry, "dry", finding->dry);
     json_put_flag(entry, "flaky", finding_is_flaky(finding));
     json_put_flag(entry, "reproduced", finding->repeats > 0);
     json_put_int(entry, "group", finding->group ? (int64_t)finding->inputs.count : 0);
@@ -70,7 +71,11 @@ void summary_add_target(json_object *summary, const Triage *triage, const Tally 
     const Prober *prober = triage->prober;
     json_object *entry = append_to(summary, "targets");
     json_put_text(entry, "name", prober->file->name);
-    json_put_int(entry, "checked", (int64_t)tally->checked);
+    bool dry = prober->profile.dry;
+    json_put_int(entry, "checked", dry ? 0 : (int64_t)tally->checked);
+    json_put_int(entry, "dry", dry ? (int64_t)tally->checked : 0);
+    json_put_int(entry, "inconclusive", (int64_t)tally->inconclusive);
+    json_put_flag(entry, "values_compared", !dry);
     json_put_int(entry, "unsupported", (int64_t)tally->unsupported);
     json_put_int(entry, "not_delivered", (int64_t)tally->undelivered);
     json_put_text(entry, "library", prober->profile.library);

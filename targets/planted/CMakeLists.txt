@@ -6,6 +6,7 @@ set(tensor ${PROJECT_SOURCE_DIR}/targets/tensor)
 sortfuzz_add_variant(planted.empty-grid sort.cu ${folder} empty-grid)
 sortfuzz_add_target(planted.zero-stride SOURCES zero-stride.c INCLUDES ${tensor} FOLDER ${folder} PLAIN)
 sortfuzz_add_target(planted.empty-radix SOURCES empty-radix.c INCLUDES ${tensor} FOLDER ${folder})
+sortfuzz_add_variant(planted.empty-radix.cuda sort.cu ${folder} empty-radix)
 
 sortfuzz_add_target(planted.over-read SOURCES over-read.c FOLDER ${folder} SANITIZE)
 
