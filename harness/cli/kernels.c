@@ -11,8 +11,6 @@ enum { MAX_LIBRARY_SIZE = 2000 << 20, MOST_LINES_SHOWN = 40 };
 
 int kernels_open(Job *job) {
     const Options *options = job->options;
-    for (size_t i = 0; i < job->catalog.count && options->no_marks; i++)
-        job->catalog.entries[i].file.reached_fd = 0;
     if (options->dry_run && (options->sanitize || options->diff)) {
         error_set(&job->error, "--%s needs kernels to run, and --dry-run runs none",
                   options->sanitize ? "sanitize" : "diff");

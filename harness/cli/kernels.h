@@ -5,7 +5,7 @@
 #include "harness/cli/job.h"
 #include "harness/finding/sanitize.h"
 
-/* Reads --diff, and applies --no-marks. Returns as job_open does. */
+/* Reads --diff, and sees that --sanitize has its tool. Returns as job_open does. */
 int kernels_open(Job *job);
 
 /* Writes the lcov file of a target that has marks, and says which changed lines were not reached.

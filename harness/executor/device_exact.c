@@ -30,6 +30,7 @@ static const char BEACONS[] =
     ".version 7.0\n.target sm_70\n.address_size 64\n" BEACON_PTX(0) BEACON_PTX(1);
 
 typedef struct ExactLane {
+    const Request *request;
     cudaStream_t stream;
     void *blocks[ARRAY_COUNT + MAX_SCRATCH_BLOCKS];
     int block_count;
@@ -77,8 +78,7 @@ static bool load_beacons(ExactLane *lane) {
 }
 
 static void *exact_open_lane(const Setup *setup, const Berth *berth, Error *error) {
-    (void)berth;
-    ExactLane lane = {.tool = setup->tool - TOOL_MEMCHECK};
+    ExactLane lane = {.request = &berth->slot->request, .tool = setup->tool - TOOL_MEMCHECK};
     cudaError_t code = cudaSetDevice(setup->gpu);
     code = code ? code : cudaStreamCreateWithFlags(&lane.stream, cudaStreamNonBlocking);
     code = code ? code : cudaMalloc(&lane.unwritten, sizeof(uint32_t));
@@ -140,7 +140,8 @@ static void exact_finish(void *state, const Plan *plan, uint8_t *image, Reply *r
     cudaError_t waited = cudaDeviceSynchronize(), unread = cudaGetLastError();
     if (waited || unread)
         reply->status = SORTFUZZ_CUDA_ERROR;
-    light_beacon(lane, reply);
+    if (!lane->request->unlit)
+        light_beacon(lane, reply);
     while (lane->block_count > 0)
         cudaFree(lane->blocks[--lane->block_count]);
 }

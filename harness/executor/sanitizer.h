@@ -1,6 +1,6 @@
 /* An executor under compute-sanitizer.
  *
- * The tool writes its log from another process, in its own time. So after each call the executor
+ * The tool writes its log from another process, in its own time. So after a call the executor
  * launches a beacon: a kernel of ours that the tool must find fault with. What comes before that
  * report is about the call, and a tool that sees nothing cannot pass for a clean result. */
 #ifndef SORTFUZZ_SANITIZER_H

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_INPUTS = 400 };
+enum { MOST_INPUTS = 400, BATCH = 50, LEAST_INQUIRY_COST = 2048 };
 
 Sanitizers sanitizers_open(Triage *plain) {
     return (Sanitizers){.plain = plain, .hidden = plain->ledger->hidden};
@@ -28,7 +28,6 @@ static Triage *triage_with(Sanitizers *sanitizers, Tool tool) {
     if (!triage->prober) {
         *triage = *plain;
         triage->prober = prober_with_tool(plain->prober, tool);
-        triage->deadline = triage->prober->deadline = INFINITY;
     }
     return triage;
 }
@@ -64,7 +63,14 @@ static Finding *try_with(Sanitizers *sanitizers, Tool tool, Bytes input, Probe *
     bool failed = triage_try(triage, input, probe);
     ++*(failed || probe->verdict.kind == KIND_PASS ? &sanitizers->checked[tool]
                                                    : &sanitizers->passed_over[tool]);
-    return failed ? triage_failure(triage, input, probe) : NULL;
+    if (!failed)
+        return NULL;
+    /* Each thread at fault has a report of its own, so larger variants would take too long. */
+    Case c = input_case(input);
+    triage->prober->most_cost = max_of(case_cost(&c) * 2, LEAST_INQUIRY_COST);
+    Finding *finding = triage_failure(triage, input, probe);
+    triage->prober->most_cost = MOST_SANITIZED_COST;
+    return finding;
 }
 
 Finding *sanitize_input(Sanitizers *sanitizers, Bytes input, Probe *probe) {
@@ -101,7 +107,6 @@ static size_t choose(Triage *plain, const BytesList *inputs, Choice *choices) {
     }
     qsort(choices, count, sizeof *choices, by_cost);
     size_t wanted = (size_t)min_of((int64_t)count, MOST_INPUTS);
-    plain->prober->deadline = INFINITY;
     for (size_t i = 0; i < wanted && !plain->broken && !stop_requested(); i++) {
         Choice choice = choices[i * count / wanted];
         Probe probe;
@@ -112,31 +117,67 @@ static size_t choose(Triage *plain, const BytesList *inputs, Choice *choices) {
     return kept;
 }
 
-/* A known bug in a large case would only flood the log. */
+/* A known bug in a large case would only flood the log. One whose triage was cut short may be in
+ * any case, and each would cost another triage. */
 static bool is_accounted_for(const Triage *triage, Bytes input) {
     Case c = input_case(input);
     const Finding *finding;
     for (size_t at = 0; (finding = ledger_next(triage->ledger, triage->prober->file->name, &at));)
-        if (finding->seen && finding_covers(finding, &c))
+        if (finding->seen && (finding_covers(finding, &c) || !finding->explained))
             return true;
     return false;
 }
 
+/* A beacon costs more than a small case, so one serves for a whole batch. */
+static bool batch_is_clean(Triage *triage, const Choice *batch, size_t count) {
+    Probe probe = {.verdict.kind = KIND_PASS};
+    for (size_t i = 0; i < count && probe.verdict.kind == KIND_PASS; i++) {
+        triage->prober->hurried = i + 1 < count;
+        triage_try(triage, batch[i].input, &probe);
+    }
+    /* Reports may still be on their way. */
+    if (probe.verdict.kind != KIND_PASS)
+        prober_refresh(triage->prober);
+    triage->prober->hurried = false;
+    return probe.verdict.kind == KIND_PASS;
+}
+
+/* Returns how many of the choices it has dealt with. */
+static size_t sanitize_batch(Sanitizers *sanitizers, Tool tool, const Choice *choices,
+                             size_t count) {
+    Triage *triage = triage_with(sanitizers, tool);
+    Choice batch[BATCH];
+    size_t taken = 0, size = 0;
+    for (; taken < count && size < BATCH; taken++)
+        if (!is_accounted_for(triage, choices[taken].input))
+            batch[size++] = choices[taken];
+    sanitizers->passed_over[tool] += taken - size;
+    if (batch_is_clean(triage, batch, size)) {
+        sanitizers->checked[tool] += size;
+        return taken;
+    }
+    for (size_t i = 0; i < size; i++) {
+        Probe probe;
+        if (is_accounted_for(triage, batch[i].input))
+            sanitizers->passed_over[tool]++;
+        else
+            try_with(sanitizers, tool, batch[i].input, &probe);
+    }
+    return taken;
+}
+
 void sanitize_corpus(Sanitizers *sanitizers, const BytesList *inputs) {
     Triage *plain = sanitizers->plain;
+    plain->deadline = plain->prober->deadline = INFINITY;
     Choice *choices = allocate(inputs->count, sizeof *choices);
     size_t count = choose(plain, inputs, choices);
-    for (Tool tool = TOOL_MEMCHECK; tool < TOOL_COUNT && !plain->broken; tool++) {
+    for (Tool tool = TOOL_MEMCHECK; tool < TOOL_COUNT && !plain->broken && !stop_requested();
+         tool++) {
         Triage *triage = triage_with(sanitizers, tool);
         triage_recheck_all(triage);
         sanitizers->tried[tool] = count == 0;
-        for (size_t i = 0; i < count; i++) {
-            Probe probe;
-            if (is_accounted_for(triage, choices[i].input))
-                sanitizers->passed_over[tool]++;
-            else
-                try_with(sanitizers, tool, choices[i].input, &probe);
-        }
+        for (size_t done = 0; done < count && !triage->broken && !stop_requested();)
+            done += sanitize_batch(sanitizers, tool, choices + done, count - done);
         prober_rest(triage->prober);
         pass_on_error(sanitizers);
     }

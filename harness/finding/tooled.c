@@ -8,10 +8,15 @@
 /* For a call and its reports. Once there is one, a flood of others costs more than a restart. */
 static const double CALL_SECONDS = 60, LOG_SECONDS = 10, FLOOD_SECONDS = 1;
 
+void prober_use_tool(Prober *prober, Tool tool) {
+    prober->tool = tool;
+    prober->most_cost = MOST_SANITIZED_COST;
+}
+
 Prober *prober_with_tool(const Prober *prober, Tool tool) {
     Prober *other = prober_create(prober->file, &prober->profile, prober->gpu, prober->timeout);
     other->deadline = prober->deadline;
-    other->tool = tool;
+    prober_use_tool(other, tool);
     return other;
 }
 
@@ -64,7 +69,7 @@ static bool hear(SanitizerLog *log, Hearing *hearing) {
     return at > text;
 }
 
-/* True once the beacon has been reported. */
+/* True once the beacon has been reported, or in a hurry once the call has ended with no fault. */
 static bool hear_call(const Prober *prober, Bench *bench, Hearing *hearing) {
     Caller *caller = &bench->callers[0];
     const Reply *reply = &caller->berth.slot->reply;
@@ -72,6 +77,9 @@ static bool hear_call(const Prober *prober, Bench *bench, Hearing *hearing) {
     for (bool answered = false; now() < limit && !stop_requested();) {
         bool running = process_running(&bench->executor.process);
         bool heard = hear(&bench->executor.log, hearing);
+        if (answered && prober->hurried)
+            return !hearing->fault.detail[0] && !reply->spoiled &&
+                   reply->status != SORTFUZZ_CUDA_ERROR;
         if (answered && !strncmp(hearing->beacon, reply->kernel, sizeof hearing->beacon))
             return hearing->beacon[0];
         if (!running && !heard)
@@ -89,9 +97,10 @@ static bool hear_call(const Prober *prober, Bench *bench, Hearing *hearing) {
 
 bool prober_sanitize(const Prober *prober, Bench *bench, const Case *c, Verdict *verdict) {
     *verdict = (Verdict){.kind = KIND_UNSUPPORTED};
-    if (case_cost(c) > MOST_SANITIZED_COST)
+    if (case_cost(c) > prober->most_cost)
         return true;
     bench->callers[0].request.stress = STRESS_NONE; /* the tool has its own arrays, and one call */
+    bench->callers[0].request.unlit = prober->hurried;
     caller_submit(&bench->callers[0]);
     Hearing hearing = {0};
     bool whole = hear_call(prober, bench, &hearing);
@@ -104,7 +113,8 @@ bool prober_sanitize(const Prober *prober, Bench *bench, const Case *c, Verdict 
         SET_TEXT(verdict->detail, "%s", hearing.fault.detail);
     } else if (returned && whole && !hearing.message.detail[0]) {
         verdict->kind = KIND_PASS;
-    } else if (returned && !whole && !stop_requested() && now() < prober->deadline) {
+    } else if (returned && !whole && !prober->hurried && !stop_requested() &&
+               now() < prober->deadline) {
         verdict->kind = KIND_BROKEN;
         SET_TEXT(verdict->detail, "%s missed a fault that was made to test it%s%s",
                  tool_name(prober->tool), hearing.message.detail[0] ? ": " : "",

@@ -7,7 +7,8 @@
 /* Under compute-sanitizer, a case that costs more than this is not run. */
 enum { MOST_SANITIZED_COST = 1 << 16 };
 
-/* One like the given prober, but for its tool. */
+/* For one that has run nothing. The second makes one like the given prober, but for its tool. */
+void prober_use_tool(Prober *prober, Tool tool);
 Prober *prober_with_tool(const Prober *prober, Tool tool);
 
 /* After a run on the target's own build: runs the case on the marked one, if there is one. Nothing
