@@ -1,5 +1,6 @@
 #include "harness/finding/tooled.h"
 
+#include "harness/engine/board.h"
 #include "harness/finding/sanitizer_report.h"
 
 #include <math.h>
@@ -24,6 +25,9 @@ void prober_check_divisors(Prober *prober, const Case *c, Probe *probe) {
     Kind kind = probe->verdict.kind;
     if (prober->tool || !prober->file->reached_fd || probe->verdict.fatal ||
         (kind != KIND_PASS && kind != KIND_MISMATCH))
+        return;
+    /* A huge case has no memory for a second executor. */
+    if (plan_of(c).size > FUZZ_ARENA_SIZE)
         return;
     if (!prober->marked)
         prober->marked = prober_with_tool(prober, TOOL_MARKS);

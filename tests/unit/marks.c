@@ -117,8 +117,14 @@ static void each_tools_report_gives_its_function_and_lines(void **state) {
     (void)state;
     static const char *const expected[][2] = {
         {"sortfuzz_beacon_0", "Invalid __global__ read of size 4 bytes in sortfuzz_beacon_0"},
-        {"m", "Barrier error detected. Invalid arguments in __syncwarp at "
-              "sm_30_intrinsics.hpp:110, from m at x.cu:5"},
+        {"sort_short", "Invalid __shared__ read of size 8 bytes in sort_short at sort.cu:31"},
+        {"exchange", "Warning: Race reported between Write access in exchange at item.h:43 and "
+                     "Read access in exchange at item.h:39"},
+        {"sort_tiles",
+         "Uninitialized __global__ memory read of size 8 bytes in sort_tiles at sort.cu:104"},
+        {"sort_medium",
+         "Barrier error detected. Divergent thread(s) in block in pad_by_warp at sort.cu:39, from "
+         "sort_in_block at sort.cu:46, from sort_medium at sort.cu:66"},
     };
     char *log = sample_text("sanitizer.log"), *at = log;
     SanitizerReport report;
