@@ -76,7 +76,8 @@ static const char *source_of(const KernelLines *lines, const ChangedFile *change
 void kernel_lines_compare(const KernelLines *lines, const Diff *diff, json_object *entry) {
     json_object *unreached = json_object_new_array();
     int64_t changed = 0;
-    for (const ChangedFile *file = diff->files; file < diff->files + diff->count; file++) {
+    for (size_t number = 0; number < diff->count; number++) {
+        const ChangedFile *file = &diff->files[number];
         const char *source = source_of(lines, file);
         for (size_t i = 0; source && i < file->count; i++) {
             const KernelLine *line = bsearch(&(KernelLine){source, file->lines[i], 0}, lines->items,
