@@ -33,7 +33,7 @@ static void a_file_is_marked_for_each_architecture_and_its_headers_are_listed(vo
            "$LIB/mark nvcc -gencode arch=compute_80,code=compute_80 "
            "-gencode arch=compute_90,code=sm_90 -I$SOURCE/harness/include "
            "-MD -MT sort.o -MF sort.d -c 'my sort.cu' -o sort.o && rmdir tmp && "
-           "grep -q sortfuzz/target.h sort.d && ! grep marks.h sort.d");
+           "grep -q sortfuzz/target.h sort.d && ! grep -F marks.h sort.d");
     MarkTable table = table_of("sort.o");
     int faults = 0;
     for (size_t i = 0; i < json_length(table.units[0].divisions); i++) {
