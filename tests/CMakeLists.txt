@@ -68,6 +68,7 @@ if(SORTFUZZ_LIBFUZZER)
   # ASan cannot start under the widest address randomisation, which a container may not let us stop.
   sortfuzz_test(fuzz-parsers bash -c "found=$(mktemp -d) && trap 'rm -r $found' EXIT &&
     $(setarch -R echo setarch -R 2>/dev/null) ${CMAKE_CURRENT_BINARY_DIR}/fuzz-parsers -seed=1 -runs=200000 -max_len=4096 -verbosity=0 -artifact_prefix=${CMAKE_CURRENT_BINARY_DIR}/ $found tests/golden corpus")
+  include(FuzzMarks.cmake)
   include(FuzzSummary.cmake)
   include(FuzzCubin.cmake)
 endif()

@@ -178,6 +178,8 @@ bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
                       ask_executor(entry, -1, &entry->reason);
     if (!entry->runnable || entry->profile.device != SORTFUZZ_CUDA)
         return entry->runnable;
+    if (catalog->options->no_marks || catalog->options->dry_run)
+        entry->file.reached_fd = 0;
     if (catalog->options->dry_run)
         return entry->runnable = make_dry(entry);
     /* A framework may have been built without CUDA, whatever the machine has. */

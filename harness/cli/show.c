@@ -5,6 +5,7 @@
 #include "harness/cli/saved.h"
 #include "harness/executor/dry.h"
 #include "harness/finding/inquiry.h"
+#include "harness/finding/tooled.h"
 #include "harness/finding/words.h"
 #include "harness/report/describe.h"
 #include "harness/report/reproducer.h"
@@ -70,7 +71,7 @@ static int choose_target(Job *job, const Saved *saved, Prober **prober) {
     *prober =
         prober_create(&chosen->file, &chosen->profile, job->options->gpu, job->options->timeout);
     if (saved->finding && tool_is_sanitizer(finding_tool(saved->finding)))
-        (*prober)->tool = finding_tool(saved->finding);
+        prober_use_tool(*prober, finding_tool(saved->finding));
     return EXIT_CLEAN;
 }
 

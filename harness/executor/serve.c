@@ -54,7 +54,7 @@ static void *serve_lane(void *argument) {
         station = station_open(&server->target, server->device, setup, &berth, &error);
     }
     Marked *marked = NULL;
-    if (station && setup->tool == TOOL_MARKS && lane % 2 == 0)
+    if (station && lane_is_marked(setup, lane))
         station =
             (marked = marked_open(station, server->path, server->folder, &error)) ? station : NULL;
     if (!station)

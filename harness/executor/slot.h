@@ -26,6 +26,7 @@ typedef struct Request {
     Plan plan;
     int64_t k;
     int64_t kept; /* the length of a line of the result */
+    bool unlit;   /* under compute-sanitizer, no beacon follows the call */
     bool twin;    /* make the same call on the library's CPU too, on a second image */
     uint32_t stress;
     uint64_t seal; /* a hash of the rest */
@@ -86,7 +87,7 @@ typedef struct Setup {
     int64_t memory;     /* for both copies of the image and for scratch on the host; 0 for any */
     int gpu;            /* -1 to leave the device closed */
     int cores[MAX_LANES];
-    Tool tool;       /* marks are for the even lanes only, so that the rest run the real build */
+    Tool tool;
     bool dry;        /* on the stand-in runtime */
     bool pinned;     /* each lane runs on its entry of `cores` */
     bool launches;   /* watch kernel launches */
@@ -96,6 +97,11 @@ typedef struct Setup {
     bool spell_bits; /* with its keys given as bits, and not as numbers */
     Request request;
 } Setup;
+
+/* Every other lane, so that the rest run the real build, and share its state. */
+static inline bool lane_is_marked(const Setup *setup, int lane) {
+    return setup->tool == TOOL_MARKS && lane % 2 == 0;
+}
 
 typedef enum Stage { STAGE_STARTING, STAGE_READY, STAGE_BAD_TARGET, STAGE_NO_DEVICE } Stage;
 

@@ -99,6 +99,7 @@ static void post_hazards(Campaign *campaign) {
 static size_t gather_inputs(const Crew *crew, BytesList *inputs, Probe *failure) {
     static const LaneState order[] = {LANE_FAILED, LANE_LOST, LANE_FREE};
     size_t suspects = 0;
+    failure->only_marked = true;
     for (size_t i = 0; i < COUNT_OF(order); i++)
         for (int number = 0; number < crew->orders->lanes; number++) {
             const Lane *lane = &crew->board->lanes[number];
@@ -106,6 +107,8 @@ static size_t gather_inputs(const Crew *crew, BytesList *inputs, Probe *failure)
                 continue;
             bytes_list_add(inputs, bytes_copy(lane->input, lane->input_size));
             suspects += order[i] != LANE_FREE;
+            failure->only_marked &=
+                order[i] == LANE_FREE || lane_is_marked(&crew->board->setup, number);
             if (order[i] == LANE_FAILED &&
                 (!failure->verdict.kind || (lane->verdict.fatal && !failure->verdict.fatal)))
                 failure->verdict = lane->verdict;

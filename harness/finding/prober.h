@@ -10,6 +10,7 @@ typedef struct Probe {
     Verdict verdict;
     Evidence evidence;
     Fault fault;
+    bool only_marked; /* among the lanes, it was seen on the marked build alone */
 } Probe;
 
 typedef struct Bench {
@@ -35,6 +36,8 @@ typedef struct Prober {
     int64_t memory;  /* as in a Setup */
     double deadline; /* past which it waits for no case */
     Tool tool;
+    int64_t most_cost;     /* under compute-sanitizer, and there also: */
+    bool hurried;          /* a report on a case may come only with a later one */
     struct Prober *marked; /* for the same cases on the marked build, once there are any */
     /* A CUDA context is slow to make, so once one is lost, spares start in the background. */
     Bench benches[MAX_BENCHES];

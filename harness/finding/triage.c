@@ -320,7 +320,7 @@ Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
         return finding;
     if (!finding && (finding = find_cause(triage, &failure->verdict))) {
         /* A busy machine can hold up a call any number of times. */
-        if (failure->verdict.kind != KIND_HANG)
+        if (failure->verdict.kind != KIND_HANG && !failure->only_marked)
             note_repeat(triage, finding);
         return note_seen(triage, finding);
     }

@@ -63,9 +63,12 @@ sortfuzz_add_target(planted.float-count SOURCES float-count.c FOLDER ${folder})
 
 # Bugs that take a look inside the kernels: marks, the divisor check, or one tool of compute-sanitizer.
 sortfuzz_add_variant(planted.nested-keys sort.c ${folder} nested-keys)
-foreach(name nested-keys zero-share shared-over-read warp-race stale-scratch split-barrier)
-  sortfuzz_add_variant(planted.${name}.cuda sort.cu ${folder} ${name} MARKS)
-endforeach()
+sortfuzz_add_variant(planted.nested-keys.cuda sort.cu ${folder} nested-keys MARKS)
+sortfuzz_add_variant(planted.zero-share.cuda sort.cu ${folder} zero-share MARKS)
+plant(shared-over-read CUDA_ONLY)
+plant(warp-race CUDA_ONLY)
+plant(stale-scratch CUDA_ONLY)
+plant(split-barrier CUDA_ONLY)
 
 # Two bugs in one target, which must come out as two findings.
 sortfuzz_add_variant(planted.two-bugs sort.c ${folder} negate subnormal)
