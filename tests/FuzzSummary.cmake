@@ -1,6 +1,6 @@
 # The reader of summaries and the writers of reports, under clang's own instrumentation.
 set(report ${PROJECT_SOURCE_DIR}/harness/report)
-set(fuzzed digest figure_coverage figure_map junit markup merge merge_findings page phrases runs sarif survey)
+set(fuzzed digest figure_coverage figure_map junit markup merge merge_findings page phrases runs sarif census)
 list(TRANSFORM fuzzed REPLACE ".+" "${report}/\\0.c")
 list(APPEND fuzzed ${CMAKE_CURRENT_SOURCE_DIR}/fuzz_summary.c)
 set(parts report finding engine executor reference case base)

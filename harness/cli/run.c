@@ -118,7 +118,10 @@ static int take_turn(Run *run, Stint *stint, double seconds) {
     char name[sizeof stint->entry->file.name + 4];
     SET_TEXT(name, "%s%s", stint->entry->file.name, stint->entry->file.dry ? ".dry" : "");
     Path corpus = path_of("%s/corpus/%s", job->out.path.text, name);
-    Curator curator = {.folder = corpus.text, .share = job->options->share, .target = name};
+    Curator curator = {.folder = corpus.text,
+                       .share = job->options->share,
+                       .target = name,
+                       .keeps_all = job->options->no_marks};
     double turn_end = now() + seconds;
     size_t common = run->seeds.count;
     run->stint = stint;

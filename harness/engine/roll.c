@@ -7,8 +7,8 @@ int hashes_compare(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-void roll_tick(Roll *roll, Bytes input) {
-    if (roll->ticked == roll->count)
+void roll_tick(Roll *roll, Bytes input, int lane) {
+    if (roll->ticked == roll->count || roll->blind_lanes >> lane & 1)
         return;
     uint64_t hash = input_hash(input);
     const uint64_t *found = bsearch(&hash, roll->hashes, roll->count, sizeof hash, hashes_compare);

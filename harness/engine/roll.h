@@ -10,6 +10,8 @@ enum { ROLL_SIZE = 1 << 17 };
 
 typedef struct Roll {
     uint32_t count;
+    uint64_t
+        blind_lanes; /* a bit for each that sees only part of the coverage, and ticks nothing */
     _Atomic uint32_t ticked;
     uint64_t hashes[ROLL_SIZE]; /* ascending */
     _Atomic bool ticks[ROLL_SIZE];
@@ -18,6 +20,6 @@ typedef struct Roll {
 /* For qsort and its kin. */
 int hashes_compare(const void *first, const void *second);
 
-void roll_tick(Roll *roll, Bytes input);
+void roll_tick(Roll *roll, Bytes input, int lane);
 
 #endif

@@ -10,6 +10,7 @@ typedef struct Curator {
     const char *folder; /* the only one that it changes */
     const char *share;  /* holds the output folders of other runs, or is NULL */
     const char *target;
+    bool keeps_all;  /* since the run leaves some kind of coverage aside */
     void *met;       /* a tree of the hashes of the inputs that need not be read again */
     uint32_t cursor; /* how far the journal is among them */
     double next_visit;

@@ -50,9 +50,9 @@ static void write_effort(FILE *out, const Effort *effort) {
     write_code(out, "| ", effort->library, " ");
     fprintf(out, "| %s | %s | %" PRId64 " | ", phrase_count(effort->dry ? 0 : effort->cases).text,
             phrase_time(effort->seconds).text, effort->coverage);
-    if (effort->surveyed)
-        fprintf(out, "%d of %d", survey_holes(&effort->survey),
-                survey_open(&effort->survey, ANY, ANY));
+    if (effort->mapped)
+        fprintf(out, "%d of %d", census_holes(&effort->census),
+                census_open(&effort->census, ANY, ANY));
     fputs(effort->error[0] ? " | **could not run** " : " | ", out);
     if (effort->dry)
         fprintf(out, "%s; %s dry, %s inconclusive ", DRY_WORDS, phrase_count(effort->cases).text,

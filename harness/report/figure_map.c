@@ -36,12 +36,12 @@ static void add_size(Node *row, int size) {
                 size > 1 ? "+" : "");
 }
 
-static void add_headings(Node *table, const Survey *survey) {
+static void add_headings(Node *table, const Census *census) {
     Node *layouts = markup_add(table, "tr"), *sizes = markup_add(table, "tr");
     markup_add(layouts, "td");
     markup_text(sizes, "th.dtype unit", "elements");
     for (int layout = 0; layout < LAYOUT_COUNT; layout++) {
-        if (!survey_open(survey, ANY, layout))
+        if (!census_open(census, ANY, layout))
             continue;
         markup_set(markup_add(layouts, "td.gap"), "rowspan", "2");
         markup_set(markup_text(layouts, "th", "%s", layout_title(layout)), "colspan", "%d",
@@ -51,8 +51,8 @@ static void add_headings(Node *table, const Survey *survey) {
     }
 }
 
-static void add_plot(Node *row, const Survey *survey, Spot spot) {
-    const Plot *plot = &survey->at[spot.dtype][spot.layout][spot.size];
+static void add_plot(Node *row, const Census *census, Spot spot) {
+    const Plot *plot = &census->at[spot.dtype][spot.layout][spot.size];
     size_t shade = COUNT_OF(SHADES) - 1;
     while (plot->cases < SHADES[shade].least)
         shade--;
@@ -64,31 +64,31 @@ static void add_plot(Node *row, const Survey *survey, Spot spot) {
                    spot.size > 1 ? "+" : "", phrase_count(plot->cases).text);
 }
 
-static void add_row(Node *table, const Survey *survey, int dtype) {
+static void add_row(Node *table, const Census *census, int dtype) {
     Node *row = markup_add(table, "tr");
     markup_text(row, "th.dtype", "%s", dtype_name(dtype));
     for (int layout = 0; layout < LAYOUT_COUNT; layout++) {
-        if (!survey_open(survey, ANY, layout))
+        if (!census_open(census, ANY, layout))
             continue;
         markup_add(row, "td.gap");
         for (int size = 0; size < SIZE_COUNT; size++)
-            add_plot(row, survey, (Spot){dtype, layout, size});
+            add_plot(row, census, (Spot){dtype, layout, size});
     }
 }
 
-void figure_map(Node *parent, const Survey *survey) {
+void figure_map(Node *parent, const Census *census) {
     Node *figure = markup_add(parent, "figure.map");
-    int open = survey_open(survey, ANY, ANY);
+    int open = census_open(census, ANY, ANY);
     if (!open) {
         markup_text(figure, "figcaption", "What was tried was not recorded.");
         return;
     }
     markup_text(figure, "figcaption",
                 "What was tried: %d of the %d cells that it accepts are holes",
-                survey_holes(survey), open);
+                census_holes(census), open);
     Node *table = markup_add(figure, "table");
-    add_headings(table, survey);
+    add_headings(table, census);
     for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
-        if (survey_open(survey, dtype, ANY))
-            add_row(table, survey, dtype);
+        if (census_open(census, dtype, ANY))
+            add_row(table, census, dtype);
 }

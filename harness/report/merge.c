@@ -36,8 +36,8 @@ static void add_target(Merged *merged, json_object *target) {
     effort->inconclusive += json_count(target, "inconclusive");
     effort->coverage = max_of(effort->coverage, json_count(target, "coverage"));
     effort->seconds += json_seconds(json_object_object_get(target, "seconds"));
-    survey_add(&effort->survey, target);
-    effort->surveyed = survey_open(&effort->survey, ANY, ANY);
+    census_add(&effort->census, target);
+    effort->mapped = census_open(&effort->census, ANY, ANY);
 }
 
 static bool is_accounted_for(const Merged *merged, const char *list, json_object *item) {
@@ -106,8 +106,8 @@ static void put_effort(json_object *entry, const Effort *effort) {
     json_put_seconds(entry, "seconds", effort->seconds);
     if (effort->error[0])
         json_put_text(entry, "error", effort->error);
-    if (effort->surveyed)
-        survey_put(entry, &effort->survey);
+    if (effort->mapped)
+        census_put(entry, &effort->census);
 }
 
 static void put_bug(json_object *list, const Bug *bug) {

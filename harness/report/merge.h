@@ -2,8 +2,8 @@
 #ifndef SORTFUZZ_MERGE_H
 #define SORTFUZZ_MERGE_H
 
+#include "harness/report/census.h"
 #include "harness/report/runs.h"
-#include "harness/report/survey.h"
 
 /* One target, in all its runs. Its dry runs are an effort of their own. */
 typedef struct Effort {
@@ -18,8 +18,8 @@ typedef struct Effort {
     int64_t inconclusive;
     int64_t coverage; /* the most of any run */
     double seconds;
-    bool surveyed;
-    Survey survey;
+    bool mapped;
+    Census census;
 } Effort;
 
 /* One run's finding. */

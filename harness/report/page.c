@@ -114,9 +114,9 @@ static void add_effort(Node *table, const Effort *effort, size_t index) {
     markup_text(row, "td.number", "%s", phrase_time(effort->seconds).text);
     markup_text(row, "td.number", "%s", phrase_count(effort->coverage).text);
     Node *holes = markup_add(row, "td.number");
-    if (effort->surveyed)
-        markup_text(holes, NULL, "%d of %d", survey_holes(&effort->survey),
-                    survey_open(&effort->survey, ANY, ANY));
+    if (effort->mapped)
+        markup_text(holes, NULL, "%d of %d", census_holes(&effort->census),
+                    census_open(&effort->census, ANY, ANY));
 }
 
 static void add_targets(Node *section, const Merged *merged) {
@@ -148,7 +148,7 @@ static void add_figures(Node *section, const Merged *merged) {
             markup_text(title, "span.badge dry", "%s", DRY_WORDS);
         Node *figures = markup_add(card, "div.figures");
         figure_coverage(figures, merged, effort);
-        figure_map(figures, &effort->survey);
+        figure_map(figures, &effort->census);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "harness/case/casefile.h"
 #include "harness/case/input.h"
-#include "harness/report/survey.h"
+#include "harness/report/census.h"
 
 json_object *summary_create(uint64_t seed) {
     json_object *summary = json_object_new_object();
@@ -95,8 +95,8 @@ void summary_add_target(json_object *summary, const Triage *triage, const Tally 
         json_put_int(entry, "imported", (int64_t)tally->imported);
         json_put_int(entry, "distilled", (int64_t)tally->distilled);
         put_history(entry, &tally->history);
-        Survey survey = survey_of(&tally->tried, &prober->profile);
-        survey_put(entry, &survey);
+        Census census = census_of(&tally->tried, &prober->profile);
+        census_put(entry, &census);
     }
     const Finding *finding;
     for (size_t at = 0; (finding = ledger_next(triage->ledger, prober->file->name, &at));)

@@ -25,6 +25,21 @@ static void a_night_uses_both_engines_and_one_corpus(void **state) {
     assert_status(0, "grep '\"imported\": [1-9]' 'my out/afl/summary.json'");
 }
 
+/* The one pretence is that there is a GPU, and a sanitizer for it. */
+static void a_night_on_a_gpu_has_two_more_stages(void **state) {
+    (void)state;
+    assert_status(
+        0, "mkdir bin && cp $TREE/bin/sortfuzz-ci bin && cp /bin/false bin/compute-sanitizer && "
+           "cat >bin/sortfuzz <<'E' && chmod +x bin/sortfuzz\n#!/bin/bash\ncase $1 in\n"
+           "targets) printf '\"available\": true,\\n\"device\": \"cuda\",\\n' ;;\n"
+           "run) exec $TREE/bin/sortfuzz \"$@\" --runs=1 --time=60 ;;\n"
+           "*) exec $TREE/bin/sortfuzz \"$@\" ;;\nesac\nE");
+    assert_status(0, "PATH=$PWD/bin:$PATH sortfuzz-ci night cpu.qsort" QUICK "&& " REPORT);
+    assert_contains(printed(), "--sanitize passes over it");
+    assert_contains(printed(), "2^24");
+    assert_int_equal(summary_length("runs"), 4);
+}
+
 static void a_job_that_cannot_do_its_work_is_not_green(void **state) {
     (void)state;
     assert_status(3, "CUDA_VISIBLE_DEVICES= sortfuzz-ci pull-request cub.radix" QUICK);
@@ -146,6 +161,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_pull_request_fails_only_on_a_new_finding),
         FOLDER_TEST(a_night_uses_both_engines_and_one_corpus),
+        FOLDER_TEST(a_night_on_a_gpu_has_two_more_stages),
         FOLDER_TEST(a_job_that_cannot_do_its_work_is_not_green),
         FOLDER_TEST(the_step_of_the_action_takes_its_inputs_as_text),
         FOLDER_TEST(the_man_page_has_every_option),

@@ -1,4 +1,4 @@
-#include "harness/report/survey.h"
+#include "harness/report/census.h"
 
 #include "harness/case/fields.h"
 
@@ -11,31 +11,31 @@ static Spot spot_at(int index) {
 
 #define AT(map, spot) (&(map)->at[(spot).dtype][(spot).layout][(spot).size])
 
-Survey survey_of(const Tried *tried, const Profile *profile) {
-    Survey survey;
+Census census_of(const Tried *tried, const Profile *profile) {
+    Census census;
     for (int i = 0; i < SPOT_COUNT; i++) {
         Spot spot = spot_at(i);
-        *AT(&survey, spot) =
+        *AT(&census, spot) =
             (Plot){tried_is_open(tried, profile, spot), (int64_t)AT(tried, spot)->ran};
     }
-    return survey;
+    return census;
 }
 
-int survey_open(const Survey *survey, int dtype, int layout) {
+int census_open(const Census *census, int dtype, int layout) {
     int count = 0;
     for (int i = 0; i < SPOT_COUNT; i++) {
         Spot spot = spot_at(i);
         count += (dtype == ANY || spot.dtype == dtype) &&
-                 (layout == ANY || spot.layout == layout) && AT(survey, spot)->open;
+                 (layout == ANY || spot.layout == layout) && AT(census, spot)->open;
     }
     return count;
 }
 
-int survey_holes(const Survey *survey) {
+int census_holes(const Census *census) {
     int count = 0;
     for (int i = 0; i < SPOT_COUNT; i++) {
         Spot spot = spot_at(i);
-        count += AT(survey, spot)->open && !AT(survey, spot)->cases;
+        count += AT(census, spot)->open && !AT(census, spot)->cases;
     }
     return count;
 }
@@ -45,19 +45,19 @@ static void put_sizes(json_object *sizes, const Plot *plots) {
         json_object_array_add(sizes, plot->open ? json_object_new_int64(plot->cases) : NULL);
 }
 
-void survey_put(json_object *target, const Survey *survey) {
+void census_put(json_object *target, const Census *census) {
     json_object *tried = json_put_object(target, "tried");
     for (int dtype = 0; dtype < DTYPE_COUNT; dtype++) {
-        if (!survey_open(survey, dtype, ANY))
+        if (!census_open(census, dtype, ANY))
             continue;
         json_object *layouts = json_put_object(tried, dtype_name(dtype));
         for (int layout = 0; layout < LAYOUT_COUNT; layout++)
-            if (survey_open(survey, dtype, layout))
-                put_sizes(json_put_array(layouts, layout_name(layout)), survey->at[dtype][layout]);
+            if (census_open(census, dtype, layout))
+                put_sizes(json_put_array(layouts, layout_name(layout)), census->at[dtype][layout]);
     }
 }
 
-void survey_add(Survey *survey, json_object *target) {
+void census_add(Census *census, json_object *target) {
     json_object *tried = json_object_object_get(target, "tried");
     for (int i = 0; i < SPOT_COUNT; i++) {
         Spot spot = spot_at(i);
@@ -68,7 +68,7 @@ void survey_add(Survey *survey, json_object *target) {
                                  : NULL;
         if (!json_object_is_type(count, json_type_int))
             continue;
-        Plot *plot = AT(survey, spot);
+        Plot *plot = AT(census, spot);
         plot->open = true;
         plot->cases += min_of(max_of(json_object_get_int64(count), 0), INT64_MAX - plot->cases);
     }

@@ -1,6 +1,6 @@
 /* The map of what was tried, as summaries hold it and reports show it. */
-#ifndef SORTFUZZ_SURVEY_H
-#define SORTFUZZ_SURVEY_H
+#ifndef SORTFUZZ_CENSUS_H
+#define SORTFUZZ_CENSUS_H
 
 #include "harness/base/json.h"
 #include "harness/engine/tried.h"
@@ -11,19 +11,19 @@ typedef struct Plot {
     int64_t cases;
 } Plot;
 
-typedef struct Survey {
+typedef struct Census {
     Plot at[DTYPE_COUNT][LAYOUT_COUNT][SIZE_COUNT];
-} Survey;
+} Census;
 
-Survey survey_of(const Tried *tried, const Profile *profile);
+Census census_of(const Tried *tried, const Profile *profile);
 
-/* These two write a target's "tried", and add one to a survey. */
-void survey_put(json_object *target, const Survey *survey);
-void survey_add(Survey *survey, json_object *target);
+/* These two write a target's "tried", and add one to a census. */
+void census_put(json_object *target, const Census *census);
+void census_add(Census *census, json_object *target);
 
 /* ANY, for the dtype or the layout, counts over all of them. */
 enum { ANY = -1 };
-int survey_open(const Survey *survey, int dtype, int layout);
-int survey_holes(const Survey *survey);
+int census_open(const Census *census, int dtype, int layout);
+int census_holes(const Census *census);
 
 #endif
