@@ -43,6 +43,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (edges && board->feedback && atlas_record(&board->atlas, &c, edges, map))
         journal_add(&board->journal, input, lane);
     if (edges && board->feedback)
-        roll_tick(&board->roll, input);
+        roll_tick(&board->roll, input, lane);
     return 0;
 }
