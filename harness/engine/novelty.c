@@ -35,7 +35,8 @@ static int64_t line_count(const Case *c) {
 
 /* The mean, which takes no walk over the segments. */
 static int64_t line_length(const Case *c) {
-    return line_count(c) ? case_count(c) / line_count(c) : 0;
+    int64_t lines = line_count(c);
+    return lines ? case_count(c) / lines : 0;
 }
 
 /* A power of two is the last of its octave, since one more takes another pass. */

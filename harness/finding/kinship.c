@@ -150,11 +150,17 @@ static bool is_shared(const Causes *a, const Causes *b, int cause) {
             (adds_up_to(a, b) || adds_up_to(b, a) || is_limit_of_dtype(a, b)));
 }
 
+/* A need for a key that is merely positive or negative is a need for one that has no name here. */
+static bool needs_nameless_key(const Causes *causes) {
+    return causes->of[CAUSE_KEYS] == (BIT(KEY_POSITIVE) | BIT(KEY_NEGATIVE));
+}
+
 /* Extreme keys change with the dtype and direction, one odd layout can serve for another, and a bug
  * that is well told apart otherwise may show at scattered sizes. */
 static bool either_serves(const Causes *a, const Causes *b, int cause, uint32_t shared) {
     return cause == CAUSE_LAYOUT || cause == CAUSE_DTYPE ||
-           (cause == CAUSE_KEYS && are_apart(a, b, FACET_DTYPE)) ||
+           (cause == CAUSE_KEYS &&
+            (are_apart(a, b, FACET_DTYPE) || needs_nameless_key(a) || needs_nameless_key(b))) ||
            (cause >= CAUSE_SIZE && __builtin_popcount(shared) >= 2) ||
            (cause == CAUSE_DIRECTION && a->of[CAUSE_KEYS] && b->of[CAUSE_KEYS]);
 }

@@ -41,6 +41,8 @@ static void other_ways_into_one_bug_are_kin(void **state) {
         {"'keys': ['greatest'], 'descending': ['no']", "'keys': ['least'], 'descending': ['yes']"},
         {"'keys': ['-0'], 'length': {'least': 1025}",
          "'keys': ['-0'], 'bit_range': ['yes'], 'length': {'least': 1025}"},
+        {"'keys': ['least'], 'descending': ['yes'], 'length': {'least': 65}",
+         "'keys': ['negative'], 'descending': ['yes'], 'length': {'least': 65}"},
         {"'rank': {'least': 5}, 'layout': ['gapped']",
          "'rank': {'least': 5}, 'placement': ['strided']"},
     };
