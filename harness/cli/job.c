@@ -113,7 +113,7 @@ Triage job_begin_turn(Job *job, const Entry *entry, double deadline) {
     prober->memory =
         job->options->memory || !job->options->huge ? job->options->memory : usual_memory();
     return (Triage){
-        prober, &job->ledger, {job, save, announce}, job->started, .deadline = deadline};
+        prober, &job->ledger, {job, save, announce}, job->started, .deadline = deadline, .strict = job->options->strict};
 }
 
 void job_add_target(Job *job, Triage *triage, const Tally *tally) {
@@ -126,9 +126,7 @@ void job_add_target(Job *job, Triage *triage, const Tally *tally) {
     const Finding *finding;
     for (size_t at = 0; (finding = ledger_next(triage->ledger, entry->file.name, &at));)
         job->failing +=
-            finding->seen && finding_status(finding, entry->profile.library) != STATUS_KNOWN &&
-            (job->options->strict ||
-             (finding->repeats > 0 && finding_signature(finding)->kind != KIND_DIVERGENCE));
+            finding_fails(finding, entry->profile.library, triage->strict);
     job->ledger.hidden = ALL_SANITIZERS;
     if (triage->broken) {
         error_prefix(&triage->error, path_of("%s cannot run", entry->file.name).text);

@@ -163,8 +163,7 @@ static bool is_over(const Campaign *campaign) {
     const Finding *finding;
     for (size_t at = 0;
          orders->first && (finding = ledger_next(triage->ledger, triage->prober->file->name, &at));)
-        if (finding->seen && finding->repeats &&
-            finding_status(finding, triage->prober->profile.library) != STATUS_KNOWN)
+        if (finding_fails(finding, triage->prober->profile.library, triage->strict))
             return true;
     /* However short its share of the time, a target gets to start. */
     bool started = campaign->tally->checked + campaign->tally->unsupported > 0 ||

@@ -43,6 +43,11 @@ Status finding_status(const Finding *finding, const char *library) {
     return finding->kept ? STATUS_KNOWN : STATUS_NEW;
 }
 
+bool finding_fails(const Finding *finding, const char *library, bool strict) {
+    return finding->seen && finding_status(finding, library) != STATUS_KNOWN &&
+           (strict || (finding->repeats > 0 && finding_signature(finding)->kind != KIND_DIVERGENCE));
+}
+
 const char *status_name(Status status) {
     return status == STATUS_NEW ? "new" : status == STATUS_KNOWN ? "known" : "regressed";
 }

@@ -80,6 +80,8 @@ static inline bool finding_stands(const Finding *finding) {
 
 /* `library` is the one under test now. */
 Status finding_status(const Finding *finding, const char *library);
+/* Whether it fails a run. A divergence or a failure that did not come again does only if `strict`. */
+bool finding_fails(const Finding *finding, const char *library, bool strict);
 const char *status_name(Status status);
 
 /* The symptom_of() each failure that the finding accounts for. */
