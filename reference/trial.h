@@ -62,12 +62,14 @@ static inline uint64_t identity(const Trial *trial, uint64_t key) {
     return trial->rewrites_nan && key_is_nan(type, key) ? type->mask : key;
 }
 
-/* An argsort's keys are those that its indices pick. */
+/* An argsort's keys are those that its indices pick, and so is a NaN that may be rewritten. */
 static inline uint64_t result_at(const Trial *trial, int64_t i) {
-    if (trial->sorted.first)
-        return strand_at(&trial->sorted, i);
+    uint64_t key = trial->sorted.first ? strand_at(&trial->sorted, i) : 0;
+    if (trial->sorted.first && !(trial->rewrites_nan && key_is_nan(&trial->order.type, key)))
+        return key;
     int64_t source = trial->sources.first ? source_at(trial, i) : -1;
-    return in_line(trial, source) ? strand_at(&trial->keys, source) : 0;
+    uint64_t picked = in_line(trial, source) ? strand_at(&trial->keys, source) : key;
+    return !trial->sorted.first || key_is_nan(&trial->order.type, picked) ? picked : key;
 }
 
 static inline uint64_t result_rank(const Trial *trial, int64_t i) {

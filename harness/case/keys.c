@@ -203,3 +203,10 @@ bool keys_need_bits(const Case *c) {
     free(storage);
     return needed;
 }
+
+int64_t keys_period(const uint8_t *array, int size, int64_t count, int64_t most) {
+    for (int64_t period = 1; period <= most && period < count; period++)
+        if (!memcmp(array, array + period * size, (size_t)((count - period) * size)))
+            return period;
+    return count;
+}

@@ -17,6 +17,9 @@ bool keys_may_be_odd(const Case *c);
  * with a sign or payload, a subnormal, or an odd bool. Of a large case it assumes so. */
 bool keys_need_bits(const Case *c);
 
+/* The length, up to `most`, of a stretch that repeats all through an array; or else `count`. */
+int64_t keys_period(const uint8_t *array, int size, int64_t count, int64_t most);
+
 /* A whole number as a key. An integer wraps; a float is cut short, and stops at its greatest. */
 uint64_t key_from_number(const Dtype *type, int64_t number);
 

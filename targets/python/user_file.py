@@ -28,7 +28,7 @@ class BadFileError(Exception):
 def frameworks_in(path: Path) -> list[Adapter]:
     """Those that the file seems to use, and that may be imported ahead of it."""
     text = path.read_text(errors="replace")
-    if "environ" in text:
+    if re.search(r"\benviron\b", text):
         return []  # It may set what a framework reads as it is imported.
     words = {"numpy", *re.findall(r"^(?:import|from) +(\w+)", text, re.MULTILINE)}
     words.update(re.findall(r"^FRAMEWORK *= *.([\w.]+)", text, re.MULTILINE))

@@ -122,6 +122,18 @@ static void a_gpu_is_held_against_its_cpu(void **state) {
     assert_int_equal(sorted_as(gpu, "nan 0 2 2"), RULE_PERMUTATION);
 }
 
+static void a_rewritten_nan_keeps_its_place_in_an_order_by_bits(void **state) {
+    (void)state;
+    Call call = call_on(
+        "'op': 'topk', 'k': 2, 'dtype': 'bfloat16', 'shape': [3], 'storage': [1, '-nan', 'nan']");
+    call.contract = (Contract){.terms = SORTFUZZ_MAY_REWRITE_NAN, .by_bits_ops = BIT(OP_TOPK)};
+    call.result.shape[0] = 2;
+    write_words(&call, ARRAY_INDICES, 0, "1 0");
+    assert_int_equal(sorted_as(call, "0x7fff 1"), RULE_NONE);
+    write_words(&call, ARRAY_INDICES, 0, "2 0");
+    assert_int_equal(sorted_as(call, "0x7fff 1"), RULE_ORDER);
+}
+
 static void a_selection_has_its_own_shape(void **state) {
     (void)state;
     Call call = call_on("'op': 'topk', 'k': 1, 'descending': true, 'dtype': 'int8', 'shape': [2, "
@@ -229,6 +241,7 @@ int main(void) {
         cmocka_unit_test(the_real_bugs_have_their_right_values),
         cmocka_unit_test(what_is_not_promised_diverges_and_excuses_nothing_else),
         cmocka_unit_test(a_gpu_is_held_against_its_cpu),
+        cmocka_unit_test(a_rewritten_nan_keeps_its_place_in_an_order_by_bits),
         cmocka_unit_test(a_selection_has_its_own_shape),
         cmocka_unit_test(ties_are_free_unless_stability_is_promised),
         cmocka_unit_test(nan_payloads_are_kept_unless_the_contract_frees_them),
