@@ -106,7 +106,7 @@ void curator_begin(Curator *curator, Board *board) {
     if (!curator || curator->keeps_all || !folder_list(curator->folder, &listing, &ignored))
         return;
     for (int lane = 0; board->setup.tool == TOOL_MARKS && lane < board->setup.lanes; lane++)
-        roll->blind_lanes |= (uint64_t)!lane_has_marks(&board->setup, lane) << lane;
+        roll->blind_lanes |= (uint64_t)!lane_is_marked(&board->setup, lane) << lane;
     for (size_t i = 0; i < listing.count && roll->count < ROLL_SIZE; i++)
         roll->count += hash_in_name(listing.paths[i], &roll->hashes[roll->count]);
     qsort(roll->hashes, roll->count, sizeof *roll->hashes, hashes_compare);
