@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from .adapter import NUMPY_DTYPES, Adapter, Tensor, has_parameter
 from .terms import Declaration, Feature, Form, Leeway, NanOrder, Op, Term, UnavailableError
 
@@ -32,7 +30,6 @@ class Sorts(Adapter):
             leeway=Leeway.NAN,
             leeway_source="The docs do not mention NaN. The comparisons in "
             "cupy/cuda/cupy_thrust.cu are written to sort it to the end, as NumPy does",
-            compiles=True,  # its copies, for each dtype and rank
         )
 
     def open(self) -> str:
@@ -69,7 +66,7 @@ class Sorts(Adapter):
     def spell_view(self, dtype: str) -> str:
         return "cp.ndarray({shape}, {storage}.dtype, {storage}[{offset}:].data, {byte_strides})"
 
-    def download(self, tensor: Tensor) -> Any:
+    def download(self, tensor: Tensor) -> Tensor:
         return tensor.get()
 
     def on_gpu(self, tensor: Tensor) -> bool:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-from typing import Any
 
-from .adapter import Adapter, Tensor, has_parameter
+from .adapter import Adapter, Module, Tensor, has_parameter
 from .terms import (
     DTYPES,
     Declaration,
@@ -30,7 +29,7 @@ class Sorts(Adapter):
         )
 
     @property
-    def jax(self) -> Any:
+    def jax(self) -> Module:
         return self.names["jax"]
 
     @property

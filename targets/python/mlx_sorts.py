@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from .adapter import Adapter, Dims, Tensor
 from .terms import DTYPES, Declaration, Feature, Form, Leeway, Op, Term, UnsupportedError
 
@@ -61,6 +59,6 @@ class Sorts(Adapter):
     def describe(self, tensor: Tensor) -> tuple[str, Dims]:
         return str(tensor.dtype).rpartition(".")[2], tuple(tensor.shape)
 
-    def download(self, tensor: Tensor) -> Any:
+    def download(self, tensor: Tensor) -> Tensor:
         mx = self.names["mx"]
         return super().download(tensor.view(mx.uint16) if tensor.dtype == mx.bfloat16 else tensor)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from .adapter import Adapter, Dims, Tensor, has_parameter
+from .adapter import Adapter, Dims, Module, Tensor, has_parameter
 from .terms import (
     DTYPES,
     Declaration,
@@ -33,7 +31,7 @@ class Sorts(Adapter):
         self.dense = not hasattr(self.paddle, "as_strided")
 
     @property
-    def paddle(self) -> Any:
+    def paddle(self) -> Module:
         return self.names["paddle"]
 
     def declare(self) -> Declaration:
@@ -113,7 +111,7 @@ class Sorts(Adapter):
     def describe(self, tensor: Tensor) -> tuple[str, Dims]:
         return str(tensor.dtype)[len("paddle.") :], tuple(tensor.shape)
 
-    def download(self, tensor: Tensor) -> Any:
+    def download(self, tensor: Tensor) -> Tensor:
         return tensor.numpy()
 
     def on_gpu(self, tensor: Tensor) -> bool:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from .adapter import Adapter, Dims, Tensor
 from .terms import (
     DTYPES,
@@ -89,7 +87,7 @@ class Sorts(Adapter):
     def describe(self, tensor: Tensor) -> tuple[str, Dims]:
         return tensor.dtype.name, tuple(tensor.shape)
 
-    def download(self, tensor: Tensor) -> Any:
+    def download(self, tensor: Tensor) -> Tensor:
         return self.names["np"].asarray(tensor.numpy())
 
     def on_gpu(self, tensor: Tensor) -> bool:
