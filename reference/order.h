@@ -8,9 +8,9 @@
 typedef struct Order {
     Dtype type;
     uint32_t nan_order;
-    bool loses_payloads; /* NaNs in the order of their bits then differ only by their signs */
-    uint64_t flushed;    /* the greatest magnitude that counts as a zero */
-    uint64_t nan;        /* the ranks of a NaN and the two zeros, before direction and bit range */
+    bool by_sign;     /* of a NaN's bits, only the sign counts */
+    uint64_t flushed; /* the greatest magnitude that counts as a zero */
+    uint64_t nan;     /* the ranks of a NaN and the two zeros, before direction and bit range */
     uint64_t negative_zero;
     uint64_t positive_zero;
     uint64_t flip; /* all of the key's bits when descending */
@@ -24,8 +24,7 @@ static inline Order order_of(const Case *c, const Contract *contract) {
         .type = *type,
         .nan_order =
             contract->by_bits_ops & BIT(c->op) ? SORTFUZZ_NAN_BY_BITS : contract->nan_order,
-        .loses_payloads =
-            contract->by_bits_ops & BIT(c->op) && contract->terms & SORTFUZZ_MAY_REWRITE_NAN,
+        .by_sign = contract->by_bits_ops & BIT(c->op),
         .nan = contract->nan_order == SORTFUZZ_NAN_LAST && c->descending ? 0 : type->mask,
         .negative_zero = type->sign - !!(contract->terms & SORTFUZZ_NEGATIVE_ZERO_FIRST),
         .positive_zero = type->sign,
@@ -39,7 +38,7 @@ static inline uint64_t float_rank(const Order *order, uint64_t key) {
     uint64_t magnitude = key & ~type->sign;
     if (magnitude > type->infinity && order->nan_order != SORTFUZZ_NAN_BY_BITS)
         return order->nan;
-    if (magnitude > type->infinity && order->loses_payloads)
+    if (magnitude > type->infinity && order->by_sign)
         return key & type->sign ? 0 : type->mask;
     if (magnitude <= order->flushed)
         return key & type->sign ? order->negative_zero : order->positive_zero;

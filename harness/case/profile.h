@@ -21,7 +21,7 @@ typedef struct Contract {
     char memory_source[400];
     uint32_t leeway;
     char leeway_source[400];
-    uint32_t by_bits_ops;   /* these order NaNs by their bits, whatever the others do */
+    uint32_t by_bits_ops;   /* these order NaNs by their sign bit, whatever the others do */
     uint32_t keys_only_ops; /* these selections give no indices */
 } Contract;
 

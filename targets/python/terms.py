@@ -85,7 +85,7 @@ class Declaration:
     terms: int = 0
     leeway: int = 0
     leeway_source: str = ""
-    by_bits_ops: Iterable[Op] = ()  # these order NaNs by their bits, whatever the others do
+    by_bits_ops: Iterable[Op] = ()  # these order NaNs by sign bit, whatever the others do
     keys_only_ops: Iterable[Op] = ()  # these selections return no indices
     max_rank: int = 8
     max_count: int = 0

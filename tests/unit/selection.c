@@ -69,7 +69,20 @@ static void exactly_the_right_selections_pass(void **state) {
             }
 }
 
+/* A library that widens its keys quiets a signalling NaN, which changes its place among bits. */
+static void nans_of_one_sign_are_equal_where_the_sign_places_them(void **state) {
+    (void)state;
+    Case c = case_from("{'op': 'partition', 'dtype': 'bfloat16', 'shape': [1]}");
+    Order order = order_of(&c, &(Contract){.by_bits_ops = BIT(OP_PARTITION)});
+    assert_int_equal(rank_of(&order, 0x7fa0), rank_of(&order, 0x7fe0));
+    assert_int_equal(rank_of(&order, 0xffa0), rank_of(&order, 0xffe0));
+    assert_true(rank_of(&order, 0xffa0) < rank_of(&order, 0xff80));
+    assert_true(rank_of(&order, 0x7fa0) > rank_of(&order, 0x7f80));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(exactly_the_right_selections_pass)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(exactly_the_right_selections_pass),
+        cmocka_unit_test(nans_of_one_sign_are_equal_where_the_sign_places_them)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
