@@ -158,7 +158,7 @@ static void choose_longest(Draw *draw, Case *c, int band) {
     other.rank = 1;
     other.axis = -1;
     other.offset = 0;
-    other.shape[0] = (INT64_C(1) << (bit_length((uint64_t)band_top(band)) - 1)) + 1;
+    other.shape[0] = (INT64_C(1) << bit_length((uint64_t)band_top(band) / 2)) + 1;
     other.strides[0] = other.out_strides[0] = 1;
     if (other.shape[0] <= draw->ceiling && fits_band(draw, &other, band))
         *c = other;
