@@ -91,3 +91,13 @@ cudaError_t cudaRuntimeGetVersion(int *runtimeVersion) {
 cudaError_t cudaDriverGetVersion(int *driverVersion) {
     return cudaRuntimeGetVersion(driverVersion);
 }
+
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *pConfig) {
+    *pConfig = cudaSharedMemBankSizeFourByte;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config) {
+    (void)config;
+    return cudaSuccess;
+}

@@ -13,15 +13,15 @@ static cudaError_t refuse_shape(const char *what, dim3 dims) {
     return refuse(BAD_SHAPE, "a launch with a %s of %u x %u x %u", what, dims.x, dims.y, dims.z);
 }
 
-static cudaError_t check_launch(const Kernel *kernel, dim3 grid, dim3 block, size_t shared) {
+static cudaError_t check_launch(const Kernel *kernel, dim3 grid, dim3 block, uint32_t shared) {
     if (!is_within(grid, MOST_GRID_X, MOST_GRID_YZ, MOST_GRID_YZ))
         return refuse_shape("grid", grid);
     int threads = (int)(block.x * block.y * block.z), most = kernel->most_dynamic_shared;
     if (!is_within(block, MOST_THREADS, MOST_THREADS, MOST_BLOCK_Z) || threads > MOST_THREADS)
         return refuse_shape("block", block);
-    if (shared > (size_t)most)
+    if (shared > (uint32_t)most)
         return refuse(cudaErrorInvalidValue,
-                      "a launch with %zu bytes of dynamic shared memory, where the limit is %d",
+                      "a launch with %u bytes of dynamic shared memory, where the limit is %d",
                       shared, most);
     int bound = kernel->needs.most_threads;
     if (bound && threads > bound)
@@ -41,7 +41,8 @@ cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void
     const Kernel *kernel = kernel_of(func);
     if (!kernel)
         return refuse(cudaErrorInvalidDeviceFunction, "a launch of what is not a kernel");
-    cudaError_t error = check_launch(kernel, gridDim, blockDim, sharedMem);
+    /* The real runtime passes on only the low 32 bits of the size. */
+    cudaError_t error = check_launch(kernel, gridDim, blockDim, (uint32_t)sharedMem);
     announce_launch(kernel->name, gridDim, blockDim, error);
     return error ? error : host_memory_is_shared() ? mislead() : queue_work();
 }

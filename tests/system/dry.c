@@ -124,6 +124,12 @@ static void only_a_dry_finding_can_be_seen_to_be_gone(void **state) {
     assert_int_equal(summary_length("gone"), 1);
 }
 
+static void shared_memory_wraps_as_it_does_on_a_gpu(void **state) {
+    (void)state;
+    assert_status(0, "SLIP=wraps sortfuzz run " SLIPS " --runs 10 " DRY);
+    assert_int_equal(first_target("dry"), 10);
+}
+
 static void a_named_target_needs_the_flag(void **state) {
     (void)state;
     assert_status(3, "CUDA_VISIBLE_DEVICES= sortfuzz run tensor.cuda --runs 10 --out out");
@@ -159,6 +165,7 @@ int main(void) {
         FOLDER_TEST(each_slip_of_host_code_is_found_and_shrunk),
         FOLDER_TEST(what_a_dry_run_cannot_tell_is_no_finding),
         FOLDER_TEST(only_a_dry_finding_can_be_seen_to_be_gone),
+        FOLDER_TEST(shared_memory_wraps_as_it_does_on_a_gpu),
         FOLDER_TEST(a_named_target_needs_the_flag),
         FOLDER_TEST(a_target_that_the_stand_in_cannot_serve_is_refused),
     };

@@ -91,6 +91,8 @@ int32_t sort(sortfuzz_call *call) {
     }
     if (name == "int-count" && call->count > 0)
         launch(call, (static_cast<int>(call->count) - 1LL) / 32 + 1, 32, 0);
+    if (name == "wraps")
+        launch(call, 1, 32, (size_t{1} << 32) + 16);
     if (name == "always-reads")
         read_back(call);
     if (call->features & SORTFUZZ_DESCENDING && call->count >= 5) {
