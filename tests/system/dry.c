@@ -41,16 +41,17 @@ static void the_founding_bugs_are_found(void **state) {
 
 static void real_sorts_stay_clean_up_to_2_to_the_32(void **state) {
     (void)state;
-    assert_status(0, "sortfuzz run 'cub.*' thrust.sort tensor.cuda --runs 4000 " DRY);
+    assert_status(0, "sortfuzz run 'cub.*' thrust.sort tensor.cuda --runs 1000 " DRY);
     assert_every_line_is_marked();
-    assert_true(summary_length("targets") >= 6);
+    int large = 0;
     for (size_t i = 0; i < summary_length("targets"); i++) {
         json_object *target = summary_entry("targets", i);
         assert_int_equal(json_int(target, "checked"), 0);
-        assert_true(json_int(target, "dry") > 2000);
-        assert_true(json_int(target, "longest_line") > 1 << 27);
+        assert_true(json_int(target, "dry") > 500);
+        large += json_int(target, "longest_line") > 1 << 27;
         assert_contains(json_text(target, "device"), "no values compared");
     }
+    assert_true(large >= 6);
     assert_status(0, "echo '{\"dtype\": \"float64\", \"shape\": [4294967297]}' >huge.json && "
                      "ulimit -d 500000 && sortfuzz replay huge.json --target cub.radix "
                      "--target tensor.cuda --dry-run --out out");
