@@ -47,6 +47,7 @@ static void every_case_fits_the_target(void **state) {
         profile.dtypes &= (uint32_t)mix(seed + 1000) | BIT(seed % DTYPE_COUNT);
         profile.ops &= (uint32_t)mix(seed + 2000) | BIT(seed % OP_COUNT);
         profile.needs = seed % 4 ? 0 : profile.accepts & SORTFUZZ_SEGMENTS;
+        profile.ops = profile.needs ? (profile.ops & SORTFUZZ_ALL_OPS) | 1 : profile.ops;
         profile.max_rank = 1 + (int)(seed % MAX_RANK);
         profile.max_count = seed % 3 ? MAX_EXTENT : 100;
         Breeder breeder = breeder_for(profile, seed);
@@ -66,6 +67,7 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     static const int64_t tiles[] = {16, 32, 128, 256, 1024, 1792, 4096, 32768};
     Profile profile = any_profile();
     profile.device = SORTFUZZ_CUDA;
+    profile.stresses = BIT(STRESS_COUNT) - 1;
     Breeder breeder = breeder_for(profile, 1);
     uint32_t values[FACET_COUNT] = {0}, ranks = 0, sides[COUNT_OF(tiles)] = {0};
     int64_t small = 0, longest = 0, most_rows = 0;
