@@ -27,9 +27,10 @@ class Sorts(Adapter):
             stability_source="cupy.sort and cupy.argsort: with a stable sorting algorithm",
             memory_source="cupy.sort and cupy.partition return a copy; ndarray.sort and "
             "ndarray.partition work in place",
-            leeway=Leeway.NAN,
+            leeway=Leeway.NAN | Leeway.SUBNORMALS,
             leeway_source="The docs do not mention NaN. The comparisons in "
-            "cupy/cuda/cupy_thrust.cu are written to sort it to the end, as NumPy does",
+            "cupy/cuda/cupy_thrust.cu are written to sort it to the end, as NumPy does. "
+            "cupy.nextafter: kernels are built with -ftz=true",
         )
 
     def open(self) -> str:

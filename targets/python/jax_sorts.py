@@ -79,6 +79,8 @@ class Sorts(Adapter):
             return f"{result} = jnp.{name}(x, {{k}}, axis={{axis}})"
         if form.descending and (form.op == Op.BOTH or not self._has_flags):
             raise UnsupportedError
+        if form.descending and form.stable and form.op == Op.SORT:
+            raise UnsupportedError  # it is the ascending sort reversed, ties and all
         if form.op == Op.BOTH:
             return (
                 'places = np.indices(x.shape, "int32", sparse=True)[{axis} % x.ndim]\n'
