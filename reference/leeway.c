@@ -21,6 +21,16 @@ static bool has_nan(const Trial *trial) {
     return false;
 }
 
+static bool has_subnormal(const Trial *trial) {
+    const Dtype *type = &trial->order.type;
+    for (int64_t i = 0; i < trial->length; i++) {
+        uint64_t magnitude = strand_at(&trial->keys, i) & ~type->sign;
+        if (magnitude && !(magnitude >> type->fraction_bits))
+            return true;
+    }
+    return false;
+}
+
 Rule leeway_applied(const Case *c, const Contract *contract, Trial trial, Rule broken) {
     const Dtype *type = case_type(c);
     if (type->family != FAMILY_FLOAT)
@@ -36,7 +46,7 @@ Rule leeway_applied(const Case *c, const Contract *contract, Trial trial, Rule b
         if (!(rule = check_with_either_end(contract, trial)))
             return RULE_KEY_BITS;
     }
-    if (contract->leeway & LEEWAY_SUBNORMALS) {
+    if (contract->leeway & LEEWAY_SUBNORMALS && has_subnormal(&trial)) {
         trial.rewrites_zero = true;
         trial.order.flushed = (UINT64_C(1) << type->fraction_bits) - 1;
         if (!(rule = check_with_either_end(contract, trial)))

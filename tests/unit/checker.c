@@ -108,6 +108,9 @@ static void what_is_not_promised_diverges_and_excuses_nothing_else(void **state)
     assert_int_equal(sorted_as(call, "nan 1 2 0 1e-42 5"), RULE_NONE);
     assert_int_equal(sorted_as(call, "1 2 nan -0 1e-42 5"), RULE_KEY_BITS);
     assert_int_equal(sorted_as(call, "1 2 nan 1e-42 0 5"), RULE_ORDER);
+    Call zeros = call_on("'dtype': 'float32', 'shape': [2], 'stable': true, 'storage': [0, '-0']");
+    zeros.contract.leeway = LEEWAY_SUBNORMALS;
+    assert_int_equal(sorted_as(zeros, "-0 0"), RULE_STABILITY);
 }
 
 static void a_gpu_is_held_against_its_cpu(void **state) {
