@@ -32,7 +32,7 @@ static void write_problems(FILE *out, const Merged *merged) {
 }
 
 static void write_bug(FILE *out, const Bug *bug) {
-    fprintf(out, "- **%s**", status_name(bug->status));
+    fprintf(out, "- %s**%s**", dry_mark(bug_is_dry(bug)), status_name(bug->status));
     write_code(out, " ", bug_text(bug, "target"), "");
     write_code(out, ": ", phrase_signature(bug).text, "");
     write_code(out, ", finding ", bug_text(bug, "id"), "");

@@ -100,6 +100,7 @@ static void put_effort(json_object *entry, const Effort *effort) {
     json_put_int(entry, "unsupported", effort->unsupported);
     json_put_int(entry, "dry", effort->dry ? effort->cases : 0);
     json_put_int(entry, "inconclusive", effort->inconclusive);
+    json_put_flag(entry, "values_compared", !effort->dry);
     json_put_text(entry, "library", effort->library);
     json_put_text(entry, "device", effort->device);
     json_put_int(entry, "coverage", effort->coverage);

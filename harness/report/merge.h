@@ -64,6 +64,9 @@ bool effort_includes(const Effort *effort, json_object *target);
 /* A text of the finding in a summary, such as "id" or "detail". */
 const char *bug_text(const Bug *bug, const char *key);
 
+/* Whether only dry runs have seen it. */
+bool bug_is_dry(const Bug *bug);
+
 /* In the form of summary.json. */
 json_object *merged_summary(const Merged *merged);
 

@@ -9,6 +9,13 @@ const char *bug_text(const Bug *bug, const char *key) {
     return json_text(bug->sightings[0].entry, key);
 }
 
+bool bug_is_dry(const Bug *bug) {
+    bool dry = true;
+    for (size_t i = 0; i < bug->count; i++)
+        dry &= json_flag(bug->sightings[i].entry, "dry");
+    return dry;
+}
+
 static const Finding *find_kept(const Ledger *known, json_object *entry) {
     const Finding *finding;
     for (size_t at = 0; (finding = ledger_next(known, json_text(entry, "target"), &at));)
@@ -95,7 +102,8 @@ static int64_t demerits(const Sighting *sighting) {
     if (!finding)
         return INT64_MAX;
     Case c = input_case(finding->inputs.items[0]);
-    int64_t flaws = !finding->repeats * 4 + finding_is_flaky(finding) * 2 + !finding->explained;
+    int64_t flaws = !finding->repeats * 8 + finding_is_flaky(finding) * 4 + finding->dry * 2 +
+                    !finding->explained;
     return (flaws << 48) + case_cost(&c);
 }
 

@@ -81,7 +81,9 @@ static void add_bug(Node *section, const Bug *bug) {
     markup_text(title, "span.badge", "%s", status_name(bug->status));
     markup_text(title, NULL, " %s: %s ", bug_text(bug, "target"), phrase_signature(bug).text);
     if (json_flag(bug->sightings[0].entry, "flaky"))
-        markup_text(title, "span.badge plain", "flaky");
+        markup_text(title, "span.badge", "flaky");
+    if (bug_is_dry(bug))
+        markup_text(title, "span.badge dry", "%s", DRY_WORDS);
     markup_text(title, "code.id", "%s", bug_text(bug, "id"));
     if (!bug->fails)
         markup_text(card, "p.note", "%s", phrase_excuse(bug));

@@ -134,8 +134,8 @@ Phrase phrase_failure(const Bug *bug) {
 
 Phrase phrase_account(const Bug *bug) {
     Phrase phrase;
-    SET_TEXT(phrase.text, "%s: %s\ncase: %s\nfailure: %s\ntrigger: %s", bug_text(bug, "target"),
-             phrase_signature(bug).text, phrase_call(bug).text, phrase_failure(bug).text,
-             bug_text(bug, "trigger"));
+    SET_TEXT(phrase.text, "%s%s: %s\ncase: %s\nfailure: %s\ntrigger: %s", dry_mark(bug_is_dry(bug)),
+             bug_text(bug, "target"), phrase_signature(bug).text, phrase_call(bug).text,
+             phrase_failure(bug).text, bug_text(bug, "trigger"));
     return phrase;
 }

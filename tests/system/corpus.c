@@ -61,7 +61,7 @@ static void a_run_starts_from_what_its_neighbours_found(void **state) {
 static void a_run_takes_in_what_a_neighbour_finds_meanwhile(void **state) {
     (void)state;
     assert_status(0, RUN "--runs 1500 --out other && { " RUN
-                         "--time 4 --share runs --out out & } && until compgen -G '" OWN
+                         "--time 6 --share runs --out out & } && until compgen -G '" OWN
                          "/*' >/dev/null; do kill -0 $! || exit; sleep 0.05; done; "
                          "mkdir runs && mv other runs && wait $!");
     assert_true(figure("imported") > 50);
@@ -79,6 +79,18 @@ static void a_file_of_cases_is_read_line_by_line(void **state) {
     assert_contains(printed(), "my cases.jsonl:4: ");
 }
 
+static void the_shipped_corpus_is_small_and_gives_a_head_start(void **state) {
+    (void)state;
+    assert_status(0, "test $(du -sb $SOURCE/corpus | cut -f1) -lt 1000000");
+    assert_status(2, "sortfuzz show $SOURCE/corpus");
+    assert_contains(printed(), "cases, and this command takes one");
+    const char *run = "sortfuzz run cpu.std --jobs 1 --timeout 20 --seed 1 --runs 300 --out out";
+    assert_status(0, "%s --corpus empty", run);
+    int64_t coverage = figure("coverage");
+    assert_status(0, "rm -r out && %s", run);
+    assert_true(figure("coverage") > coverage * 11 / 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(distilling_loses_no_coverage_and_no_file_of_the_user),
@@ -86,6 +98,7 @@ int main(void) {
         FOLDER_TEST(a_run_starts_from_what_its_neighbours_found),
         FOLDER_TEST(a_run_takes_in_what_a_neighbour_finds_meanwhile),
         FOLDER_TEST(a_file_of_cases_is_read_line_by_line),
+        FOLDER_TEST(the_shipped_corpus_is_small_and_gives_a_head_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

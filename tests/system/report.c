@@ -137,6 +137,8 @@ static void dry_cases_are_never_counted_as_checked(void **state) {
     assert_status(0, "sortfuzz report dry wet --out out");
     assert_contains(printed(), "5 cases checked on 1 target in 2 runs; 70 dry on 1 target");
     assert_int_equal(json_int(summary_entry("targets", 0), "checked"), 0);
+    assert_status(0, "sortfuzz report $SOURCE/tests/summaries/current --out found && "
+                     "grep -F 'no values compared] **known** `b`' found/report.md");
     assert_status(0, "for file in report.html report.md report.sarif junit.xml; do "
                      "grep -q 'no values compared' out/$file || exit; done");
 }
