@@ -62,12 +62,7 @@ static bool has_few_runs(const Table *table) {
 
 /* The length of a short stretch that repeats all the way, or else of the whole. */
 static int64_t period_of(const Table *table) {
-    size_t size = (size_t)table->type->size;
-    for (int64_t period = 1; period <= FEW && table->count > FEW; period++)
-        if (!memcmp(table->data, table->data + (size_t)period * size,
-                    (size_t)(table->count - period) * size))
-            return period;
-    return table->count;
+    return keys_period(table->data, table->type->size, table->count, table->count > FEW ? FEW : 0);
 }
 
 static void write_runs(FILE *out, const Table *table) {
