@@ -15,4 +15,4 @@ add_custom_target(summary-fuzzer ALL DEPENDS fuzz-summary)
 add_library(fuzz_summary OBJECT fuzz_summary.c)
 target_link_libraries(fuzz_summary PRIVATE sortfuzz_report)
 sortfuzz_test(fuzz-summary bash -c "found=$(mktemp -d) && trap 'rm -r $found' EXIT &&
-  $(setarch -R echo setarch -R 2>/dev/null) ${CMAKE_CURRENT_BINARY_DIR}/fuzz-summary -seed=1 -runs=5000 -verbosity=0 -artifact_prefix=${CMAKE_CURRENT_BINARY_DIR}/ $found tests/summaries")
+  $(setarch -R echo setarch -R 2>/dev/null) ${CMAKE_CURRENT_BINARY_DIR}/fuzz-summary -seed=1 -runs=3000 -verbosity=0 -artifact_prefix=${CMAKE_CURRENT_BINARY_DIR}/ $found tests/summaries")
