@@ -4,14 +4,14 @@
 #include "harness/case/keys.h"
 #include "harness/case/layout.h"
 
-enum { MOST_COST = 4096, NEAR_AN_END = 16 };
+enum { NEAR_AN_END = 16 };
 
 static void catch_up(Frontier *frontier, Journal *journal) {
     Bytes input;
     for (int lane; journal_read(journal, &frontier->cursor, &input, &lane);) {
         Case c = input_case(input);
         bool keeps_its_keys = !c.storage || c.storage_count <= MAX_OVERRIDES;
-        if (keeps_its_keys && case_count(&c) > 0 && case_cost(&c) <= MOST_COST)
+        if (keeps_its_keys && case_count(&c) > 0 && case_cost(&c) <= FRONTIER_COST)
             frontier->inputs[frontier->count++ % FRONTIER_SIZE] = input;
     }
 }
@@ -48,6 +48,7 @@ bool frontier_draw(Frontier *frontier, Journal *journal, Draw *draw, Case *c) {
     int64_t held = min_of(frontier->count, FRONTIER_SIZE);
     uint32_t age = (uint32_t)min_of(max_of(rng_magnitude(rng, held), 1), held);
     *c = input_case(frontier->inputs[(frontier->count - age) % FRONTIER_SIZE]);
+    c->stress = STRESS_NONE;
     case_drop_literal(c);
     set_key(c, (Override){draw_position(rng, c), key_at_edge(case_type(c), rng_next(rng))});
     return true;
