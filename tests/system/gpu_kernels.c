@@ -2,7 +2,7 @@
 #include "tests/support.h"
 
 #define QUICK "--corpus empty --known empty --seed 1 --stress none --out out"
-#define CASES "$SOURCE/targets/planted/cases"
+#define CASES "$SOURCE/targets/planted/cases/kernels"
 /* The command that a finding's report gives for its reproducer. */
 #define REPRODUCE "cd %s && LD_LIBRARY_PATH=$LIB bash -c \"$(grep -m 1 'o repro &&' report.md)\""
 
