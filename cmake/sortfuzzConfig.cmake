@@ -1,10 +1,12 @@
 # find_package(sortfuzz) gives the program sortfuzz::sortfuzz, the header sortfuzz::target, and
 #
 #   sortfuzz_add_target(NAME SOURCES file... [LIBRARIES lib...] [DEFINITIONS def...]
-#                       [INCLUDES dir...] [SANITIZE] [TEST option...])
+#                       [INCLUDES dir...] [SANITIZE] [MARKS] [TEST option...])
 #
 # which builds NAME.so with coverage. SANITIZE adds gcc's ASan and UBSan. TEST adds the test
-# sortfuzz.NAME, which is `sortfuzz run` with those options.
+# sortfuzz.NAME, which is `sortfuzz run` with those options. MARKS also builds a CUDA target with
+# marks in its kernels.
+include(${CMAKE_CURRENT_LIST_DIR}/Marks.cmake)
 if(NOT TARGET sortfuzz::target)
   get_filename_component(sortfuzz_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
   add_library(sortfuzz::target INTERFACE IMPORTED)
@@ -16,7 +18,7 @@ if(NOT TARGET sortfuzz::target)
 endif()
 
 function(sortfuzz_add_target name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SANITIZE" "" "SOURCES;LIBRARIES;DEFINITIONS;INCLUDES;TEST")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SANITIZE;MARKS" "" "SOURCES;LIBRARIES;DEFINITIONS;INCLUDES;TEST")
   if(NOT arg_SOURCES OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "sortfuzz_add_target(${name}): the files must follow the word SOURCES")
   endif()
@@ -37,6 +39,12 @@ function(sortfuzz_add_target name)
   foreach(flag ${flags})
     target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>${flag})
   endforeach()
+
+  if(arg_MARKS)
+    get_filename_component(mark "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../sortfuzz/mark" ABSOLUTE)
+    target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
+    sortfuzz_add_marked(${name} ${name} "${mark}")
+  endif()
 
   if(DEFINED arg_TEST OR "TEST" IN_LIST arg_KEYWORDS_MISSING_VALUES)
     add_test(NAME sortfuzz.${name}

@@ -51,8 +51,12 @@ static bool record_case(Atlas *atlas, const Case *c, const int64_t *sizes, uint8
 bool atlas_record(Atlas *atlas, const Case *c, const Edges *edges, uint8_t *map) {
     const int64_t sizes[EXTENT_COUNT] = {extent_of(c, EXTENT_LENGTH), extent_of(c, EXTENT_LINES)};
     bool novel = record_case(atlas, c, sizes, map);
+    /* Among many lines, the keys that led to a mark are too hard to hit again. */
+    bool alone = sizes[EXTENT_LINES] == 1 && case_cost(c) <= FRONTIER_COST;
     uint32_t count = (uint32_t)min_of(edges->count, MAX_EDGES);
     for (uint32_t i = 0; i < count; i++) {
+        if (alone && !atlas->alone[edges->list[i]])
+            novel = atlas->alone[edges->list[i]] = true;
         uint32_t number = record_mark(atlas, edges->list[i], map, &novel);
         for (Extent extent = 0; extent < EXTENT_COUNT; extent++)
             lower_floor(&atlas->floors[number][extent],

@@ -9,6 +9,9 @@
  * keeps a small map free of collisions. */
 enum { MAP_SIZE = 16 << 10, MARK_COUNT = UINT16_MAX + 1 };
 
+/* The most that an input may cost, to have its keys changed one by one. */
+enum { FRONTIER_COST = 1024 };
+
 typedef enum Extent { EXTENT_LENGTH, EXTENT_LINES, EXTENT_COUNT } Extent;
 
 int64_t extent_of(const Case *c, Extent extent);
@@ -19,6 +22,7 @@ typedef struct Atlas {
     bool unnumbered;
     _Atomic uint32_t count;
     _Atomic uint32_t numbers[MARK_COUNT]; /* from 1; 0 if not yet seen */
+    _Atomic bool alone[MARK_COUNT];       /* by mark: a case of one short line has reached it */
     /* By number: one more than the smallest size at which the target reached the mark. */
     _Atomic uint32_t floors[MARK_COUNT + MAX_LANES + 1][EXTENT_COUNT];
     /* The cases that novelty.c has counted: in each band of cost, and by the hash of a trait. */

@@ -83,7 +83,7 @@ static Range explain_size(Inquiry *inquiry, Measure measure) {
 static bool count_suffices(Inquiry *inquiry, int64_t length, int64_t lines) {
     Variant variant = variant_of(&inquiry->c);
     int64_t count = length * lines;
-    length = length > lines ? length / 3 : length * 3;
+    length = max_of(length > lines ? length / 3 : length * 3, 1);
     bool made = variant.c.segments.present;
     if (made)
         variant.c.segments = (Segments){true, .count = case_count(&variant.c) / length + 1};
