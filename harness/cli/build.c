@@ -89,10 +89,7 @@ static void *compile_units(void *shared) {
 }
 
 static Argv compile_objects(Work *work) {
-    int64_t wanted = min_of(core_count(), (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) /
-                                              UNIT_MEMORY) -
-                     1,
-            started = 0;
+    int64_t wanted = min_of(core_count(), machine_memory() / UNIT_MEMORY) - 1, started = 0;
     pthread_t *threads = allocate((size_t)max_of(wanted, 0), sizeof *threads);
     while (started < wanted && pthread_create(&threads[started], NULL, compile_units, work) == 0)
         started++;
@@ -177,8 +174,11 @@ void build_set_origin(Build *build, TargetFile *file, const char *source, const 
     }
     free(build->origin.flags);
     free(build->origin.options);
-    file->origin = build->origin =
-        (Origin){source, argv_text(&build->flags), argv_text(&build->options)};
+    Argv flags = {0};
+    argv_add_all(&flags, &build->flags);
+    compiler_add_run_paths(&flags, build->units.words[0], &build->flags);
+    file->origin = build->origin = (Origin){source, argv_text(&flags), argv_text(&build->options)};
+    argv_free(&flags);
 }
 
 bool build_of_source(Build *build, TargetFile *file, const char *source, const Argv *flags,

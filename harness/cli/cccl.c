@@ -56,6 +56,8 @@ void cccl_build_of(Build *build, TargetFile *file, const char *folder, const Arg
     folder_list(folder, &units, &ignored);
     argv_add_all(&build->units, &(Argv){units.paths, units.count});
     listing_free(&units);
+    if (!build->units.count)
+        return;
     argv_add(&build->flags, "-I%s", path_in_tree("share/sortfuzz/cccl").text);
     argv_add_all(&build->flags, cflags);
     SET_TEXT(file->name, "%s", path_last_part(folder));

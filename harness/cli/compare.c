@@ -51,8 +51,10 @@ static void announce(void *owner, Standing standing, const Finding *finding) {
     putchar('\n');
 }
 
-static void show_progress(void *owner, const Tally *tally) {
-    progress_show(&((Compare *)owner)->job.progress, tally);
+static void show_progress(void *owner, const Tally *tally, double end) {
+    Progress *progress = &((Compare *)owner)->job.progress;
+    progress->deadline = end;
+    progress_show(progress, tally);
 }
 
 static void replay_finding(Compare *compare, Duel *duel, const Finding *finding,
@@ -80,14 +82,13 @@ static void replay_finding(Compare *compare, Duel *duel, const Finding *finding,
     }
 }
 
-static void fuzz(Compare *compare, Duel *duel, const char *corpus, double end) {
+static void fuzz(Compare *compare, Duel *duel, const char *corpus) {
     const Options *options = compare->job.options;
     alterations_seek_dropped(duel, &compare->seeds, options->seed);
     duel_fuzz(duel, &(Orders){.engine = options->engine,
                               .lanes = options->jobs,
                               .seed = options->seed,
                               .runs = options->runs,
-                              .deadline = end,
                               .feedback = true,
                               .stresses = options->stresses,
                               .first = options->first,
@@ -127,15 +128,13 @@ static void compare_pair(Compare *compare, const char *corpus, double end) {
             prober_create(&compare->entries[side]->file, &compare->entries[side]->profile,
                           options->gpu, options->timeout);
     Duel *duel = duel_open(probers[OLD], probers[NEW],
-                           (Clerk){compare, save, announce, show_progress}, job->started);
-    /* A break in the last turn is still shrunk. */
-    duel_set_deadline(duel, end + fmin(fmax((end - now()) / 4, 15), 60));
+                           (Clerk){compare, save, announce, show_progress}, job->started, end);
     progress_begin(&job->progress, &compare->entries[NEW]->file, end);
     json_object *entry = json_append_object(compare->comparisons);
     json_object *replayed = json_object_new_array();
     for (size_t i = 0; i < job->ledger.count; i++)
         replay_finding(compare, duel, job->ledger.findings[i], replayed);
-    fuzz(compare, duel, corpus, end);
+    fuzz(compare, duel, corpus);
     report(compare, duel, entry);
     json_object_object_add(entry, "replayed", replayed);
     duel_close(duel);
@@ -236,20 +235,18 @@ static int compare_all(Compare *compare) {
     const Options *options = job->options;
     folder_remove(path_of("%s/compared", job->out.path.text).text);
     compare->comparisons = json_put_array(job->summary, "comparisons");
-    size_t left = 0, at[SIDE_COUNT] = {0};
+    size_t count = 0, at[SIDE_COUNT] = {0};
     for (size_t i = 0; next_chosen(&job->catalog, &i);)
-        left++;
-    double end = job->started + (options->seconds ? options->seconds
-                                 : options->runs  ? INFINITY
-                                                  : USUAL_SECONDS);
+        count++;
+    double seconds = options->seconds ? options->seconds : options->runs ? INFINITY : USUAL_SECONDS;
     printf("seed %" PRIu64 ", %s, %d lane%s, output in %s\n", options->seed,
            engine_name(options->engine), options->jobs, options->jobs == 1 ? "" : "s",
            job->out.path.text);
     int status = EXIT_CLEAN;
-    for (; left > 0 && status == EXIT_CLEAN && !stop_requested(); left--) {
+    for (size_t i = 0; i < count && status == EXIT_CLEAN && !stop_requested(); i++) {
         for (Side side = 0; side < SIDE_COUNT; side++)
             compare->entries[side] = next_chosen(catalog_of(compare, side), &at[side]);
-        status = compare_target(compare, now() + fmax(end - now(), 0) / (double)left);
+        status = compare_target(compare, now() + seconds / (double)count);
     }
     if (stop_requested())
         puts("stopped by a signal");

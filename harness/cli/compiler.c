@@ -128,6 +128,10 @@ void compiler_add_flags(Argv *command, const char *source, const Argv *own) {
                        &ignored);
     argv_add(command, "-shared");
     argv_add(command, "-I%s", path_in_tree("include").text);
+    compiler_add_run_paths(command, source, own);
+}
+
+void compiler_add_run_paths(Argv *command, const char *source, const Argv *own) {
     for (size_t i = 0; i < own->count; i++)
         if (!strncmp(own->words[i], "-L", 2))
             add_run_path(command, path_of("%s", own->words[i] + 2), is_cuda(source));

@@ -14,6 +14,9 @@ bool compiler_find(const char *source, Argv *program, Bytes *version, Error *err
  * own flags, which must follow the source, and the output. */
 void compiler_add_flags(Argv *command, const char *source, const Argv *own);
 
+/* The part of those that finds the user's shared libraries when the target is loaded. */
+void compiler_add_run_paths(Argv *command, const char *source, const Argv *own);
+
 /* Splits the text of --cflags, and makes the paths in it hold from any folder. */
 bool cflags_add(Argv *flags, const char *text, Error *error);
 

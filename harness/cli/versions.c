@@ -46,8 +46,6 @@ static void read_version(const Options *given, Side side, Form form, Version *ve
 bool versions_read(const Options *given, Version versions[SIDE_COUNT], Error *error) {
     const char **words = given->operands.items;
     Form old, new;
-    if (given->dry_run)
-        return fail(error, "--dry-run runs no kernels, and so gives no results to compare");
     if (!read_form(words[OLD], &old, error) || !read_form(words[NEW], &new, error))
         return false;
     if (old != new)

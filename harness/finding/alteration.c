@@ -132,7 +132,9 @@ void alteration_note(Duel *duel, Bytes input, Digest old, Digest new) {
         return;
     }
     fresh.varies = fresh.difference != DROPPED && old_varies(duel, input, old);
+    double began = now();
     shrink_alteration(duel, &fresh, input);
+    duel_refund(duel, began);
     Alteration small = fresh;
     if (differs(duel, &small, small.input)) {
         fresh = small;

@@ -7,6 +7,7 @@
 /* How hard the other version is tried before a failure is called one version's alone. */
 enum { STEADY_TRIES = 30, MAX_DOUBTS = 8 };
 static const double STEADY_SECONDS = 1, FLAKY_SECONDS = 3;
+static const double LEAST_SPARE_SECONDS = 60;
 
 static Side side_of(Standing standing) {
     return standing == FIXED ? OLD : NEW;
@@ -123,7 +124,21 @@ static void aim(Duel *duel, Standing standing) {
     duel->probers[side_of(standing)]->sieve = (Sieve){sift, &duel->courts[standing]};
 }
 
-Duel *duel_open(Prober *old, Prober *new, Clerk clerk, double started) {
+static void set_deadline(Duel *duel, double deadline) {
+    for (Standing standing = 0; standing < STANDING_COUNT; standing++)
+        duel->courts[standing].triage.deadline = deadline;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        duel->probers[side]->deadline = deadline + duel->probers[side]->timeout;
+}
+
+void duel_refund(Duel *duel, double began) {
+    double seconds = fmin(now() - began, duel->spare);
+    duel->spare -= seconds;
+    duel->end += seconds;
+    set_deadline(duel, duel->courts[BROKE].triage.deadline + seconds);
+}
+
+Duel *duel_open(Prober *old, Prober *new, Clerk clerk, double started, double end) {
     Duel *duel = allocate(1, sizeof *duel);
     duel->probers[OLD] = old;
     duel->probers[NEW] = new;
@@ -135,19 +150,15 @@ Duel *duel_open(Prober *old, Prober *new, Clerk clerk, double started) {
                          {.prober = duel->probers[side_of(standing)],
                           .ledger = &duel->ledgers[standing],
                           .desk = {court, save, announce},
-                          .started = started,
-                          .deadline = INFINITY}};
+                          .started = started}};
     }
     aim(duel, BROKE);
     aim(duel, FIXED);
+    duel->end = end;
+    duel->spare = fmax(end - now(), LEAST_SPARE_SECONDS);
+    /* A break in the last turn is still shrunk. */
+    set_deadline(duel, end + fmin(fmax((end - now()) / 4, 15), 60));
     return duel;
-}
-
-void duel_set_deadline(Duel *duel, double deadline) {
-    for (Standing standing = 0; standing < STANDING_COUNT; standing++)
-        duel->courts[standing].triage.deadline = deadline;
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        duel->probers[side]->deadline = deadline + duel->probers[side]->timeout;
 }
 
 void duel_close(Duel *duel) {
@@ -174,9 +185,12 @@ static void judge_one(Duel *duel, Bytes input, Digest digests[SIDE_COUNT]) {
     }
     Triage *triage = &duel->courts[standing].triage;
     triage->failed_at = started;
+    double judged = now();
     aim(duel, standing);
     Finding *finding = triage_failure(triage, input, &probes[side_of(standing)]);
     aim(duel, BROKE);
+    if (standing != BROKE)
+        duel_refund(duel, judged);
     finding->fatal |= standing == BOTH && probes[OLD].verdict.fatal;
 }
 

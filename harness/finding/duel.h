@@ -47,7 +47,7 @@ typedef struct Clerk {
     bool (*save)(void *owner, Standing standing, Finding *finding, const Dossier *dossier,
                  Error *error);
     void (*announce)(void *owner, Standing standing, const Finding *finding);
-    void (*progress)(void *owner, const Tally *tally);
+    void (*progress)(void *owner, const Tally *tally, double end);
 } Clerk;
 
 enum { MAX_ALTERATIONS = 32 };
@@ -62,18 +62,23 @@ struct Duel {
     Alteration alterations[MAX_ALTERATIONS];
     int alteration_count;
     int false_leads[DIFFERENCE_COUNT];
+    double end;        /* of the fuzzing */
+    double spare;      /* by how much that may still be put off */
     uint64_t compared; /* cases that both versions answered */
     Tally tallies[SIDE_COUNT];
 };
 
-/* The probers stay the caller's. `started` is that of the job; nothing goes past `deadline`. */
-Duel *duel_open(Prober *old, Prober *new, Clerk clerk, double started);
-void duel_set_deadline(Duel *duel, double deadline);
+/* The probers stay the caller's. `started` is that of the job, and `end` may be INFINITY. */
+Duel *duel_open(Prober *old, Prober *new, Clerk clerk, double started, double end);
 void duel_close(Duel *duel);
 
 /* The first reason for which we could not do our job, or NULL. */
 const Error *duel_trouble(const Duel *duel);
 bool duel_must_stop(const Duel *duel);
+
+/* Gives back the time since `began`, which went on something that is no break. Otherwise one old
+ * bug that is slow to shrink would leave none to look for breaks in. */
+void duel_refund(Duel *duel, double began);
 
 /* One run on one version, as it is. */
 Digest duel_run(Duel *duel, Side side, const Case *c, Probe *probe);
@@ -103,7 +108,7 @@ void alteration_note(Duel *duel, Bytes input, Digest old, Digest new);
 /* Looks among the seeds and fresh draws for what the new version no longer declares. */
 void alterations_seek_dropped(Duel *duel, const BytesList *seeds, uint64_t seed);
 
-/* Fuzzes the new version, and by turns gives the old one the same cases. */
+/* Fuzzes the new version until the duel's end, and by turns gives the old one the same cases. */
 void duel_fuzz(Duel *duel, const Orders *orders);
 
 #endif

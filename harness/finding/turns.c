@@ -130,25 +130,26 @@ static void read_tape(Turns *turns) {
 
 /* Each of the leader's turns leaves the follower time for its own before the deadline. */
 static void alternate(Turns *turns, Campaign *leader, Campaign *follower) {
-    double deadline = turns->orders->deadline, length = FIRST_TURN_SECONDS, ratio = 1;
+    const Duel *duel = turns->duel;
+    double length = FIRST_TURN_SECONDS, ratio = 1;
     for (bool more = true; more;) {
         double began = now();
-        turns->turn_end = began + fmin(length, (deadline - began) / (1 + ratio));
+        turns->turn_end = began + fmin(length, (duel->end - began) / (1 + ratio));
         more = campaign_turn(leader);
         double led = now();
-        if (!duel_must_stop(turns->duel))
+        if (!duel_must_stop(duel))
             campaign_turn(follower);
         ratio = (now() - led) / fmax(led - began, 1e-3);
         read_tape(turns);
         length = fmin(length * 2, LONGEST_TURN_SECONDS);
-        more &= !is_settled(turns) && now() + FIRST_TURN_SECONDS < deadline;
+        more &= !is_settled(turns) && now() + FIRST_TURN_SECONDS < duel->end;
     }
 }
 
 static void show_progress(void *owner, const Tally *tally) {
     const Duel *duel = ((const Court *)owner)->duel;
     (void)tally;
-    duel->clerk.progress(duel->clerk.owner, &duel->tallies[NEW]);
+    duel->clerk.progress(duel->clerk.owner, &duel->tallies[NEW], duel->end);
 }
 
 static void run_campaigns(Turns *turns, int tape_fd) {

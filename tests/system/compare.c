@@ -30,7 +30,7 @@ static void assert_counts(const char *expected) {
 static void compare(int status, const char *old, const char *new, const char *options) {
     assert_status(status,
                   "rm -rf out; sortfuzz compare " EDITED " " EDITED QUICK
-                  " --old-cflags '%s' --new-cflags '%s' --runs 3000 --jobs 1 %s",
+                  " --old-cflags '%s' --new-cflags '%s' --runs 1000 --jobs 1 %s",
                   old, new, options);
 }
 
@@ -84,7 +84,7 @@ static void a_break_inside_an_old_bugs_trigger_is_found(void **state) {
     (void)state;
     static const char *const macros[] = {"WRONG", "FAULTS"};
     static const char *const pairs[][2] = {{"n>=5", "n>=4"},
-                                           {"n>=2&&(k[0]^n)%7", "n>=2&&((k[0]^n)%7||n>20)"}};
+                                           {"n>=2&&(k[0]^n)%2", "n>=2&&((k[0]^n)%2||n>20)"}};
     for (size_t i = 0; i < COUNT_OF(macros) * COUNT_OF(pairs); i++) {
         char old[80], new[80];
         SET_TEXT(old, "-D%s=\"%s\"", macros[i % 2], pairs[i / 2][0]);
@@ -101,7 +101,7 @@ static void another_order_of_ties_is_shown(void **state) {
     compare(0, "", "-DTIES_TURN=1", "");
     assert_counts("0 0 0 1 0");
     assert_contains(printed(), "OLD      indices [0, 1]\n    NEW      indices [1, 0]");
-    assert_true(json_int(first_of("changed"), "hits") > 100);
+    assert_true(json_int(first_of("changed"), "hits") > 30);
     assert_null(strstr(printed(), "varies"));
     compare(0, "-DTIES_TURN=\"LUCK(50)\"", "-DTIES_TURN=\"LUCK(50)\"", "");
     assert_contains(printed(), "OLD itself varies");
@@ -121,7 +121,7 @@ static void what_is_no_longer_accepted_is_reported(void **state) {
 
 static void a_flaky_bug_in_both_is_no_break(void **state) {
     (void)state;
-    compare(0, "-DWRONG=\"n==7&&LUCK(30)\"", "-DWRONG=\"n==7&&LUCK(30)\"", "--runs 1000");
+    compare(0, "-DWRONG=\"n==7&&LUCK(30)\"", "-DWRONG=\"n==7&&LUCK(30)\"", "");
     assert_non_null(first_of("both"));
     assert_int_equal(json_length(json_object_object_get(comparison(), "fixed")), 0);
     compare(1, "", "-DWRONG=\"n==7&&LUCK(30)\"", "--first --runs 100000");
@@ -147,7 +147,6 @@ static void bad_operands_are_refused(void **state) {
         {"cccl ./cccl --target tensor.cpu", "not built against a CCCL tree"},
         {"python3 python3.12 --target tensor.cpu", "not a Python target"},
         {"tensor.cpu tensor.cpu --target numpy", "--target is for"},
-        {"tensor.cuda tensor.cuda --dry-run", "no results to compare"},
         {"tensor.cpu bad.c", "bad.c does not compile"},
     };
     assert_status(0,

@@ -56,6 +56,10 @@ static void the_cache_sees_what_is_linked(void **state) {
                       wrong ? '<' : '>');
         assert_compiles(true, wrong, "--cflags '-Ih -L. -lafter'");
     }
+    assert_status(0, "gcc -shared a.o -o libshared.so");
+    assert_compiles(true, 1, "--cflags '-Ih -L. -lshared'");
+    assert_status(1, "cd %s && eval \"$(grep '^    gcc' report.md)\"", finding_folder().text);
+    assert_contains(printed(), "FAIL");
     assert_compiles(true, 2, "--cflags -Ih");
     assert_contains(printed(), "sortfuzz: s.c: undefined symbol: AFTER");
 }
