@@ -5,8 +5,8 @@
 #include <math.h>
 
 /* How hard the other version is tried before a failure is called one version's alone. */
-enum { STEADY_TRIES = 30, MAX_DOUBTS = 8 };
-static const double STEADY_SECONDS = 1, FLAKY_SECONDS = 3;
+enum { INSIST_TRIES = 8, STEADY_TRIES = 30, MAX_DOUBTS = 8 };
+static const double INSIST_SECONDS = 0.1, STEADY_SECONDS = 1, FLAKY_SECONDS = 3;
 static const double LEAST_SPARE_SECONDS = 60;
 
 static Side side_of(Standing standing) {
@@ -54,6 +54,14 @@ bool standing_of(Digest old, Digest new, Standing *standing) {
     return old.ran && new.ran &&new.kind != KIND_UNSUPPORTED &&gravity(old) + gravity(new) > 0;
 }
 
+/* For a side that has passed what the other failed. A flaky bug in both would otherwise be cut into
+ * a piece for each pass. */
+static void insist(Duel *duel, Side side, const Case *c, Digest *digest, Probe *probe) {
+    double limit = now() + INSIST_SECONDS;
+    for (int i = 0; i < INSIST_TRIES && digest_passed(*digest) && now() < limit; i++)
+        *digest = duel_run(duel, side, c, probe);
+}
+
 static void note_doubt(Duel *duel, const Case *c) {
     if (duel->doubts.count < MAX_DOUBTS)
         bytes_list_add(&duel->doubts, input_of(c));
@@ -74,6 +82,8 @@ static void sift(void *owner, const Case *c, Probe *probe) {
     Digest digests[SIDE_COUNT];
     digests[side] = (Digest){.ran = true, .kind = (uint8_t)probe->verdict.kind};
     digests[other_than(side)] = duel_run(duel, other_than(side), c, &unused);
+    if (court->standing == BOTH)
+        insist(duel, OLD, c, &digests[OLD], &unused);
     other->timeout = timeout;
     Standing standing;
     bool told = standing_of(digests[OLD], digests[NEW], &standing);
@@ -178,6 +188,9 @@ static void judge_one(Duel *duel, Bytes input, Digest digests[SIDE_COUNT]) {
     double started = now();
     for (Side side = 0; side < SIDE_COUNT; side++)
         digests[side] = duel_run(duel, side, &c, &probes[side]);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (digest_failed(digests[other_than(side)]))
+            insist(duel, side, &c, &digests[side], &probes[side]);
     Standing standing;
     if (!standing_of(digests[OLD], digests[NEW], &standing)) {
         alteration_note(duel, input, digests[OLD], digests[NEW]);
