@@ -152,10 +152,12 @@ static bool ask_executor(Entry *entry, int gpu, Error *error) {
     return ready;
 }
 
-static bool compile(const Catalog *catalog, Entry *entry) {
+static bool compile(Catalog *catalog, Entry *entry) {
+    double began = now();
     if (catalog->options->cccl)
         cccl_add_tree(&entry->build, &entry->file, catalog->options->cccl);
     int status = build_target(&entry->build, &entry->file, &entry->reason);
+    catalog->compile_seconds += now() - began;
     entry->bad_file = status == EXIT_USAGE;
     return status == EXIT_CLEAN;
 }

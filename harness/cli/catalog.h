@@ -25,6 +25,7 @@ typedef struct Catalog {
     Entry *entries;
     size_t count;
     bool dry_without_gpu; /* a CUDA target that has no GPU runs dry, unasked */
+    double compile_seconds;
     bool gpu_probed;
     bool gpu_works;
     Error gpu_reason;

@@ -88,6 +88,9 @@ size_t job_drop_unrunnable(Job *job) {
         summary_add_skipped(job->summary, entry->file.name, entry->reason.text);
     }
     job->dry = dry > 0 && dry == left;
+    /* --time is for fuzzing, however long the compiler took. */
+    job->started += catalog->compile_seconds;
+    catalog->compile_seconds = 0;
     return left;
 }
 
@@ -112,8 +115,8 @@ Triage job_begin_turn(Job *job, const Entry *entry, double deadline) {
         prober_create(&entry->file, &entry->profile, job->options->gpu, job->options->timeout);
     prober->memory =
         job->options->memory || !job->options->huge ? job->options->memory : usual_memory();
-    return (Triage){
-        prober, &job->ledger, {job, save, announce}, job->started, .deadline = deadline, .strict = job->options->strict};
+    return (Triage){prober,       &job->ledger,         {job, save, announce},
+                    job->started, .deadline = deadline, .strict = job->options->strict};
 }
 
 void job_add_target(Job *job, Triage *triage, const Tally *tally) {
@@ -125,8 +128,7 @@ void job_add_target(Job *job, Triage *triage, const Tally *tally) {
     job->checked += tally->checked;
     const Finding *finding;
     for (size_t at = 0; (finding = ledger_next(triage->ledger, entry->file.name, &at));)
-        job->failing +=
-            finding_fails(finding, entry->profile.library, triage->strict);
+        job->failing += finding_fails(finding, entry->profile.library, triage->strict);
     job->ledger.hidden = ALL_SANITIZERS;
     if (triage->broken) {
         error_prefix(&triage->error, path_of("%s cannot run", entry->file.name).text);
