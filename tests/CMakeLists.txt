@@ -49,26 +49,6 @@ if(NOT SORTFUZZ_NO_CUDA)
   sortfuzz_add_target(host_slips SOURCES targets/host_slips.cu FOLDER tests/targets)
 endif()
 
-# The parsers are fuzzed with clang's own instrumentation, so this one program is built apart.
 if(SORTFUZZ_LIBFUZZER)
-  set(harness ${PROJECT_SOURCE_DIR}/harness)
-  file(GLOB parsers ${harness}/base/*.c ${harness}/case/*.c ${PROJECT_SOURCE_DIR}/reference/*.c)
-  list(APPEND parsers ${harness}/finding/finding.c ${harness}/finding/record.c
-       ${harness}/executor/verdict.c ${CMAKE_CURRENT_SOURCE_DIR}/fuzz_parsers.c)
-  add_custom_command(
-    OUTPUT fuzz-parsers
-    COMMAND ${SORTFUZZ_CLANG} -std=c11 -O1 -g -D_GNU_SOURCE -DXXH_INLINE_ALL -fsanitize=fuzzer
-            ${SORTFUZZ_SANITIZERS} -I${PROJECT_SOURCE_DIR} -I${harness}/include ${parsers}
-            ${SORTFUZZ_JSON_C} -o fuzz-parsers
-    DEPENDS ${parsers} sortfuzz_finding)
-  add_custom_target(parser-fuzzer ALL DEPENDS fuzz-parsers)
-  # The same source under the project's own warnings.
-  add_library(fuzz_parsers OBJECT fuzz_parsers.c)
-  target_link_libraries(fuzz_parsers PRIVATE sortfuzz_finding)
-  # ASan cannot start under the widest address randomisation, which a container may not let us stop.
-  sortfuzz_test(fuzz-parsers bash -c "found=$(mktemp -d) && trap 'rm -r $found' EXIT &&
-    $(setarch -R echo setarch -R 2>/dev/null) ${CMAKE_CURRENT_BINARY_DIR}/fuzz-parsers -seed=1 -runs=200000 -max_len=4096 -verbosity=0 -artifact_prefix=${CMAKE_CURRENT_BINARY_DIR}/ $found tests/golden corpus")
-  include(FuzzMarks.cmake)
-  include(FuzzSummary.cmake)
-  include(FuzzCubin.cmake)
+  include(Parsers.cmake)
 endif()
