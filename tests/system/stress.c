@@ -147,7 +147,7 @@ static void a_huge_reproducer_makes_the_keys_of_its_recipe(void **state) {
             "sortfuzz show c.json --as repro --target tensor.cpu >r.c && test $(wc -l <r.c) -le "
             "200 && " BUILD "r.c dump.o -o r && ./r >keys",
             recipes[i]);
-        Bytes input, made;
+        Bytes input = {0}, made = {0};
         Error error;
         assert_true(casefile_load("c.json", &input, &error) &&
                     file_read("keys", 1 << 24, &made, &error));
