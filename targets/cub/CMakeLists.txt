@@ -10,7 +10,7 @@ sortfuzz_add_cccl_target(cub.segmented-radix segmented_radix.cu
 sortfuzz_add_cccl_target(cub.segmented segmented.cu
   DTYPES UINT8 FLOAT16 FLOAT32 INT64 VALUE_SIZES 4 PER_UNIT 2)
 
-# The rest are built on request. Each takes about a minute or less.
+# The rest are built on request. Each takes under two minutes.
 set(few UINT8 INT64 FLOAT32)
 sortfuzz_add_extra_target(cub.block-radix block_radix.cu DTYPES ${few})
 sortfuzz_add_extra_target(cub.block-merge block_merge.cu DTYPES ${few})
