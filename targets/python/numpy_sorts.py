@@ -24,7 +24,8 @@ class Sorts(Adapter):
             nan_order=NanOrder.LAST,
             terms=Term.MAY_REWRITE_NAN,
             order_source="numpy.sort, Notes: NaNs are sorted to the end, and its parameter "
-            "descending keeps them there. x86-simd-sort's replace_inf_with_nan writes NaNs anew",
+            "descending keeps them there. Older releases of x86-simd-sort write NaNs anew, in "
+            "replace_inf_with_nan",
             stability_source="numpy.sort, parameters kind and stable",
             memory_source="numpy.sort and numpy.partition return a copy; ndarray.sort and "
             "ndarray.partition work in place",

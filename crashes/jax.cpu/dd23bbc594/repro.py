@@ -1,0 +1,20 @@
+# jax.cpu: partition of int32 [2], k 1
+# Fails (mismatch) with JAX 0.10.2, and prints "ok" once it is fixed.
+import jax
+import jax.numpy as jnp
+import numpy as np
+jax.config.update("jax_enable_x64", True)
+
+keys = [1, -2147483648]
+storage = np.array(keys, "int32")
+x = jax.device_put(storage, jax.devices("cpu")[0])
+line = x.reshape(-1).tolist()
+values = jnp.partition(x, 1, axis=-1)
+
+got = values.reshape(-1).tolist()
+rank = lambda key: key
+expected = sorted(line, key=rank)
+k = 1
+got = sorted(got[:k], key=rank) + [got[k]] + sorted(got[k + 1:], key=rank)
+assert list(map(rank, got)) == list(map(rank, expected)), f"{got} is not {expected}"
+print("ok")
