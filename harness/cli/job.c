@@ -64,6 +64,16 @@ int job_close(Job *job, int status) {
     return status;
 }
 
+/* False for a target that is sound, and only has nothing to do under these options. */
+static bool has_work(const Options *options, Entry *entry) {
+    const Profile *profile = &entry->profile;
+    if (options->huge && !profile->dry)
+        return profile->max_count >= HUGE_SIZE * 2 - 1 || profile->accepts & SORTFUZZ_STRIDED ||
+               fail(&entry->reason, "it takes no huge case");
+    return entry->named || !options->stresses || options->stresses & profile_stresses(profile) ||
+           fail(&entry->reason, "it allows none of the stresses that --stress names");
+}
+
 size_t job_drop_unrunnable(Job *job) {
     Catalog *catalog = &job->catalog;
     size_t chosen = 0, left = 0, dry = 0;
@@ -74,7 +84,8 @@ size_t job_drop_unrunnable(Job *job) {
         if (!entry->chosen)
             continue;
         /* One named target needs no GPU context made just to see that there is a GPU. */
-        entry->chosen = catalog_probe(catalog, entry, chosen > 1 || !entry->named);
+        bool runnable = catalog_probe(catalog, entry, chosen > 1 || !entry->named);
+        entry->chosen = runnable && has_work(job->options, entry);
         left += entry->chosen;
         dry += entry->chosen && entry->file.dry;
         if (entry->chosen && entry->file.dry && !job->options->dry_run)
@@ -82,9 +93,10 @@ size_t job_drop_unrunnable(Job *job) {
                    catalog->gpu_reason.text);
         if (entry->chosen)
             continue;
-        job->broken |= entry->named;
-        fprintf(entry->named ? stderr : stdout, "%s%s %s: %s\n", entry->named ? "sortfuzz: " : "",
-                entry->file.name, entry->named ? "cannot run" : "is left out", entry->reason.text);
+        bool broken = entry->named && !runnable;
+        job->broken |= broken;
+        fprintf(broken ? stderr : stdout, "%s%s %s: %s\n", broken ? "sortfuzz: " : "",
+                entry->file.name, broken ? "cannot run" : "is left out", entry->reason.text);
         summary_add_skipped(job->summary, entry->file.name, entry->reason.text);
     }
     job->dry = dry > 0 && dry == left;

@@ -54,7 +54,7 @@ static bool gather_lines(SavedList *list, const char *path, Error *error) {
 static bool is_passed_over(const char *path) {
     static const char *const endings[] = {".md",        ".txt",      "/summary.json", "/repro.c",
                                           "/repro.cpp", "/repro.cu", "/repro.py",     ".html",
-                                          ".xml",       ".sarif"};
+                                          ".xml",       ".sarif",    ".info"};
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (path_ends_with(path, endings[i]))
             return true;

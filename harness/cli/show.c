@@ -70,6 +70,7 @@ static int choose_target(Job *job, const Saved *saved, Prober **prober) {
     }
     *prober =
         prober_create(&chosen->file, &chosen->profile, job->options->gpu, job->options->timeout);
+    (*prober)->memory = job->options->memory;
     if (saved->finding && tool_is_sanitizer(finding_tool(saved->finding)))
         prober_use_tool(*prober, finding_tool(saved->finding));
     return EXIT_CLEAN;

@@ -34,9 +34,12 @@ static Sighting sighting_of(const PastRun *run, json_object *entry, const Ledger
         finding_load(path[0] == '/' ? path : path_of("%s/%s", run->path.text, path).text, &ignored);
     if (!sighting.finding && kept)
         sighting.finding = finding_load(kept->folder.text, &ignored);
+    /* What a comparison found broken is not excused by being known. */
+    bool excused =
+        kept && !kept->fixed_in[0] && !json_object_object_get(run->summary, "comparisons");
     if (!strcmp(status, status_name(STATUS_REGRESSED)))
         sighting.status = STATUS_REGRESSED;
-    else if (!strcmp(status, status_name(STATUS_KNOWN)) || (kept && !kept->fixed_in[0]))
+    else if (!strcmp(status, status_name(STATUS_KNOWN)) || excused)
         sighting.status = STATUS_KNOWN;
     return sighting;
 }

@@ -1,12 +1,14 @@
-"""The user's own sort(x, axis, descending, stable). docs/targets.md lists what a file may set."""
+"""The user's own sort(x, axis, descending, stable). docs/python.md lists what a file may set."""
 
 from __future__ import annotations
 
+import contextlib
 import difflib
+import inspect
 import re
 import traceback
 from pathlib import Path
-from typing import Any, Iterable
+from typing import Any, Callable, Iterable
 
 from .adapter import FRAMEWORKS, Adapter, adapter_for
 from .terms import DTYPES, Declaration, Feature, Form, Leeway, NanOrder, Op, Term, UnavailableError
@@ -84,6 +86,7 @@ class UserFile(Adapter):
             raise BadFileError(f"{self.path}: CONTRACT names more than one order for NaN")
         if not isinstance(limit, int) or limit < 0:
             raise BadFileError(f"{self.path}: MAX_COUNT is not a whole number")
+        _require_parameters(self.path, self.settings["sort"])
         source = f"the contract that {self.path.name} declares, or else the default one"
         return Declaration(
             library=str(self.settings.get("LIBRARY", f"{self.path.name} on {offered.library}")),
@@ -103,7 +106,19 @@ class UserFile(Adapter):
         )
 
     def spell_call(self, form: Form) -> str:
-        return f"values, indices = sort(x, {{axis}}, {form.descending}, {form.stable})"
+        call = f"sort(x, {{axis}}, {form.descending}, {form.stable})"
+        if form.has_indices:
+            return f"values, indices = {call}"
+        return f"result = {call}\nvalues = result[0] if isinstance(result, tuple) else result"
+
+
+def _require_parameters(path: Path, sort: Callable[..., object]) -> None:
+    with contextlib.suppress(ValueError):  # A compiled function may have no signature.
+        try:
+            inspect.signature(sort, follow_wrapped=False).bind(*range(4))
+        except TypeError as error:
+            wanted = "sort must take (x, axis, descending, stable)"
+            raise BadFileError(f"{path}: {wanted}: {error}") from error
 
 
 def _require_among(path: Path, setting: str, word: object, allowed: list[str]) -> None:

@@ -73,6 +73,7 @@ static void a_file_sets_its_dtypes_and_contract(void **state) {
            "\\treturn np.sort(x, axis, kind=\"stable\"), None' >\"it's here/my sort.py\"; " RUN
            "\"it's here/my sort.py\" --runs 2000 --strict");
     assert_true(json_int(summary_entry("targets", 0), "checked") > 1700);
+    assert_status(0, "sed 's/, None$//' it*/*.py >alone.py; " RUN "alone.py --runs 200");
 }
 
 static void bad_files_and_interpreters_are_explained(void **state) {
@@ -81,6 +82,7 @@ static void bad_files_and_interpreters_are_explained(void **state) {
         {"def sort(:", "bad.py: SyntaxError"},
         {"x = 1\\n1 / 0", "bad.py:2: ZeroDivisionError"},
         {"x = 1", "defines no function sort"},
+        {"def sort(x, axis=-1): pass", "sort must take (x, axis, descending, stable)"},
         {"sort = len\\nDTYPES = [\"flaot32\"]", "did you mean 'float32'"},
         {"sort = len\\nFRAMEWORK = \"torch\"", "did you mean 'torch.cpu'"},
     };

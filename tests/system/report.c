@@ -41,6 +41,14 @@ static void one_bug_from_several_seeds_is_one_finding(void **state) {
            "--out again; test $? = 1 && sortfuzz report float32 uint8 --known . --out again");
 }
 
+static void a_break_is_not_excused_by_being_known(void **state) {
+    (void)state;
+    assert_status(1,
+                  "sortfuzz compare tensor.cpu planted.zero-stride --first --jobs 1 --timeout 20 "
+                  "--corpus empty --out both");
+    assert_status(1, "sortfuzz report both --known both/crashes --out out");
+}
+
 static void two_bugs_in_one_target_stay_two(void **state) {
     (void)state;
     assert_status(1, "for seed in 1 2; do " RUN "planted.two-faults --runs 3000 --seed $seed "
@@ -211,6 +219,7 @@ int main(int argc, char **argv) {
                    : SKIPPED;
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(one_bug_from_several_seeds_is_one_finding),
+        FOLDER_TEST(a_break_is_not_excused_by_being_known),
         FOLDER_TEST(two_bugs_in_one_target_stay_two),
         FOLDER_TEST(a_broken_or_missing_run_is_never_green),
         FOLDER_TEST(a_killed_run_keeps_its_findings),
