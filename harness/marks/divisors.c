@@ -74,7 +74,7 @@ static bool passes_values_on(const Instruction *instruction) {
 static bool add_shadow(Shadows *shadows, int number) {
     if (is_shadowed(shadows, number))
         return false;
-    if ((size_t)number >= shadows->count) {
+    if (!shadows->of || (size_t)number >= shadows->count) {
         size_t count = (size_t)number * 2 + 1;
         shadows->of = reallocate(shadows->of, count, sizeof *shadows->of);
         memset(shadows->of + shadows->count, 0, count - shadows->count);

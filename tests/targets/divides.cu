@@ -4,7 +4,7 @@
 
 namespace {
 
-__device__ __noinline__ int share_of(int total, int parts) {
+__device__ __attribute__((noinline)) int share_of(int total, int parts) {
 #ifdef GUARDED
     return parts ? total / parts : 0;
 #else
