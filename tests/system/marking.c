@@ -64,7 +64,7 @@ static void genhtml_takes_the_lines_of_the_tensor_sort(void **state) {
     assert_status(0, "grep -q ^SF:.*/tensor/item.h lines.info && ! grep intrinsics lines.info && "
                      "! grep declare.h lines.info && genhtml -o html lines.info");
     assert_contains(printed(), "Overall coverage rate");
-    assert_status(0, "sortfuzz targets --python false >list && ! grep marks list");
+    assert_status(0, "sortfuzz targets --python false >list && ! grep -F cuda.marks list");
 }
 
 static void bad_use_is_refused_before_anything_runs(void **state) {

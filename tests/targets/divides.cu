@@ -8,7 +8,7 @@ __device__ __attribute__((noinline)) int share_of(int total, int parts) {
 #ifdef GUARDED
     return parts ? total / parts : 0;
 #else
-    return parts > 3 ? 0 : total / parts; // the fault
+    return parts > 3 ? 0 : total / parts; // NOLINT(*DivideZero): that is the fault
 #endif
 }
 
