@@ -24,7 +24,6 @@ from .adapter import Adapter, adapter_for
 
 ORDERS_FD = 100
 PR_SET_PDEATHSIG = 1
-PATIENCE_SECONDS = 10
 
 
 def _choose_gpu(number: int) -> None:
@@ -50,18 +49,20 @@ def _write_to(output: int) -> None:
     os.dup2(output, 2)
 
 
+def _await_adoption(first_parent: int) -> None:
+    """Becomes a child of sortfuzz like any other executor, and dies with it even mid-import."""
+    while os.getppid() == first_parent:
+        time.sleep(0.001)
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, int(signal.SIGKILL))
+
+
 def _await_order(orders: socket.socket) -> int:
-    """Becomes a child of sortfuzz like any other executor, and returns its hall."""
+    """Returns the hall."""
     message, rights, _, _ = orders.recvmsg(4, socket.CMSG_SPACE(8))
     if not message:
         sys.exit(0)
     hall, output = array.array("i", rights[0][2])
-    limit = time.monotonic() + PATIENCE_SECONDS
-    owner = int.from_bytes(message, sys.byteorder)
-    while os.getppid() != owner and time.monotonic() < limit:
-        time.sleep(0.001)
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, int(signal.SIGKILL))
-    if os.getppid() != owner:
+    if os.getppid() != int.from_bytes(message, sys.byteorder):
         sys.exit(0)
     os.setpgid(0, 0)
     _write_to(output)
@@ -107,7 +108,9 @@ def main() -> None:
     while True:
         news, taken = os.pipe()
         if os.fork() == 0:
+            go_between = os.getpid()
             if os.fork() == 0:
+                _await_adoption(go_between)
                 _be_spare(taken, find_adapter)
             os._exit(0)
         os.close(taken)

@@ -86,11 +86,12 @@ class UserFile(Adapter):
             raise BadFileError(f"{self.path}: CONTRACT names more than one order for NaN")
         if not isinstance(limit, int) or limit < 0:
             raise BadFileError(f"{self.path}: MAX_COUNT is not a whole number")
+        dtypes = self._choices("DTYPES", DTYPES) if self.names_dtypes else offered.dtypes
         _require_parameters(self.path, self.settings["sort"])
         source = f"the contract that {self.path.name} declares, or else the default one"
         return Declaration(
             library=str(self.settings.get("LIBRARY", f"{self.path.name} on {offered.library}")),
-            dtypes=self._choices("DTYPES", DTYPES) if self.names_dtypes else offered.dtypes,
+            dtypes=dtypes,
             ops=[Op.BOTH if self.settings.get("INDICES", True) else Op.SORT],
             accepts=accepts,
             order_source=source,

@@ -109,6 +109,17 @@ static void nothing_outlives_a_killed_run(void **state) {
         "exit 1");
 }
 
+static void nor_does_an_import_that_never_ends(void **state) {
+    (void)state;
+    assert_status(
+        0,
+        "echo 'import time; open(\"began\", \"w\"); time.sleep(60)' >mine.py; " RUN
+        "$PWD/mine.py & "
+        "until [ -e began ]; do kill -0 $! || exit; sleep 0.1; done; kill $!; "
+        "for i in $(seq 100); do pgrep -f \"[s]ortfuzz/python $PWD/\" || exit 0; sleep 0.1; done; "
+        "exit 1");
+}
+
 static void numpy_and_jax_break_no_promise(void **state) {
     (void)state;
     assert_status(0, RUN "numpy --runs 20000");
@@ -163,6 +174,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_file_sets_its_dtypes_and_contract),
         FOLDER_TEST(bad_files_and_interpreters_are_explained),
         FOLDER_TEST(nothing_outlives_a_killed_run),
+        FOLDER_TEST(nor_does_an_import_that_never_ends),
         FOLDER_TEST(numpy_and_jax_break_no_promise),
     };
     return torch ? cmocka_run_group_tests(old, NULL, NULL)
