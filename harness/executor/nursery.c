@@ -2,13 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { IMPORT_SECONDS = 300 };
+enum { IMPORT_SECONDS = 300, LAST_SECONDS = 3 };
 
 /* Our folder takes the place of the current one on the path, where a checkout of the framework
  * would hide the installed one. Any Python can parse this. */
@@ -77,7 +78,10 @@ static void send_order(const Nursery *nursery, const int fds[2]) {
 static bool await_child(Nursery *nursery, int32_t *pid, Error *error) {
     Process *process = &nursery->process;
     double limit = now() + IMPORT_SECONDS;
-    while (process_running(process) && now() < limit && !stop_requested()) {
+    while (process_running(process) && now() < limit) {
+        /* A finding that is being saved still needs its reproducer. */
+        if (stop_requested())
+            limit = fmin(limit, now() + (nursery->forked ? LAST_SECONDS : 0));
         if (poll(&(struct pollfd){nursery->socket, POLLIN, 0}, 1, 20) > 0 &&
             recv(nursery->socket, pid, sizeof *pid, 0) == sizeof *pid)
             return true;

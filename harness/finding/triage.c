@@ -157,7 +157,8 @@ static void investigate(Triage *triage, Bytes input, Finding *finding, Probe *pr
     for (int i = 0; i < others.count; i++)
         signatures_add(&finding->signatures, others.items[i]);
     trigger_widen(&finding->triggers[0], &c);
-    trigger_words(&finding->triggers[0], &prober->profile, finding->words, sizeof finding->words);
+    (finding->explained ? trigger_words : unfinished_words)(&finding->triggers[0], &prober->profile,
+                                                            finding->words, sizeof finding->words);
 }
 
 static Finding *find_kin(const Triage *triage, const Finding *fresh, const Verdict *verdict) {

@@ -106,3 +106,12 @@ void trigger_words(const Trigger *trigger, const Profile *profile, char *words, 
     snprintf(words, size, "needs %s%s%s", needs.count ? needed : "nothing special",
              free_of.count ? "; " : "", unneeded);
 }
+
+void unfinished_words(const Trigger *trigger, const Profile *profile, char *words, size_t size) {
+    Trigger odd = *trigger;
+    for (Facet facet = FACET_DESCENDING + 1; facet < FACET_COUNT; facet++)
+        odd.values[facet] =
+            odd.values[facet] == 1 || facet == FACET_NEGATIVE_AXIS ? 0 : odd.values[facet];
+    trigger_words(&odd, profile, words, size);
+    snprintf(words + strlen(words), size - strlen(words), "; perhaps less, since time ran out");
+}
