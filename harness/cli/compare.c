@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const double USUAL_SECONDS = 60;
 /* The most that another target's finding may cost, to be replayed as well. */
 enum { CHEAP_CASE = 1 << 16 };
 
@@ -233,12 +232,13 @@ static int open_versions(Compare *compare) {
 static int compare_all(Compare *compare) {
     Job *job = &compare->job;
     const Options *options = job->options;
-    folder_remove(path_of("%s/compared", job->out.path.text).text);
+    folder_remove(path_of("%s/compared/fixed/crashes", job->out.path.text).text);
+    folder_remove(path_of("%s/compared/both/crashes", job->out.path.text).text);
     compare->comparisons = json_put_array(job->summary, "comparisons");
     size_t count = 0, at[SIDE_COUNT] = {0};
     for (size_t i = 0; next_chosen(&job->catalog, &i);)
         count++;
-    double seconds = options->seconds ? options->seconds : options->runs ? INFINITY : USUAL_SECONDS;
+    double seconds = options_seconds(options);
     printf("seed %" PRIu64 ", %s, %d lane%s, output in %s\n", options->seed,
            engine_name(options->engine), options->jobs, options->jobs == 1 ? "" : "s",
            job->out.path.text);

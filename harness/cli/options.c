@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <popt.h>
 #include <unistd.h>
 
@@ -110,6 +111,10 @@ static const struct {
     [OPTION_JSON] = {FOR_TARGETS, "json", NULL, "print JSON"},
     [OPTION_HELP] = {~0U, "help", NULL, "print this help"},
 };
+
+double options_seconds(const Options *options) {
+    return options->seconds ? options->seconds : options->runs ? INFINITY : 60;
+}
 
 int complain(int status, const Error *error) {
     fflush(stdout);

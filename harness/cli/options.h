@@ -64,6 +64,9 @@ bool options_parse(const Command *command, int argc, const char **argv, Options 
 /* The folder of known findings, or NULL if there is none. */
 const char *options_known(const Options *options);
 
+/* How long to fuzz: INFINITY with --runs alone. */
+double options_seconds(const Options *options);
+
 /* Prints the error, and returns the status to exit with. */
 int complain(int status, const Error *error);
 

@@ -7,8 +7,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const double USUAL_SECONDS = 60;
-
 /* One target, over all its turns. */
 typedef struct Stint {
     const Entry *entry;
@@ -198,9 +196,7 @@ static int fuzz_all(Run *run) {
     for (size_t i = 0; i < job->catalog.count; i++)
         if (job->catalog.entries[i].chosen)
             run->stints[run->count++].entry = &job->catalog.entries[i];
-    run->end = job->started + (options->seconds ? options->seconds
-                               : options->runs  ? INFINITY
-                                                : USUAL_SECONDS);
+    run->end = job->started + options_seconds(options);
     printf("%sseed %" PRIu64 ", %s, %d lane%s, output in %s\n", dry_mark(job->dry), options->seed,
            engine_name(options->engine), options->jobs, options->jobs == 1 ? "" : "s",
            job->out.path.text);

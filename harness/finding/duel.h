@@ -97,11 +97,6 @@ static inline Standing final_standing(Standing standing, const Finding *finding)
     return finding->kept ? BOTH : standing;
 }
 
-/* Whether a break fails the comparison without --strict. */
-static inline bool finding_is_grave(const Finding *finding) {
-    return finding->repeats && finding_signature(finding)->kind != KIND_DIVERGENCE;
-}
-
 /* Counts a case that differs with neither version at fault. The first of its kind is shrunk. */
 void alteration_note(Duel *duel, Bytes input, Digest old, Digest new);
 

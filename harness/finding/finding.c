@@ -45,7 +45,7 @@ Status finding_status(const Finding *finding, const char *library) {
 
 bool finding_fails(const Finding *finding, const char *library, bool strict) {
     return finding->seen && finding_status(finding, library) != STATUS_KNOWN &&
-           (strict || (finding->repeats > 0 && finding_signature(finding)->kind != KIND_DIVERGENCE));
+           (strict || finding_is_grave(finding));
 }
 
 const char *status_name(Status status) {

@@ -73,6 +73,11 @@ static inline bool finding_is_flaky(const Finding *finding) {
     return finding->group || finding->repeats < finding->tries;
 }
 
+/* It happened again, and is no mere divergence. */
+static inline bool finding_is_grave(const Finding *finding) {
+    return finding->repeats && finding_signature(finding)->kind != KIND_DIVERGENCE;
+}
+
 /* A finding whose own input now passes accounts for nothing, unless it may have passed by luck. */
 static inline bool finding_stands(const Finding *finding) {
     return !finding->gone || finding_is_flaky(finding);
@@ -80,7 +85,7 @@ static inline bool finding_stands(const Finding *finding) {
 
 /* `library` is the one under test now. */
 Status finding_status(const Finding *finding, const char *library);
-/* Whether it fails a run. A divergence or a failure that did not come again does only if `strict`. */
+/* Whether it fails a run. One that is not grave does only if `strict`. */
 bool finding_fails(const Finding *finding, const char *library, bool strict);
 const char *status_name(Status status);
 

@@ -2,6 +2,7 @@
 
 #include "harness/case/input.h"
 #include "harness/engine/draw.h"
+#include "harness/finding/inquiry.h"
 
 #include <math.h>
 
@@ -68,8 +69,7 @@ static void triage_huge(Sweep *sweep, Bytes input, const Probe *probe, double se
         fmax(triage->deadline, start + fmax(seconds * TRIAGE_CASES, LEAST_TRIAGE_SECONDS));
     triage->prober->deadline = triage->deadline + fmax(seconds * 4, LEAST_TRIAGE_SECONDS);
     const Finding *finding = triage_failure(triage, input, probe);
-    sweep->found |= finding->repeats > 0 &&
-                    finding_status(finding, triage->prober->profile.library) != STATUS_KNOWN;
+    sweep->found |= finding_fails(finding, triage->prober->profile.library, triage->strict);
     sweep->tally->triage_seconds += now() - start;
 }
 
@@ -110,6 +110,12 @@ void sweep_run(const Orders *orders, Triage *triage, Tally *tally, SweepWatcher 
                      .draw = {.rng = {mix(orders->seed)}, .profile = &triage->prober->profile}};
     double start = now();
     triage_recheck_all(triage);
+    /* A known bug may leave no other huge case to draw, and its own was checked just now. */
+    const Finding *finding;
+    for (size_t at = 0; (finding = ledger_next(triage->ledger, triage->prober->file->name, &at));) {
+        Case c = input_case(finding->inputs.items[0]);
+        tally->checked += finding->seen && case_is_huge(&c);
+    }
     for (size_t turn = 0; goes_on(sweep); turn++) {
         int power = POWERS[turn % COUNT_OF(POWERS)];
         Case c;

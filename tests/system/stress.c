@@ -120,6 +120,8 @@ static void a_huge_bug_is_found_within_its_memory(void **state) {
                   "%s/repro.c $LIB/targets/planted/planted.float-count.so -o broken",
                   finding_folder().text, finding_folder().text, finding_folder().text);
     assert_status(1, "./broken");
+    assert_status(0, "mv out/crashes known && sortfuzz run planted.float-count --huge --memory "
+                     "256M --runs 2 --known known " QUICK);
 
     /* Its arrays fit, and its scratch does not. */
     assert_status(3, "sortfuzz replay " CASES
