@@ -22,8 +22,8 @@ endforeach()
 sortfuzz_test(report-schemas test-report schemas)
 sortfuzz_test(report-browser test-report browser)
 sortfuzz_test(cuda-reproducers test-gpu compile)
-# It compares the machine's shared memory before and after.
-set_tests_properties(survival PROPERTIES RUN_SERIAL ON)
+# These compare the machine's shared memory before and after.
+set_tests_properties(survival pytorch-1.13 PROPERTIES RUN_SERIAL ON)
 
 file(GLOB cases CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/targets/planted/cases/*.json)
 foreach(case ${cases})

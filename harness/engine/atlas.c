@@ -56,7 +56,7 @@ bool atlas_record(Atlas *atlas, const Case *c, const Edges *edges, uint8_t *map)
     uint32_t count = (uint32_t)min_of(edges->count, MAX_EDGES);
     for (uint32_t i = 0; i < count; i++) {
         if (alone && !atlas->alone[edges->list[i]])
-            novel = atlas->alone[edges->list[i]] = true;
+            atlas->alone[edges->list[i]] = novel = true;
         uint32_t number = record_mark(atlas, edges->list[i], map, &novel);
         for (Extent extent = 0; extent < EXTENT_COUNT; extent++)
             lower_floor(&atlas->floors[number][extent],

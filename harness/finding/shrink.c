@@ -142,6 +142,21 @@ static void reveal_with_indices(Inquiry *inquiry) {
     }
 }
 
+/* A dim of 0 is an oddity too, and misleads if the case fails just the same with one key. */
+static void fill_empty_dims(Inquiry *inquiry) {
+    Variant variant = variant_of(&inquiry->c);
+    Case *c = &variant.c;
+    if (case_count(c) > 0 || c->segments.present)
+        return;
+    c->storage = NULL;
+    for (int d = 0; d < c->rank; d++)
+        case_set_dim(c, d, 1);
+    bool strict = inquiry->strict;
+    inquiry->strict = true;
+    inquiry_adopt(inquiry, &variant, true);
+    inquiry->strict = strict;
+}
+
 void shrink(Inquiry *inquiry) {
     /* The sizes go first, while the flags still hold the case away from other bugs. */
     enum { MAX_ROUNDS = 12 };
@@ -149,6 +164,7 @@ void shrink(Inquiry *inquiry) {
         shrink_huge(inquiry);
     if (inquiry_is_huge(inquiry))
         return;
+    fill_empty_dims(inquiry);
     const Recipe original = inquiry->c.recipe;
     for (int round = 0, progress = true; progress && round < MAX_ROUNDS; round++) {
         progress = try_value(inquiry, FACET_STRESS, STRESS_NONE);

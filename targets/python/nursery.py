@@ -19,7 +19,7 @@ import warnings
 from pathlib import Path
 from typing import Callable
 
-from . import user_file, worker
+from . import litter, user_file, worker
 from .adapter import Adapter, adapter_for
 
 ORDERS_FD = 100
@@ -75,6 +75,7 @@ def _be_spare(taken: int, find_adapter: Callable[[], Adapter]) -> None:
     code = 1
     try:
         prepared = _prepared(find_adapter)
+        litter.sweep()
         hall = _await_order(socket.socket(fileno=ORDERS_FD))
         os.write(taken, b"!")
         worker.serve(hall, prepared)
@@ -104,6 +105,8 @@ def main() -> None:
     def find_adapter() -> Adapter:
         return adapters[0] if built_in else user_file.load(path)
 
+    litter.sweep()
+    os.register_at_fork(after_in_child=litter.sweep)
     gc.freeze()
     while True:
         news, taken = os.pipe()

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import gc
+import itertools
 import signal
 
 from . import bridge as status
+from . import litter
 from .adapter import Adapter
 from .bridge import TICKET_WORDS, Bridge
 from .call import DIMS, INDICES, KEYS, SORTED, Call, MisshapenError, Routine
@@ -174,8 +176,12 @@ def serve(hall: int, adapter: Adapter | Exception) -> None:
     except Exception as error:
         bridge.give_up(False, f"{type(error).__name__}: {error}")
     gc.freeze()
+    litter.sweep()
     bridge.ready(device)
     while not memories:
         signal.pause()
-    while True:
+    for batch in itertools.count():
         _serve_batch(bridge, caller, twin, memories)
+        # A framework may start its runtime at any call, and most likely at an early one.
+        if batch & (batch - 1) == 0:
+            litter.sweep()

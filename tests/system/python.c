@@ -137,11 +137,13 @@ static void numpy_and_jax_break_no_promise(void **state) {
 
 static void pytorch_1_13_dies_of_a_zero_stride(void **state) {
     (void)state;
+    assert_status(0, "ls /dev/shm >before");
     assert_status(1, RUN "torch.cpu --first --time 120 --python $PYTHONS/torch-1.13");
     assert_string_equal(of_finding("kind"), "arithmetic-fault");
     assert_contains(of_finding("trigger"), "a stride of 0");
     assert_contains(of_finding("trigger"), "a stable sort");
     assert_int_equal(finding_elements(), 1);
+    assert_status(0, "ls /dev/shm | diff before -");
     assert_status(128 + 8, "$PYTHONS/torch-1.13/bin/python %s/repro.py; exit",
                   finding_folder().text);
 }

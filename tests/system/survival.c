@@ -19,7 +19,7 @@ static void assert_all_is_well(const char *shared_memory) {
     assert_status(
         0, "for i in {1..100}; do [ -z \"" OURS(
                "@(sortfuzz|executor|engine-*|afl-fuzz)") "\" ] && exit; sleep 0.05; done; exit 1");
-    assert_status(0, "ls /dev/shm; ipcs -m");
+    assert_status(0, "(ls /dev/shm; ipcs -m) | cksum");
     assert_string_equal(printed(), shared_memory);
     assert_status(0, "sortfuzz replay out/corpus --target tensor.cpu --out whole >/dev/null");
     assert_status(0, "ls out/crashes/planted.negate >before");
@@ -29,7 +29,7 @@ static void assert_all_is_well(const char *shared_memory) {
 }
 
 static Path shared_memory_now(void) {
-    assert_status(0, "ls /dev/shm; ipcs -m");
+    assert_status(0, "(ls /dev/shm; ipcs -m) | cksum");
     return path_of("%s", printed());
 }
 
