@@ -40,6 +40,7 @@ foreach(name none hangs exits asserts segfaults floods leaks scribbles flaky onc
 endforeach()
 sortfuzz_add_target(markup SOURCES targets/markup.c FOLDER tests/targets)
 sortfuzz_add_target(throws SOURCES targets/throws.cpp FOLDER tests/targets)
+sortfuzz_add_target(edited SOURCES targets/edited.c FOLDER tests/targets)
 sortfuzz_add_target(lines SOURCES targets/lines.c FOLDER tests/targets)
 if(NOT SORTFUZZ_NO_CUDA)
   foreach(name wild_write spins scratch_overrun)

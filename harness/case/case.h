@@ -105,6 +105,7 @@ typedef struct Segments {
 typedef struct Case {
     int op;
     int dtype;
+    int stress;
     int rank;
     int64_t shape[MAX_RANK];
     int64_t strides[MAX_RANK];
@@ -122,7 +123,6 @@ typedef struct Case {
     int64_t high_bits_ignored;
     int64_t threads;
     int64_t value_size;
-    int stress;
     Segments segments;
     const uint8_t *storage; /* literal keys, or NULL to use the recipe */
     int64_t storage_count;

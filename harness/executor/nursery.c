@@ -22,7 +22,9 @@ static const char BOOT[] =
 
 Nursery *nursery_create(const char *python, int gpu) {
     Nursery *nursery = allocate(1, sizeof *nursery);
-    bool folder = path_is_folder(python) && (strchr(python, '/') || strncmp(python, "python", 6));
+    /* A bare "python3" is looked for on PATH, even beside a folder of that name. */
+    bool folder =
+        path_is_folder(python) && (strchr(python, '/') || strncmp(python, "python", 6) != 0);
     nursery->python = path_of("%s%s", python, folder ? "/bin/python" : "");
     nursery->gpu = gpu;
     return nursery;

@@ -52,10 +52,11 @@ static void real_sorts_stay_clean_up_to_2_to_the_32(void **state) {
         assert_contains(json_text(target, "device"), "no values compared");
     }
     assert_true(large >= 6);
-    assert_status(0, "echo '{\"dtype\": \"float64\", \"shape\": [4294967297]}' >huge.json && "
+    assert_status(0, "echo '{\"dtype\": \"float32\", \"shape\": [4294967297]}' >huge.json && "
                      "ulimit -d 500000 && sortfuzz replay huge.json --target cub.radix "
                      "--target tensor.cuda --dry-run --out out");
-    assert_string_equal(json_text(summary_entry("results", 1), "result"), "dry");
+    for (size_t i = 0; i < 2; i++)
+        assert_string_equal(json_text(summary_entry("results", i), "result"), "dry");
 }
 
 static void each_slip_of_host_code_is_found_and_shrunk(void **state) {

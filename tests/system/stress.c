@@ -156,7 +156,7 @@ static void a_huge_reproducer_makes_the_keys_of_its_recipe(void **state) {
         Case c = input_case(input);
         uint8_t *keys = keys_make(&c);
         assert_int_equal(made.size, 8400000);
-        assert_int_equal(memcmp(made.data, keys, made.size), 0);
+        assert_true(made.data && !memcmp(made.data, keys, made.size));
         free(keys);
         bytes_free(&made);
         bytes_free(&input);
