@@ -28,6 +28,7 @@ static const struct {
                   "the numbers come out in order, with the NaNs as ties at their usual end"},
     [RULE_SUBNORMAL] = {"subnormals", "subnormal keys are told apart from zero"},
     [RULE_KEY_BITS] = {"key-bits", "each zero and NaN comes out with the bits that it had"},
+    [RULE_REFUSAL] = {"refusal", "a dtype that a call takes at one size is taken at every size"},
     [RULE_DEVICE] = {"device", "the GPU gives the keys in the order that the library's CPU does"},
 };
 

@@ -23,6 +23,7 @@ typedef enum Rule {
     RULE_SUBNORMAL,
     RULE_DEVICE,
     RULE_KEY_BITS,
+    RULE_REFUSAL,
     RULE_COUNT
 } Rule;
 

@@ -26,6 +26,10 @@ typedef struct Declaration {
     int64_t max_count;
 } Declaration;
 
+_Static_assert(STATUS_CANNOT_RUN == 102 && STATUS_NOT_DELIVERED == 103 && STATUS_SPOILED == 104 &&
+                   STATUS_PATCHY == 105 && OP_TOPK == 4 && OP_COUNT == 9,
+               "bridge.py and terms.py have these numbers");
+
 typedef struct Orders {
     int64_t lanes, opens, arena_size, window_size, spell, spell_bits;
 } Orders;

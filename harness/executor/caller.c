@@ -144,6 +144,10 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
         verdict->undelivered = status == STATUS_NOT_DELIVERED;
     } else if (status == STATUS_SCRATCH_OVERRUN) {
         set_mismatch(verdict, RULE_SCRATCH, "a canary beside a scratch block was written");
+    } else if (status == STATUS_PATCHY) {
+        Verdict error;
+        set_error(&error, KIND_EXCEPTION, reply);
+        set_mismatch(verdict, RULE_REFUSAL, error.detail);
     } else if (status == STATUS_DIVISION) {
         set_error(verdict, KIND_ARITHMETIC_FAULT, reply);
     } else if (status == STATUS_CANNOT_RUN) {

@@ -37,10 +37,11 @@ enum {
     STATUS_FAULT = 100,
     STATUS_SCRATCH_OVERRUN,
     STATUS_CANNOT_RUN,
-    STATUS_DIVISION,
-    STATUS_INCONCLUSIVE,
     STATUS_NOT_DELIVERED,
-    STATUS_SPOILED
+    STATUS_SPOILED,
+    STATUS_PATCHY,
+    STATUS_DIVISION,
+    STATUS_INCONCLUSIVE
 };
 
 /* Host edges and kernel launches, each hashed to 16 bits and listed once. */

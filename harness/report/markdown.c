@@ -63,9 +63,14 @@ static void write_failure(FILE *out, const Case *c, const Dossier *dossier) {
     if (rule) {
         bool promised = !rule_is_divergence(rule);
         fprintf(out,
-                promised ? "The promise that %s is broken: %s.\n"
-                         : "No promise is broken, but users expect that %s. That is not so %s.\n",
-                rule_promise(rule), probe->verdict.detail);
+                promised ? "The promise that %s is broken: "
+                         : "No promise is broken, but users expect that %s. That is not so here: ",
+                rule_promise(rule));
+        if (rule == RULE_REFUSAL)
+            write_span(out, probe->verdict.detail);
+        else
+            fputs(probe->verdict.detail, out);
+        fputs(".\n", out);
         if (probe->evidence.count)
             write_evidence(out, c, &probe->evidence);
         fprintf(out, "\n%s:\n\n    %s\n",

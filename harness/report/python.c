@@ -189,7 +189,7 @@ static void write_refusal(const Script *script) {
 static void write_call(const Script *script) {
     FILE *out = script->out;
     const Case *c = script->c;
-    Rule rule = script->rule;
+    Rule rule = script->rule == RULE_REFUSAL ? RULE_NONE : script->rule;
     bool by_line = case_count(c) > 0 && op_kept(c->op, c->k, 1) > 0 &&
                    (rule ? rule <= RULE_PAIRING || rule_is_divergence(rule)
                          : !verdict_failed(&script->probe->verdict));

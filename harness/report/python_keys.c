@@ -73,8 +73,8 @@ void python_write_keys(FILE *out, const Case *c) {
     List list = {case_type(c), storage, case_storage_count(c), keys_need_bits(c)};
     int64_t count = list.count;
     list.count = keys_period(storage, list.type->size, count, min_of(count / 4, 16));
-    int column =
-        fprintf(out, "%s = %s[", list.bits ? "bits" : "keys", list.count < count ? "(" : "");
+    int column = fprintf(out, "%s = %s[", list.bits ? "bits" : "keys",
+                         count % max_of(list.count, 1) ? "(" : "");
     for (int64_t at = 0; at < list.count;) {
         if (column > LINE_WIDTH)
             column = fprintf(out, ",\n        ");
@@ -84,7 +84,9 @@ void python_write_keys(FILE *out, const Case *c) {
     }
     fputs("]", out);
     if (list.count < count)
-        fprintf(out, " * %" PRId64 ")[:%" PRId64 "]", (count - 1) / list.count + 1, count);
+        fprintf(out, " * %" PRId64, (count - 1) / list.count + 1);
+    if (count % max_of(list.count, 1))
+        fprintf(out, ")[:%" PRId64 "]", count);
     for (int64_t i = 0; list.bits && list.count <= LEAST_RUN && i < list.count; i++)
         fprintf(out, "%s%s", i ? ", " : "  # ",
                 key_is_nan(list.type, key_at(&list, i))

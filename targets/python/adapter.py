@@ -66,6 +66,10 @@ class Adapter:
         """Whether an error is the library's way to say that it has no such call."""
         return False
 
+    def is_patchy(self, error: Exception, dtype: str) -> bool:
+        """Whether an error refuses a dtype for which the library promises only some calls."""
+        return False
+
     def spell_upload(self, array: str, dtype: str) -> str:
         """A NumPy array as a tensor on the device. A bfloat16 one arrives as its uint16 bits."""
         return array

@@ -52,7 +52,8 @@ class Sorts(Adapter):
             "PyTorch: a tensor of the right shape keeps its strides",
             leeway=Leeway.NAN,
             leeway_source="The docs do not mention NaN. The comparisons in cpu/SortingKernel.cpp "
-            "and cuda/SortingCommon.cuh, under aten/src/ATen/native, make it greatest",
+            "and cuda/SortingCommon.cuh, under aten/src/ATen/native, make it greatest. "
+            "torch.Tensor, Data types: uint16, uint32 and uint64 have limited support",
         )
 
     def open(self) -> str:
@@ -68,6 +69,9 @@ class Sorts(Adapter):
     def pin(self, address: int, size: int) -> None:
         if self.gpu:
             self.torch.cuda.cudart().cudaHostRegister(address, size, 0)
+
+    def is_patchy(self, error: Exception, dtype: str) -> bool:
+        return dtype in ("uint16", "uint32", "uint64") and "not implemented for" in str(error)
 
     def spell_call(self, form: Form) -> str:
         name, arguments = form.op.name.lower(), "x, dim={axis}"

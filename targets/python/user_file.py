@@ -61,6 +61,9 @@ class UserFile(Adapter):
         framework.start()
         self.names = {**framework.names, "sort": self.settings["sort"]}
 
+    def is_patchy(self, error: Exception, dtype: str) -> bool:
+        return False
+
     def twin(self) -> Adapter | None:
         return None
 

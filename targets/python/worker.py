@@ -90,7 +90,9 @@ class Caller:
         if not (own and own.names_dtypes) and self.lacks_dtype(op, dtype):
             self._lacking.add((op, dtype))
             return status.UNSUPPORTED
-        return status.ERROR if delivered else status.NOT_DELIVERED
+        if not delivered:
+            return status.NOT_DELIVERED
+        return status.PATCHY if self.adapter.is_patchy(error, DTYPES[dtype]) else status.ERROR
 
 
 def _serve_twin(bridge: Bridge, twin: Caller, lane: int, call: Call, memory: memoryview) -> None:

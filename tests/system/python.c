@@ -99,6 +99,25 @@ static void bad_files_and_interpreters_are_explained(void **state) {
     assert_status(3, "CUDA_VISIBLE_DEVICES= " RUN "jax.gpu");
 }
 
+/* The file reaches the adapter that serves it, as no user's would. */
+static void what_the_worker_says_of_a_call_is_what_is_reported(void **state) {
+    (void)state;
+    static const char *const faults[][2] = {
+        {"adapter.Adapter.strides = lambda self, tensor: ()", "not-delivered"},
+        {"user_file.UserFile.is_patchy = lambda *_: True", "divergence"}};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        shell("echo '{\"op\": \"both\", \"dtype\": \"int8\", \"shape\": [2]}' >case.json; rm -rf "
+              "out; "
+              "printf '%%s\\n' 'from sortfuzz_python import adapter, user_file' '%s' 'DTYPES = "
+              "\"int8\"' "
+              "'def sort(x, axis, descending, stable): raise TypeError' >odd.py; "
+              "sortfuzz replay case.json --target odd.py --out out --time 1 --python " PYTHON,
+              faults[i][0]);
+        assert_string_equal(json_text(summary_entry("results", 0), "result"), faults[i][1]);
+        assert_int_equal(json_int(summary_entry("targets", 0), "not_delivered"), i == 0);
+    }
+}
+
 static void nothing_outlives_a_killed_run(void **state) {
     (void)state;
     assert_status(
@@ -175,6 +194,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_divergence_fails_a_run_only_on_request),
         FOLDER_TEST(a_file_sets_its_dtypes_and_contract),
         FOLDER_TEST(bad_files_and_interpreters_are_explained),
+        FOLDER_TEST(what_the_worker_says_of_a_call_is_what_is_reported),
         FOLDER_TEST(nothing_outlives_a_killed_run),
         FOLDER_TEST(nor_does_an_import_that_never_ends),
         FOLDER_TEST(numpy_and_jax_break_no_promise),
