@@ -12,7 +12,7 @@ static Entry *add_entry(Catalog *catalog) {
 }
 
 static bool read_file(const Catalog *catalog, const char *path, TargetFile *file, Error *error) {
-    if (!target_file_at(path, file, error))
+    if (!target_file_named(path, file, error))
         return false;
     if (path_ends_with(path, ".py") || path_ends_with(path, ".framework"))
         file->nursery = nursery_create(catalog->options->python, catalog->options->gpu);
@@ -98,7 +98,7 @@ Entry *catalog_find(const Catalog *catalog, const char *name) {
 /* The user's file stands in for an installed target of the same name, and takes its findings. */
 static bool choose_file(Catalog *catalog, const char *path, Error *error) {
     TargetFile file = {0};
-    if (!read_file(catalog, path, &file, error))
+    if (!read_file(catalog, path, &file, error) || !target_file_inspect(&file, error))
         return false;
     if (!path_ends_with(path, ".so") && !file.nursery && !compiler_takes(path))
         return fail(error, "%s: a target's file ends in .c, .cpp, .cu, .py or .so", path);
@@ -176,8 +176,10 @@ bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
     if (entry->probed)
         return entry->runnable;
     entry->probed = true;
-    entry->runnable = (!entry->build.units.count || compile(catalog, entry)) &&
-                      ask_executor(entry, -1, &entry->reason);
+    entry->runnable =
+        (entry->build.units.count ? compile(catalog, entry)
+                                  : target_file_inspect(&entry->file, &entry->reason)) &&
+        ask_executor(entry, -1, &entry->reason);
     if (!entry->runnable || entry->profile.device != SORTFUZZ_CUDA)
         return entry->runnable;
     if (catalog->options->no_marks || catalog->options->dry_run)

@@ -11,15 +11,10 @@
 
 enum { START_SECONDS = 120, MAX_TARGET_SIZE = 2000 << 20 };
 
-bool target_file_at(const char *path, TargetFile *file, Error *error) {
-    Bytes contents;
+bool target_file_named(const char *path, TargetFile *file, Error *error) {
     file->nursery = NULL;
     if (!realpath(path, file->path.text))
         return fail(error, "%s: %s", path, strerror(errno));
-    if (!file_read(path, MAX_TARGET_SIZE, &contents, error))
-        return false;
-    file->sanitized = memmem(contents.data, contents.size, "__asan_init", sizeof "__asan_init");
-    bytes_free(&contents);
     bool marked = path_exists(marked_path(file->path.text).text);
     if ((file->reached_fd = marked ? shared_create(MAX_MARKS, error) : 0) < 0)
         return false;
@@ -29,6 +24,15 @@ bool target_file_at(const char *path, TargetFile *file, Error *error) {
     for (char *letter = file->name; *letter; letter++)
         if (!isalnum((unsigned char)*letter) && (letter == file->name || !strchr(".-", *letter)))
             *letter = '_';
+    return true;
+}
+
+bool target_file_inspect(TargetFile *file, Error *error) {
+    Bytes contents;
+    if (!file_read(file->path.text, MAX_TARGET_SIZE, &contents, error))
+        return false;
+    file->sanitized = memmem(contents.data, contents.size, "__asan_init", sizeof "__asan_init");
+    bytes_free(&contents);
     return true;
 }
 

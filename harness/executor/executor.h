@@ -25,7 +25,14 @@ typedef struct TargetFile {
 } TargetFile;
 
 /* The name is the file's, less its ending, and is safe in a path and in a command. */
-bool target_file_at(const char *path, TargetFile *file, Error *error);
+bool target_file_named(const char *path, TargetFile *file, Error *error);
+
+/* Reads it whole, which must be done before it runs. */
+bool target_file_inspect(TargetFile *file, Error *error);
+
+static inline bool target_file_at(const char *path, TargetFile *file, Error *error) {
+    return target_file_named(path, file, error) && target_file_inspect(file, error);
+}
 
 typedef struct Executor {
     const TargetFile *file;
