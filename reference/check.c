@@ -90,12 +90,11 @@ static void describe_place(const LineWalk *walk, Rule rule, int64_t at, Error *d
 static Rule check_some_lines(const Outcome *outcome, LineWalk *walk, int64_t end, Error *detail,
                              Evidence *evidence) {
     const Case *c = outcome->c;
-    uint32_t terms = outcome->contract->terms;
     Trial trial = {.order = order_of(c, outcome->contract),
                    .op = c->op,
                    .k = c->k,
-                   .stable = c->stable || terms & SORTFUZZ_ALWAYS_STABLE,
-                   .rewrites_nan = terms & SORTFUZZ_MAY_REWRITE_NAN,
+                   .stable = promises_stability(outcome->contract, c),
+                   .rewrites_nan = outcome->contract->terms & SORTFUZZ_MAY_REWRITE_NAN,
                    .by_value = c->op == SORTFUZZ_PAIRS};
     Rule divergence = RULE_NONE;
     while (lines_next(walk) && walk->line.number < end) {

@@ -79,9 +79,9 @@ Rule trial_check(const Trial *trial, int64_t *at) {
     Rule rule = trial->sources.first          ? pass_sources(trial, at)
                 : op_can_overwrite(trial->op) ? pass_permutation(trial)
                                               : RULE_NONE;
-    if (rule || !selects)
-        return rule ? rule : pass_order(trial, at);
-    return selection_is_right(trial, at) ? RULE_NONE : RULE_ORDER;
+    if (rule)
+        return rule;
+    return selects ? selection_check(trial, at) : pass_order(trial, at);
 }
 
 void trial_evidence(const Trial *trial, Rule rule, int64_t at, Evidence *evidence) {

@@ -30,6 +30,28 @@ static bool topk_is_right(const Trial *trial, int64_t *at) {
     return balance == 0 && trial->k <= keys_below(trial, highest, true);
 }
 
+/* An order by bits may tell apart two zeros, or two NaNs, that have one rank. */
+static bool are_tied(const Trial *trial, int64_t source, int64_t other_source) {
+    uint64_t key = strand_at(&trial->keys, source), other = strand_at(&trial->keys, other_source);
+    return trial->order.by_sign ? key == other
+                                : rank_of(&trial->order, key) == rank_of(&trial->order, other);
+}
+
+/* Ties are listed in the line's order, and none is left behind that comes before the last taken. */
+static bool topk_is_stable(const Trial *trial, int64_t *at) {
+    for (*at = 0; *at + 1 < trial->k; ++*at) {
+        int64_t source = source_at(trial, *at), next = source_at(trial, *at + 1);
+        if (next < source && are_tied(trial, source, next))
+            return false;
+    }
+    int64_t last = source_at(trial, *at), left_behind = 0;
+    for (int64_t i = 0; i < last; i++)
+        left_behind += are_tied(trial, i, last);
+    for (int64_t i = 0; i < *at; i++)
+        left_behind -= are_tied(trial, source_at(trial, i), last);
+    return left_behind == 0;
+}
+
 static bool kthvalue_is_right(const Trial *trial) {
     uint64_t rank = result_rank(trial, 0);
     return keys_below(trial, rank, false) < trial->k && trial->k <= keys_below(trial, rank, true);
@@ -43,9 +65,13 @@ static bool partition_is_right(const Trial *trial, int64_t *at) {
     return true;
 }
 
-bool selection_is_right(const Trial *trial, int64_t *at) {
+Rule selection_check(const Trial *trial, int64_t *at) {
     *at = 0;
-    if (op_is_topk(trial->op))
-        return topk_is_right(trial, at);
-    return trial->op == OP_KTHVALUE ? kthvalue_is_right(trial) : partition_is_right(trial, at);
+    bool right = op_is_topk(trial->op)      ? topk_is_right(trial, at)
+                 : trial->op == OP_KTHVALUE ? kthvalue_is_right(trial)
+                                            : partition_is_right(trial, at);
+    if (!right)
+        return RULE_ORDER;
+    bool stable = trial->stable && trial->op == OP_TOPK && trial->sources.first && trial->k > 0;
+    return stable && !topk_is_stable(trial, at) ? RULE_STABILITY : RULE_NONE;
 }

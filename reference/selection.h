@@ -2,10 +2,10 @@
 #ifndef SORTFUZZ_SELECTION_H
 #define SORTFUZZ_SELECTION_H
 
-#include "reference/trial.h"
+#include "reference/rules.h"
 
-/* A partition must be known to be a permutation of its line. Sets *at if it is wrong.
- */
-bool selection_is_right(const Trial *trial, int64_t *at);
+/* The indices, or else a partition's keys, must be known to come from the line, each once. Where
+ * this returns a rule, *at is where the line breaks it. */
+Rule selection_check(const Trial *trial, int64_t *at);
 
 #endif

@@ -23,7 +23,14 @@ typedef struct Contract {
     char leeway_source[400];
     uint32_t by_bits_ops;   /* these order NaNs by their sign bit, whatever the others do */
     uint32_t keys_only_ops; /* these selections give no indices */
+    uint32_t stable_ops;    /* these selections take the earlier of two equal keys first */
 } Contract;
+
+static inline bool promises_stability(const Contract *contract, const Case *c) {
+    if (op_selects(c->op))
+        return contract->stable_ops & BIT(c->op);
+    return c->stable || contract->terms & SORTFUZZ_ALWAYS_STABLE;
+}
 
 static inline bool gives_indices(const Contract *contract, int op) {
     return op_writes_indices(op) && !(contract->keys_only_ops & BIT(op));

@@ -52,12 +52,13 @@ static void write_result(const Script *script, int part) {
         fputs("got = [line[i] for i in picked]\n", script->out);
 }
 
-/* The keys of `line` in the order that is promised, and `got` beside them. */
-static void write_order_check(const Script *script) {
+/* `rank` becomes the key by which Python sorts as the contract does. */
+static void write_rank(const Script *script) {
     FILE *out = script->out;
     const Case *c = script->c;
     Order order = order_of(c, script->contract);
     const char *flip = c->descending ? "-" : "";
+    bool either = script->contract->leeway & LEEWAY_NAN_END, last = order.nan != order.flip;
     if (case_type(c)->family != FAMILY_FLOAT)
         fprintf(out, "rank = lambda key: %skey\n", flip);
     else if (order.nan_order == SORTFUZZ_NAN_BY_BITS)
@@ -68,12 +69,39 @@ static void write_order_check(const Script *script) {
     else
         fprintf(out, "rank = lambda key: (0, %skey) if key == key else (%s, 0)  # NaN goes %s\n",
                 flip,
-                script->contract->leeway & LEEWAY_NAN_END ? "-1 if got[0] != got[0] else 1"
-                : order.nan ^ order.flip                  ? "1"
-                                                          : "-1",
-                script->contract->leeway & LEEWAY_NAN_END ? "at either end"
-                : order.nan ^ order.flip                  ? "last"
-                                                          : "first");
+                either ? "-1 if got[0] != got[0] else 1"
+                : last ? "1"
+                       : "-1",
+                either ? "at either end"
+                : last ? "last"
+                       : "first");
+}
+
+static void write_ties_check(const Script *script) {
+    FILE *out = script->out;
+    const Case *c = script->c;
+    bool floats = case_type(c)->family == FAMILY_FLOAT;
+    if (!script->has_indices) {
+        if (floats)
+            fputs("assert repr(got) == repr(expected), f\"ties moved: {got} is not {expected}\"\n",
+                  out);
+        return;
+    }
+    fputs("order = sorted(range(len(line)), key=lambda i: ", out);
+    if (floats && order_of(c, script->contract).by_sign)
+        fprintf(out, "(rank(line[i]), %scopysign(1, line[i])))", c->descending ? "-" : "");
+    else
+        fputs("rank(line[i]))", out);
+    if (op_selects(c->op))
+        fprintf(out, "[:%" PRId64 "]", c->k);
+    fputs("\nassert picked == order, f\"ties moved: {picked} is not {order}\"\n", out);
+}
+
+/* The keys of `line` in the order that is promised, and `got` beside them. */
+static void write_order_check(const Script *script) {
+    FILE *out = script->out;
+    const Case *c = script->c;
+    write_rank(script);
     fputs("expected = sorted(line, key=rank)", out);
     if (op_is_topk(c->op) || c->op == OP_KTHVALUE)
         fprintf(out, "[%" PRId64 ":%" PRId64 "]", c->op == OP_KTHVALUE ? c->k - 1 : 0, c->k);
@@ -88,15 +116,8 @@ static void write_order_check(const Script *script) {
     fputs(
         "assert list(map(rank, got)) == list(map(rank, expected)), f\"{got} is not {expected}\"\n",
         out);
-    bool stable =
-        !op_selects(c->op) && (c->stable || script->contract->terms & SORTFUZZ_ALWAYS_STABLE);
-    if (stable && script->has_indices)
-        fputs("order = sorted(range(len(line)), key=lambda i: rank(line[i]))\n"
-              "assert picked == order, f\"ties moved: {picked} is not {order}\"\n",
-              out);
-    else if (stable && case_type(c)->family == FAMILY_FLOAT)
-        fputs("assert repr(got) == repr(expected), f\"ties moved: {got} is not {expected}\"\n",
-              out);
+    if (promises_stability(script->contract, c))
+        write_ties_check(script);
 }
 
 static void write_bits_check(const Script *script) {

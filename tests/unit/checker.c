@@ -148,6 +148,17 @@ static void a_selection_has_its_own_shape(void **state) {
     assert_int_equal(sorted_as(call, "2 1 4"), RULE_BOUNDS);
 }
 
+static void a_topk_is_stable_only_where_that_call_promises_it(void **state) {
+    (void)state;
+    Call call = call_on("'op': 'topk', 'k': 1, 'dtype': 'int8', 'shape': [2], 'storage': [4, 4]");
+    call.result.shape[0] = 1;
+    write_words(&call, ARRAY_INDICES, 0, "1");
+    call.contract.terms = SORTFUZZ_ALWAYS_STABLE;
+    assert_int_equal(sorted_as(call, "4"), RULE_NONE);
+    call.contract.stable_ops = BIT(OP_TOPK);
+    assert_int_equal(sorted_as(call, "4"), RULE_STABILITY);
+}
+
 static void ties_are_free_unless_stability_is_promised(void **state) {
     (void)state;
     Call call = call_on(
@@ -246,6 +257,7 @@ int main(void) {
         cmocka_unit_test(a_gpu_is_held_against_its_cpu),
         cmocka_unit_test(a_rewritten_nan_keeps_its_place_in_an_order_by_bits),
         cmocka_unit_test(a_selection_has_its_own_shape),
+        cmocka_unit_test(a_topk_is_stable_only_where_that_call_promises_it),
         cmocka_unit_test(ties_are_free_unless_stability_is_promised),
         cmocka_unit_test(nan_payloads_are_kept_unless_the_contract_frees_them),
         cmocka_unit_test(a_bit_range_orders_by_those_bits_alone),

@@ -69,6 +69,47 @@ static void exactly_the_right_selections_pass(void **state) {
             }
 }
 
+static Rule stable_topk_of(const char *dtype_and_keys, Contract contract, int k,
+                           const int64_t *picks) {
+    Case c = case_from("{'op': 'topk', 'shape': [%d], %s}", LENGTH, dtype_and_keys);
+    Trial trial = {order_of(&c, &contract),
+                   OP_TOPK,
+                   k,
+                   .stable = true,
+                   .length = LENGTH,
+                   .keys = {c.storage, 1, case_type(&c)->size},
+                   .sources = {(const uint8_t *)picks, 1, 8}};
+    int64_t at;
+    return trial_check(&trial, &at);
+}
+
+static void a_stable_topk_is_the_start_of_a_stable_sort(void **state) {
+    (void)state;
+    static const int64_t stable[LENGTH] = {1, 0, 2, 3};
+    static const uint8_t keys[LENGTH] = {7, 5, 7, 7};
+    for (int k = 0; k <= LENGTH; k++)
+        for (int answer = 0; answer < ANSWERS; answer++) {
+            const int64_t picks[LENGTH] = {answer & 3, answer >> 2 & 3, answer >> 4 & 3,
+                                           answer >> 6};
+            Rule rule = stable_topk_of("'dtype': 'uint8', 'storage': [7, 5, 7, 7]", (Contract){0},
+                                       k, picks);
+            assert_int_equal(rule == RULE_NONE, !memcmp(picks, stable, (size_t)k * sizeof *picks));
+            assert_int_equal(rule == RULE_NONE || rule == RULE_STABILITY,
+                             oracle_allows(OP_TOPK, k, keys, picks, k));
+        }
+}
+
+static void an_order_by_bits_ties_only_the_same_bits(void **state) {
+    (void)state;
+    const char *zeros = "'dtype': 'float32', 'storage': [0, -0.0, 0, -0.0]";
+    Contract by_bits = {.by_bits_ops = BIT(OP_TOPK)};
+    assert_int_equal(stable_topk_of(zeros, by_bits, 3, (int64_t[]){0, 1, 2}), RULE_NONE);
+    assert_int_equal(stable_topk_of(zeros, by_bits, 3, (int64_t[]){1, 3, 0}), RULE_NONE);
+    assert_int_equal(stable_topk_of(zeros, by_bits, 3, (int64_t[]){1, 3, 2}), RULE_STABILITY);
+    assert_int_equal(stable_topk_of(zeros, by_bits, 3, (int64_t[]){3, 1, 0}), RULE_STABILITY);
+    assert_int_equal(stable_topk_of(zeros, (Contract){0}, 3, (int64_t[]){1, 3, 0}), RULE_STABILITY);
+}
+
 /* A library that widens its keys quiets a signalling NaN, which changes its place among bits. */
 static void nans_of_one_sign_are_equal_where_the_sign_places_them(void **state) {
     (void)state;
@@ -83,6 +124,8 @@ static void nans_of_one_sign_are_equal_where_the_sign_places_them(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exactly_the_right_selections_pass),
+        cmocka_unit_test(a_stable_topk_is_the_start_of_a_stable_sort),
+        cmocka_unit_test(an_order_by_bits_ties_only_the_same_bits),
         cmocka_unit_test(nans_of_one_sign_are_equal_where_the_sign_places_them)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
