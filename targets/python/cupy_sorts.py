@@ -1,9 +1,19 @@
-"""cupy.sort, argsort, partition and argpartition, as functions and in place."""
+"""cupy.sort, argsort, lexsort, partition and argpartition, as functions and in place."""
 
 from __future__ import annotations
 
 from .adapter import NUMPY_DTYPES, Adapter, Tensor, has_parameter
-from .terms import Declaration, Feature, Form, Leeway, NanOrder, Op, Term, UnavailableError
+from .terms import (
+    Declaration,
+    Feature,
+    Form,
+    Leeway,
+    NanOrder,
+    Op,
+    Term,
+    UnavailableError,
+    UnsupportedError,
+)
 
 
 class Sorts(Adapter):
@@ -14,16 +24,17 @@ class Sorts(Adapter):
         return "import cupy as cp\nimport numpy as np"
 
     def declare(self) -> Declaration:
+        descending = has_parameter(self.names["cp"].sort, "descending")
         return Declaration(
             library=f"CuPy {self.names['cp'].__version__}",
             dtypes=NUMPY_DTYPES,
-            ops=(Op.SORT, Op.ARGSORT, Op.PARTITION, Op.ARGPARTITION),
+            ops=(Op.SORT, Op.ARGSORT, Op.BOTH, Op.PARTITION, Op.ARGPARTITION),
             accepts=(Feature.STABLE | Feature.BATCHED | Feature.INNER_AXIS | Feature.BAD_AXIS)
             | (Feature.STRIDED | Feature.NEGATIVE_STRIDES | Feature.IN_PLACE | Feature.NAN)
-            | Feature.ALTERNATE,
+            | (Feature.ALTERNATE | Feature.DESCENDING * descending),
             nan_order=NanOrder.LAST,
             terms=Term.ALWAYS_STABLE,
-            order_source="the docs of cupy.sort, argsort, partition and argpartition",
+            order_source="the docs of cupy.sort, argsort, lexsort, partition and argpartition",
             stability_source="cupy.sort and cupy.argsort: with a stable sorting algorithm",
             memory_source="cupy.sort and cupy.partition return a copy; ndarray.sort and "
             "ndarray.partition work in place",
@@ -49,14 +60,20 @@ class Sorts(Adapter):
 
     def refuses(self, error: Exception, features: int) -> bool:
         """ndarray.sort and ndarray.partition take only contiguous arrays."""
-        return isinstance(error, NotImplementedError) and bool(features & Feature.IN_PLACE)
+        both = Feature.IN_PLACE | Feature.STRIDED
+        return isinstance(error, NotImplementedError) and features & both == both
 
     def spell_call(self, form: Form) -> str:
+        if form.op == Op.BOTH:
+            if form.in_place or form.uses(Feature.BATCHED | Feature.BAD_AXIS | Feature.DESCENDING):
+                raise UnsupportedError
+            return "indices = cp.lexsort(x[None])\nvalues = x[indices]"
         name, rest = form.op.name.lower(), "axis={axis}"
         if form.op in (Op.PARTITION, Op.ARGPARTITION):
             rest = f"{'[{k} // 2, {k}]' if form.alternate else '{k}'}, {rest}"
         elif form.stable and has_parameter(self.names["cp"].sort, "kind"):
             rest += ', kind="stable"'
+        rest += ", descending=True" * form.descending
         if form.in_place:
             return f"x.{name}({rest})"
         return f"{'values' if form.has_values else 'indices'} = cp.{name}(x, {rest})"

@@ -1,4 +1,4 @@
-"""jax.numpy's sort, argsort, partition, argpartition and top_k, and jax.lax's sorts and top_k."""
+"""jax.numpy's sorts, partitions and top_k, and jax.lax's sort_key_val and top_k."""
 
 from __future__ import annotations
 
@@ -39,18 +39,24 @@ class Sorts(Adapter):
 
     def declare(self) -> Declaration:
         partitions = (Op.PARTITION, Op.ARGPARTITION) * hasattr(self.jax.numpy, "partition")
+        top_k = self.jax.lax.top_k
+        has_flag = has_parameter(top_k, "is_stable")
+        top_ks = (Op.TOPK, *[Op.TOPK_UNSORTED] * has_flag)
         return Declaration(
             library=f"JAX {self.jax.__version__}",
             dtypes=DTYPES,
-            ops=(Op.SORT, Op.ARGSORT, Op.BOTH, Op.TOPK, *partitions),
+            ops=(Op.SORT, Op.ARGSORT, Op.BOTH, *top_ks, *partitions),
             accepts=(Feature.DESCENDING | Feature.STABLE | Feature.BATCHED | Feature.INNER_AXIS)
-            | (Feature.BAD_AXIS | Feature.NAN),
+            | (Feature.BAD_AXIS | Feature.NAN | Feature.ALTERNATE),
             terms=Term.MAY_REWRITE_NAN,
-            by_bits_ops=(Op.TOPK, *partitions),
+            by_bits_ops=(*top_ks, *partitions),
+            stable_ops=[Op.TOPK] * (has_flag or "lower-index" in (top_k.__doc__ or "")),
             order_source="jax.lax.sort: -0.0 and 0.0 are equivalent, and NaNs go to the end; "
             "jnp.sort: or first, when descending. jnp.partition, made of top_k: those with the "
             "sign bit go first",
-            stability_source="jnp.sort and jnp.argsort, parameter stable; jax.lax.sort, is_stable",
+            stability_source="jnp.sort and jnp.argsort, parameter stable; jax.lax.sort, "
+            "is_stable, which takes -0.0 and 0.0 for equivalent; jax.lax.top_k: equal elements "
+            "keep their order",
             memory_source="The Sharp Bits, In-place updates: arrays are immutable",
             leeway=Leeway.SUBNORMALS,
             leeway_source="The Sharp Bits, Miscellaneous divergences from NumPy: operations flush "
@@ -73,14 +79,14 @@ class Sorts(Adapter):
     def spell_call(self, form: Form) -> str:
         name = form.op.name.lower()
         result = "values" if form.has_values else "indices"
-        if form.op == Op.TOPK:
+        if form.op in (Op.TOPK, Op.TOPK_UNSORTED):
             return f"values, indices = {self._spell_top_k(form)}"
         if form.op in (Op.PARTITION, Op.ARGPARTITION):
             return f"{result} = jnp.{name}(x, {{k}}, axis={{axis}})"
         if form.descending and (form.op == Op.BOTH or not self._has_flags):
             raise UnsupportedError
-        if form.descending and form.stable and form.op == Op.SORT:
-            raise UnsupportedError  # it is the ascending sort reversed, ties and all
+        if form.op == Op.ARGSORT and form.alternate and not form.descending:
+            return "indices = jnp.lexsort([x], axis={axis})"
         if form.op == Op.BOTH:
             return (
                 'places = np.indices(x.shape, "int32", sparse=True)[{axis} % x.ndim]\n'
@@ -91,12 +97,14 @@ class Sorts(Adapter):
         return f"{result} = jnp.{name}(x, axis={{axis}}{flags * self._has_flags})"
 
     def _spell_top_k(self, form: Form) -> str:
+        loose = form.op == Op.TOPK_UNSORTED
         if not form.descending:
             if not hasattr(self.jax.numpy, "top_k"):
                 raise UnsupportedError
-            return 'jnp.top_k(x, {k}, axis={axis}, mode="smallest")'
+            flags = 'mode="smallest"' + ", sorted=False" * loose
+            return f"jnp.top_k(x, {{k}}, axis={{axis}}, {flags})"
         if has_parameter(self.jax.lax.top_k, "axis"):
-            return "jax.lax.top_k(x, {k}, axis={axis})"
+            return f"jax.lax.top_k(x, {{k}}, axis={{axis}}{', is_stable=False' * loose})"
         if form.uses(Feature.INNER_AXIS | Feature.BAD_AXIS):
             raise UnsupportedError
         return "jax.lax.top_k(x, {k})"

@@ -1,9 +1,9 @@
-"""numpy.sort, argsort, partition and argpartition, as functions and in place."""
+"""numpy.sort, argsort, lexsort, partition and argpartition, as functions and in place."""
 
 from __future__ import annotations
 
 from .adapter import NUMPY_DTYPES, Adapter, Dims, Tensor
-from .terms import Declaration, Feature, Form, Leeway, NanOrder, Op, Term
+from .terms import Declaration, Feature, Form, Leeway, NanOrder, Op, Term, UnsupportedError
 
 
 class Sorts(Adapter):
@@ -17,7 +17,7 @@ class Sorts(Adapter):
         return Declaration(
             library=f"NumPy {self.names['np'].__version__}",
             dtypes=NUMPY_DTYPES,
-            ops=(Op.SORT, Op.ARGSORT, Op.PARTITION, Op.ARGPARTITION),
+            ops=(Op.SORT, Op.ARGSORT, Op.BOTH, Op.PARTITION, Op.ARGPARTITION),
             accepts=(Feature.STABLE | Feature.BATCHED | Feature.INNER_AXIS | Feature.BAD_AXIS)
             | (Feature.STRIDED | Feature.NEGATIVE_STRIDES | Feature.IN_PLACE | Feature.NAN)
             | (Feature.ALTERNATE | Feature.DESCENDING * descending),
@@ -26,7 +26,7 @@ class Sorts(Adapter):
             order_source="numpy.sort, Notes: NaNs are sorted to the end, and its parameter "
             "descending keeps them there. Older releases of x86-simd-sort write NaNs anew, in "
             "replace_inf_with_nan",
-            stability_source="numpy.sort, parameters kind and stable",
+            stability_source="numpy.sort, parameters kind and stable; numpy.lexsort: a stable sort",
             memory_source="numpy.sort and numpy.partition return a copy; ndarray.sort and "
             "ndarray.partition work in place",
             leeway=Leeway.KEY_BITS,
@@ -47,6 +47,12 @@ class Sorts(Adapter):
         """The storage is the image itself."""
 
     def spell_call(self, form: Form) -> str:
+        if form.op == Op.BOTH:
+            if form.descending or form.in_place:
+                raise UnsupportedError
+            return (
+                "indices = np.lexsort([x], {axis})\nvalues = np.take_along_axis(x, indices, {axis})"
+            )
         arguments = ["axis={axis}"]
         if form.op in (Op.PARTITION, Op.ARGPARTITION):
             # Given a list, it keeps the pivots that it meets for the next element of the list.

@@ -49,7 +49,8 @@ class Sorts(Adapter):
             stability_source="paddle.sort and paddle.argsort, parameter stable: the order of "
             "equivalent elements is preserved",
             memory_source="paddle.compat.sort, parameter out: the tensors are used as output "
-            "buffers. The other calls return new tensors",
+            "buffers. topk has the same parameter, and does not describe it. The other calls "
+            "return new tensors",
             leeway=Leeway.NAN,
             leeway_source="The docs do not mention NaN. The comparisons in "
             "paddle/phi/kernels/cpu/argsort_kernel.cc make it greatest",
@@ -88,14 +89,16 @@ class Sorts(Adapter):
         return f"values, indices = paddle.topk(x, {{k}}, axis={{axis}}, {flags}{out})"
 
     def _spell_out(self, form: Form) -> str:
-        """The alternate form is an out= of new tensors. That of topk gets strides of its own."""
+        """The alternate form is an out= of new tensors."""
+        selects = form.op in (Op.TOPK, Op.TOPK_UNSORTED)
+        has_out = form.op == Op.BOTH or (selects and has_parameter(self.paddle.topk, "out"))
         if form.out or form.in_place:
-            if form.op != Op.BOTH:
+            if not has_out:
                 raise UnsupportedError
             given = 'x, paddle.empty(x.shape, "int64")' if form.in_place else "values, indices"
             return f", out=({given})"
         fresh = ', out=(paddle.empty([0], x.dtype), paddle.empty([0], "int64"))'
-        return fresh * (form.alternate and has_parameter(self.paddle.topk, "out"))
+        return fresh * (form.alternate and has_out)
 
     def spell_upload(self, array: str, dtype: str) -> str:
         """Paddle takes NumPy's uint16 for bfloat16."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .adapter import Adapter, Dims, Tensor
+from .adapter import Adapter, Dims, Tensor, has_parameter
 from .terms import (
     DTYPES,
     Declaration,
@@ -34,9 +34,11 @@ class Sorts(Adapter):
             | (Feature.BAD_AXIS | Feature.NAN | Feature.ALTERNATE),
             terms=Term.MAY_REWRITE_NAN,
             keys_only_ops=nth_element,
+            stable_ops=[Op.TOPK],
             order_source="the docs of tf.sort, argsort, math.top_k and raw_ops.NthElement. An "
             "ascending sort negates its keys twice (sort_ops.py), which may rewrite a NaN",
-            stability_source="tf.argsort, parameter stable: equal elements are not re-ordered",
+            stability_source="tf.argsort, parameter stable: equal elements are not re-ordered. "
+            "tf.math.top_k: if two elements are equal, the lower-index element appears first",
             memory_source="Introduction to Tensors: all tensors are immutable",
             leeway=Leeway.NAN | Leeway.NAN_END | Leeway.SUBNORMALS,
             leeway_source="The docs mention neither NaN nor subnormals. core/kernels/topk_op.cc "
@@ -78,7 +80,9 @@ class Sorts(Adapter):
             return f"values = tf.expand_dims(tf.raw_ops.NthElement(input=x, {place}), -1)"
         if not form.descending:
             raise UnsupportedError
-        return f"values, indices = tf.math.top_k(x, {{k}}, sorted={form.op == Op.TOPK})"
+        wide = form.alternate and has_parameter(self.names["tf"].math.top_k, "index_type")
+        flags = f"sorted={form.op == Op.TOPK}" + ", index_type=tf.int64" * wide
+        return f"values, indices = tf.math.top_k(x, {{k}}, {flags})"
 
     def spell_upload(self, array: str, dtype: str) -> str:
         array += ".view(tf.bfloat16.as_numpy_dtype)" * (dtype == "bfloat16")
