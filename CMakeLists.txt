@@ -5,7 +5,7 @@ option(SORTFUZZ_CUDA "Build the CUDA targets where there is a CUDA toolkit" ON)
 option(SORTFUZZ_WIDE "Build every dtype of every CUDA target, for several GPU architectures" OFF)
 option(SORTFUZZ_TESTS "Build the tests" ON)
 option(SORTFUZZ_WERROR "Treat warnings as errors" OFF)
-set(SORTFUZZ_EXTRA "" CACHE STRING "More CUB targets to build, of those in docs/cub.md")
+set(SORTFUZZ_EXTRA "" CACHE STRING "More CUB targets to build, of those in docs/targets.md")
 set(SORTFUZZ_DTYPES "" CACHE STRING "Of the dtypes of the default CUB and Thrust targets, build only these")
 set(SORTFUZZ_CCCL "" CACHE PATH "A CCCL checkout or include folder to fuzz in place of the toolkit's")
 

@@ -1,5 +1,5 @@
 /* A stress: a condition under which a case runs, to bring out a fault that a right answer hides.
- * It changes nothing in what is sorted. docs/faults.md describes each. */
+ * It changes nothing in what is sorted. docs/checks.md describes each. */
 #ifndef SORTFUZZ_STRESS_H
 #define SORTFUZZ_STRESS_H
 

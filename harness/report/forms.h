@@ -1,4 +1,4 @@
-/* The forms in which merged runs are written. docs/reports.md describes them. */
+/* The forms in which merged runs are written. docs/ci.md describes them. */
 #ifndef SORTFUZZ_FORMS_H
 #define SORTFUZZ_FORMS_H
 

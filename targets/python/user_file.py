@@ -1,4 +1,4 @@
-"""The user's own sort(x, axis, descending, stable). docs/python.md lists what a file may set."""
+"""The user's own sort(x, axis, descending, stable). See docs/adding-a-target.md."""
 
 from __future__ import annotations
 
