@@ -6,6 +6,7 @@
 #include "harness/case/trigger.h"
 #include "harness/engine/atlas.h"
 #include "harness/engine/mix.h"
+#include "harness/engine/refusals.h"
 #include "harness/engine/roll.h"
 #include "harness/engine/tried.h"
 #include "harness/executor/verdict.h"
@@ -84,6 +85,7 @@ typedef struct Board {
     Hazard hazards[MAX_HAZARDS];
     Lane lanes[MAX_LANES];
     Atlas atlas;
+    Refusals refusals;
     Roll roll;
     Journal journal;
 } Board;

@@ -115,6 +115,8 @@ const Edges *runner_run(Bytes input, const Case *c) {
         count_checked(lane, c);
     if (accepted && verdict->kind != KIND_BROKEN)
         tried_count(&lane->tried, c, verdict->kind != KIND_UNSUPPORTED);
+    if (accepted && !verdict->undelivered && !verdict->inconclusive)
+        refusals_count(&board->refusals, c, verdict->kind != KIND_UNSUPPORTED);
     bool expected = passed || verdict->kind == KIND_UNSUPPORTED || is_known(board, c, verdict);
     if (self.reel ? reel_note(self.reel, board, accepted ? &self.caller : NULL, lane, c, expected)
                   : expected)

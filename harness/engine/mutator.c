@@ -64,6 +64,9 @@ static void make_cheaper(Draw *draw, Case *c) {
 /* A known bug is still tried now and then, to see that it is there and what lies behind it. */
 static bool must_steer(Mutator *mutator, const Case *c) {
     Board *board = mutator->board;
+    /* In a comparison, the other version may take what this one declines. */
+    if (!board->role && refusals_avoid(&board->refusals, c, &mutator->draw.rng))
+        return true;
     bool steer = false;
     for (uint32_t i = 0; i < board->hazard_count && !steer; i++) {
         Hazard *hazard = &board->hazards[i];
