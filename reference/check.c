@@ -56,6 +56,17 @@ static Trial twin_of(const Outcome *outcome, const Line *line, Trial trial) {
     return trial;
 }
 
+/* In more than the order of ties. Sets *at if they do. */
+static bool results_differ(const Trial *trial, const Trial *other, int64_t *at) {
+    bool ordered = !op_selects(trial->op) || trial->op == OP_TOPK || trial->op == OP_KTHVALUE;
+    for (int64_t i = 0, kept = ordered ? trial_kept(trial) : 0; i < kept; i++)
+        if (result_rank(trial, i) != result_rank(other, i)) {
+            *at = i;
+            return true;
+        }
+    return false;
+}
+
 static Rule check_line(const Outcome *outcome, const Line *line, const Trial *trial, int64_t *at) {
     Rule rule = trial_check(trial, at);
     if (rule)

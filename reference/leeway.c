@@ -56,13 +56,3 @@ Rule leeway_applied(const Case *c, const Contract *contract, Trial trial, Rule b
     bool misplaced = rule == RULE_ORDER || rule == RULE_STABILITY;
     return misplaced && contract->leeway & LEEWAY_NAN && has_nan(&trial) ? RULE_NAN : broken;
 }
-
-bool results_differ(const Trial *trial, const Trial *other, int64_t *at) {
-    bool ordered = !op_selects(trial->op) || trial->op == OP_TOPK || trial->op == OP_KTHVALUE;
-    for (int64_t i = 0, kept = ordered ? trial_kept(trial) : 0; i < kept; i++)
-        if (result_rank(trial, i) != result_rank(other, i)) {
-            *at = i;
-            return true;
-        }
-    return false;
-}

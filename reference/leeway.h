@@ -8,7 +8,4 @@
  * order explains it, a divergence if it breaks no promise, and otherwise that rule. */
 Rule leeway_applied(const Case *c, const Contract *contract, Trial trial, Rule broken);
 
-/* Whether two results for one line differ in more than the order of ties. Sets *at if they do. */
-bool results_differ(const Trial *trial, const Trial *other, int64_t *at);
-
 #endif

@@ -1,0 +1,39 @@
+/* What a target promises of its results, and what it leaves open. */
+#ifndef SORTFUZZ_CONTRACT_H
+#define SORTFUZZ_CONTRACT_H
+
+#include "harness/case/case.h"
+
+/* What users expect and a library does not promise. To depart from it is a divergence. */
+enum Leeway {
+    LEEWAY_NAN = 1 << 0,        /* `nan_order` is only what it usually does */
+    LEEWAY_NAN_END = 1 << 1,    /* and it has no usual end for them, so either will do */
+    LEEWAY_SUBNORMALS = 1 << 2, /* it may take them for zeros */
+    LEEWAY_KEY_BITS = 1 << 3,   /* a zero or a NaN may come out as another */
+};
+
+/* The first fields are those of sortfuzz_contract. */
+typedef struct Contract {
+    uint32_t nan_order;
+    uint32_t terms;
+    char order_source[400];
+    char stability_source[400];
+    char memory_source[400];
+    uint32_t leeway;
+    char leeway_source[400];
+    uint32_t by_bits_ops;   /* these order NaNs by their sign bit, whatever the others do */
+    uint32_t keys_only_ops; /* these selections give no indices */
+    uint32_t stable_ops;    /* these selections take the earlier of two equal keys first */
+} Contract;
+
+static inline bool promises_stability(const Contract *contract, const Case *c) {
+    if (op_selects(c->op))
+        return contract->stable_ops & BIT(c->op);
+    return c->stable || contract->terms & SORTFUZZ_ALWAYS_STABLE;
+}
+
+static inline bool gives_indices(const Contract *contract, int op) {
+    return op_writes_indices(op) && !(contract->keys_only_ops & BIT(op));
+}
+
+#endif
