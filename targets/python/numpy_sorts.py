@@ -2,8 +2,16 @@
 
 from __future__ import annotations
 
+import functools
+
 from .adapter import NUMPY_DTYPES, Adapter, Dims, Tensor
 from .terms import Declaration, Feature, Form, Leeway, NanOrder, Op, Term, UnsupportedError
+
+
+@functools.lru_cache(maxsize=None)
+def _name_of(dtype: object) -> str:
+    """NumPy takes longer to name a dtype than to sort a small array."""
+    return str(dtype)
 
 
 class Sorts(Adapter):
@@ -39,9 +47,7 @@ class Sorts(Adapter):
 
     def describe(self, tensor: Tensor) -> tuple[str, Dims]:
         array = self.names["np"].asarray(tensor)
-        if array.dtype not in _NAMES:
-            _NAMES[array.dtype] = str(array.dtype)
-        return _NAMES[array.dtype], array.shape
+        return _name_of(array.dtype), array.shape
 
     def save(self, storage: Tensor, memory: memoryview, at: int, dtype: str) -> None:
         """The storage is the image itself."""
@@ -69,6 +75,3 @@ class Sorts(Adapter):
         if form.in_place:
             return f"x.{name}({rest})"
         return f"{'values' if form.has_values else 'indices'} = np.{name}(x, {rest})"
-
-
-_NAMES: dict[object, str] = {}  # NumPy takes longer to name a dtype than to sort a small array

@@ -14,6 +14,8 @@ from .terms import (
     UnsupportedError,
 )
 
+NO_AXIS = Feature.SCALAR | Feature.BAD_AXIS
+
 
 class Sorts(Adapter):
     listed = "{}.numpy().reshape(-1).tolist()"
@@ -83,6 +85,11 @@ class Sorts(Adapter):
             return f"indices = paddle.argsort(x, axis={{axis}}{flags})"
         if form.op == Op.BOTH:
             return f"values, indices = paddle.compat.sort(x, dim={{axis}}{flags}{out})"
+        if form.op == Op.KTHVALUE and form.alternate and not form.uses(NO_AXIS):
+            return (
+                "values, indices = paddle.kthvalue(x, {k}, axis={axis})\n"
+                "values, indices = values.unsqueeze({axis}), indices.unsqueeze({axis})"
+            )
         if form.op == Op.KTHVALUE:
             return "values, indices = paddle.kthvalue(x, {k}, axis={axis}, keepdim=True)"
         flags = f"largest={form.descending}" + ", sorted=False" * (form.op == Op.TOPK_UNSORTED)

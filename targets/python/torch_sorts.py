@@ -20,6 +20,13 @@ from .terms import (
 )
 
 
+def _spell_threads(form: Form, call: str) -> str:
+    if not form.uses(Feature.THREADS):
+        return call
+    threads = "torch.set_num_threads"
+    return f"{threads}({{threads}})\ntry:\n    {call}\nfinally:\n    {threads}(1)"
+
+
 class Sorts(Adapter):
     install = "pip install torch"
 
@@ -75,9 +82,13 @@ class Sorts(Adapter):
 
     def spell_call(self, form: Form) -> str:
         name, arguments = form.op.name.lower(), "x, dim={axis}"
+        good_axis = not form.uses(Feature.BAD_AXIS)  # or else `squeeze` would be what refuses it
         if form.op in (Op.TOPK, Op.TOPK_UNSORTED):
             name, arguments = "topk", f"x, {{k}}, dim={{axis}}, largest={form.descending}"
             arguments += ", sorted=False" * (form.op == Op.TOPK_UNSORTED)
+        elif form.op == Op.KTHVALUE and form.out and form.alternate and good_axis:
+            out = "values.squeeze({axis}), indices.squeeze({axis})"
+            return _spell_threads(form, f"torch.kthvalue(x, {{k}}, dim={{axis}}, out=({out}))")
         elif form.op == Op.KTHVALUE:
             arguments = "x, {k}, dim={axis}, keepdim=True"
         else:
@@ -85,11 +96,7 @@ class Sorts(Adapter):
             arguments += ", descending=True" * form.descending + ", stable=True" * form.stable
         arguments += self._spell_out(form)
         results = "indices" if form.op == Op.ARGSORT else "values, indices"
-        call = f"{results} = torch.{name}({arguments})"
-        if form.uses(Feature.THREADS):
-            threads = "torch.set_num_threads"
-            return f"{threads}({{threads}})\ntry:\n    {call}\nfinally:\n    {threads}(1)"
-        return call
+        return _spell_threads(form, f"{results} = torch.{name}({arguments})")
 
     def _spell_out(self, form: Form) -> str:
         """The alternate form is an out= of empty tensors, which PyTorch resizes."""
