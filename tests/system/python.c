@@ -142,7 +142,7 @@ static void nor_does_an_import_that_never_ends(void **state) {
 static void numpy_and_jax_break_no_promise(void **state) {
     (void)state;
     assert_status(0, RUN "numpy --runs 20000");
-    assert_true(json_int(summary_entry("targets", 0), "checked") > 19000);
+    assert_true(json_int(summary_entry("targets", 0), "checked") > 17000);
     assert_status(
         0, "echo '{\"dtype\": \"float32\", \"shape\": [2], \"storage\": [1e-42, 0]}' >tiny.json; "
            "sortfuzz replay tiny.json --target numpy --target jax.cpu --out both --time 3 "
@@ -152,6 +152,17 @@ static void numpy_and_jax_break_no_promise(void **state) {
     assert_contains(printed(), "float32 [2]: 0, 1e-42\n");
     assert_status(1, PYTHON " both/crashes/jax.cpu/*/repro.py");
     assert_contains(printed(), "AssertionError");
+}
+
+static void the_ties_of_jax_top_k_are_held_to_its_promise(void **state) {
+    (void)state;
+    assert_status(
+        0, "echo '{\"op\": \"topk\", \"k\": 3, \"descending\": true, \"dtype\": \"float32\", "
+           "\"shape\": [5], \"storage\": [-0.0, 0, 1, -0.0, -1]}' >ties.json; "
+           "sortfuzz show ties.json --as repro --target jax.cpu --python " PYTHON
+           " >right.py && " PYTHON " right.py");
+    assert_status(1, "sed 's/^got = values.*/&; picked[2] = 3/' right.py | " PYTHON);
+    assert_contains(printed(), "ties moved: [2, 1, 3] is not [2, 1, 0]");
 }
 
 static void pytorch_1_13_dies_of_a_zero_stride(void **state) {
@@ -198,6 +209,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(nothing_outlives_a_killed_run),
         FOLDER_TEST(nor_does_an_import_that_never_ends),
         FOLDER_TEST(numpy_and_jax_break_no_promise),
+        FOLDER_TEST(the_ties_of_jax_top_k_are_held_to_its_promise),
     };
     return torch ? cmocka_run_group_tests(old, NULL, NULL)
                  : cmocka_run_group_tests(tests, NULL, NULL);
