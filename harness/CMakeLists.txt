@@ -20,7 +20,7 @@ sortfuzz_part(base USES ${SORTFUZZ_JSON_C} m Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(sortfuzz_base PUBLIC ${PROJECT_SOURCE_DIR} include ${SORTFUZZ_XXHASH})
 target_compile_definitions(sortfuzz_base PUBLIC XXH_INLINE_ALL SORTFUZZ_VERSION="${PROJECT_VERSION}")
 sortfuzz_part(case USES sortfuzz_base)
-set_source_files_properties(case/keys.c case/image.c PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(case/keys.c case/paint.c case/image.c PROPERTIES COMPILE_OPTIONS -O3)
 add_subdirectory(marks)
 sortfuzz_part(executor BUT bridge.c device_cuda.c device_exact.c faults.c launches.c marked_cuda.c rig_cuda.c serve.c
               USES sortfuzz_reference sortfuzz_marks)

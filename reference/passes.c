@@ -1,6 +1,7 @@
 #include "reference/passes.h"
 
 #include "harness/base/parallel.h"
+#include "reference/block.h"
 #include "reference/sort.h"
 
 #include <stdatomic.h>
@@ -13,7 +14,7 @@ typedef struct Pass {
 
 /* kthvalue gives a number, which may have the bits of any key that equals it. */
 static inline bool is_its_key(const Trial *trial, uint64_t result, uint64_t key) {
-    return identity(trial, result) == identity(trial, key) ||
+    return result == key || identity(trial, result) == identity(trial, key) ||
            (trial->op == OP_KTHVALUE &&
             rank_of(&trial->order, result) == rank_of(&trial->order, key));
 }
@@ -35,13 +36,19 @@ static int64_t sources_stretch(void *job, int64_t begin, int64_t end) {
     const Trial trial = *pass->trial;
     _Atomic uint8_t *seen = pass->seen;
     bool shared = end - begin < trial_kept(&trial);
-    for (int64_t i = begin; i < end; i++) {
-        int64_t source = source_at(&trial, i);
-        if (!in_line(&trial, source) || see(seen, source, shared))
-            return i * 2;
-        if (trial.sorted.first &&
-            !is_its_key(&trial, strand_at(&trial.sorted, i), strand_at(&trial.keys, source)))
-            return i * 2 + 1;
+    int64_t sources[BLOCK_SIZE];
+    uint64_t sorted[BLOCK_SIZE];
+    for (Block block = block_at(begin, end); block.count; block = block_after(block, end)) {
+        block_sources(&trial, block, sources);
+        if (trial.sorted.first)
+            block_keys(&trial.sorted, block, sorted);
+        for (int i = 0; i < block.count; i++) {
+            if (!in_line(&trial, sources[i]) || see(seen, sources[i], shared))
+                return (block.first + i) * 2;
+            if (trial.sorted.first &&
+                !is_its_key(&trial, sorted[i], strand_at(&trial.keys, sources[i])))
+                return (block.first + i) * 2 + 1;
+        }
     }
     return NOTHING_FOUND;
 }
@@ -56,14 +63,23 @@ Rule pass_sources(const Trial *trial, int64_t *at) {
     return found % 2 ? RULE_PAIRING : RULE_INDICES;
 }
 
+static uint64_t sum_of_hashes(const Trial *trial, const Strand *strand, int64_t begin,
+                              int64_t end) {
+    uint64_t keys[BLOCK_SIZE], sum = 0;
+    for (Block block = block_at(begin, end); block.count; block = block_after(block, end)) {
+        block_keys(strand, block, keys);
+        block_identities(trial, block, keys);
+        for (int i = 0; i < block.count; i++)
+            sum += mix(keys[i]);
+    }
+    return sum;
+}
+
 static int64_t balance_stretch(void *job, int64_t begin, int64_t end) {
     Pass *pass = job;
     const Trial *trial = pass->trial;
-    uint64_t balance = 0;
-    for (int64_t i = begin; i < end; i++)
-        balance += mix(identity(trial, strand_at(&trial->keys, i))) -
-                   mix(identity(trial, strand_at(&trial->sorted, i)));
-    pass->balance += balance;
+    pass->balance += sum_of_hashes(trial, &trial->keys, begin, end) -
+                     sum_of_hashes(trial, &trial->sorted, begin, end);
     return NOTHING_FOUND;
 }
 
@@ -79,24 +95,37 @@ Rule pass_permutation(const Trial *trial) {
 #define UNSTABLE (MAX_EXTENT * 2)
 #define MIXED_TIES (MAX_EXTENT * 4)
 
+/* What one block finds. Its first key is there only to be compared with the second. */
+static int64_t order_block(const Trial *trial, Block block) {
+    uint64_t keys[BLOCK_SIZE], ranks[BLOCK_SIZE];
+    block_results(trial, block, keys);
+    block_ranks(&trial->order, block, keys, ranks);
+    for (int i = 1; i < block.count; i++)
+        if (ranks[i] < ranks[i - 1])
+            return block.first + i;
+    if (!trial->stable)
+        return NOTHING_FOUND;
+    /* Ties come at random, so these loops use & and do not branch on them. */
+    if (!trial->sources.first) {
+        bool mixed = false;
+        for (int i = 1; i < block.count; i++)
+            mixed |= (ranks[i] == ranks[i - 1]) & (keys[i] != keys[i - 1]);
+        return mixed ? MIXED_TIES : NOTHING_FOUND;
+    }
+    int64_t sources[BLOCK_SIZE], found = NOTHING_FOUND;
+    block_sources(trial, block, sources);
+    for (int i = block.count - 1; i > 0; i--)
+        found = (ranks[i] == ranks[i - 1]) & (sources[i] < sources[i - 1])
+                    ? UNSTABLE + block.first + i - 1
+                    : found;
+    return found;
+}
+
 static int64_t order_stretch(void *job, int64_t begin, int64_t end) {
     const Trial *trial = ((const Pass *)job)->trial;
     int64_t found = NOTHING_FOUND;
-    begin = max_of(begin, 1);
-    uint64_t last_key = result_at(trial, begin - 1), last_rank = rank_of(&trial->order, last_key);
-    for (int64_t i = begin; i < end; i++) {
-        uint64_t key = result_at(trial, i), rank = rank_of(&trial->order, key);
-        if (rank < last_rank)
-            return i;
-        if (trial->stable && rank == last_rank && found == NOTHING_FOUND) {
-            if (!trial->sources.first)
-                found = key != last_key ? MIXED_TIES : found;
-            else if (source_at(trial, i) < source_at(trial, i - 1))
-                found = UNSTABLE + i - 1;
-        }
-        last_key = key;
-        last_rank = rank;
-    }
+    for (int64_t at = max_of(begin - 1, 0); at < end - 1 && found >= UNSTABLE; at += BLOCK_SIZE - 1)
+        found = min_of(found, order_block(trial, block_at(at, end)));
     return found;
 }
 
@@ -105,14 +134,19 @@ static int64_t order_stretch(void *job, int64_t begin, int64_t end) {
 static Ranked *mixed_runs(const Trial *trial, size_t *count) {
     Ranked *runs = NULL, run = {result_rank(trial, 0), 0};
     *count = 0;
-    for (int64_t i = 1; i < trial->length; i++) {
-        uint64_t key = result_at(trial, i), rank = rank_of(&trial->order, key);
-        if (rank != run.rank) {
-            run = (Ranked){rank, i};
-        } else if (key != result_at(trial, i - 1) && !(*count && runs[*count - 1].rank == rank)) {
-            if (!(*count & (*count + 1)))
-                runs = reallocate(runs, *count * 2 + 1, sizeof *runs);
-            runs[(*count)++] = run;
+    uint64_t keys[BLOCK_SIZE], ranks[BLOCK_SIZE];
+    for (int64_t at = 0; at < trial->length - 1; at += BLOCK_SIZE - 1) {
+        Block block = block_at(at, trial->length);
+        block_results(trial, block, keys);
+        block_ranks(&trial->order, block, keys, ranks);
+        for (int i = 1; i < block.count; i++) {
+            if (ranks[i] != run.rank) {
+                run = (Ranked){ranks[i], at + i};
+            } else if (keys[i] != keys[i - 1] && !(*count && runs[*count - 1].rank == run.rank)) {
+                if (!(*count & (*count + 1)))
+                    runs = reallocate(runs, *count * 2 + 1, sizeof *runs);
+                runs[(*count)++] = run;
+            }
         }
     }
     return runs;
@@ -129,12 +163,17 @@ static int64_t first_tie_out_of_place(const Trial *trial) {
     size_t count;
     Ranked *runs = mixed_runs(trial, &count);
     int64_t wrong = NOTHING_FOUND;
-    for (int64_t i = 0; i < trial->length && wrong == NOTHING_FOUND; i++) {
-        uint64_t key = strand_at(&trial->keys, i);
-        Ranked *run = run_of_rank(runs, count, rank_of(&trial->order, key));
-        int64_t place = run ? min_of(run->source++, trial->length - 1) : 0;
-        if (run && identity(trial, result_at(trial, place)) != identity(trial, key))
-            wrong = place;
+    uint64_t keys[BLOCK_SIZE], ranks[BLOCK_SIZE];
+    for (Block block = block_at(0, trial->length); block.count && wrong == NOTHING_FOUND;
+         block = block_after(block, trial->length)) {
+        block_keys(&trial->keys, block, keys);
+        block_ranks(&trial->order, block, keys, ranks);
+        for (int i = 0; i < block.count && wrong == NOTHING_FOUND; i++) {
+            Ranked *run = run_of_rank(runs, count, ranks[i]);
+            int64_t place = run ? min_of(run->source++, trial->length - 1) : 0;
+            if (run && identity(trial, result_at(trial, place)) != identity(trial, keys[i]))
+                wrong = place;
+        }
     }
     free(runs);
     return wrong;

@@ -3,13 +3,17 @@
 #include "harness/base/base.h"
 
 static void merge(const Ranked *from, Ranked *to, int64_t begin, int64_t middle, int64_t end) {
-    int64_t left = begin, right = middle;
-    for (int64_t i = begin; i < end; i++) {
-        bool take_right = left == middle || (right < end && from[right].rank < from[left].rank);
-        to[i] = from[take_right ? right : left];
+    int64_t left = begin, right = middle, at = begin;
+    while (left < middle && right < end) {
+        bool take_right = from[right].rank < from[left].rank;
+        to[at++] = from[take_right ? right : left];
         right += take_right;
         left += !take_right;
     }
+    while (left < middle)
+        to[at++] = from[left++];
+    while (right < end)
+        to[at++] = from[right++];
 }
 
 Ranked *reference_sort(Ranked *items, Ranked *spare, int64_t count) {

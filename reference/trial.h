@@ -36,18 +36,21 @@ static inline uint64_t strand_at(const Strand *strand, int64_t i) {
     return key_load(strand->first, strand->size, i * strand->step);
 }
 
-/* Where in the line result `i` says that it came from. It may be out of range. */
-static inline int64_t source_at(const Trial *trial, int64_t i) {
-    uint64_t stored = strand_at(&trial->sources, i);
-    if (!trial->by_value)
-        return (int64_t)stored;
-    uint64_t index = value_index(stored, trial->sources.size);
+/* Where in the line a sorted value says that it came from. It may be out of range. */
+static inline int64_t source_of_value(const Trial *trial, uint64_t value) {
+    uint64_t index = value_index(value, trial->sources.size);
     if (index > (uint64_t)MAX_EXTENT * 2)
         return -1;
     int64_t distance = (int64_t)index - (int64_t)trial->first_value, step = trial->sources.step;
     if (step == 1 || distance == 0)
         return distance;
     return step != 0 && distance % step == 0 ? distance / step : -1;
+}
+
+/* The same for result `i`, by its index or its value. */
+static inline int64_t source_at(const Trial *trial, int64_t i) {
+    uint64_t stored = strand_at(&trial->sources, i);
+    return trial->by_value ? source_of_value(trial, stored) : (int64_t)stored;
 }
 
 static inline bool in_line(const Trial *trial, int64_t source) {

@@ -1,6 +1,6 @@
 #include "harness/case/keys.h"
 
-#include "harness/base/parallel.h"
+#include "harness/case/paint.h"
 
 uint64_t key_from_number(const Dtype *type, int64_t number) {
     if (type->family != FAMILY_FLOAT)
@@ -56,120 +56,12 @@ uint64_t key_made_usual(const Dtype *type, uint64_t key) {
     return key_is_nan(type, key) ? (key & type->sign) | type->infinity : key;
 }
 
-/* A recipe worked out for one storage. */
-typedef struct Brush {
-    const Dtype *type;
-    const Recipe *recipe;
-    uint64_t count;
-    uint64_t levels;
-    uint64_t run; /* elements in a row that share a level, in the ordered patterns */
-    uint64_t pattern_seed;
-    uint64_t palette_seed;
-} Brush;
-
-static uint64_t random_level(const Brush *brush, uint64_t i) {
-    __extension__ typedef unsigned __int128 Wide;
-    return (uint64_t)((Wide)mix(brush->pattern_seed + i) * brush->levels >> 64);
-}
-
-static uint64_t level_at(const Brush *brush, uint64_t i) {
-    uint64_t from_end = brush->count - 1 - i;
-    switch (brush->recipe->pattern) {
-    case PATTERN_RANDOM: return random_level(brush, i);
-    case PATTERN_ASCENDING: return i / brush->run;
-    case PATTERN_DESCENDING: return from_end / brush->run;
-    case PATTERN_SAWTOOTH: return i % brush->levels;
-    case PATTERN_ORGAN_PIPE: return (i < from_end ? i : from_end) * 2 / brush->run;
-    default: return mix(brush->pattern_seed + i) & 15 ? i / brush->run : random_level(brush, i);
-    }
-}
-
-/* How many elements from `i` on are sure to share its level. */
-static int64_t level_lasts(const Brush *brush, uint64_t i) {
-    switch (brush->recipe->pattern) {
-    case PATTERN_ASCENDING: return (int64_t)(brush->run - i % brush->run);
-    case PATTERN_DESCENDING: return (int64_t)((brush->count - 1 - i) % brush->run + 1);
-    default: return 1;
-    }
-}
-
-static uint64_t key_of_level(const Brush *brush, uint64_t level) {
-    const Dtype *type = brush->type;
-    int64_t centred = (int64_t)level - (int64_t)(brush->levels / 2);
-    uint64_t noise = mix(brush->palette_seed + level);
-    switch (brush->recipe->palette) {
-    case PALETTE_COUNTS: return key_from_number(type, (int64_t)level);
-    case PALETTE_NUMBERS: return key_from_number(type, centred);
-    case PALETTE_BITS: return noise & type->mask;
-    case PALETTE_EDGES: return key_at_edge(type, noise);
-    case PALETTE_MIXED:
-        return noise >> 62 ? key_from_number(type, centred) : key_at_edge(type, noise);
-    case PALETTE_NEAR:
-        return (key_at_edge(type, brush->palette_seed) + (uint64_t)centred) & type->mask;
-    default: return noise & mix(noise) & mix(~noise) & type->mask;
-    }
-}
-
-static inline uint64_t final_key(const Brush *brush, uint64_t level) {
-    uint64_t key = key_of_level(brush, level);
-    return brush->recipe->odd ? key : key_made_usual(brush->type, key);
-}
-
-enum { FEW_LEVELS = 1024 };
-
-typedef struct Canvas {
-    const Brush *brush;
-    const uint64_t *keys; /* of each level, or NULL */
-    uint8_t *storage;
-} Canvas;
-
-static int64_t paint_stretch(void *job, int64_t begin, int64_t end) {
-    const Canvas *canvas = job;
-    /* Copies, which no store to the storage can change, so that their tests leave the loop. */
-    const Dtype type = *canvas->brush->type;
-    const Recipe recipe = *canvas->brush->recipe;
-    Brush brush = *canvas->brush;
-    brush.type = &type;
-    brush.recipe = &recipe;
-    const uint64_t *keys = canvas->keys;
-    uint8_t *restrict storage = canvas->storage;
-    for (int64_t i = begin; i < end;) {
-        uint64_t level = level_at(&brush, (uint64_t)i);
-        uint64_t key = keys ? keys[level] : final_key(&brush, level);
-        for (int64_t stop = min_of(i + level_lasts(&brush, (uint64_t)i), end); i < stop; i++)
-            key_store(storage, type.size, i, key);
-    }
-    return NOTHING_FOUND;
-}
-
-static void paint(const Case *c, uint8_t *storage, int64_t count) {
-    const Recipe *recipe = &c->recipe;
-    uint64_t levels = (uint64_t)(recipe->distinct ? recipe->distinct : count);
-    const Brush brush = {case_type(c),
-                         recipe,
-                         (uint64_t)count,
-                         levels,
-                         ((uint64_t)count + levels - 1) / levels,
-                         mix(recipe->seed),
-                         mix(~recipe->seed)};
-    /* Where many elements share few levels, each level's key is worked out once. */
-    uint64_t keys[FEW_LEVELS];
-    bool few = levels <= FEW_LEVELS && levels < (uint64_t)count;
-    for (uint64_t level = 0; few && level < levels; level++)
-        keys[level] = final_key(&brush, level);
-    parallel_least(paint_stretch, &(Canvas){&brush, few ? keys : NULL, storage}, count);
-    for (int i = 0; i < recipe->override_count; i++) {
-        const Override *override = &recipe->overrides[i];
-        key_store(storage, brush.type->size, (override->at % count + count) % count, override->key);
-    }
-}
-
 void keys_fill(const Case *c, uint8_t *storage) {
     int64_t count = case_storage_count(c);
     if (c->storage)
         memcpy(storage, c->storage, (size_t)(count * case_type(c)->size));
     else if (count > 0)
-        paint(c, storage, count);
+        recipe_paint(c, storage, count);
 }
 
 uint8_t *keys_make(const Case *c) {
