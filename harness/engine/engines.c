@@ -33,23 +33,17 @@ static bool launch(const EngineStart *start, const char *const *argv,
 }
 
 /* The engine has no folder of inputs and no limits of its own: the sortfuzz process owns both. It
- * does not prefer short inputs, which are the plainest cases and not the smallest. */
+ * does not prefer short inputs, which are the plainest cases and not the smallest. Its entropic
+ * schedule would take a third of a lane's time, to choose the parent of one case in three. */
 static bool start_libfuzzer(const EngineStart *start, const char *program, Process *process,
                             Error *error) {
     Word seed = word_of("-seed=", seed_of(start)), length = word_of("-max_len=", MAX_ENGINE_INPUT);
     Word lane = word_of("", (unsigned)start->lane);
     Path artifacts = path_of("-artifact_prefix=%s/", start->work);
-    const char *const argv[] = {program,
-                                seed.text,
-                                length.text,
-                                artifacts.text,
-                                "-timeout=0",
-                                "-rss_limit_mb=0",
-                                "-verbosity=0",
-                                "-report_slow_units=1000000",
-                                "-mutate_depth=2",
-                                "-reduce_inputs=0",
-                                NULL};
+    const char *const argv[] = {
+        program,           seed.text,          length.text,    artifacts.text,
+        "-timeout=0",      "-rss_limit_mb=0",  "-verbosity=0", "-report_slow_units=1000000",
+        "-mutate_depth=2", "-reduce_inputs=0", "-entropic=0",  NULL};
     const char *const environment[] = {LANE_VARIABLE, lane.text, NULL};
     return launch(start, argv, environment, process, error);
 }
