@@ -179,6 +179,11 @@ static Rule check_form(const Case *c, const sortfuzz_result *result, Error *deta
         error_set(detail, "axis %" PRId64 " was accepted at rank %d", c->axis, c->rank);
         return RULE_AXIS;
     }
+    if (c->k_past_end) {
+        error_set(detail, "k %" PRId64 " was accepted for a line of %" PRId64, case_given_k(c),
+                  case_length(c));
+        return RULE_K;
+    }
     if (result->dtype != (uint32_t)c->dtype) {
         error_set(detail, "the result is %s",
                   result->dtype < DTYPE_COUNT ? DTYPES[result->dtype].name : "of no known dtype");

@@ -24,6 +24,7 @@ static const struct {
     [RULE_SHAPE] = {"shape", "the result has the input's shape"},
     [RULE_DTYPE] = {"dtype", "the result has the input's dtype"},
     [RULE_AXIS] = {"axis", "an axis out of range is refused"},
+    [RULE_K] = {"k", "a k past the end of the line is refused"},
     [RULE_NAN] = {"nan-order",
                   "the numbers come out in order, with the NaNs as ties at their usual end"},
     [RULE_SUBNORMAL] = {"subnormals", "subnormal keys are told apart from zero"},

@@ -19,6 +19,7 @@ typedef enum Rule {
     RULE_SHAPE,
     RULE_DTYPE,
     RULE_AXIS,
+    RULE_K,
     RULE_NAN, /* this and the rest are no promises, and to break one is a divergence */
     RULE_SUBNORMAL,
     RULE_DEVICE,

@@ -44,8 +44,23 @@ static int64_t most_k(const Case *c) {
     return op_selects(c->op) ? case_length(c) - (c->op >= OP_PARTITION) : 0;
 }
 
+/* Only then would a result have to hold a key that is not there. */
+static bool can_overreach(const Case *c) {
+    return op_selects(c->op) && c->rank > 0 && case_axis(c) >= 0 && case_rows(c) > 0 &&
+           most_k(c) >= least_k(c);
+}
+
+int64_t case_given_k(const Case *c) {
+    return c->k_past_end ? most_k(c) + c->k_past_end : c->k;
+}
+
+const char *case_bad_argument(const Case *c) {
+    return case_axis(c) < 0 ? "axis" : c->k_past_end ? "k" : NULL;
+}
+
 void case_fit_k(Case *c) {
-    c->k = max_of(min_of(c->k, most_k(c)), least_k(c));
+    c->k_past_end = can_overreach(c) ? c->k_past_end : 0;
+    c->k = c->k_past_end ? 0 : max_of(min_of(c->k, most_k(c)), least_k(c));
 }
 
 void case_set_op(Case *c, int op) {
@@ -88,7 +103,7 @@ uint32_t case_features(const Case *c) {
            (case_has_bit_range(c) ? SORTFUZZ_BIT_RANGE : 0) |
            (c->segments.present ? SORTFUZZ_SEGMENTS : 0) |
            (c->comparator ? SORTFUZZ_COMPARATOR : 0) | (c->threads > 1 ? SORTFUZZ_THREADS : 0) |
-           (c->alternate ? FEATURE_ALTERNATE : 0);
+           (c->alternate ? FEATURE_ALTERNATE : 0) | (c->k_past_end ? FEATURE_BAD_K : 0);
 }
 
 static bool validate_view(const Case *c, Error *error) {
@@ -150,6 +165,9 @@ static bool validate_segments(const Case *c, Error *error) {
 
 static bool validate_selection(const Case *c, Error *error) {
     const char *op = op_name(c->op);
+    if (c->k_past_end && (c->k || !can_overreach(c)))
+        return fail(error,
+                    "k_past_end: takes the place of k, in a selection from at least one line");
     if (!op_selects(c->op))
         return c->k == 0 || fail(error, "k: %s has none", op);
     if (c->stable || c->segments.present || (c->descending && !op_is_topk(c->op)))
@@ -159,7 +177,7 @@ static bool validate_selection(const Case *c, Error *error) {
                                           : "descending");
     if (most_k(c) < least_k(c))
         return fail(error, "%s needs a key on its axis", op);
-    return (c->k >= least_k(c) && c->k <= most_k(c)) ||
+    return c->k_past_end || (c->k >= least_k(c) && c->k <= most_k(c)) ||
            fail(error, "k: must be from %" PRId64 " to %" PRId64, least_k(c), most_k(c));
 }
 

@@ -18,7 +18,7 @@ enum {
 };
 
 /* Beside those of enum sortfuzz_feature, and likewise only for Python targets. */
-enum { FEATURE_ALTERNATE = 1 << 30 };
+enum { FEATURE_BAD_K = 1 << 29, FEATURE_ALTERNATE = 1 << 30 };
 
 static inline bool op_selects(int op) {
     return op >= OP_TOPK;
@@ -119,6 +119,8 @@ typedef struct Case {
     bool comparator;
     bool alternate; /* the library's other algorithm or spelling for the same call */
     int64_t k;
+    int64_t
+        k_past_end; /* if not 0, k is 0, and the call gets this much more than the line allows */
     int64_t low_bits_ignored; /* the bit range, counted from both ends of the key */
     int64_t high_bits_ignored;
     int64_t threads;
@@ -152,7 +154,13 @@ int64_t case_rows(const Case *c);
 
 int64_t case_result_dim(const Case *c, int dim);
 
-/* Moves k to the nearest that the op and the line allow. */
+/* The k that the call is given. */
+int64_t case_given_k(const Case *c);
+
+/* The argument that is out of range, so that the call must be refused; or NULL. */
+const char *case_bad_argument(const Case *c);
+
+/* Moves k to the nearest that the op and the line allow, unless it is meant to be past them. */
 void case_fit_k(Case *c);
 
 /* Also drops the options that the op does not have. */

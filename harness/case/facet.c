@@ -52,6 +52,7 @@ static const struct {
                            {"bad", "an axis out of range"})},
     [FACET_NEGATIVE_AXIS] = {"negative_axis",
                              YES_OR_NO("an axis counted from the front", "a negative axis")},
+    [FACET_BAD_K] = {"bad_k", YES_OR_NO("no k out of range", "a k past the end of the line")},
     [FACET_OFFSET] = {"offset", YES_OR_NO("no storage offset", "a storage offset")},
     [FACET_EMPTINESS] = {"emptiness",
                          VALUES({"none", "at least one key"}, {"axis", "an empty axis"},
@@ -171,6 +172,7 @@ uint32_t facet_of(const Case *c, Facet facet) {
     case FACET_STRESS: return BIT(c->stress);
     case FACET_AXIS: return BIT(axis < 0 ? AXIS_BAD : axis < c->rank - 1 ? AXIS_INNER : AXIS_LAST);
     case FACET_NEGATIVE_AXIS: return BIT(c->axis < 0);
+    case FACET_BAD_K: return BIT(c->k_past_end > 0);
     case FACET_OFFSET: return BIT(case_lead(c) > 0);
     case FACET_EMPTINESS:
         return BIT(case_count(c) ? NOT_EMPTY : case_length(c) ? EMPTY_BATCH : EMPTY_AXIS);

@@ -19,6 +19,7 @@ typedef enum Facet {
     FACET_STRESS,
     FACET_AXIS,
     FACET_NEGATIVE_AXIS,
+    FACET_BAD_K,
     FACET_OFFSET,
     FACET_EMPTINESS,
     FACET_LAYOUT, /* enum Style */

@@ -62,6 +62,7 @@ const Field FIELDS[] = {
     {25, SECTION_CASE, "k", NUMBER(k, 0, MAX_EXTENT)},
     {26, SECTION_CASE, "alternate", FLAG(alternate)},
     {28, SECTION_CASE, "stress", CHOICE(stress, STRESS_COUNT, stress_name)},
+    {29, SECTION_CASE, "k_past_end", NUMBER(k_past_end, 0, MAX_EXTENT)},
 };
 const size_t FIELD_COUNT = COUNT_OF(FIELDS);
 

@@ -10,7 +10,8 @@ bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error) {
         .device = target->device,
         .dtypes = target->dtypes & SORTFUZZ_ALL_DTYPES,
         .ops = target->ops & SORTFUZZ_ALL_OPS,
-        .accepts = (target->accepts | target->needs) & ~(uint32_t)FEATURE_ALTERNATE,
+        .accepts =
+            (target->accepts | target->needs) & ~(uint32_t)(FEATURE_ALTERNATE | FEATURE_BAD_K),
         .needs = target->needs,
         .value_sizes = target->value_sizes ? target->value_sizes & (4 | 8) : 4 | 8,
         .max_rank = target->max_rank > 0 ? (int32_t)min_of(target->max_rank, MAX_RANK) : MAX_RANK,

@@ -70,10 +70,13 @@ void draw_op(Draw *draw, Case *c) {
 }
 
 void draw_k(Draw *draw, Case *c) {
+    Rng *rng = &draw->rng;
     if (!op_selects(c->op))
         return;
     int64_t length = case_length(c), k = draw_size(draw, EXTENT_LENGTH, length);
-    c->k = rng_percent(&draw->rng, 40) ? length - k : k;
+    c->k = rng_percent(rng, 40) ? length - k : k;
+    /* An empty line has just one k in range, which is soon tried. */
+    c->k_past_end = rng_percent(rng, length ? 3 : 30) ? rng_overshoot(rng, 1 << 22) + 1 : 0;
 }
 
 void draw_bit_range(Draw *draw, Case *c) {

@@ -14,7 +14,7 @@ void draw_axis(Draw *draw, Case *c) {
     bool inner = draw_may(draw, SORTFUZZ_INNER_AXIS) && rng_percent(rng, 65);
     c->axis = (inner ? rng_below(rng, rank) : rank - 1) - (rng_percent(rng, 50) ? rank : 0);
     if (draw_may(draw, SORTFUZZ_BAD_AXIS) && rng_percent(rng, 3)) {
-        int64_t past = rng_percent(rng, 70) ? 0 : rng_magnitude(rng, INT32_MAX - MAX_RANK * 2);
+        int64_t past = rng_overshoot(rng, INT32_MAX - MAX_RANK * 2);
         c->axis = rng_percent(rng, 50) ? rank + past : -rank - 1 - past;
     }
 }

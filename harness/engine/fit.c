@@ -19,6 +19,7 @@ static void fit_call(Draw *draw, Case *c) {
     c->stress = profile_bears(profile, c->stress) ? c->stress : STRESS_NONE;
     c->comparator = fit_flag(draw, c->comparator, SORTFUZZ_COMPARATOR);
     c->alternate = fit_flag(draw, c->alternate, FEATURE_ALTERNATE);
+    c->k_past_end *= draw_may(draw, FEATURE_BAD_K);
     c->threads = fit_flag(draw, c->threads > 1, SORTFUZZ_THREADS) ? max_of(c->threads, 2) : 1;
     /* A framework keeps small work on one thread, and may take 20 ms to resize its pool. */
     if (draw->profile->python && case_cost(c) < 16384)

@@ -137,6 +137,7 @@ static void cross(Draw *draw, Case *c, const Case *other) {
     c->high_bits_ignored = keys.high_bits_ignored;
     c->op = flags.op;
     c->k = flags.k;
+    c->k_past_end = flags.k_past_end;
     c->alternate = flags.alternate;
     c->value_size = flags.value_size;
     c->descending = flags.descending;

@@ -31,6 +31,11 @@ static inline int64_t rng_magnitude(Rng *rng, int64_t most) {
     return rng_between(rng, least, min_of(least * 2 - 1, most));
 }
 
+/* How far a bad argument lies beyond the first bad value: as a rule, not at all. */
+static inline int64_t rng_overshoot(Rng *rng, int64_t most) {
+    return rng_percent(rng, 70) ? 0 : rng_magnitude(rng, most);
+}
+
 /* The number of one of the bits that are set, which must not be none. */
 static inline int rng_bit(Rng *rng, uint32_t bits) {
     for (int skip = rng_below(rng, __builtin_popcount(bits)); skip > 0; skip--)

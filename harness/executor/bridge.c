@@ -128,7 +128,7 @@ void bridge_declare(const Declaration *declared) {
     if (!profile_of(&target, profile, &error))
         hall_give_up(self.hall, STAGE_BAD_TARGET, &error);
     profile->ops = declared->ops;
-    profile->accepts = declared->accepts;
+    profile->accepts = declared->accepts | FEATURE_BAD_K; /* no library has a result for it */
     profile->python = profile->can_spell = true;
     profile->compiles = declared->compiles;
     profile->has_twin = declared->has_twin;

@@ -24,7 +24,7 @@ void caller_rest(Caller *caller) {
 
 void request_describe(Request *request, const Case *c, uint32_t features) {
     request->call = call_of(c, features);
-    request->k = c->k;
+    request->k = case_given_k(c);
     request->kept = op_kept(c->op, c->k, case_length(c));
 }
 
@@ -154,7 +154,7 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
         set_error(verdict, KIND_BROKEN, reply);
     } else if (status == SORTFUZZ_CUDA_ERROR) {
         set_error(verdict, KIND_CUDA_ERROR, reply);
-    } else if (status != SORTFUZZ_ERROR || case_axis(c) >= 0) {
+    } else if (status != SORTFUZZ_ERROR || !case_bad_argument(c)) {
         set_error(verdict, KIND_EXCEPTION, reply);
         if (!verdict->detail[0])
             SET_TEXT(verdict->detail, "the target returned status %d", status);

@@ -27,7 +27,7 @@ Digest digest_of(const Caller *caller, const Case *c, const Verdict *verdict) {
                             !(verdict->kind == KIND_UNSUPPORTED && verdict->undelivered),
                      .kind = (uint8_t)verdict->kind,
                      .rule = (uint8_t)(verdict_failed(verdict) ? verdict->rule : RULE_NONE)};
-    if (verdict->kind != KIND_PASS || case_axis(c) < 0 || case_count(c) == 0)
+    if (verdict->kind != KIND_PASS || case_bad_argument(c) || case_count(c) == 0)
         return digest;
     const Span *spans = caller->request.plan.spans;
     const Span *keys = keys_span(caller, c), *sources = sources_span(caller, c);

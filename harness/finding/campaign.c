@@ -38,6 +38,7 @@ static bool save_input(Campaign *campaign, Bytes input) {
 static void take_stock(Campaign *campaign) {
     Board *board = campaign->crew.board;
     Tally *tally = campaign->tally;
+    uint64_t counted = tally->checked + tally->unsupported;
     tally->checked = tally->inconclusive = tally->unsupported = tally->undelivered =
         tally->steered = 0;
     for (const Lane *lane = board->lanes; lane < board->lanes + campaign->orders->lanes; lane++) {
@@ -49,6 +50,7 @@ static void take_stock(Campaign *campaign) {
         tally->longest_line = max_of(tally->longest_line, lane->longest);
         tally->most_lines = max_of(tally->most_lines, lane->most_lines);
     }
+    campaign->triage->cases += tally->checked + tally->unsupported - counted;
     tally->coverage = board->atlas.count;
     tally->seconds = now() - campaign->started;
     history_note(&tally->history, tally->seconds, tally->coverage);

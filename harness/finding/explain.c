@@ -6,7 +6,8 @@
 /* Some values cannot be had without changing what is sorted, so that a pass says nothing. */
 static bool changes_the_keys(Facet facet, int value) {
     return (facet == FACET_LAYOUT && (value == STYLE_ZERO || value == STYLE_OVERLAPPING)) ||
-           (facet == FACET_BIT_RANGE && value) || (facet == FACET_AXIS && value == AXIS_BAD);
+           ((facet == FACET_BIT_RANGE || facet == FACET_BAD_K) && value) ||
+           (facet == FACET_AXIS && value == AXIS_BAD);
 }
 
 /* A needed key has a counterpart in another dtype, such as the greatest integer for a NaN. */
@@ -69,7 +70,8 @@ static uint32_t needed_segments(Inquiry *inquiry, uint32_t shown) {
 static uint32_t explain_facet(Inquiry *inquiry, Trigger *trigger, Facet facet,
                               Signatures *signatures) {
     uint32_t shown = facet_of(&inquiry->c, facet), failing = 0;
-    bool matters = false;
+    /* Shrinking has tried a k in range, though on an empty line there may be none to ask about. */
+    bool matters = facet == FACET_BAD_K && shown == BIT(true);
     /* A bug that needs no stress is not cured by one, though moving the arrays may hide it. */
     if (facet == FACET_STRESS && shown == BIT(STRESS_NONE))
         return 0;

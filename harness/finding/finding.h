@@ -57,6 +57,7 @@ typedef struct Finding {
     bool seen;
     bool gone; /* its input was run, and passed */
     double first_seen;
+    uint64_t first_seen_cases;
     uint64_t hits;
 } Finding;
 

@@ -27,6 +27,7 @@ enum {
     CAUSE_THREADS,
     CAUSE_STRESS,
     CAUSE_AXIS,
+    CAUSE_BAD_K,
     CAUSE_CALL,
     CAUSE_RANK,
     CAUSE_SIZE, /* and these are numbers */
@@ -99,6 +100,7 @@ static Causes causes_of(const Trigger *trigger) {
                          [CAUSE_THREADS] = oddities(trigger, FACET_THREADS),
                          [CAUSE_STRESS] = oddities(trigger, FACET_STRESS),
                          [CAUSE_AXIS] = oddities(trigger, FACET_AXIS) & BIT(AXIS_BAD),
+                         [CAUSE_BAD_K] = oddities(trigger, FACET_BAD_K),
                          /* A scalar, or a rank with the two beside it. */
                          [CAUSE_RANK] = ranges[MEASURE_RANK].below ? 1
                                         : ranges[MEASURE_RANK].least

@@ -20,9 +20,9 @@ static bool try_value(Inquiry *inquiry, Facet facet, int value) {
 
 static bool shrink_facets(Inquiry *inquiry) {
     static const Facet facets[] = {
-        FACET_SEGMENTS,  FACET_LAYOUT,     FACET_OFFSET,     FACET_PLACEMENT,   FACET_AXIS,
-        FACET_BIT_RANGE, FACET_THREADS,    FACET_COMPARATOR, FACET_WIDE_VALUES, FACET_ALTERNATE,
-        FACET_OP,        FACET_DESCENDING, FACET_STABLE};
+        FACET_SEGMENTS,  FACET_LAYOUT,  FACET_OFFSET,     FACET_PLACEMENT,   FACET_AXIS,
+        FACET_BIT_RANGE, FACET_THREADS, FACET_COMPARATOR, FACET_WIDE_VALUES, FACET_ALTERNATE,
+        FACET_BAD_K,     FACET_OP,      FACET_DESCENDING, FACET_STABLE};
     bool progress = false;
     for (size_t i = 0; i < COUNT_OF(facets); i++)
         progress |= try_value(inquiry, facets[i], 0);
@@ -104,6 +104,7 @@ static bool shrink_numbers(Inquiry *inquiry) {
     progress |= lower_number(inquiry, offsetof(Case, high_bits_ignored), 0);
     progress |= lower_number(inquiry, offsetof(Case, threads), 1);
     progress |= lower_number(inquiry, offsetof(Case, k), min_of(c->k, 1));
+    progress |= lower_number(inquiry, offsetof(Case, k_past_end), min_of(c->k_past_end, 1));
     if (case_axis(c) < 0)
         progress |= lower_number(inquiry, offsetof(Case, axis),
                                  c->axis < 0 ? -max_of(c->rank, 1) - 1 : max_of(c->rank, 1));

@@ -42,6 +42,7 @@ static Finding *note_seen(Triage *triage, Finding *finding) {
     if (!finding->seen) {
         finding->seen = true;
         finding->first_seen = triage->failed_at - triage->started;
+        finding->first_seen_cases = triage->cases;
         triage->desk.announce(triage->desk.owner, finding, &triage->prober->profile);
     }
     return finding;

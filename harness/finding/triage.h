@@ -30,6 +30,7 @@ typedef struct Triage {
     double started;   /* the run, which `first_seen` counts from */
     double deadline;  /* that no triage goes past */
     double failed_at; /* when the failure in hand happened */
+    uint64_t cases;   /* that the lanes have run, over all turns */
     bool strict;      /* as for finding_fails */
     bool broken;      /* we could not do our job, for this reason */
     Error error;

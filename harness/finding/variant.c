@@ -91,6 +91,7 @@ static bool rebuild(Variant *variant, Case geometry, const Splice *splice) {
     memcpy(c->out_strides, geometry.out_strides, sizeof c->out_strides);
     c->offset = geometry.offset;
     c->k = geometry.k;
+    c->k_past_end = geometry.k_past_end;
     return true;
 }
 

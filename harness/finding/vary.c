@@ -186,6 +186,7 @@ static bool set_facet(Variant *variant, Facet facet, int value) {
     case FACET_NEGATIVE_AXIS:
         c->axis = case_axis(c) < 0 ? -1 - c->axis : case_axis(c) - (value ? rank : 0);
         break;
+    case FACET_BAD_K: c->k_past_end = value; break;
     case FACET_OFFSET: return vary_offset(variant, value);
     case FACET_EMPTINESS: return vary_emptiness(variant, value);
     case FACET_LAYOUT: return vary_layout(variant, value);

@@ -33,7 +33,7 @@ void describe_case(FILE *out, const Case *c) {
     if (c->rank > 1 || case_axis(c) < 0)
         fprintf(out, ", axis %" PRId64, c->axis);
     if (op_selects(c->op))
-        fprintf(out, ", k %" PRId64, c->k);
+        fprintf(out, ", k %" PRId64, case_given_k(c));
     describe_strides(out, c, "out strides", c->out_strides);
     if (c->segments.present)
         fprintf(out, ", %" PRId64 " segment%s", c->segments.count,
@@ -77,8 +77,8 @@ void describe_result(FILE *out, const Case *c, const Verdict *verdict, const Evi
         fputs(verdict->detail, out);
         return;
     }
-    if (case_axis(c) < 0) {
-        fputs("an error for the axis", out);
+    if (case_bad_argument(c)) {
+        fprintf(out, "an error for the %s", case_bad_argument(c));
         return;
     }
     int64_t shape[MAX_RANK];

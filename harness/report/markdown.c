@@ -79,8 +79,9 @@ static void write_failure(FILE *out, const Case *c, const Dossier *dossier) {
     } else {
         fprintf(
             out, "%s Instead:\n\n    %s\n",
-            case_axis(c) < 0
-                ? "An axis out of range should be refused with an error."
+            case_axis(c) < 0 ? "An axis out of range should be refused with an error."
+            : c->k_past_end
+                ? "A k past the end of the line should be refused with an error."
                 : "The call is one that the target accepts, so it should return a sorted result.",
             probe->verdict.detail);
     }

@@ -202,9 +202,10 @@ static void write_refusal(const Script *script) {
         fprintf(script->out, "    %.*s\n", length, at);
         at += length + (at[length] == '\n');
     }
-    fputs("except Exception:\n    pass\nelse:\n    raise AssertionError(\"the axis was not "
-          "refused\")\n",
-          script->out);
+    fprintf(script->out,
+            "except Exception:\n    pass\nelse:\n"
+            "    raise AssertionError(\"the %s was not refused\")\n",
+            case_bad_argument(script->c));
 }
 
 static void write_call(const Script *script) {
@@ -273,7 +274,7 @@ void python_write(FILE *out, const Case *c, const Dossier *dossier, const Findin
     fputc('\n', out);
     python_write_keys(out, c);
     fprintf(out, "%s\n", script.parts[PART_TENSORS]);
-    (case_axis(c) < 0 ? write_refusal : write_call)(&script);
+    (case_bad_argument(c) ? write_refusal : write_call)(&script);
     if (dossier->probe->verdict.kind == KIND_CRASH)
         fputs("atexit.unregister(os.abort)\n", out);
     fputs("print(\"ok\")\n", out);

@@ -42,6 +42,7 @@ void summary_add_finding(json_object *summary, const Finding *finding, const cha
     }
     json_put_text(entry, "status", status_name(finding_status(finding, library)));
     json_put_seconds(entry, "first_seen_seconds", finding->first_seen);
+    json_put_int(entry, "first_seen_cases", (int64_t)finding->first_seen_cases);
     json_put_text(entry, "where", finding_signature(finding)->where);
     json_put_text(entry, "detail", finding->detail);
     json_put_text(entry, "trigger", finding->words);

@@ -48,6 +48,7 @@ class Feature(IntFlag):
     IN_PLACE = 1 << 9
     THREADS = 1 << 14
     NAN = 1 << 15
+    BAD_K = 1 << 29  # past the end of the line. Every target takes it, so none declares it
     ALTERNATE = 1 << 30  # the library's other algorithm or spelling for the same call
 
 

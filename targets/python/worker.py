@@ -82,7 +82,7 @@ class Caller:
         if self.adapter.gpu and any(part in words for part in CUDA_ERRORS):
             return status.SPOILED
         op, dtype, features = call.words[:3]
-        if delivered and features & Feature.BAD_AXIS:
+        if delivered and features & (Feature.BAD_AXIS | Feature.BAD_K):
             return status.ERROR
         if self.adapter.refuses(error, features):
             return status.UNSUPPORTED

@@ -247,6 +247,9 @@ static void the_form_of_the_result_is_checked(void **state) {
     assert_int_equal(sorted_as(scalar, "4"), RULE_NONE);
     scalar.c.axis = 1;
     assert_int_equal(sorted_as(scalar, "4"), RULE_AXIS);
+    Call past = call_on("'op': 'partition', 'dtype': 'int8', 'shape': [1], 'k_past_end': 2");
+    assert_int_equal(case_given_k(&past.c), 2);
+    assert_int_equal(judged(&past), RULE_K);
 }
 
 int main(void) {
