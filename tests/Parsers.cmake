@@ -37,7 +37,7 @@ set(readers marks/divisors marks/pass marks/ptx marks/table report/diff report/k
 list(TRANSFORM readers REPLACE ".+" "harness/\\0.c")
 sortfuzz_fuzz(marks RUNS 5000 SOURCES ${readers} LINK ${parts} OPTIONS tests/samples)
 
-set(writers digest figure_coverage figure_map junit markup merge merge_findings page phrases runs sarif census)
+set(writers figure_coverage figure_map junit markup merge merge_findings overview page phrases runs sarif census)
 list(TRANSFORM writers REPLACE ".+" "harness/report/\\0.c")
 sortfuzz_fuzz(summary RUNS 3000 SOURCES ${writers} LINK ${parts} OPTIONS tests/summaries)
 

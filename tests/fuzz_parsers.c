@@ -39,6 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         bytes_free(&input);
     }
     json_object *record = json_parse(contents, &error);
+    json_has_distinct_keys((char *)contents.data, &error);
     Finding finding = {0};
     if (record && finding_read_record(record, &finding, &error))
         finding_covers(&finding, &CASE_DEFAULTS);

@@ -17,7 +17,7 @@ static Bytes written(void (*write)(FILE *, const Merged *), const Merged *merged
 
 static void use(const Merged *merged) {
     Bytes texts[] = {written(junit_write, merged), written(sarif_write, merged),
-                     written(page_write, merged), written(digest_write, merged)};
+                     written(page_write, merged), written(overview_write, merged)};
     Error error;
     mxml_node_t *junit = mxmlLoadString(NULL, (char *)texts[0].data, MXML_OPAQUE_CALLBACK);
     json_object *sarif = json_parse(texts[1], &error);

@@ -47,14 +47,22 @@ void bytes_free(Bytes *bytes) {
     *bytes = (Bytes){0};
 }
 
+char *text_copy(const char *text) {
+    return or_exit(strdup(text));
+}
+
 void bytes_list_add(BytesList *list, Bytes bytes) {
     list->items = reallocate(list->items, list->count + 1, sizeof *list->items);
     list->items[list->count++] = bytes;
 }
 
+void bytes_list_cut(BytesList *list, size_t count) {
+    while (list->count > count)
+        bytes_free(&list->items[--list->count]);
+}
+
 void bytes_list_free(BytesList *list) {
-    for (size_t i = 0; i < list->count; i++)
-        bytes_free(&list->items[i]);
+    bytes_list_cut(list, 0);
     free(list->items);
     *list = (BytesList){0};
 }

@@ -39,6 +39,7 @@ typedef struct Bytes {
 
 Bytes bytes_copy(const void *data, size_t size);
 void bytes_free(Bytes *bytes);
+char *text_copy(const char *text);
 
 typedef struct BytesList {
     Bytes *items;
@@ -47,6 +48,7 @@ typedef struct BytesList {
 
 /* The list takes the bytes over. */
 void bytes_list_add(BytesList *list, Bytes bytes);
+void bytes_list_cut(BytesList *list, size_t count);
 void bytes_list_free(BytesList *list);
 
 /* Makes a target's words safe to print: one line of printable ASCII, terminated within `size`. */

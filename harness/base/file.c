@@ -40,6 +40,13 @@ bool path_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+Path path_trimmed(const char *path) {
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    return path_of("%.*s", (int)length, path);
+}
+
 Path path_from_root(const char *path) {
     Path copy = path_of("%s", path), whole;
     if (path_is_folder(path))
@@ -92,6 +99,17 @@ bool file_write(const char *path, const void *data, size_t size, Error *error) {
     return false;
 }
 
+FILE *file_draft(FileDraft *draft) {
+    return draft->out = open_text(&draft->text, &draft->size);
+}
+
+bool file_save(const char *path, FileDraft *draft, Error *error) {
+    fclose(draft->out);
+    bool saved = file_write(path, draft->text, draft->size, error);
+    free(draft->text);
+    return saved;
+}
+
 bool folder_make(const char *path, Error *error) {
     Path part = path_of("%s/", path);
     for (char *slash = strchr(part.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -127,7 +145,7 @@ bool folder_list(const char *path, Listing *listing, Error *error) {
     for (int i = 0; i < count; i++) {
         Path entry =
             path_of("%s%s%s", path, path_ends_with(path, "/") ? "" : "/", entries[i]->d_name);
-        listing->paths[i] = (char *)bytes_copy(entry.text, strlen(entry.text) + 1).data;
+        listing->paths[i] = text_copy(entry.text);
         free(entries[i]);
     }
     free(entries);

@@ -17,6 +17,9 @@ bool path_ends_with(const char *path, const char *ending);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 
+/* Without the slashes at its end. */
+Path path_trimmed(const char *path);
+
 /* The path from the root, with a link in its last part kept. */
 Path path_from_root(const char *path);
 
@@ -28,6 +31,17 @@ bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error);
 
 /* Whoever reads `path`, whenever we die, sees the old file or the whole new one. */
 bool file_write(const char *path, const void *data, size_t size, Error *error);
+
+/* The same, for a text that is printed: to the stream that the first gives and the second closes.
+ */
+typedef struct FileDraft {
+    FILE *out;
+    char *text;
+    size_t size;
+} FileDraft;
+
+FILE *file_draft(FileDraft *draft);
+bool file_save(const char *path, FileDraft *draft, Error *error);
 
 bool folder_make(const char *path, Error *error);
 void folder_remove(const char *path);

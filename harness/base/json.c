@@ -3,31 +3,58 @@
 #include "harness/base/file.h"
 
 #include <ctype.h>
+#include <errno.h>
 
-/* json-c reads -0 as 0, and clamps an integer past 64 bits. In quotes, both keep their digits. */
+static bool is_quote(char letter) {
+    return letter == '"' || letter == '\'';
+}
+
+static bool starts_number(char letter) {
+    return letter == '-' || isdigit((unsigned char)letter);
+}
+
+/* Of a string, a comment, a number or one other character. One left open takes the rest. */
+static size_t token_length(const char *text) {
+    const char *end = text + 1;
+    if (is_quote(*text)) {
+        while (*end && *end != *text)
+            end += 1 + (end[0] == '\\' && end[1]);
+        return (size_t)(end - text) + (*end != '\0');
+    }
+    if (text[0] == '/' && text[1] == '/')
+        return strcspn(text, "\n");
+    if (text[0] == '/' && text[1] == '*')
+        return (end = strstr(text + 2, "*/")) ? (size_t)(end - text) + 2 : strlen(text);
+    while (starts_number(*text) && (starts_number(*end) || (*end && strchr("+.eE", *end))))
+        end++;
+    return (size_t)(end - text);
+}
+
+/* json-c reads -0 as 0, and clamps an integer past 64 bits. */
+static bool is_lossy(const char *token, size_t length) {
+    if (!starts_number(*token) || length <= 18)
+        return length == 2 && !strncmp(token, "-0", 2);
+    char *end;
+    errno = 0;
+    if (*token == '-')
+        (void)strtoll(token, &end, 10);
+    else
+        (void)strtoull(token, &end, 10);
+    return errno == ERANGE && end == token + length;
+}
+
+/* In quotes, they keep their digits. */
 static Bytes quote_lossy_integers(const char *text) {
     Bytes quoted;
     FILE *out = open_text((char **)&quoted.data, &quoted.size);
-    for (char quote = 0; *text;) {
-        size_t length = 1;
-        bool lossy = false;
-        if (quote) {
-            length += text[0] == '\\' && text[1];
-            quote = *text == quote ? 0 : quote;
-        } else if (*text == '"' || *text == '\'') {
-            quote = *text;
-        } else if (text[0] == '/' && text[1] == '/') {
-            length = strcspn(text, "\n");
-        } else if (text[0] == '/' && text[1] == '*' && strstr(text, "*/")) {
-            length = (size_t)(strstr(text, "*/") - text) + 2;
-        } else if (*text == '-' || isdigit((unsigned char)*text)) {
-            length = strspn(text, "0123456789+-.eE");
-            lossy = strspn(text, "0123456789-") == length &&
-                    (length > 18 || (length == 2 && !strncmp(text, "-0", 2)));
-        }
-        fprintf(out, lossy ? "\"%.*s\"" : "%.*s", (int)length, text);
-        text += length;
+    const char *copied = text;
+    for (size_t length; *text; text += length) {
+        if (!is_lossy(text, length = token_length(text)))
+            continue;
+        fprintf(out, "%.*s\"%.*s\"", (int)(text - copied), copied, (int)length, text);
+        copied = text + length;
     }
+    fputs(copied, out);
     fclose(out);
     return quoted;
 }
@@ -72,6 +99,29 @@ json_object *json_parse(Bytes text, Error *error) {
     return object;
 }
 
+bool json_has_distinct_keys(const char *text, Error *error) {
+    json_object *keys[JSON_TOKENER_DEFAULT_DEPTH + 1] = {0}; /* of each object that is open */
+    char key[64] = "";
+    size_t depth = 0;
+    const char *at = text;
+    for (; *at; at += token_length(at)) {
+        if (is_quote(*at))
+            SET_TEXT(key, "%.*s", (int)token_length(at) - 2, at + 1);
+        else if (*at == '{' && depth < JSON_TOKENER_DEFAULT_DEPTH)
+            keys[++depth] = json_object_new_object();
+        else if (*at == '}' && depth > 0)
+            json_object_put(keys[depth--]);
+        else if (*at == ':' && json_object_object_get_ex(keys[depth], key, NULL))
+            break;
+        else if (*at == ':' && depth > 0)
+            json_object_object_add(keys[depth], key, NULL);
+    }
+    while (depth > 0)
+        json_object_put(keys[depth--]);
+    text_tame(key, sizeof key);
+    return !*at || fail(error, "the key \"%s\" is repeated, and only its last value counts", key);
+}
+
 json_object *json_load(const char *path, size_t limit, Error *error) {
     Bytes text;
     if (!file_read(path, limit, &text, error))
@@ -83,9 +133,13 @@ json_object *json_load(const char *path, size_t limit, Error *error) {
     return object;
 }
 
+static const char *flat_text(json_object *value) {
+    return json_object_to_json_string_ext(value,
+                                          JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
+}
+
 static void print_value(FILE *out, json_object *value, int depth) {
-    const char *flat = json_object_to_json_string_ext(value, JSON_C_TO_STRING_SPACED |
-                                                                 JSON_C_TO_STRING_NOSLASHESCAPE);
+    const char *flat = flat_text(value);
     bool object = json_object_is_type(value, json_type_object);
     bool objects = json_length(value) &&
                    json_object_is_type(json_object_array_get_idx(value, 0), json_type_object);
@@ -102,7 +156,9 @@ static void print_value(FILE *out, json_object *value, int depth) {
     if (object) {
         json_object_iter member;
         json_object_object_foreachC(value, member) {
-            fprintf(out, "%s\n%*s\"%s\": ", comma, depth * 2 + 2, "", member.key);
+            json_object *key = json_object_new_string(member.key);
+            fprintf(out, "%s\n%*s%s: ", comma, depth * 2 + 2, "", flat_text(key));
+            json_object_put(key);
             print_value(out, member.val, depth + 1);
             comma = ",";
         }
@@ -116,14 +172,9 @@ void json_print(FILE *out, json_object *object) {
 }
 
 bool json_save(const char *path, json_object *object, Error *error) {
-    char *text;
-    size_t size;
-    FILE *out = open_text(&text, &size);
-    json_print(out, object);
-    fclose(out);
-    bool saved = file_write(path, text, size, error);
-    free(text);
-    return saved;
+    FileDraft draft;
+    json_print(file_draft(&draft), object);
+    return file_save(path, &draft, error);
 }
 
 static json_object *put(json_object *object, const char *key, json_object *value) {
@@ -171,6 +222,10 @@ const char *json_text(json_object *object, const char *key) {
 int64_t json_int(json_object *object, const char *key) {
     json_object *value = json_object_object_get(object, key);
     return json_object_is_type(value, json_type_int) ? json_object_get_int64(value) : 0;
+}
+
+bool json_flag(json_object *object, const char *key) {
+    return json_object_get_boolean(json_object_object_get(object, key));
 }
 
 size_t json_length(json_object *array) {

@@ -10,6 +10,9 @@
 json_object *json_parse(Bytes text, Error *error);
 json_object *json_load(const char *path, size_t limit, Error *error);
 
+/* For a text that json_parse takes. False if it has a key twice in one object. */
+bool json_has_distinct_keys(const char *text, Error *error);
+
 /* One member on each line, with short values kept on theirs. */
 void json_print(FILE *out, json_object *object);
 bool json_save(const char *path, json_object *object, Error *error);
@@ -22,9 +25,10 @@ json_object *json_put_array(json_object *object, const char *key);
 json_object *json_put_object(json_object *object, const char *key);
 json_object *json_append_object(json_object *array);
 
-/* These give "" and 0 for a member that is missing or of another type. */
+/* These give "", 0 and false for a member that is missing. Most do for one of another type. */
 const char *json_text(json_object *object, const char *key);
 int64_t json_int(json_object *object, const char *key);
+bool json_flag(json_object *object, const char *key);
 size_t json_length(json_object *array);
 
 #endif

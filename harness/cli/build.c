@@ -2,6 +2,7 @@
 
 #include "harness/cli/cache.h"
 #include "harness/cli/compiler.h"
+#include "harness/cli/ending.h"
 #include "harness/cli/marking.h"
 
 #include <errno.h>
@@ -20,6 +21,10 @@ typedef struct Work {
     _Atomic int status; /* of the first command that failed, and why */
     Error error;
 } Work;
+
+bool build_is_cuda(const Build *build) {
+    return build->units.count && ending_of(build->units.words[0]) == ENDING_CUDA;
+}
 
 static Argv command_for(const Work *work, char **inputs, size_t count) {
     Argv command = {0};
@@ -49,24 +54,24 @@ static bool run(Work *work, Argv *command, Bytes *kept) {
 }
 
 /* The compiler is asked for the headers each time, since a new file can hide an old one. */
-static bool find_key(Work *work, Key *key) {
+static bool find_stamp(Work *work, Stamp *stamp) {
     Argv command = command_for(work, work->build->units.words, 1);
-    *key = (Key){0};
-    key_add_bytes(key, work->version.data, work->version.size);
-    key_add_command(key, &command);
-    key_add_command(key, &work->build->units);
-    marking_add_to_key(work->build, key);
+    *stamp = (Stamp){0};
+    stamp_add_bytes(stamp, work->version.data, work->version.size);
+    stamp_add_command(stamp, &command);
+    stamp_add_command(stamp, &work->build->units);
+    marking_add_to_stamp(work->build, stamp);
     static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",
                                             "LIBRARY_PATH"};
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *value = getenv(variables[i]);
-        key_add_bytes(key, value ? value : "", value ? strlen(value) : 0);
+        stamp_add_bytes(stamp, value ? value : "", value ? strlen(value) : 0);
     }
     argv_add(&command, "-M");
     Bytes rules;
     if (!run(work, &command, &rules))
         return false;
-    key_add_rules(key, (const char *)rules.data);
+    stamp_add_rules(stamp, (const char *)rules.data);
     bytes_free(&rules);
     return true;
 }
@@ -117,21 +122,22 @@ static bool compile(Work *work, const char *library) {
     return made;
 }
 
-/* A file that was saved again while it was being compiled must not pass for the one of the key. */
-static bool compile_into(Work *work, const Shelf *shelf, Key key, const char *library) {
+/* A file that was saved again while it was being compiled must not pass for the one of the stamp.
+ */
+static bool compile_into(Work *work, const Shelf *shelf, Stamp stamp, const char *library) {
     fprintf(stderr, "compiling %s\n", work->build->title);
     cache_sweep();
     work->draft = path_of("%s/draft-%d", shelf->path.text, getpid());
     Path draft = path_of("%s/%s", work->draft.text, path_last_part(library));
-    Key after;
+    Stamp after;
     if (!folder_make(work->draft.text, &work->error))
         return false;
     Marking *marking = marking_begin(work->build, &work->command, draft.text);
     bool compiled = compile(work, draft.text);
     marking_end(marking, compiled ? library : NULL);
     bool made =
-        compiled && find_key(work, &after) &&
-        (XXH128_isEqual(key, after) ||
+        compiled && find_stamp(work, &after) &&
+        (XXH128_isEqual(stamp, after) ||
          fail(&work->error, "%s changed while it was being compiled", work->build->title)) &&
         (rename(draft.text, library) == 0 ||
          fail(&work->error, "%s: the compiler left no library: %s", work->build->title,
@@ -141,12 +147,12 @@ static bool compile_into(Work *work, const Shelf *shelf, Key key, const char *li
 }
 
 static bool fetch(Work *work, TargetFile *file) {
-    Key key;
+    Stamp stamp;
     Shelf shelf;
-    if (!find_key(work, &key) || !shelf_open(&shelf, key, &work->error))
+    if (!find_stamp(work, &stamp) || !shelf_open(&shelf, stamp, &work->error))
         return false;
     Path library = path_of("%s/%s.so", shelf.path.text, file->name);
-    bool ready = (path_exists(library.text) || compile_into(work, &shelf, key, library.text)) &&
+    bool ready = (path_exists(library.text) || compile_into(work, &shelf, stamp, library.text)) &&
                  target_file_at(library.text, file, &work->error);
     shelf_close(&shelf);
     return ready;
@@ -185,7 +191,7 @@ bool build_of_source(Build *build, TargetFile *file, const char *source, const A
                      Error *error) {
     *build = (Build){.title = source};
     Path whole = path_from_root(source);
-    if (path_ends_with(source, ".cu") && strpbrk(whole.text, "$`\"\\\n"))
+    if (ending_of(source) == ENDING_CUDA && strpbrk(whole.text, "$`\"\\\n"))
         return fail(error,
                     "%s: nvcc hands its paths to a shell, so they cannot hold $, `, \" or \\",
                     whole.text);

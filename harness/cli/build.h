@@ -16,17 +16,17 @@ typedef struct Build {
     char *own_title; /* where the title is not the user's word */
 } Build;
 
+bool build_is_cuda(const Build *build);
+
 /* Sets the path of a file that has its name. The compiler's own words go to standard error.
  * Returns EXIT_CLEAN, EXIT_USAGE if the source does not compile, or EXIT_BROKEN. */
 int build_target(const Build *build, TargetFile *file, Error *error);
 
-/* Readies a file that was named by its source, with these words of --cflags. It is not yet built.
- */
+/* Readies a file that was named by its source and these --cflags. It is not yet built. */
 bool build_of_source(Build *build, TargetFile *file, const char *source, const Argv *flags,
                      Error *error);
 
-/* Tells the file how it is made, for its reports. `source` may be NULL. The build owns the texts.
- */
+/* Tells the file how it is made, in texts that the build owns. `source` may be NULL. */
 void build_set_origin(Build *build, TargetFile *file, const char *source, const Argv *cflags);
 
 /* Puts the title in the place of the cache's file, where an error starts with that. */

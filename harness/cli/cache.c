@@ -10,45 +10,46 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { KEY_DIGITS = 32, KEPT_SECONDS = 30 * 24 * 3600 };
+enum { STAMP_DIGITS = 32, KEPT_SECONDS = 30 * 24 * 3600 };
 
-void key_add_bytes(Key *key, const void *data, size_t size) {
-    Key both[] = {*key, XXH3_128bits(data, size)};
-    *key = XXH3_128bits(both, sizeof both);
+void stamp_add_bytes(Stamp *stamp, const void *data, size_t size) {
+    Stamp both[] = {*stamp, XXH3_128bits(data, size)};
+    *stamp = XXH3_128bits(both, sizeof both);
 }
 
-static void key_add_file(Key *key, const char *path) {
+static void stamp_add_file(Stamp *stamp, const char *path) {
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
     if (!file)
         return;
-    key_add_bytes(key, path, strlen(path));
+    stamp_add_bytes(stamp, path, strlen(path));
     char block[1 << 16];
     for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
-        key_add_bytes(key, block, size);
+        stamp_add_bytes(stamp, block, size);
     fclose(file);
 }
 
-void key_add_command(Key *key, const Argv *command) {
+void stamp_add_command(Stamp *stamp, const Argv *command) {
     for (size_t i = 0; i < command->count; i++) {
         const char *word = command->words[i];
-        key_add_bytes(key, word, strlen(word));
-        key_add_file(key, word);
+        stamp_add_bytes(stamp, word, strlen(word));
+        stamp_add_file(stamp, word);
         const char *library = strncmp(word, "-l", 2) ? NULL
                               : word[2]              ? word + 2
                                                      : command->words[i + 1];
         for (size_t j = 0; library && j < command->count; j++) {
             const char *folder = command->words[j] + 2;
             if (!strncmp(command->words[j], "-L", 2))
-                key_add_file(key, library[0] == ':' ? path_of("%s/%s", folder, library + 1).text
-                                                    : path_of("%s/lib%s.a", folder, library).text);
+                stamp_add_file(stamp, library[0] == ':'
+                                          ? path_of("%s/%s", folder, library + 1).text
+                                          : path_of("%s/lib%s.a", folder, library).text);
         }
     }
 }
 
-void key_add_rules(Key *key, const char *rules) {
+void stamp_add_rules(Stamp *stamp, const char *rules) {
     for (Path word; depfile_next(&rules, &word);)
-        key_add_file(key, word.text);
+        stamp_add_file(stamp, word.text);
 }
 
 static Path cache_folder(void) {
@@ -72,9 +73,9 @@ static bool lock_folder(Shelf *shelf, Error *error) {
     return false;
 }
 
-bool shelf_open(Shelf *shelf, Key key, Error *error) {
-    shelf->path = path_of("%s/%016" PRIx64 "%016" PRIx64, cache_folder().text, (uint64_t)key.high64,
-                          (uint64_t)key.low64);
+bool shelf_open(Shelf *shelf, Stamp stamp, Error *error) {
+    shelf->path = path_of("%s/%016" PRIx64 "%016" PRIx64, cache_folder().text,
+                          (uint64_t)stamp.high64, (uint64_t)stamp.low64);
     if (!folder_make(shelf->path.text, error) || !lock_folder(shelf, error)) {
         Error cause = *error;
         return fail(error, "%s; set SORTFUZZ_CACHE to a folder that can be written", cause.text);
@@ -95,7 +96,7 @@ void cache_sweep(void) {
     for (size_t i = 0; i < listing.count; i++) {
         const char *name = path_last_part(listing.paths[i]);
         struct stat status;
-        if (strspn(name, "0123456789abcdef") == KEY_DIGITS && !name[KEY_DIGITS] &&
+        if (strspn(name, "0123456789abcdef") == STAMP_DIGITS && !name[STAMP_DIGITS] &&
             stat(listing.paths[i], &status) == 0 && status.st_mtime < time(NULL) - KEPT_SECONDS)
             folder_remove(listing.paths[i]);
     }

@@ -1,4 +1,4 @@
-/* The cache of compiled targets: a folder for each key. */
+/* The cache of compiled targets: a folder for each stamp. */
 #ifndef SORTFUZZ_CACHE_H
 #define SORTFUZZ_CACHE_H
 
@@ -7,24 +7,25 @@
 
 #include <xxhash.h>
 
-typedef XXH128_hash_t Key;
+/* A hash of all that goes into a build. */
+typedef XXH128_hash_t Stamp;
 
-void key_add_bytes(Key *key, const void *data, size_t size);
+void stamp_add_bytes(Stamp *stamp, const void *data, size_t size);
 
 /* Adds the words, and what is in each file that they name, as a path or with -L and -l. */
-void key_add_command(Key *key, const Argv *command);
+void stamp_add_command(Stamp *stamp, const Argv *command);
 
 /* Adds what is in each file of the rules that a compiler writes for -M. */
-void key_add_rules(Key *key, const char *rules);
+void stamp_add_rules(Stamp *stamp, const char *rules);
 
-/* A key's folder, which one process has at a time. */
+/* A stamp's folder, which one process has at a time. */
 typedef struct Shelf {
     Path path;
     int lock;
 } Shelf;
 
 /* Waits for any other run that has it. */
-bool shelf_open(Shelf *shelf, Key key, Error *error);
+bool shelf_open(Shelf *shelf, Stamp stamp, Error *error);
 void shelf_close(Shelf *shelf);
 
 /* Removes what no run has used for a month. */

@@ -1,43 +1,49 @@
 #include "harness/cli/catalog.h"
 
 #include "harness/cli/cccl.h"
-#include "harness/cli/compiler.h"
+#include "harness/cli/ending.h"
 #include "harness/marks/table.h"
 
 #include <fnmatch.h>
+#include <unistd.h>
 
 static Entry *add_entry(Catalog *catalog) {
     catalog->entries = reallocate(catalog->entries, catalog->count + 1, sizeof *catalog->entries);
     return memset(&catalog->entries[catalog->count++], 0, sizeof(Entry));
 }
 
-static bool read_file(const Catalog *catalog, const char *path, TargetFile *file, Error *error) {
+static bool name_file(const Catalog *catalog, const char *path, TargetFile *file, Error *error) {
     if (!target_file_named(path, file, error))
         return false;
-    if (path_ends_with(path, ".py") || path_ends_with(path, ".framework"))
+    if (ending_of(path) == ENDING_PYTHON || ending_of(path) == ENDING_FRAMEWORK)
         file->nursery = nursery_create(catalog->options->python, catalog->options->gpu);
     return true;
 }
 
+void entry_drop_marks(Entry *entry) {
+    if (entry->file.reached_fd > 0)
+        close(entry->file.reached_fd);
+    entry->file.reached_fd = 0;
+}
+
 static void release(Entry *entry) {
+    entry_drop_marks(entry);
     if (entry->file.nursery)
         nursery_stop(entry->file.nursery);
     free(entry->file.nursery);
     build_free(&entry->build);
 }
 
-/* In the place of a target that was not built is a file that says why. */
 static bool add_installed(Catalog *catalog, const char *path, bool real, Error *error) {
-    bool absent = path_ends_with(path, ".absent");
-    if (path_ends_with(path, MARKED_ENDING))
-        return true;
-    if (!absent && !path_ends_with(path, ".so") && !path_ends_with(path, ".framework"))
+    Ending ending = ending_of(path);
+    bool absent = ending == ENDING_ABSENT;
+    if (ending < ENDING_LIBRARY || ending == ENDING_OTHER || path_ends_with(path, MARKED_ENDING))
         return true;
     Entry *entry = add_entry(catalog);
     entry->real = real;
     entry->probed = absent;
     Bytes reason;
-    if (!read_file(catalog, path, &entry->file, error) ||
+    if (!name_file(catalog, path, &entry->file, error) ||
         (absent && !file_read(path, 1 << 20, &reason, error)))
         return false;
     if (absent) {
@@ -67,6 +73,7 @@ static void add_cccl_targets(Catalog *catalog) {
         Entry *entry = catalog_find(catalog, path_last_part(folders.paths[i]));
         entry = entry ? entry : add_entry(catalog);
         entry->probed = false;
+        entry_drop_marks(entry);
         cccl_build_of(&entry->build, &entry->file, folders.paths[i], &catalog->options->cflags);
     }
     listing_free(&folders);
@@ -98,9 +105,11 @@ Entry *catalog_find(const Catalog *catalog, const char *name) {
 /* The user's file stands in for an installed target of the same name, and takes its findings. */
 static bool choose_file(Catalog *catalog, const char *path, Error *error) {
     TargetFile file = {0};
-    if (!read_file(catalog, path, &file, error) || !target_file_inspect(&file, error))
+    if (!name_file(catalog, path, &file, error))
         return false;
-    if (!path_ends_with(path, ".so") && !file.nursery && !compiler_takes(path))
+    if (path_is_folder(path))
+        return fail(error, "%s: is a folder; a target is one file", path);
+    if (ending_of(path) > ENDING_FRAMEWORK)
         return fail(error, "%s: a target's file ends in .c, .cpp, .cu, .py or .so", path);
     Entry *entry = catalog_find(catalog, file.name);
     if (entry && entry->named && strcmp(entry->file.path.text, file.path.text) != 0)
@@ -108,7 +117,7 @@ static bool choose_file(Catalog *catalog, const char *path, Error *error) {
     entry = entry ? entry : add_entry(catalog);
     release(entry);
     *entry = (Entry){.file = file, .own = true, .chosen = true, .named = true};
-    return !compiler_takes(path) ||
+    return !ending_is_compiled(ending_of(path)) ||
            build_of_source(&entry->build, &entry->file, path, &catalog->options->cflags, error);
 }
 
@@ -117,11 +126,7 @@ bool catalog_choose(Catalog *catalog, const char *word, Error *error) {
     for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++)
         if (fnmatch(word, entry->file.name, 0) == 0)
             matched = entry->chosen = entry->named = true;
-    static const char *const endings[] = {".so", ".py"};
-    bool is_file = strchr(word, '/') || compiler_takes(word);
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        is_file |= path_ends_with(word, endings[i]);
-    if (!matched && is_file)
+    if (!matched && (strchr(word, '/') || ending_of(word) <= ENDING_LIBRARY))
         return choose_file(catalog, word, error);
     return matched || fail(error, "no target is named \"%s\"; `sortfuzz targets` lists them", word);
 }
@@ -162,11 +167,17 @@ static bool compile(Catalog *catalog, Entry *entry) {
     return status == EXIT_CLEAN;
 }
 
+static bool inspect(Entry *entry) {
+    bool readable = target_file_inspect(&entry->file, &entry->reason);
+    entry->bad_file = !readable && entry->own;
+    return readable;
+}
+
 static bool make_dry(Entry *entry) {
     if (entry->file.nursery)
         return fail(&entry->reason, "only a compiled CUDA target has a dry run");
     entry->file.dry = true;
-    entry->file.reached_fd = 0;
+    entry_drop_marks(entry);
     bool ready = ask_executor(entry, -1, &entry->reason);
     entry->bad_file = false;
     return ready;
@@ -176,14 +187,12 @@ bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
     if (entry->probed)
         return entry->runnable;
     entry->probed = true;
-    entry->runnable =
-        (entry->build.units.count ? compile(catalog, entry)
-                                  : target_file_inspect(&entry->file, &entry->reason)) &&
-        ask_executor(entry, -1, &entry->reason);
+    entry->runnable = (entry->build.units.count ? compile(catalog, entry) : inspect(entry)) &&
+                      ask_executor(entry, -1, &entry->reason);
     if (!entry->runnable || entry->profile.device != SORTFUZZ_CUDA)
         return entry->runnable;
-    if (catalog->options->no_marks || catalog->options->dry_run)
-        entry->file.reached_fd = 0;
+    if (catalog->options->no_marks)
+        entry_drop_marks(entry);
     if (catalog->options->dry_run)
         return entry->runnable = make_dry(entry);
     /* A framework may have been built without CUDA, whatever the machine has. */

@@ -46,6 +46,9 @@ void catalog_warm(Catalog *catalog);
  * `check_gpu` false, a missing GPU is left for the first real executor to report. */
 bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu);
 
+/* From here on it runs without its marked build. */
+void entry_drop_marks(Entry *entry);
+
 /* What names the entry on a command line. */
 const char *entry_word(const Entry *entry);
 

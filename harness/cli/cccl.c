@@ -32,7 +32,7 @@ bool cccl_check(const char *tree, Error *error) {
 }
 
 void cccl_add_tree(Build *build, TargetFile *file, const char *tree) {
-    if (!path_ends_with(build->units.words[0], ".cu"))
+    if (!build_is_cuda(build))
         return;
     Argv flags = {0};
     add_headers(&flags, tree);
@@ -42,7 +42,7 @@ void cccl_add_tree(Build *build, TargetFile *file, const char *tree) {
     argv_add(&build->options, "--cccl=%s", path_from_root(tree).text);
     build_set_origin(build, file, build->origin.source, &(Argv){0});
     Path title = path_of("%s against %s", build->title ? build->title : file->name, tree);
-    build->title = build->own_title = (char *)bytes_copy(title.text, strlen(title.text) + 1).data;
+    build->title = build->own_title = text_copy(title.text);
 }
 
 void cccl_list_targets(Listing *folders) {

@@ -4,8 +4,7 @@
 
 #include "harness/cli/build.h"
 
-/* Whether the folder is a checkout, or holds the headers as a package or a toolkit lays them out.
- */
+/* Whether the folder is a checkout, or holds the headers as a package or a toolkit does. */
 bool cccl_check(const char *tree, Error *error);
 
 /* Puts the tree's headers before all others, if the build is of CUDA. */

@@ -6,9 +6,6 @@
 #include "harness/report/comparison.h"
 #include "harness/report/describe.h"
 
-#include <inttypes.h>
-#include <math.h>
-
 /* The most that another target's finding may cost, to be replayed as well. */
 enum { CHEAP_CASE = 1 << 16 };
 
@@ -143,9 +140,9 @@ static void compare_pair(Compare *compare, const char *corpus, double end) {
 
 /* With marks on one side alone, a division by zero in both would seem to be in one. */
 static void match_marks(Compare *compare) {
-    TargetFile *old = &compare->entries[OLD]->file, *new = &compare->entries[NEW]->file;
-    if (compare->job.options->no_marks || !old->reached_fd || !new->reached_fd)
-        old->reached_fd = new->reached_fd = 0;
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (compare->job.options->no_marks || !compare->entries[!side]->file.reached_fd)
+            entry_drop_marks(compare->entries[side]);
 }
 
 /* The seeds gain the target's own for as long as it is compared. */
@@ -157,13 +154,11 @@ static int compare_target(Compare *compare, double end) {
     size_t common = seeds->count;
     if (!folder_make(corpus.text, &job->error))
         return EXIT_BROKEN;
-    if (!seeds_add_shipped(seeds, job->options, name, &job->error) ||
-        !seeds_add(seeds, corpus.text, &job->error))
+    if (!seeds_add_own(seeds, job->options, name, corpus.text, &job->error))
         return EXIT_USAGE;
     match_marks(compare);
     compare_pair(compare, corpus.text, end);
-    while (seeds->count > common)
-        bytes_free(&seeds->items[--seeds->count]);
+    bytes_list_cut(seeds, common);
     return EXIT_CLEAN;
 }
 
@@ -185,8 +180,7 @@ static bool check_choice(Compare *compare, Side side) {
     const Entry *entry;
     size_t count = 0;
     for (size_t at = 0; (entry = next_chosen(catalog_of(compare, side), &at)); count++) {
-        if (options->cccl != other->cccl &&
-            !(entry->build.units.count && path_ends_with(entry->build.units.words[0], ".cu")))
+        if (options->cccl != other->cccl && !build_is_cuda(&entry->build))
             return fail(&compare->job.error, "%s is not built against a CCCL tree",
                         entry->file.name);
         if (options->python != other->python && !entry->file.nursery)
@@ -239,9 +233,7 @@ static int compare_all(Compare *compare) {
     for (size_t i = 0; next_chosen(&job->catalog, &i);)
         count++;
     double seconds = options_seconds(options);
-    printf("seed %" PRIu64 ", %s, %d lane%s, output in %s\n", options->seed,
-           engine_name(options->engine), options->jobs, options->jobs == 1 ? "" : "s",
-           job->out.path.text);
+    job_print_opening(job);
     int status = EXIT_CLEAN;
     for (size_t i = 0; i < count && status == EXIT_CLEAN && !stop_requested(); i++) {
         for (Side side = 0; side < SIDE_COUNT; side++)

@@ -1,18 +1,12 @@
 #include "harness/cli/compiler.h"
 
+#include "harness/cli/ending.h"
+
 /* With no GPU in sight: the H100, and later cards through its PTX. */
 static const char USUAL_ARCHITECTURE[] = "900";
 
 static bool is_cuda(const char *path) {
-    return path_ends_with(path, ".cu");
-}
-
-static bool is_cxx(const char *path) {
-    return path_ends_with(path, ".cpp") || path_ends_with(path, ".cc");
-}
-
-bool compiler_takes(const char *path) {
-    return path_ends_with(path, ".c") || is_cxx(path) || is_cuda(path);
+    return ending_of(path) == ENDING_CUDA;
 }
 
 static const char *variable(const char *name) {
@@ -44,14 +38,15 @@ static bool find_nvcc(Argv *program, Bytes *version, Error *error) {
 }
 
 bool compiler_find(const char *source, Argv *program, Bytes *version, Error *error) {
-    const char *name = is_cuda(source) ? "NVCC" : is_cxx(source) ? "CXX" : "CC";
+    bool cxx = ending_of(source) == ENDING_CXX;
+    const char *name = is_cuda(source) ? "NVCC" : cxx ? "CXX" : "CC";
     const char *chosen = variable(name);
     if (chosen && path_exists(chosen))
         argv_add(program, "%s", chosen);
     else if (chosen && !argv_add_split(program, chosen, error))
         return fail_in(error, name);
     if (!program->count && !is_cuda(source))
-        argv_add(program, is_cxx(source) ? "g++" : "gcc");
+        argv_add(program, cxx ? "g++" : "gcc");
     if (program->count ? ask_version(program, version, error) : find_nvcc(program, version, error))
         return true;
     Error cause = *error;
@@ -69,7 +64,7 @@ static bool names_architecture(const Argv *flags) {
     return false;
 }
 
-/* `plan` is what nvcc would do for -arch=native. The cards are spelled out, for the cache's key. */
+/* `plan` is what nvcc would do for -arch=native. The cards are spelled out, for the stamp. */
 static void add_architectures(Argv *command, const char *plan) {
     const char *list = strstr(plan, "__CUDA_ARCH_LIST__=");
     list =

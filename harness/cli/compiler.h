@@ -5,8 +5,6 @@
 #include "harness/base/file.h"
 #include "harness/cli/argv.h"
 
-bool compiler_takes(const char *path);
-
 /* The program for this file's language. `version` is what it says of itself. */
 bool compiler_find(const char *source, Argv *program, Bytes *version, Error *error);
 

@@ -3,6 +3,8 @@
 #include "harness/cli/kernels.h"
 #include "harness/executor/dry.h"
 
+#include <inttypes.h>
+
 int job_open(Job *job, const Options *options, const Words *targets) {
     *job = (Job){.options = options, .started = now(), .progress = progress_create()};
     if (!catalog_open(&job->catalog, options, &job->error))
@@ -104,6 +106,13 @@ size_t job_drop_unrunnable(Job *job) {
     job->started += catalog->compile_seconds;
     catalog->compile_seconds = 0;
     return left;
+}
+
+void job_print_opening(const Job *job) {
+    const Options *options = job->options;
+    printf("%sseed %" PRIu64 ", %s, %d lane%s, output in %s\n", dry_mark(job->dry), options->seed,
+           engine_name(options->engine), options->jobs, options->jobs == 1 ? "" : "s",
+           job->out.path.text);
 }
 
 /* What a run learns of a finding is written only in the run's own folder. */

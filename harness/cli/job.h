@@ -1,4 +1,4 @@
-/* What `run`, `replay` and `shrink` share: the targets, the findings, the output and the status. */
+/* What the commands that call targets share: those, the findings, the output and the status. */
 #ifndef SORTFUZZ_JOB_H
 #define SORTFUZZ_JOB_H
 
@@ -34,6 +34,9 @@ int job_close(Job *job, int status);
 
 /* Says which chosen targets cannot run, and unchooses them. Returns how many are left. */
 size_t job_drop_unrunnable(Job *job);
+
+/* The seed, the engine, the lanes and the output folder. */
+void job_print_opening(const Job *job);
 
 /* One target's turn. */
 Triage job_begin_turn(Job *job, const Entry *entry, double deadline);

@@ -54,14 +54,11 @@ static void print_changes(const char *target, json_object *entry) {
 static bool save_lines(Job *job, const char *target, const KernelLines *lines, Error *error) {
     Path folder = path_of("%s/coverage", job->out.path.text);
     Path path = path_of("%s/%s.info", folder.text, target);
-    Bytes text;
-    FILE *out = open_text((char **)&text.data, &text.size);
-    kernel_lines_write_lcov(out, lines);
-    fclose(out);
-    bool saved =
-        folder_make(folder.text, error) && file_write(path.text, text.data, text.size, error);
-    bytes_free(&text);
-    if (!saved)
+    if (!folder_make(folder.text, error))
+        return false;
+    FileDraft draft;
+    kernel_lines_write_lcov(file_draft(&draft), lines);
+    if (!file_save(path.text, &draft, error))
         return false;
     json_object *entry = add_entry(job, "kernel_coverage", target);
     json_put_text(entry, "path", path.text + strlen(job->out.path.text) + 1);
@@ -102,8 +99,7 @@ bool kernels_report_lines(Job *job, const TargetFile *file, Error *error) {
 
 bool kernels_may_sanitize(const Job *job, const Triage *triage) {
     const Prober *prober = triage->prober;
-    bool fits =
-        prober->profile.device == SORTFUZZ_CUDA && path_ends_with(prober->file->path.text, ".so");
+    bool fits = prober->profile.device == SORTFUZZ_CUDA && !prober->profile.python;
     if (job->options->sanitize && !fits)
         printf("%s is no compiled CUDA target, so --sanitize passes over it\n", prober->file->name);
     return job->options->sanitize && fits && !triage->broken && !stop_requested();

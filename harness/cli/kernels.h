@@ -8,8 +8,7 @@
 /* Reads --diff, and sees that --sanitize has its tool. Returns as job_open does. */
 int kernels_open(Job *job);
 
-/* Writes the lcov file of a target that has marks, and says which changed lines were not reached.
- */
+/* Writes the lcov file of a target with marks, and says which changed lines were not reached. */
 bool kernels_report_lines(Job *job, const TargetFile *file, Error *error);
 
 /* Whether --sanitize applies to the target. It says so where it does not. */

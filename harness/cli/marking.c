@@ -17,7 +17,7 @@ struct Marking {
 };
 
 static bool is_marked(const Build *build) {
-    return build->origin.source && path_ends_with(build->origin.source, ".cu");
+    return build->origin.source && build_is_cuda(build);
 }
 
 static Argv program(void) {
@@ -26,10 +26,10 @@ static Argv program(void) {
     return command;
 }
 
-void marking_add_to_key(const Build *build, Key *key) {
+void marking_add_to_stamp(const Build *build, Stamp *stamp) {
     Argv command = program();
     if (is_marked(build))
-        key_add_command(key, &command);
+        stamp_add_command(stamp, &command);
     argv_free(&command);
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct Marking Marking;
 
-void marking_add_to_key(const Build *build, Key *key);
+void marking_add_to_stamp(const Build *build, Stamp *stamp);
 
 /* `compiler` has our flags, and `draft` is where the real build goes. NULL if there is no need. */
 Marking *marking_begin(const Build *build, const Argv *compiler, const char *draft);

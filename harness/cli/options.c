@@ -122,6 +122,11 @@ int complain(int status, const Error *error) {
     return status;
 }
 
+bool output_arrived(Error *error) {
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           fail(error, "cannot write the output: %s", strerror(errno));
+}
+
 const char *options_known(const Options *options) {
     return options->known ? options->known : path_is_folder("crashes") ? "crashes" : NULL;
 }

@@ -70,6 +70,9 @@ double options_seconds(const Options *options);
 /* Prints the error, and returns the status to exit with. */
 int complain(int status, const Error *error);
 
+/* For a command whose result is what it prints: whether all of that was written. */
+bool output_arrived(Error *error);
+
 int command_targets(const Options *options);
 int command_new(const Options *options);
 int command_run(const Options *options);

@@ -3,11 +3,13 @@
 #include "harness/report/forms.h"
 #include "harness/report/phrases.h"
 
+#include <unistd.h>
+
 static const struct {
     const char *name;
     void (*write)(FILE *out, const Merged *merged);
 } FORMS[] = {{"report.html", page_write},
-             {"report.md", digest_write},
+             {"report.md", overview_write},
              {"junit.xml", junit_write},
              {"report.sarif", sarif_write}};
 
@@ -44,6 +46,40 @@ static bool place_findings(Merged *merged, const char *out, bool copy, Error *er
     return true;
 }
 
+static bool is_copy_for(const Merged *merged, const Finding *copy) {
+    for (const Bug *bug = merged->bugs; bug < merged->bugs + merged->bug_count; bug++)
+        if (!strcmp(bug_text(bug, "id"), copy->id) &&
+            !strcmp(bug_text(bug, "target"), copy->target))
+            return true;
+    return false;
+}
+
+static bool is_among(const Ledger *known, const Finding *copy) {
+    Path folder = path_from_root(copy->folder.text);
+    for (size_t i = 0; i < known->count; i++)
+        if (!strcmp(path_from_root(known->findings[i]->folder.text).text, folder.text))
+            return true;
+    return false;
+}
+
+/* Only what the last report here says that it copied, and never what now serves as known. */
+static void remove_stale_copies(const Merged *merged, const Ledger *known, const char *out) {
+    Ledger copies = {0};
+    Error ignored;
+    json_object *last = summary_load(out, &ignored);
+    ledger_load(&copies, path_of("%s/crashes", out).text, false, &ignored);
+    for (size_t i = 0; i < copies.count; i++) {
+        const Finding *copy = copies.findings[i];
+        if (list_has(last, "findings", "path", copy->folder.text + strlen(out) + 1) &&
+            !is_copy_for(merged, copy) && !is_among(known, copy)) {
+            folder_remove(copy->folder.text);
+            rmdir(path_of("%s/crashes/%s", out, copy->target).text);
+        }
+    }
+    ledger_free(&copies);
+    json_object_put(last);
+}
+
 static bool save_summary(const Merged *merged, const char *out, Error *error) {
     json_object *summary = merged_summary(merged);
     bool saved = json_save(path_of("%s/summary.json", out).text, summary, error);
@@ -51,20 +87,18 @@ static bool save_summary(const Merged *merged, const char *out, Error *error) {
     return saved;
 }
 
-static bool save(Merged *merged, const char *out, Error *error) {
+static bool save(Merged *merged, const Ledger *known, const char *out, Error *error) {
     bool apart = !folder_holds_run(out);
+    if (apart)
+        remove_stale_copies(merged, known, out);
     /* The summary comes first, since it is what tells the folder from that of a killed run. */
     bool sound = folder_make(out, error) && (!apart || save_summary(merged, out, error)) &&
                  place_findings(merged, out, apart, error) &&
                  (!apart || save_summary(merged, out, error));
     for (size_t i = 0; sound && i < COUNT_OF(FORMS); i++) {
-        char *text;
-        size_t size;
-        FILE *stream = open_text(&text, &size);
-        FORMS[i].write(stream, merged);
-        fclose(stream);
-        sound = file_write(path_of("%s/%s", out, FORMS[i].name).text, text, size, error);
-        free(text);
+        FileDraft draft;
+        FORMS[i].write(file_draft(&draft), merged);
+        sound = file_save(path_of("%s/%s", out, FORMS[i].name).text, &draft, error);
     }
     return sound;
 }
@@ -100,7 +134,7 @@ int command_report(const Options *options) {
     Merged merged = merge_runs(&runs, &known, options->strict);
     print_outcome(&merged);
     int status = merged.status;
-    if (save(&merged, options->out, &error))
+    if (save(&merged, &known, options->out, &error))
         printf("wrote %s/report.html, report.md, junit.xml and report.sarif\n", options->out);
     else
         status = complain(status ? status : EXIT_BROKEN, &error);

@@ -1,10 +1,8 @@
 #include "harness/cli/kernels.h"
 #include "harness/cli/seeds.h"
-#include "harness/executor/dry.h"
 #include "harness/finding/schedule.h"
 #include "harness/finding/sweep.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* One target, over all its turns. */
@@ -43,8 +41,8 @@ static void watch_sweep(void *owner, int power, const Case *c, Kind kind, double
 static bool gather_seeds(Run *run, Curator *curator, const char *corpus) {
     Job *job = &run->job;
     size_t common = run->seeds.count;
-    if (!seeds_add_shipped(&run->seeds, job->options, run->stint->entry->file.name, &job->error) ||
-        !seeds_add(&run->seeds, corpus, &job->error))
+    if (!seeds_add_own(&run->seeds, job->options, run->stint->entry->file.name, corpus,
+                       &job->error))
         return false;
     curator_arrange(curator, &run->seeds, common);
     return true;
@@ -101,11 +99,11 @@ static void fuzz(Run *run, Curator *curator, double turn_end) {
 }
 
 static void close_stint(Run *run, Stint *stint) {
+    if (!stint->open)
+        return;
     run->job.entry = stint->entry;
-    if (stint->open)
-        run->end += kernels_sanitize_corpus(&run->job, &stint->triage);
-    if (stint->open)
-        job_end_turn(&run->job, &stint->triage, &stint->tally);
+    run->end += kernels_sanitize_corpus(&run->job, &stint->triage);
+    job_end_turn(&run->job, &stint->triage, &stint->tally);
     stint->open = false;
 }
 
@@ -129,8 +127,7 @@ static int take_turn(Run *run, Stint *stint, double seconds) {
     if (status == EXIT_CLEAN)
         fuzz(run, &curator, turn_end);
     curator_close(&curator);
-    while (run->seeds.count > common)
-        bytes_free(&run->seeds.items[--run->seeds.count]);
+    bytes_list_cut(&run->seeds, common);
     return status;
 }
 
@@ -197,9 +194,7 @@ static int fuzz_all(Run *run) {
         if (job->catalog.entries[i].chosen)
             run->stints[run->count++].entry = &job->catalog.entries[i];
     run->end = job->started + options_seconds(options);
-    printf("%sseed %" PRIu64 ", %s, %d lane%s, output in %s\n", dry_mark(job->dry), options->seed,
-           engine_name(options->engine), options->jobs, options->jobs == 1 ? "" : "s",
-           job->out.path.text);
+    job_print_opening(job);
     int status = first_turns(run);
     status = status ? status : second_turns(run);
     for (size_t i = 0; i < run->count; i++)

@@ -8,8 +8,20 @@
 static void add(SavedList *list, const char *path, Bytes input, Finding *finding) {
     if ((list->count & (list->count - 1)) == 0)
         list->items = reallocate(list->items, list->count * 2 + 1, sizeof *list->items);
-    list->items[list->count++] =
-        (Saved){(char *)bytes_copy(path, strlen(path) + 1).data, input, finding};
+    list->items[list->count++] = (Saved){text_copy(path), input, finding};
+}
+
+static bool add_parsed(SavedList *list, const char *place, Bytes contents, Finding *finding,
+                       Error *error) {
+    Bytes input;
+    Error doubt;
+    if (!casefile_parse(contents, &input, error))
+        return fail_in(error, place);
+    if (!input_has_magic(contents.data, contents.size) &&
+        !json_has_distinct_keys((char *)contents.data, &doubt))
+        fprintf(stderr, "sortfuzz: warning: %s: %s\n", place, doubt.text);
+    add(list, place, input, finding);
+    return true;
 }
 
 static Finding *load_finding(const char *folder, Ledger *ledger, Error *error) {
@@ -22,17 +34,18 @@ static bool gather_file(SavedList *list, const char *path, Ledger *ledger, Error
     Path copy = path_of("%s", path);
     const char *folder = dirname(copy.text);
     Finding *finding = NULL;
-    Bytes input;
+    Bytes contents;
     if ((finding_is_folder(folder) && !(finding = load_finding(folder, ledger, error))) ||
-        !casefile_load(path, &input, error))
+        !file_read(path, MAX_FILE_SIZE, &contents, error))
         return false;
-    add(list, path, input, finding);
-    return true;
+    bool sound = add_parsed(list, path, contents, finding, error);
+    bytes_free(&contents);
+    return sound;
 }
 
 /* A case on each line. */
 static bool gather_lines(SavedList *list, const char *path, Error *error) {
-    Bytes text, input;
+    Bytes text;
     if (!file_read(path, MAX_FILE_SIZE, &text, error))
         return false;
     char *rest = (char *)text.data;
@@ -41,11 +54,8 @@ static bool gather_lines(SavedList *list, const char *path, Error *error) {
         char *line = strsep(&rest, "\n");
         if (!line[strspn(line, " \t\r")])
             continue;
-        Path place = path_of("%s:%d", path, number);
-        sound = casefile_parse((Bytes){(uint8_t *)line, strlen(line)}, &input, error) ||
-                fail_in(error, place.text);
-        if (sound)
-            add(list, place.text, input, NULL);
+        sound = add_parsed(list, path_of("%s:%d", path, number).text,
+                           (Bytes){(uint8_t *)line, strlen(line)}, NULL, error);
     }
     bytes_free(&text);
     return sound;
@@ -54,7 +64,7 @@ static bool gather_lines(SavedList *list, const char *path, Error *error) {
 static bool is_passed_over(const char *path) {
     static const char *const endings[] = {".md",        ".txt",      "/summary.json", "/repro.c",
                                           "/repro.cpp", "/repro.cu", "/repro.py",     ".html",
-                                          ".xml",       ".sarif",    ".info"};
+                                          ".xml",       ".sarif",    ".info",         ".log"};
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (path_ends_with(path, endings[i]))
             return true;

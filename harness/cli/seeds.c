@@ -34,7 +34,9 @@ bool seeds_add_common(BytesList *seeds, const Options *options, Error *error) {
     return sound;
 }
 
-bool seeds_add_shipped(BytesList *seeds, const Options *options, const char *target, Error *error) {
+bool seeds_add_own(BytesList *seeds, const Options *options, const char *target, const char *corpus,
+                   Error *error) {
     Path path = path_in_tree(path_of("%s/%s.jsonl", SHIPPED, target).text);
-    return options->corpus || !path_exists(path.text) || seeds_add(seeds, path.text, error);
+    return (options->corpus || !path_exists(path.text) || seeds_add(seeds, path.text, error)) &&
+           seeds_add(seeds, corpus, error);
 }

@@ -10,7 +10,8 @@ bool seeds_add(BytesList *seeds, const char *path, Error *error);
 /* Those for every target: all of --corpus, or else the shipped case files. */
 bool seeds_add_common(BytesList *seeds, const Options *options, Error *error);
 
-/* The distilled corpus that is shipped for one target, unless --corpus takes its place. */
-bool seeds_add_shipped(BytesList *seeds, const Options *options, const char *target, Error *error);
+/* Those for one target: what is shipped for it, unless --corpus takes its place, and its corpus. */
+bool seeds_add_own(BytesList *seeds, const Options *options, const char *target, const char *corpus,
+                   Error *error);
 
 #endif

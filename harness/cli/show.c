@@ -10,7 +10,6 @@
 #include "harness/report/describe.h"
 #include "harness/report/reproducer.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 static int print_repro(Job *job, Prober *prober, Bytes input) {
@@ -122,10 +121,8 @@ static int show(const Options *given, bool shrinking) {
     if (status == EXIT_CLEAN && shrinking)
         status = shrink_case(&job, prober, saved.items);
     status = status ? status : print_case(&job, prober, saved.items[0].input);
-    if (status == EXIT_CLEAN && (fflush(stdout) != 0 || ferror(stdout))) {
-        error_set(&job.error, "cannot write the output: %s", strerror(errno));
+    if (status == EXIT_CLEAN && !output_arrived(&job.error))
         status = EXIT_BROKEN;
-    }
     if (prober)
         prober_destroy(prober);
     saved_free(&saved);

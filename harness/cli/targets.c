@@ -56,6 +56,7 @@ int command_targets(const Options *options) {
     for (size_t i = 0; i < catalog.count; i++)
         catalog_probe(&catalog, &catalog.entries[i], true);
     (options->json ? print_json : print_table)(&catalog);
+    int status = output_arrived(&error) ? EXIT_CLEAN : complain(EXIT_BROKEN, &error);
     catalog_close(&catalog);
-    return EXIT_CLEAN;
+    return status;
 }

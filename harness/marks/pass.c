@@ -36,7 +36,7 @@ static char *path_to_keep(Text quoted) {
     const char *up = path_ends_with(folder, "/crt") ? "/.." : "";
     if (path_exists(path_of("%s%s/cuda_runtime.h", folder, up).text))
         return NULL;
-    return (char *)bytes_copy(path.text, strlen(path.text) + 1).data;
+    return text_copy(path.text);
 }
 
 static const char *path_at(const Pass *pass, const Place *place) {

@@ -10,9 +10,7 @@
 #include <unistd.h>
 
 bool out_open(OutFolder *out, const char *path, Error *error) {
-    *out = (OutFolder){.path = path_of("%s", path)};
-    for (size_t length = strlen(out->path.text); length > 1 && out->path.text[length - 1] == '/';)
-        out->path.text[--length] = '\0';
+    *out = (OutFolder){.path = path_trimmed(path)};
     if (!folder_make(path, error))
         return false;
     int lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -43,22 +41,12 @@ void out_close(OutFolder *out) {
 static bool write_texts(const Finding *finding, const Dossier *dossier, const char *target,
                         const char *folder, Error *error) {
     Case c = input_case(finding->inputs.items[0]);
-    bool saved = true;
-    for (int is_repro = 0; is_repro < 2 && saved; is_repro++) {
-        char *text;
-        size_t size;
-        FILE *out = open_text(&text, &size);
-        if (is_repro)
-            reproducer_write(out, &c, dossier, finding);
-        else
-            markdown_write(out, finding, dossier, target);
-        fclose(out);
-        saved = file_write(
-            path_of("%s/%s", folder, is_repro ? reproducer_name(dossier) : "report.md").text, text,
-            size, error);
-        free(text);
-    }
-    return saved;
+    FileDraft draft;
+    markdown_write(file_draft(&draft), finding, dossier, target);
+    if (!file_save(path_of("%s/report.md", folder).text, &draft, error))
+        return false;
+    reproducer_write(file_draft(&draft), &c, dossier, finding);
+    return file_save(path_of("%s/%s", folder, reproducer_name(dossier)).text, &draft, error);
 }
 
 bool out_save_finding(const OutFolder *out, Finding *finding, const Dossier *dossier,
@@ -72,7 +60,7 @@ bool out_save_finding(const OutFolder *out, Finding *finding, const Dossier *dos
         !finding_save_record(finding, draft.text, error) || !folder_make(parent.text, error))
         return false;
     /* A folder that is there already has this very input, since the ID is made from it. */
-    if (rename(draft.text, folder.text) != 0 && errno != ENOTEMPTY)
+    if (rename(draft.text, folder.text) != 0 && errno != ENOTEMPTY && errno != EEXIST)
         return fail(error, "%s: %s", folder.text, strerror(errno));
     finding->folder = folder;
     return true;

@@ -8,7 +8,7 @@ void junit_write(FILE *out, const Merged *merged);
 void sarif_write(FILE *out, const Merged *merged);
 
 /* Markdown, for a CI job's summary. */
-void digest_write(FILE *out, const Merged *merged);
+void overview_write(FILE *out, const Merged *merged);
 
 /* One HTML page that needs no other file and no script. */
 void page_write(FILE *out, const Merged *merged);

@@ -27,10 +27,6 @@ bool list_has(json_object *summary, const char *list, const char *key, const cha
     return false;
 }
 
-bool json_flag(json_object *object, const char *key) {
-    return json_object_get_boolean(json_object_object_get(object, key));
-}
-
 int64_t json_count(json_object *object, const char *key) {
     return min_of(max_of(json_int(object, key), 0), INT64_C(1) << 44);
 }
@@ -118,10 +114,13 @@ static void salvage(PastRun *run) {
     ledger_free(&ledger);
 }
 
+json_object *summary_load(const char *folder, Error *error) {
+    return json_load(path_of("%s/summary.json", folder).text, MAX_FILE_SIZE, error);
+}
+
 static bool is_report(const char *path) {
     Error ignored;
-    json_object *summary =
-        json_load(path_of("%s/summary.json", path).text, MAX_FILE_SIZE, &ignored);
+    json_object *summary = summary_load(path, &ignored);
     bool merged = json_object_object_get(summary, "runs");
     json_object_put(summary);
     return merged;
@@ -159,8 +158,7 @@ static void add_run(PastRuns *runs, const char *path) {
         error_set(&run->problem, "it has no summary.json: its run was killed, is still going, or "
                                  "never started");
     else
-        run_read_summary(
-            run, json_load(path_of("%s/summary.json", path).text, MAX_FILE_SIZE, &run->problem));
+        run_read_summary(run, summary_load(path, &run->problem));
     salvage(run);
 }
 
@@ -186,9 +184,7 @@ static bool gather_under(PastRuns *runs, const char *path, int depth) {
 }
 
 void runs_gather(PastRuns *runs, const char *path) {
-    Path folder = path_of("%s", path);
-    for (size_t length = strlen(folder.text); length > 1 && folder.text[length - 1] == '/';)
-        folder.text[--length] = '\0';
+    Path folder = path_trimmed(path);
     if (folder_holds_run(folder.text) || !gather_under(runs, folder.text, 0))
         add_run(runs, folder.text);
 }

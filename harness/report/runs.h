@@ -24,13 +24,14 @@ void runs_free(PastRuns *runs);
 /* Whether a run has written there, and not just a report. */
 bool folder_holds_run(const char *path);
 
+json_object *summary_load(const char *folder, Error *error);
+
 /* Takes the summary over, and judges the run by it. */
 void run_read_summary(PastRun *run, json_object *summary);
 
 /* A list of a summary, one object at a time: for (size_t at = 0; (item = list_next(..., &at));) */
 json_object *list_next(json_object *summary, const char *list, size_t *at);
 bool list_has(json_object *summary, const char *list, const char *key, const char *text);
-bool json_flag(json_object *object, const char *key);
 
 /* A member that is no less than 0, and small enough to be summed. */
 int64_t json_count(json_object *object, const char *key);

@@ -7,15 +7,15 @@
 
 static void targets_says_what_can_run(void **state) {
     (void)state;
-    assert_status(0, "CUDA_VISIBLE_DEVICES= sortfuzz targets");
-    assert_status(0, "CUDA_VISIBLE_DEVICES= sortfuzz targets | grep -E '^cub.radix .* no: (no "
-                     "GPU|no working GPU|not built)'");
+    assert_status(0, "CUDA_VISIBLE_DEVICES= sortfuzz targets >list && "
+                     "grep -E '^cub.radix .* no: (no GPU|no working GPU|not built)' list");
     assert_status(0, "echo \"{\\\"targets\\\": $(sortfuzz targets --json)}\" >s && mkdir out && mv "
                      "s out/summary.json");
     json_object *first = summary_entry("targets", 0);
     assert_string_equal(json_text(first, "name"), "cpu.qsort");
     assert_true(json_object_get_boolean(json_object_object_get(first, "available")));
     assert_contains(json_text(first, "version"), "glibc");
+    assert_status(3, "sortfuzz targets --python false >/dev/full");
 }
 
 static void bad_usage_is_status_2(void **state) {
@@ -30,6 +30,8 @@ static void bad_usage_is_status_2(void **state) {
         {"run --engine honggfuzz", "neither libfuzzer nor afl"},
         {"run cub.radish", "no target is named \"cub.radish\""},
         {"run missing.so", "missing.so: No such file"},
+        {"run empty/", "empty/: is a folder"},
+        {"run $SOURCE/README.md", "a target's file ends in .c"},
         {"run $LIB/no-coverage.so", "has no SORTFUZZ_TARGET block"},
         {"run cpu.qsort --corpus missing", "missing: No such file"},
         {"run cpu.qsort --known missing", "missing: No such file"},
@@ -50,6 +52,7 @@ static void a_bad_file_is_status_2_and_named(void **state) {
         {"head -c 20 $SOURCE/tests/golden/view.input", "the input is truncated"},
         {"cat /bin/true", "neither a sortfuzz input nor|not a text file"},
         {"head -c 70000000 /dev/zero", "larger than the limit of 64 MiB"},
+        {"{ echo {; yes '/*' | head -n 3000000; }", "the text ends too soon"},
         {"printf '\\x89SFZ\\x07\\x00'", "version 7 needs a newer sortfuzz"},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
@@ -65,6 +68,17 @@ static void a_bad_file_is_status_2_and_named(void **state) {
                      "1/\"version\": 2/' kept/finding.json"
                      " && sortfuzz run cpu.qsort --known kept");
     assert_contains(printed(), "kept/finding.json: finding version 2 needs a newer sortfuzz");
+}
+
+static void a_repeated_key_gets_a_warning(void **state) {
+    (void)state;
+    assert_status(0, "echo '{\"dtype\": \"int8\", \"shape\": [9], /* \"shape\": */ \"recipe\": "
+                     "{\"seed\": 1}, \"segments\": {\"count\": 2, \"seed\": 1}}' >a.json && "
+                     "sortfuzz show a.json 2>&1 >/dev/null");
+    assert_string_equal(printed(), "");
+    assert_status(0, "sed 's/}}/}, \"shape\": [7]}/' a.json >b.jsonl && sortfuzz show b.jsonl");
+    assert_contains(printed(), "warning: b.jsonl:1: the key \"shape\" is repeated");
+    assert_contains(printed(), "[ 7 ]");
 }
 
 static void a_runner_that_checks_nothing_is_never_green(void **state) {
@@ -144,6 +158,7 @@ int main(void) {
         FOLDER_TEST(targets_says_what_can_run),
         FOLDER_TEST(bad_usage_is_status_2),
         FOLDER_TEST(a_bad_file_is_status_2_and_named),
+        FOLDER_TEST(a_repeated_key_gets_a_warning),
         FOLDER_TEST(a_runner_that_checks_nothing_is_never_green),
         FOLDER_TEST(a_bare_run_says_what_it_leaves_out),
         FOLDER_TEST(a_terminal_gets_a_live_line),

@@ -116,6 +116,26 @@ static void a_report_can_go_in_or_beside_its_runs(void **state) {
     assert_status(0, REPLAY "out/clean --target cpu.qsort --out again");
 }
 
+static void a_report_drops_its_old_copies_and_nothing_else(void **state) {
+    (void)state;
+    assert_status(1, CLEAN " && mkdir -p run/crashes && cp -r $SOURCE/tests/golden/finding "
+                           "run/crashes && sortfuzz report run --out out");
+    Path copy = finding_folder();
+    assert_status(0, "cp -r out kept && sortfuzz report clean --out kept --known kept/crashes && "
+                     "sortfuzz report clean --out kept && diff -r out/crashes kept/crashes");
+    assert_true(path_exists(copy.text));
+    assert_status(0, "sortfuzz report clean --out out && rmdir out/crashes");
+}
+
+static void a_merged_summary_keeps_a_long_seed_and_an_odd_key(void **state) {
+    (void)state;
+    write_summary("run", "'seed': 18446744073709551615, 'targets': [{'name': 'a', 'checked': 1}], "
+                         "'findings': [{'target': 'a', 'id': 'b', 'kind': 'crash', 'c\\'': 'd'}]");
+    assert_status(1, "sortfuzz report run --out out");
+    assert_string_equal(json_text(summary_entry("findings", 0), "c\""), "d");
+    assert_status(0, "test $(grep -c '\"seed\": 18446744073709551615' out/summary.json) = 2");
+}
+
 static void a_summary_of_the_first_release_reports(void **state) {
     (void)state;
     assert_status(1, "sortfuzz report $SOURCE/tests/summaries/released --out out");
@@ -224,6 +244,8 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_broken_or_missing_run_is_never_green),
         FOLDER_TEST(a_killed_run_keeps_its_findings),
         FOLDER_TEST(a_report_can_go_in_or_beside_its_runs),
+        FOLDER_TEST(a_report_drops_its_old_copies_and_nothing_else),
+        FOLDER_TEST(a_merged_summary_keeps_a_long_seed_and_an_odd_key),
         FOLDER_TEST(a_summary_of_the_first_release_reports),
         FOLDER_TEST(a_divergence_fails_only_under_strict),
         FOLDER_TEST(dry_cases_are_never_counted_as_checked),

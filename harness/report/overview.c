@@ -1,3 +1,4 @@
+/* The report.md of merged runs. That of one finding is in markdown.c. */
 #include "harness/report/forms.h"
 #include "harness/report/markup.h"
 #include "harness/report/phrases.h"
@@ -73,7 +74,7 @@ static void write_notes(FILE *out, const Merged *merged) {
     }
 }
 
-void digest_write(FILE *out, const Merged *merged) {
+void overview_write(FILE *out, const Merged *merged) {
     fprintf(out, "## %s sortfuzz: %s\n\n%s.\n",
             merged->status ? ":x:" : ":white_check_mark:", phrase_verdict(merged).text,
             phrase_effort(merged).text);
