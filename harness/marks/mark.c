@@ -12,8 +12,9 @@
 
 enum { MAX_PTX_SIZE = 1 << 30 };
 
-/* It comes before the source. The host's code is assembled last, by when the table is there. */
+/* It comes before each source. The host's code is assembled last, by when the table is there. */
 static const char HEADER[] =
+    "#ifdef __CUDACC__\n"
     "#include <cuda_runtime.h>\n"
     "extern \"C\" {\n"
     "__constant__ __attribute__((used)) unsigned *" MARKS_POINTER "%s;\n"
@@ -24,12 +25,14 @@ static const char HEADER[] =
     "}\n"
     "#ifndef __CUDA_ARCH__\n"
     "asm(\".pushsection .rodata; .incbin \\\"%s/table\\\"; .popsection\");\n"
+    "#endif\n"
     "#endif\n";
 
 typedef struct Build {
     char **command;
     Path folder; /* for nvcc's files and ours */
-    Unit unit;
+    Unit unit;   /* the .cu file in hand */
+    uint64_t hash;
     int passes;
     Error error; /* empty where a step has said why it failed */
 } Build;
@@ -42,11 +45,20 @@ static bool make_folder(Build *build) {
     if (!mkdtemp(build->folder.text))
         return fail(&build->error, "%s: %s", build->folder.text, strerror(errno));
     setenv("TMPDIR", build->folder.text, 1);
-    const char *id = build->unit.id;
-    char header[sizeof HEADER + sizeof(Path) + 3 * sizeof build->unit.id];
-    SET_TEXT(header, HEADER, id, id, id, build->folder.text);
-    return file_write(path_of("%s/marks.h", build->folder.text).text, header, strlen(header),
-                      &build->error);
+    return true;
+}
+
+/* The units of one library differ in their commands, or in their place in one command. */
+static bool begin_unit(Build *build) {
+    for (char **word = build->command; *word; word++)
+        build->hash = XXH3_64bits_withSeed(*word, strlen(*word), build->hash);
+    char id[sizeof build->unit.id];
+    SET_TEXT(id, "%016" PRIx64, build->hash);
+    unit_free(&build->unit);
+    build->unit = unit_create(id);
+    FileDraft header;
+    fprintf(file_draft(&header), HEADER, id, id, id, build->folder.text);
+    return file_save(path_of("%s/marks.h", build->folder.text).text, &header, &build->error);
 }
 
 /* The command, with room for a few more words. */
@@ -132,6 +144,9 @@ static bool run_step(Build *build, char *step) {
     /* NOLINTNEXTLINE(cert-env33-c): nvcc writes its steps for a shell, and gives them to one */
     if (system(step) != 0)
         return false;
+    /* The last step for each .cu file compiles its host code. */
+    if (strstr(step, " -c -x c++ ") && strstr(step, ".cudafe1.cpp\""))
+        return begin_unit(build);
     const char *ptx = ptx_of_step(step);
     return !ptx || mark_file(build, ptx);
 }
@@ -152,25 +167,15 @@ static bool run_steps(Build *build) {
     return sound && (build->passes > 0 || fail(&build->error, "%s made no PTX", *build->command));
 }
 
-/* The units of one library differ in their commands, if only by the source's name. */
-static Unit unit_of(char **command) {
-    uint64_t hash = 0;
-    for (; *command; command++)
-        hash = XXH3_64bits_withSeed(*command, strlen(*command), hash);
-    char id[32];
-    SET_TEXT(id, "%016" PRIx64, hash);
-    return unit_create(id);
-}
-
 int main(int argc, char **argv) {
     if (argc < 3) {
         fputs("usage: mark NVCC ARGUMENT...\n"
-              "Compiles one .cu file as that command would, with marks in its kernels.\n",
+              "Does what that command would, with marks in the kernels of its .cu files.\n",
               stderr);
         return EXIT_USAGE;
     }
-    Build build = {.command = argv + 1, .unit = unit_of(argv + 1)};
-    bool built = make_folder(&build) && run_steps(&build);
+    Build build = {.command = argv + 1};
+    bool built = make_folder(&build) && begin_unit(&build) && run_steps(&build);
     folder_remove(build.folder.text);
     unit_free(&build.unit);
     if (!built && build.error.text[0])

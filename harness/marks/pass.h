@@ -4,8 +4,7 @@
 
 #include "harness/marks/table.h"
 
-/* Writes the marked PTX, and adds its marks to the unit, which has one PTX for each architecture.
- */
+/* Writes the marked PTX, and adds its marks to the unit, which has a PTX for each architecture. */
 bool pass_run(const char *text, Unit *unit, FILE *out, Error *error);
 
 #endif

@@ -47,6 +47,24 @@ static void a_file_is_marked_for_each_architecture_and_its_headers_are_listed(vo
     assert_contains(printed(), "bad.cu(1): error");
 }
 
+static void the_starter_is_marked_with_the_sources_beside_it(void **state) {
+    (void)state;
+    assert_status(0,
+                  "sortfuzz new 'my sort.cu' && test $(wc -l <my*.cu) -lt 30 && "
+                  "echo '__global__ void share(int *p) { p[0] /= p[1]; }' >more.cu && "
+                  "echo 'int class;' >plain.c && "
+                  "echo '{\"dtype\": \"int32\", \"shape\": [3]}' >a.json && sortfuzz show a.json "
+                  "--as repro --target my*.cu --cflags \"-L'a b' more.cu plain.c\"");
+    assert_contains(printed(), "/my sort.cu' -I");
+    assert_status(0, "cp cache/builds/*/my_sort.marks.so .");
+    MarkTable table = table_of("my_sort.marks.so");
+    assert_int_equal(table.count, 2);
+    assert_int_equal(json_length(table.units[0].divisions), 0);
+    assert_string_equal(json_text(json_object_array_get_idx(table.units[1].divisions, 0), "place"),
+                        "more.cu:1");
+    mark_table_free(&table);
+}
+
 static void genhtml_takes_the_lines_of_the_tensor_sort(void **state) {
     (void)state;
     MarkTable table = table_of(path_in_tree("lib/sortfuzz/targets/tensor.cuda.marks.so").text);
@@ -82,16 +100,13 @@ static void bad_use_is_refused_before_anything_runs(void **state) {
 }
 
 int main(void) {
-    enter_folder(NULL);
-    bool possible = shell("type nvcc genhtml && ls $LIB/targets/tensor.cuda.marks.so") == 0;
-    if (!possible)
-        printf("skipped: this needs nvcc, genhtml and the CUDA targets\n%s", printed());
-    leave_folder(NULL);
-    if (!possible)
+    if (!tools_are_here("type nvcc genhtml && ls $LIB/targets/tensor.cuda.marks.so"))
         return SKIPPED;
+    setenv("SORTFUZZ_CACHE", "cache", 1);
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(marked_ptx_assembles_whatever_an_asm_statement_holds),
         FOLDER_TEST(a_file_is_marked_for_each_architecture_and_its_headers_are_listed),
+        FOLDER_TEST(the_starter_is_marked_with_the_sources_beside_it),
         FOLDER_TEST(genhtml_takes_the_lines_of_the_tensor_sort),
         FOLDER_TEST(bad_use_is_refused_before_anything_runs),
     };

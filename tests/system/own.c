@@ -122,16 +122,6 @@ static void an_installed_tree_serves_a_cmake_project(void **state) {
     assert_contains(printed(), "mismatch (order)");
 }
 
-static void the_cuda_starter_compiles(void **state) {
-    (void)state;
-    if (shell("test -e $LIB/cuda.so") != 0)
-        skip();
-    assert_status(0, "sortfuzz new 'my sort.cu' && test $(wc -l <my*.cu) -lt 30 && echo "
-                     "'{\"dtype\": \"int32\", \"shape\": [3], \"op\": \"sort\"}' >a.json && "
-                     "sortfuzz show a.json --as repro --target my*.cu --cflags \"-L'a b'\"");
-    assert_contains(printed(), "/my sort.cu' -I");
-}
-
 int main(void) {
     setenv("SORTFUZZ_CACHE", "cache", 1);
     const struct CMUnitTest tests[] = {
@@ -142,7 +132,6 @@ int main(void) {
         FOLDER_TEST(what_cannot_be_compiled_says_why),
         FOLDER_TEST(a_reports_commands_name_the_source),
         FOLDER_TEST(an_installed_tree_serves_a_cmake_project),
-        FOLDER_TEST(the_cuda_starter_compiles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
