@@ -23,8 +23,7 @@ static int print_repro(Job *job, Prober *prober, Bytes input) {
     }
     /* With no GPU it still writes one, which checks the result. */
     sortfuzz_spelling spelling;
-    bool spelled =
-        tool_of(probe.verdict.where) != TOOL_MARKS && prober_spell(prober, &c, &spelling);
+    bool spelled = prober_spell(prober, &c, &spelling);
     reproducer_write(stdout, &c,
                      &(Dossier){prober->file, &prober->profile, prober->device, &probe,
                                 spelled ? &spelling : NULL},

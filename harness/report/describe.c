@@ -102,10 +102,14 @@ void describe_shell_word(FILE *out, const char *word) {
         plain &= isalnum((unsigned char)*at) || strchr("_-./+:=@", *at);
     fputs(plain ? "" : "'", out);
     for (const char *at = word; *at; at++) {
-        if (*at == '\'')
+        /* A raw newline or return would end the comment or the code block that the command is in.
+         */
+        if (iscntrl((unsigned char)*at))
+            fprintf(out, "'$'\\%03o''", *at);
+        else if (*at == '\'')
             fputs("'\\''", out);
         else
-            fputc(*at == '\n' ? '?' : *at, out);
+            fputc(*at, out);
     }
     fputs(plain ? "" : "'", out);
 }

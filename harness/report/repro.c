@@ -1,6 +1,7 @@
 #include "harness/report/repro.h"
 
 #include "harness/case/keys.h"
+#include "harness/executor/marked.h"
 #include "harness/report/describe.h"
 
 #include <inttypes.h>
@@ -9,43 +10,65 @@ bool repro_on_gpu(const Dossier *dossier) {
     return dossier->profile->device == SORTFUZZ_CUDA;
 }
 
+/* The library's own words show neither its scratch, nor what it says of its result or the axis. The
+ * marks are in the target's build, so that must be the one to run. */
+static const sortfuzz_spelling *spelling_of(const Dossier *dossier) {
+    bool tells = dossier->probe->verdict.rule < RULE_SCRATCH && repro_tool(dossier) != TOOL_MARKS;
+    return tells ? dossier->spelling : NULL;
+}
+
 const char *repro_name(const Dossier *dossier) {
-    return repro_on_gpu(dossier) ? "repro.cu" : dossier->spelling ? "repro.cpp" : "repro.c";
+    return repro_on_gpu(dossier) ? "repro.cu" : spelling_of(dossier) ? "repro.cpp" : "repro.c";
+}
+
+static void write_word(FILE *out, const char *word) {
+    fputc(' ', out);
+    describe_shell_word(out, word);
 }
 
 /* For a target that sortfuzz compiled: what it was made from, in the place of the cache's file. */
 static void write_origin(FILE *out, const Origin *origin, bool spelled) {
     if (origin->source && !spelled) {
-        fputs(" -O2 ", out);
-        describe_shell_word(out, origin->source);
-        fputc(' ', out);
-        describe_shell_word(out, path_of("-I%s", path_in_tree("include").text).text);
+        fputs(" -O2", out);
+        write_word(out, origin->source);
+        write_word(out, path_of("-I%s", path_in_tree("include").text).text);
     }
     fprintf(out, "%s%s -lm", origin->flags[0] ? " " : "", origin->flags);
     if (origin->source && !path_ends_with(origin->source, ".c"))
         fputs(" -lstdc++", out);
+    /* The user's standard of warnings is for the user's code. */
+    if (strstr(origin->flags, "error"))
+        fputs(" -w", out);
+}
+
+static void write_compiler(FILE *out, const Dossier *dossier) {
+    const char *source = dossier->file->origin.source;
+    bool nvcc = repro_on_gpu(dossier) || (source && path_ends_with(source, ".cu"));
+    if (source && repro_tool(dossier) == TOOL_MARKS) {
+        describe_shell_word(out, path_in_tree(MARK_PROGRAM).text);
+        fputc(' ', out);
+    }
+    fputs(nvcc ? "nvcc -std=c++17 -arch=native -cudart shared --default-stream per-thread"
+          : spelling_of(dossier) ? "g++ -pthread"
+                                 : "gcc -pthread",
+          out);
+    if (dossier->file->sanitized)
+        fputs(nvcc ? " -Xcompiler=-fsanitize=address,-fsanitize=undefined"
+                   : " -fsanitize=address,undefined",
+              out);
 }
 
 void repro_command(FILE *out, const Dossier *dossier, const char *library) {
-    if (repro_tool(dossier) == TOOL_MARKS) {
-        repro_command_with_marks(out, dossier, library);
-        return;
-    }
     const Origin *origin = &dossier->file->origin;
-    fputs(repro_on_gpu(dossier) || (origin->source && path_ends_with(origin->source, ".cu"))
-              ? "nvcc -std=c++17 -arch=native -cudart shared --default-stream per-thread"
-          : dossier->spelling ? "g++ -pthread"
-                              : "gcc -pthread",
-          out);
-    fprintf(out, "%s %s", dossier->file->sanitized ? " -fsanitize=address,undefined" : "",
-            repro_name(dossier));
-    if (!dossier->spelling && !origin->source) {
-        fputc(' ', out);
-        describe_shell_word(out, library);
-    }
+    write_compiler(out, dossier);
+    write_word(out, repro_name(dossier));
+    if (!spelling_of(dossier) && !origin->source)
+        write_word(out, repro_tool(dossier) == TOOL_MARKS ? marked_path(library).text : library);
     if (origin->flags)
-        write_origin(out, origin, dossier->spelling);
+        write_origin(out, origin, spelling_of(dossier));
     fputs(" -o repro && ", out);
+    if (dossier->file->sanitized && repro_on_gpu(dossier))
+        fputs("ASAN_OPTIONS=protect_shadow_gap=0 ", out);
     repro_run_with_tool(out, repro_tool(dossier));
     fputs("./repro", out);
 }
@@ -65,16 +88,24 @@ static void write_opening(const Repro *repro, const Finding *finding) {
                 kind_name(finding_signature(finding)->kind));
     fputs("\n// ", out);
     repro_command(out, dossier, path_of("/path/to/%s.so", dossier->file->name).text);
-    fputs("\n#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n",
+    fputc('\n', out);
+}
+
+static void write_prelude(const Repro *repro) {
+    FILE *out = repro->out;
+    const Dossier *dossier = repro->dossier;
+    if (!repro->spelling && !repro_on_gpu(dossier))
+        fputs("#define _DEFAULT_SOURCE 1\n", out);
+    fputs("#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n",
           out);
     if (dossier->probe->verdict.kind == KIND_HANG)
         fputs("#include <unistd.h>\n", out);
     if (repro->threads > 1)
         fputs("#include <pthread.h>\n", out);
-    if (dossier->spelling)
+    if (repro->spelling)
         fprintf(out, "%s%s",
                 repro_on_gpu(dossier) ? "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n" : "",
-                dossier->spelling->prelude);
+                repro->spelling->prelude);
     fputs("\n#define REQUIRE(holds, what) if (!(holds)) { printf(\"FAIL: %s\\n\", what); "
           "fflush(stdout); _Exit(1); }\n",
           out);
@@ -85,9 +116,9 @@ static void write_opening(const Repro *repro, const Finding *finding) {
     const Dtype *type = case_type(repro->c);
     fprintf(out, "typedef %sint%d_t Bits; // the bits of one %s key\n",
             type->family == FAMILY_SIGNED ? "" : "u", type->size * 8, type->name);
-    if (dossier->spelling)
+    if (repro->spelling)
         fprintf(out, "typedef %s Key;\n", type->cuda_type);
-    if (dossier->spelling || repro->c->op == SORTFUZZ_PAIRS)
+    if (repro->spelling || repro->c->op == SORTFUZZ_PAIRS)
         fprintf(out, "typedef uint%d_t Value;\n", (int)repro->c->value_size * 8);
 }
 
@@ -198,7 +229,7 @@ static void write_generic_call(const Repro *repro) {
 
 static void write_spelled_call(const Repro *repro) {
     FILE *out = repro->out;
-    const char *body = repro->dossier->spelling->body;
+    const char *body = repro->spelling->body;
     if (strstr(body, "count"))
         fprintf(out, "    int64_t count = %" PRId64 ";\n", case_count(repro->c));
     if (strstr(body, "segments"))
@@ -248,18 +279,20 @@ static void plan_rounds(Repro *repro, int group) {
 }
 
 void repro_write(FILE *out, const Case *c, const Dossier *dossier, const Finding *finding) {
-    Repro repro = {out, c, dossier, .threads = 1, .rounds = 1, .plan = plan_of(c)};
+    Repro repro = {out,          c,           dossier,           spelling_of(dossier),
+                   .threads = 1, .rounds = 1, .plan = plan_of(c)};
     /* In a group, the evidence may be about another call. */
     repro.rule = finding && finding->group ? RULE_NONE : dossier->probe->verdict.rule;
     if (c->stress == STRESS_REPEATS || c->stress == STRESS_CONCURRENT ||
         (finding && finding_is_flaky(finding)))
         plan_rounds(&repro, finding && finding->group ? (int)finding->inputs.count : 1);
     write_opening(&repro, finding);
+    write_prelude(&repro);
     write_allocator(&repro);
     bool exact = tool_is_sanitizer(repro_tool(dossier));
     if (exact)
         repro_declare_exact(out);
-    if (!dossier->spelling)
+    if (!repro.spelling)
         write_interface(&repro);
     repro_declare_invoke(&repro);
     repro_declare_data(&repro);
@@ -270,7 +303,7 @@ void repro_write(FILE *out, const Case *c, const Dossier *dossier, const Finding
     if (exact)
         repro_move_to_exact(&repro);
     fputc('\n', out);
-    (dossier->spelling ? write_spelled_call : write_generic_call)(&repro);
+    (repro.spelling ? write_spelled_call : write_generic_call)(&repro);
     if (repro_on_gpu(dossier))
         fputs("    CHECK(cudaGetLastError());\n    CHECK(cudaDeviceSynchronize());\n", out);
     if (!exact)

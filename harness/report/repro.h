@@ -9,6 +9,7 @@ typedef struct Repro {
     FILE *out;
     const Case *c;
     const Dossier *dossier;
+    const sortfuzz_spelling *spelling; /* NULL if the call goes through target.h */
     int threads; /* more than 1 makes the call from that many threads at once */
     int rounds;
     Plan plan;
@@ -47,7 +48,6 @@ void repro_declare_invoke(const Repro *repro);
  * to device memory of the exact size, and it leaves the result unchecked. */
 Tool repro_tool(const Dossier *dossier);
 void repro_explain_tool(FILE *out, Tool tool);
-void repro_command_with_marks(FILE *out, const Dossier *dossier, const char *library);
 void repro_run_with_tool(FILE *out, Tool tool);
 void repro_declare_exact(FILE *out);
 void repro_move_to_exact(const Repro *repro);

@@ -26,6 +26,22 @@ static bool rewrites_nan(const Repro *repro) {
            case_type(repro->c)->family == FAMILY_FLOAT;
 }
 
+/* Each line then has a second try, with both zeros in the place of -0. */
+static bool has_other_zero(const Repro *repro) {
+    return repro->dossier->profile->contract.terms & SORTFUZZ_EITHER_ZERO_BITS &&
+           case_type(repro->c)->family == FAMILY_FLOAT && case_has_bit_range(repro->c);
+}
+
+static const char OTHER_ZERO[] =
+    "\n// In a bit range, both zeros may take the rank of -0. So a line may need a second try.\n"
+    "static __thread int other_zero;\n"
+    "#define EXPECT(holds, what) if (!(holds) && !other_zero++) goto again; REQUIRE(holds, what)\n";
+
+/* The macro for a check that depends on ranks. */
+static const char *by_ranks(const Repro *repro) {
+    return has_other_zero(repro) ? "EXPECT" : "REQUIRE";
+}
+
 static void write_rank(const Repro *repro) {
     FILE *out = repro->out;
     const Order order = order_of(repro->c, &repro->dossier->profile->contract);
@@ -39,6 +55,8 @@ static void write_rank(const Repro *repro) {
                 type->sign);
         if (order.negative_zero == order.positive_zero)
             fputs("    if (magnitude == 0) place = sign; // -0 equals +0\n", out);
+        if (has_other_zero(repro))
+            fputs("    if (magnitude == 0 && other_zero) place = sign - 1;\n", out);
         if (order.nan_order != SORTFUZZ_NAN_BY_BITS)
             fprintf(out, "    if (magnitude > 0x%" PRIx64 ") place = %s; // NaN\n", type->infinity,
                     order.nan_order == SORTFUZZ_NAN_LAST && order.flip ? "0" : "(Bits)-1");
@@ -59,6 +77,7 @@ void repro_declare_check(const Repro *repro) {
     FILE *out = repro->out;
     if (!checks_lines(repro))
         return;
+    fputs(has_other_zero(repro) ? OTHER_ZERO : "", out);
     write_rank(repro);
     if (rewrites_nan(repro))
         fprintf(out,
@@ -106,6 +125,17 @@ static void write_line_loop(const Repro *repro) {
     }
 }
 
+/* A value is the complement of its own place. Between a line's places lie those of other lines. */
+static void write_from_value(const Repro *repro, int64_t out_step) {
+    const Case *c = repro->c;
+    fprintf(repro->out, "            int64_t from = (%sint%d_t)~sorted_values[at] - out;\n",
+            c->value_size == 4 && measure_of(c, MEASURE_SPAN) > INT32_MAX ? "u" : "",
+            (int)c->value_size * 8);
+    if (out_step != 0 && out_step != 1)
+        fprintf(repro->out, "            from = from %% %" PRId64 " ? -1 : from / %" PRId64 ";\n",
+                out_step, out_step);
+}
+
 /* Sets `key`, and `from` where the op has it, for result `i`, and checks that they go together. */
 static void write_result(const Repro *repro, int64_t step, const char *same) {
     FILE *out = repro->out;
@@ -117,10 +147,7 @@ static void write_result(const Repro *repro, int64_t step, const char *same) {
             "            int64_t at = out + i * %" PRId64 ";\n",
             out_step);
     if (c->op == SORTFUZZ_PAIRS)
-        fprintf(out,
-                "            int64_t from = ((%sint%d_t)~sorted_values[at] - out) / %" PRId64 ";\n",
-                c->value_size == 4 && measure_of(c, MEASURE_SPAN) > INT32_MAX ? "u" : "",
-                (int)c->value_size * 8, out_step ? out_step : 1);
+        write_from_value(repro, out_step);
     else if (sources)
         fputs("            int64_t from = indices[at];\n", out);
     if (sources)
@@ -158,18 +185,20 @@ static void write_sorting_check(const Repro *repro, int64_t step, const char *sa
             "        qsort(expected, length, sizeof(Item), by_rank);\n%s",
             step, stable ? "" : "        uint64_t balance = 0;\n");
     write_result(repro, step, same);
-    fputs("            REQUIRE(rank(key) == rank(expected[i].key), \"a key is wrong or out of "
-          "order\")\n",
-          out);
+    fprintf(
+        out,
+        "            %s(rank(key) == rank(expected[i].key), \"a key is wrong or out of order\")\n",
+        by_ranks(repro));
     if (stable && sources)
-        fputs("            REQUIRE(from == expected[i].from, \"equal keys changed places\")\n      "
-              "  }\n",
-              out);
+        fprintf(out,
+                "            %s(from == expected[i].from, \"equal keys changed places\")\n"
+                "        }\n",
+                by_ranks(repro));
     else if (stable)
         fprintf(out,
-                "            REQUIRE(%s(key) == %s(expected[i].key), \"equal keys changed places "
+                "            %s(%s(key) == %s(expected[i].key), \"equal keys changed places "
                 "or bits\")\n        }\n",
-                same, same);
+                by_ranks(repro), same, same);
     else if (sources)
         write_balance(out, "", "from", "expected[i].from");
     else
@@ -183,12 +212,14 @@ static void write_one_pass_check(const Repro *repro, int64_t step, const char *s
     fprintf(out, "        uint64_t balance = 0, least = 0;\n%s",
             stable ? "        int64_t before = -1;\n" : "");
     write_result(repro, step, same);
-    fputs("            REQUIRE(rank(key) >= least, \"a key is out of order\")\n", out);
+    fprintf(out, "            %s(rank(key) >= least, \"a key is out of order\")\n",
+            by_ranks(repro));
     if (stable)
-        fputs("            REQUIRE(rank(key) > least || from > before, \"equal keys changed "
-              "places\")\n"
-              "            before = from;\n",
-              out);
+        fprintf(
+            out,
+            "            %s(rank(key) > least || from > before, \"equal keys changed places\")\n"
+            "            before = from;\n",
+            by_ranks(repro));
     fputs("            least = rank(key);\n", out);
     char given[64];
     SET_TEXT(given, "input[in + i * %" PRId64 "]", step);
@@ -197,6 +228,8 @@ static void write_one_pass_check(const Repro *repro, int64_t step, const char *s
 
 static void write_line_check(const Repro *repro) {
     const Case *c = repro->c;
+    if (has_other_zero(repro))
+        fputs("        other_zero = 0;\n    again:;\n", repro->out);
     (in_one_pass(repro) ? write_one_pass_check : write_sorting_check)(
         repro, c->rank ? c->strides[case_axis(c)] : 1, rewrites_nan(repro) ? "SAME" : "");
     fputs("    }\n", repro->out);
@@ -219,7 +252,7 @@ void repro_check(const Repro *repro) {
               "the scratch was written\")\n"
               "    edge = NULL;\n",
               out);
-    } else if ((rule == RULE_SHAPE || rule == RULE_DTYPE)) {
+    } else if (rule == RULE_SHAPE || rule == RULE_DTYPE) {
         fputs("    REQUIRE(result.dtype == call.dtype, \"the result has another dtype\")\n"
               "    REQUIRE(result.rank == call.rank && !memcmp(result.shape, call.shape, call.rank "
               "* 8), \"the result has another shape\")\n",

@@ -174,7 +174,7 @@ void repro_fill_data(const Repro *repro) {
     }
     if (repro_follows_recipe(repro))
         repro_fill_by_recipe(repro);
-    const char *key = repro->dossier->spelling ? "Key" : "Bits";
+    const char *key = repro->spelling ? "Key" : "Bits";
     declare_array(repro, ARRAY_KEYS, key);
     declare_array(repro, ARRAY_SORTED, key);
     declare_array(repro, ARRAY_INDICES, "int64_t");

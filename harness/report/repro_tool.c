@@ -1,9 +1,6 @@
 /* What a reproducer needs where only a tool sees the failure. */
 #include "harness/report/repro.h"
 
-#include "harness/executor/marked.h"
-#include "harness/report/describe.h"
-
 #include <inttypes.h>
 
 Tool repro_tool(const Dossier *dossier) {
@@ -21,24 +18,6 @@ void repro_explain_tool(FILE *out, Tool tool) {
                 "\n// Only compute-sanitizer's %s sees this failure, and gives the exit status."
                 "\n// Without it, the program proves nothing.",
                 tool_name(tool));
-}
-
-void repro_command_with_marks(FILE *out, const Dossier *dossier, const char *library) {
-    static const char nvcc[] = "nvcc -std=c++17 -arch=native -cudart shared ";
-    const Origin *origin = &dossier->file->origin;
-    if (origin->source) {
-        describe_shell_word(out, path_in_tree(MARK_PROGRAM).text);
-        fprintf(out, " %s-c ", nvcc);
-        describe_shell_word(out, origin->source);
-        fputc(' ', out);
-        describe_shell_word(out, path_of("-I%s", path_in_tree("include").text).text);
-        fprintf(out, "%s%s -o marked.o && ", origin->flags[0] ? " " : "", origin->flags);
-    }
-    fprintf(out, "%srepro.cu ", nvcc);
-    describe_shell_word(out, origin->source ? "marked.o" : marked_path(library).text);
-    if (origin->source && origin->flags[0])
-        fprintf(out, " %s", origin->flags);
-    fputs(" -o repro && ./repro", out);
 }
 
 void repro_run_with_tool(FILE *out, Tool tool) {
