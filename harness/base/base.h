@@ -54,6 +54,10 @@ void bytes_list_free(BytesList *list);
 /* Makes a target's words safe to print: one line of printable ASCII, terminated within `size`. */
 void text_tame(char *text, size_t size);
 
+static inline const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 /* Seconds on a clock that all processes share. */
 double now(void);
 

@@ -7,6 +7,7 @@
 
 int job_open(Job *job, const Options *options, const Words *targets) {
     *job = (Job){.options = options, .started = now(), .progress = progress_create()};
+    job->progress.marks_fixed = options->mark_fixed;
     if (!catalog_open(&job->catalog, options, &job->error))
         return EXIT_BROKEN;
     for (size_t i = 0; i < targets->count; i++)
@@ -111,8 +112,7 @@ size_t job_drop_unrunnable(Job *job) {
 void job_print_opening(const Job *job) {
     const Options *options = job->options;
     printf("%sseed %" PRIu64 ", %s, %d lane%s, output in %s\n", dry_mark(job->dry), options->seed,
-           engine_name(options->engine), options->jobs, options->jobs == 1 ? "" : "s",
-           job->out.path.text);
+           engine_name(options->engine), options->jobs, plural(options->jobs), job->out.path.text);
 }
 
 /* What a run learns of a finding is written only in the run's own folder. */

@@ -112,7 +112,7 @@ static void print_outcome(const Merged *merged) {
     for (const Bug *bug = merged->bugs; bug < merged->bugs + merged->bug_count; bug++)
         print_line(stdout, path_of("%s: %s finding %s, in %zu run%s: %s", bug_text(bug, "target"),
                                    status_name(bug->status), bug_text(bug, "id"), bug->count,
-                                   bug->count == 1 ? "" : "s", phrase_signature(bug).text));
+                                   plural(bug->count), phrase_signature(bug).text));
     for (const PastRun *run = merged->runs->items; run < merged->runs->items + merged->runs->count;
          run++)
         if (run->problem.text[0])

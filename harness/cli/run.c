@@ -204,6 +204,15 @@ static int fuzz_all(Run *run) {
     return status;
 }
 
+static void suggest_dry_run(const Job *job) {
+    bool could = false;
+    for (const Entry *entry = job->catalog.entries;
+         entry < job->catalog.entries + job->catalog.count; entry++)
+        could |= entry->named && entry->profile.device == SORTFUZZ_CUDA && !entry->profile.python;
+    if (could && job->broken && !job->checked && !job->options->dry_run)
+        fputs("sortfuzz: without a GPU, --dry-run checks the host code of a CUDA target\n", stderr);
+}
+
 int command_run(const Options *options) {
     Run run = {0};
     Job *job = &run.job;
@@ -216,6 +225,7 @@ int command_run(const Options *options) {
         status = EXIT_USAGE;
     status = status ? status : job_start(job);
     status = status ? status : fuzz_all(&run);
+    suggest_dry_run(job);
     bytes_list_free(&run.seeds);
     free(run.stints);
     return job_close(job, status);

@@ -40,10 +40,13 @@ static void print_table(const Catalog *catalog) {
         version_width = (int)max_of(version_width, (int64_t)strlen(entry->profile.library));
     }
     printf("%-*s  %-*s  %s\n", name_width, "target", version_width, "version", "can run here");
-    for (const Entry *entry = catalog->entries; entry < end; entry++)
-        printf("%-*s  %-*s  %s%s\n", name_width, entry->file.name, version_width,
-               entry->profile.library,
-               entry->runnable ? "yes" : "no: ", entry->runnable ? "" : entry->reason.text);
+    /* The real ones come last, where the many planted ones do not push them off the screen. */
+    for (int real = 0; real < 2; real++)
+        for (const Entry *entry = catalog->entries; entry < end; entry++)
+            if (entry->real == real)
+                printf("%-*s  %-*s  %s%s\n", name_width, entry->file.name, version_width,
+                       entry->profile.library,
+                       entry->runnable ? "yes" : "no: ", entry->runnable ? "" : entry->reason.text);
 }
 
 int command_targets(const Options *options) {

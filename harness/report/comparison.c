@@ -107,8 +107,7 @@ static void print_alterations(FILE *out, const Duel *duel, bool dropped, const c
         fprintf(out, "  %s",
                 alteration->lacks ? alteration->words : DIFFERENCES[alteration->difference].words);
         if (!dropped)
-            fprintf(out, ", in %" PRIu64 " case%s%s", alteration->hits,
-                    alteration->hits == 1 ? "" : "s",
+            fprintf(out, ", in %" PRIu64 " case%s%s", alteration->hits, plural(alteration->hits),
                     alteration->varies ? "; OLD itself varies from run to run" : "");
         print_case(out, alteration->input);
         if (alteration->difference > OTHER_HALF)
@@ -128,8 +127,8 @@ static bool contracts_differ(const Duel *duel) {
 
 void comparison_print(FILE *out, const Duel *duel, const char *const names[SIDE_COUNT]) {
     const Profile *old = &duel->probers[OLD]->profile, *new = &duel->probers[NEW]->profile;
-    fprintf(out, "\n%s: %" PRIu64 " cases ran on both\n", duel->probers[NEW]->file->name,
-            duel->compared);
+    fprintf(out, "\n%s: %" PRIu64 " case%s ran on both\n", duel->probers[NEW]->file->name,
+            duel->compared, plural(duel->compared));
     for (Side side = 0; side < SIDE_COUNT; side++) {
         fputs(side == OLD ? "OLD is " : "NEW is ", out);
         describe_shell_word(out, names[side]);

@@ -36,8 +36,7 @@ void describe_case(FILE *out, const Case *c) {
         fprintf(out, ", k %" PRId64, case_given_k(c));
     describe_strides(out, c, "out strides", c->out_strides);
     if (c->segments.present)
-        fprintf(out, ", %" PRId64 " segment%s", c->segments.count,
-                c->segments.count == 1 ? "" : "s");
+        fprintf(out, ", %" PRId64 " segment%s", c->segments.count, plural(c->segments.count));
     if (case_has_bit_range(c))
         fprintf(out, ", bits [%" PRId64 ", %" PRId64 ")", c->low_bits_ignored,
                 case_type(c)->size * 8 - c->high_bits_ignored);
@@ -57,6 +56,13 @@ void describe_signature(FILE *out, const Signature *signature) {
     if (signature->where[0])
         fprintf(out, signature->rule || signature->kind == KIND_EXCEPTION ? " (%s)" : " in %s",
                 signature->where);
+}
+
+void describe_failure(FILE *out, Rule rule, const char *detail) {
+    if (rule)
+        fprintf(out, "%s \"%s\": ", rule_is_divergence(rule) ? "departs from" : "breaks",
+                rule_promise(rule));
+    fputs(detail, out);
 }
 
 static void describe_window(FILE *out, const Case *c, const Evidence *evidence, bool sources) {

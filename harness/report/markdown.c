@@ -103,6 +103,11 @@ static void write_trigger(FILE *out, const Finding *finding) {
                 finding_is_flaky(finding) ? ", so it is flaky" : "");
 }
 
+static void write_python(FILE *out, const Dossier *dossier) {
+    const char *python = dossier->file->nursery->python.text;
+    describe_shell_word(out, strchr(python, '/') ? path_from_root(python).text : python);
+}
+
 static void write_commands(FILE *out, const Finding *finding, const Dossier *dossier,
                            const char *target) {
     fputs("\n## To reproduce\n\nIn this report's folder:\n\n    sortfuzz replay . --target ", out);
@@ -111,16 +116,20 @@ static void write_commands(FILE *out, const Finding *finding, const Dossier *dos
     if (options && options[0])
         fprintf(out, " %s", options);
     if (dossier->file->nursery) {
-        const char *python = dossier->file->nursery->python.text;
         fputs(" --python ", out);
-        describe_shell_word(out, strchr(python, '/') ? path_from_root(python).text : python);
+        write_python(out, dossier);
     }
     fputs(dossier->profile->dry ? " --dry-run" : "", out);
     fprintf(out, "\n\nOr without sortfuzz%s:\n\n    ",
             finding->group
                 ? ", by making the first call from several threads, which may not be enough"
                 : "");
-    reproducer_command(out, dossier);
+    if (dossier->file->nursery) {
+        write_python(out, dossier);
+        fprintf(out, " %s", reproducer_name(dossier));
+    } else {
+        repro_command(out, dossier, dossier->file->path.text);
+    }
     fputc('\n', out);
 }
 

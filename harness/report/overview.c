@@ -37,8 +37,8 @@ static void write_bug(FILE *out, const Bug *bug) {
     write_code(out, " ", bug_text(bug, "target"), "");
     write_code(out, ": ", phrase_signature(bug).text, "");
     write_code(out, ", finding ", bug_text(bug, "id"), "");
-    fprintf(out, ", in %zu run%s.%s%s\n", bug->count, bug->count == 1 ? "" : "s",
-            bug->fails ? "" : " ", phrase_excuse(bug));
+    fprintf(out, ", in %zu run%s.%s%s\n", bug->count, plural(bug->count), bug->fails ? "" : " ",
+            phrase_excuse(bug));
     if (bug->status == STATUS_KNOWN)
         return;
     write_code(out, "  - case: ", phrase_call(bug).text, "\n");

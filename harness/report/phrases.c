@@ -6,10 +6,6 @@
 
 #include <inttypes.h>
 
-static const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
-
 Phrase phrase_count(int64_t count) {
     Phrase phrase;
     if (count < 1000)
@@ -71,7 +67,7 @@ Phrase phrase_effort(const Merged *merged) {
     Phrase phrase;
     FILE *out = open_phrase(&phrase);
     fprintf(out, "%s case%s checked on %zu target%s in %zu run%s", phrase_count(cases[0]).text,
-            plural((size_t)cases[0]), targets[0], plural(targets[0]), merged->runs->count,
+            plural(cases[0]), targets[0], plural(targets[0]), merged->runs->count,
             plural(merged->runs->count));
     if (targets[1])
         fprintf(out, "; %s dry on %zu target%s, with no values compared",
@@ -122,13 +118,11 @@ Phrase phrase_call(const Bug *bug) {
 
 Phrase phrase_failure(const Bug *bug) {
     const Finding *finding = bug->sightings[0].finding;
-    Rule rule = finding ? finding_signature(finding)->rule : 0;
     Phrase phrase;
-    if (rule)
-        SET_TEXT(phrase.text, "%s \"%s\": %s", rule_is_divergence(rule) ? "departs from" : "breaks",
-                 rule_promise(rule), bug_text(bug, "detail"));
-    else
-        SET_TEXT(phrase.text, "%s", bug_text(bug, "detail"));
+    FILE *out = open_phrase(&phrase);
+    describe_failure(out, finding ? finding_signature(finding)->rule : RULE_NONE,
+                     bug_text(bug, "detail"));
+    fclose(out);
     return phrase;
 }
 

@@ -18,6 +18,7 @@ Progress progress_create(void) {
 
 void progress_begin(Progress *progress, const TargetFile *target, double deadline) {
     *progress = (Progress){.live = progress->live,
+                           .marks_fixed = progress->marks_fixed,
                            .dry = target->dry,
                            .target = target->name,
                            .deadline = deadline,
@@ -94,7 +95,9 @@ void progress_finding(Progress *progress, const Finding *finding, const Profile 
             printf("%s%s: finding %s %s%s\n", mark, finding->target, finding->id,
                    finding_is_flaky(finding) ? "is flaky, and did not reproduce this time"
                                              : "no longer reproduces",
-                   finding->kept ? "; `sortfuzz replay --mark-fixed` records that" : "");
+                   finding->kept && !progress->marks_fixed
+                       ? "; `sortfuzz replay --mark-fixed` records that"
+                       : "");
         return;
     }
     progress->findings++;
@@ -112,11 +115,8 @@ void progress_finding(Progress *progress, const Finding *finding, const Profile 
             describe_case(stdout, &c);
         }
         printf("\n%s  failure  ", mark);
-        Rule rule = finding_signature(finding)->rule;
-        if (rule)
-            printf("%s \"%s\": ", rule_is_divergence(rule) ? "departs from" : "breaks",
-                   rule_promise(rule));
-        printf("%s\n%s  trigger  %s", finding->detail, mark, finding->words);
+        describe_failure(stdout, finding_signature(finding)->rule, finding->detail);
+        printf("\n%s  trigger  %s", mark, finding->words);
     }
     printf("\n%s  report   %s%s\n", mark, finding->folder.text,
            finding->folder.text[0] ? "/report.md" : "could not be saved");

@@ -11,10 +11,6 @@ static bool checks_lines(const Repro *repro) {
     return any_rule && case_count(repro->c) > 0 && case_axis(repro->c) >= 0;
 }
 
-static bool is_stable(const Repro *repro) {
-    return repro->c->stable || repro->dossier->profile->contract.terms & SORTFUZZ_ALWAYS_STABLE;
-}
-
 /* Only a sort of the input tells whether equal keys with no indices have changed places. */
 static bool in_one_pass(const Repro *repro) {
     return case_count(repro->c) > HUGE_SIZE &&
@@ -177,7 +173,8 @@ static void write_balance(FILE *out, const char *same, const char *result, const
 
 static void write_sorting_check(const Repro *repro, int64_t step, const char *same) {
     FILE *out = repro->out;
-    bool sources = repro->c->op != SORTFUZZ_SORT, stable = is_stable(repro);
+    bool sources = repro->c->op != SORTFUZZ_SORT,
+         stable = promises_stability(&repro->dossier->profile->contract, repro->c);
     fprintf(out,
             "        Item *expected = (Item *)calloc(length + 1, sizeof(Item));\n"
             "        for (int64_t i = 0; i < length; i++) expected[i].key = input[in + i * %" PRId64
@@ -208,7 +205,8 @@ static void write_sorting_check(const Repro *repro, int64_t step, const char *sa
 
 static void write_one_pass_check(const Repro *repro, int64_t step, const char *same) {
     FILE *out = repro->out;
-    bool sources = repro->c->op != SORTFUZZ_SORT, stable = sources && is_stable(repro);
+    bool sources = repro->c->op != SORTFUZZ_SORT,
+         stable = sources && promises_stability(&repro->dossier->profile->contract, repro->c);
     fprintf(out, "        uint64_t balance = 0, least = 0;\n%s",
             stable ? "        int64_t before = -1;\n" : "");
     write_result(repro, step, same);

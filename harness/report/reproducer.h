@@ -9,13 +9,6 @@ static inline const char *reproducer_name(const Dossier *dossier) {
     return dossier->profile->python ? "repro.py" : repro_name(dossier);
 }
 
-static inline void reproducer_command(FILE *out, const Dossier *dossier) {
-    if (dossier->profile->python)
-        fputs("python repro.py", out);
-    else
-        repro_command(out, dossier, dossier->file->path.text);
-}
-
 /* `finding` may be NULL. */
 static inline void reproducer_write(FILE *out, const Case *c, const Dossier *dossier,
                                     const Finding *finding) {

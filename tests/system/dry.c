@@ -135,6 +135,7 @@ static void shared_memory_wraps_as_it_does_on_a_gpu(void **state) {
 static void a_named_target_needs_the_flag(void **state) {
     (void)state;
     assert_status(3, "CUDA_VISIBLE_DEVICES= sortfuzz run tensor.cuda --runs 10 --out out");
+    assert_contains(printed(), "--dry-run checks the host code");
     assert_status(0, "sortfuzz run cpu.qsort --runs 100 " DRY);
     assert_null(strstr(printed(), "dry"));
     assert_int_equal(first_target("checked"), 100);
