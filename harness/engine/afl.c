@@ -9,6 +9,8 @@
 extern uint8_t *__afl_area_ptr;
 extern uint32_t __afl_map_size;
 
+const bool ENGINE_WANTS_ONLY_NEWS = false;
+
 uint8_t *engine_map(void) {
     return __afl_area_ptr;
 }

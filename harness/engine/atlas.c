@@ -19,7 +19,9 @@ static uint32_t number_of(Atlas *atlas, uint16_t mark, bool *novel) {
 
 static uint32_t record_mark(Atlas *atlas, uint16_t mark, uint8_t *map, bool *novel) {
     uint32_t number = number_of(atlas, mark, novel);
-    map[(atlas->unnumbered ? mark : number) % MAP_SIZE] = 1;
+    uint8_t *cell = &map[(atlas->unnumbered ? mark : number) % MAP_SIZE];
+    if (!*cell)
+        *cell = map[0] = 1;
     return number;
 }
 

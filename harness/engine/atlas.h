@@ -30,7 +30,8 @@ typedef struct Atlas {
     _Atomic uint16_t tries[UINT16_MAX + 1];
 } Atlas;
 
-/* Writes what a case covered into an engine's map. True if some of it is new to all lanes. */
+/* Writes what a case covered into an engine's map, and sets the first byte if that changed the map.
+ * True if some of it is new to all lanes. */
 bool atlas_record(Atlas *atlas, const Case *c, const Edges *edges, uint8_t *map);
 
 /* The number of the `nth` mark to be found, counting from 1. */

@@ -27,11 +27,23 @@ static bool repeats_large_case(Bytes input, const Case *c) {
     return repeats;
 }
 
+/* True if some of the coverage is new to all lanes. A plain binary runs under its user's options.
+ */
+static bool record(Atlas *atlas, const Case *c, const Edges *edges) {
+    static uint8_t told[MAP_SIZE];
+    if (!ENGINE_WANTS_ONLY_NEWS || atlas->unnumbered)
+        return atlas_record(atlas, c, edges, engine_map());
+    told[0] = 0;
+    bool novel = atlas_record(atlas, c, edges, told);
+    if (told[0])
+        atlas_record(atlas, c, edges, engine_map());
+    return novel;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const Edges *edges;
     Bytes input = {(uint8_t *)data, size};
-    uint8_t *map = engine_map();
-    map[0] = 1; /* Both engines refuse to start on an empty map. */
+    engine_map()[0] = 1; /* Both engines refuse to start on an empty map. */
     Case c;
     Error ignored;
     if (size > MAX_ENGINE_INPUT || !input_decode(data, size, &c, &ignored))
@@ -40,7 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         edges = runner_run(input, &c);
     int lane;
     Board *board = runner_board(&lane);
-    if (edges && board->feedback && atlas_record(&board->atlas, &c, edges, map))
+    if (edges && board->feedback && record(&board->atlas, &c, edges))
         journal_add(&board->journal, input, lane);
     if (edges && board->feedback)
         roll_tick(&board->roll, input, lane);

@@ -9,6 +9,9 @@
 uint8_t *engine_map(void);
 void engine_initialize(void);
 
+/* Under our options it does nothing with coverage that it has seen before, but look it up. */
+extern const bool ENGINE_WANTS_ONLY_NEWS;
+
 /* What a way of running provides. The first gives the board and which lane this is. The second
  * returns what the case covered, or NULL if it did not run to its end. */
 Board *runner_board(int *lane);

@@ -5,6 +5,8 @@
 #include "harness/engine/entry.h"
 #include "harness/engine/tape.h"
 
+const bool ENGINE_WANTS_ONLY_NEWS = false;
+
 uint8_t *engine_map(void) {
     static uint8_t unread[MAP_SIZE];
     return unread;

@@ -5,6 +5,8 @@
 __attribute__((section("__libfuzzer_extra_counters"),
                aligned(64))) static uint8_t counters[MAP_SIZE];
 
+const bool ENGINE_WANTS_ONLY_NEWS = true;
+
 uint8_t *engine_map(void) {
     return counters;
 }
