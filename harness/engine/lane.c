@@ -4,6 +4,8 @@
 #include "harness/engine/tape.h"
 #include "harness/executor/dry.h"
 
+#include <xxhash.h>
+
 /* After a dry case whose host code is this slow, sizes count again for this many times as long. */
 static const double SLOW_SECONDS = 0.1, WARY_RATIO = 8;
 
@@ -12,7 +14,8 @@ static struct {
     Board *board;
     int number;
     Caller caller;
-    Reel *reel; /* in a comparison */
+    Reel *reel;        /* in a comparison */
+    bool raised[1024]; /* by the hash of an exception's place */
 } self;
 
 Board *runner_board(int *lane) {
@@ -72,9 +75,21 @@ static bool call(Board *board, Lane *lane, const Case *c) {
     return answered;
 }
 
+/* A hazard does not say where its exception comes from, so triage sees each place once. */
+static bool raises_anew(const Verdict *verdict) {
+    if (verdict->kind != KIND_EXCEPTION)
+        return false;
+    bool *raised =
+        &self.raised[XXH3_64bits(verdict->where, strlen(verdict->where)) % COUNT_OF(self.raised)];
+    bool before = *raised;
+    *raised = true;
+    return !before;
+}
+
 static bool is_known(Board *board, const Case *c, const Verdict *verdict) {
-    Hazard *hazard =
-        verdict->fatal ? NULL : board_hazard(board, c, symptom_of(verdict->kind, verdict->rule));
+    Hazard *hazard = verdict->fatal || raises_anew(verdict)
+                         ? NULL
+                         : board_hazard(board, c, symptom_of(verdict->kind, verdict->rule));
     if (hazard && board->role != ROLE_FOLLOWER)
         hazard->hits++;
     return hazard;
