@@ -5,6 +5,7 @@
 
 #include "harness/case/trigger.h"
 #include "harness/engine/atlas.h"
+#include "harness/engine/journal.h"
 #include "harness/engine/mix.h"
 #include "harness/engine/refusals.h"
 #include "harness/engine/roll.h"
@@ -14,8 +15,7 @@
 enum {
     MAX_ENGINE_INPUT = 64 << 10,
     FUZZ_ARENA_SIZE = 320 << 20, /* holds 2^24 four-byte keys with their results and indices */
-    MAX_HAZARDS = 256,
-    JOURNAL_SIZE = 256 << 20
+    MAX_HAZARDS = 256
 };
 
 /* An engine finds the board and the hall under these descriptors, and its lane in this variable. */
@@ -55,14 +55,6 @@ typedef struct Hazard {
     _Atomic uint64_t hits;
 } Hazard;
 
-/* Inputs in the order in which they came: the starting ones, then those with new coverage. */
-typedef struct Journal {
-    _Atomic uint32_t next_seed;
-    uint32_t seeds_end;
-    _Atomic uint32_t end;
-    _Alignas(4) uint8_t bytes[JOURNAL_SIZE];
-} Journal;
-
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what is often written lies apart */
 typedef struct Board {
     Profile profile;
@@ -99,13 +91,7 @@ void board_close(Board *board);
 /* The first hazard that the case matches and that has one of the symptoms, or NULL. */
 Hazard *board_hazard(Board *board, const Case *c, uint32_t symptoms);
 
-/* Anyone may add at any time. An input is dropped once the journal is full. */
-void journal_add(Journal *journal, Bytes input, int lane);
-
-/* Moves *cursor past the next whole input, if there is one, and borrows it. */
-bool journal_read(Journal *journal, uint32_t *cursor, Bytes *input, int *lane);
-
-/* Hands each starting input to one caller. */
-bool journal_take_seed(Journal *journal, Bytes *input);
+/* Whether a case lies in the trigger of a known bug that costs an executor. */
+bool board_is_fatal(const Board *board, const Case *c);
 
 #endif

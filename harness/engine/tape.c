@@ -15,13 +15,6 @@ Reel *reel_attach(int lane, Error *error) {
     return tape ? &tape->reels[lane] : NULL;
 }
 
-bool board_is_fatal(const Board *board, const Case *c) {
-    for (uint32_t i = 0; i < board->hazard_count; i++)
-        if (board->hazards[i].fatal && trigger_matches(&board->hazards[i].trigger, c))
-            return true;
-    return false;
-}
-
 static bool reel_write(Reel *reel, const Lane *lane, Digest digest) {
     Take head = {lane->input_size, .leader = digest};
     if (reel->written - reel->read + take_length(&head) > REEL_SIZE)

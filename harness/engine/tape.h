@@ -42,9 +42,6 @@ static inline Bytes take_input(Take *take) {
 /* A lane's own reel, in a process that the sortfuzz process started. NULL on error. */
 Reel *reel_attach(int lane, Error *error);
 
-/* Whether a case lies in the trigger of a known bug that costs an executor. */
-bool board_is_fatal(const Board *board, const Case *c);
-
 /* Notes what came of a lane's case. False if the lanes must stop so that it is judged at once: a
  * failure goes on the tape only if it is cheap, and then, for the leader, only a `known` one.
  * `caller` is NULL if the case was not accepted. */
