@@ -33,7 +33,7 @@ foreach(case ${cases})
   endif()
 endforeach()
 
-foreach(name none hangs exits asserts segfaults floods leaks scribbles flaky once races errs
+foreach(name none hangs exits asserts segfaults floods leaks scribbles flaky once races errs misspeaks
              overruns_scratch changes_input copies_too_much wrong_shape refuses dies_loading)
   string(TOUPPER ${name} misdeed)
   sortfuzz_add_target(${name} SOURCES targets/unruly.c DEFINITIONS MISDEED=${misdeed} FOLDER tests/targets)

@@ -4,8 +4,7 @@
 #include "harness/base/process.h"
 #include "harness/executor/coverage.h"
 #include "harness/executor/faults.h"
-
-#include <dlfcn.h>
+#include "harness/executor/symbol.h"
 
 /* A request as Python reads it: nothing but words. */
 typedef struct Ticket {
@@ -149,10 +148,8 @@ void bridge_spell(const char *prelude, const char *body) {
  * driver. */
 void bridge_watch_launches(const char *module) {
     void *library = self.setup.launches ? dlopen(module, RTLD_NOW) : NULL;
-    void *address = library ? dlsym(library, "launches_watch") : NULL;
     bool (*watch)(LaunchWatcher *);
-    memcpy(&watch, &address, sizeof address);
-    if (address)
+    if (symbol_find(library, "launches_watch", &watch))
         watch(trace_launch);
 }
 

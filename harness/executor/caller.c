@@ -157,7 +157,7 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
     } else if (status != SORTFUZZ_ERROR || !case_bad_argument(c)) {
         set_error(verdict, KIND_EXCEPTION, reply);
         if (!verdict->detail[0])
-            SET_TEXT(verdict->detail, "the target returned status %d", status);
+            SET_TEXT(verdict->detail, UNKNOWN_STATUS_WORDS, status);
     }
 }
 

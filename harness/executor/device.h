@@ -36,6 +36,15 @@ extern const Device HEAP_DEVICE;
 /* In a module of its own, so that only CUDA targets load CUDA. */
 SORTFUZZ_EXPORT extern const Device CUDA_DEVICE;
 
+/* For a device that gives each array a block. False if this one needs none: the call lacks it, or
+ * it is an earlier one, as in place, and has been given that one's address. */
+static inline bool needs_block(const Plan *plan, int array, uint8_t **arrays) {
+    for (int earlier = 0; earlier < array; earlier++)
+        if (plan->spans[earlier].at == plan->spans[array].at)
+            arrays[array] = arrays[earlier];
+    return plan->spans[array].element_size && !arrays[array];
+}
+
 static inline bool canary_intact(const uint8_t *canary) {
     return canary[0] == SCRATCH_POISON && !memcmp(canary, canary + 1, SCRATCH_CANARY - 1);
 }

@@ -92,10 +92,7 @@ static bool dry_stage(void *state, const Plan *plan, uint8_t *image, uint8_t **a
     stand_in->begin();
     for (int array = 0; array < ARRAY_COUNT; array++) {
         const Span *span = &plan->spans[array];
-        for (int earlier = 0; earlier < array; earlier++)
-            if (plan->spans[earlier].at == span->at)
-                arrays[array] = arrays[earlier];
-        if (span->element_size && !arrays[array])
+        if (needs_block(plan, array, arrays))
             arrays[array] = take_block(state, (uint64_t)span->size, ARRAY_NAMES[array]);
     }
     *stream = state;

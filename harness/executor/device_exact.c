@@ -3,10 +3,10 @@
  * not brought back: only the tool judges the call. */
 #include "harness/executor/device.h"
 #include "harness/executor/sanitizer.h"
+#include "harness/executor/symbol.h"
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -61,18 +61,14 @@ static bool exact_open(const Setup *setup, LaunchWatcher *watcher, char *name, s
 }
 
 /* The driver is not linked, since the module must load where there is none. */
-static bool find(const char *name, void *function) {
-    void *address = dlsym(dlopen("libcuda.so.1", RTLD_NOW), name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
-
 static bool load_beacons(ExactLane *lane) {
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
     __typeof__(cuModuleLoadData) *load;
     __typeof__(cuModuleGetFunction) *get;
     CUmodule module;
-    return find("cuModuleLoadData", &load) && find("cuModuleGetFunction", &get) &&
-           find("cuLaunchKernel", &lane->launch) && !load(&module, BEACONS) &&
+    return symbol_find(driver, "cuModuleLoadData", &load) &&
+           symbol_find(driver, "cuModuleGetFunction", &get) &&
+           symbol_find(driver, "cuLaunchKernel", &lane->launch) && !load(&module, BEACONS) &&
            !get(&lane->beacons[0], module, BEACON "0") &&
            !get(&lane->beacons[1], module, BEACON "1");
 }
@@ -108,10 +104,7 @@ static bool exact_stage(void *state, const Plan *plan, uint8_t *image, uint8_t *
     *stream = lane->stream;
     for (int array = 0; array < ARRAY_COUNT; array++) {
         const Span *span = &plan->spans[array];
-        for (int earlier = 0; earlier < array; earlier++)
-            if (plan->spans[earlier].at == span->at)
-                arrays[array] = arrays[earlier];
-        if (!span->element_size || arrays[array])
+        if (!needs_block(plan, array, arrays))
             continue;
         if (!(arrays[array] = exact_scratch(lane, (uint64_t)span->size)))
             return false;

@@ -49,8 +49,9 @@ static void host_finish(void *state, const Plan *plan, uint8_t *image, Reply *re
     HostLane *lane = state;
     while (lane->scratch_count > 0) {
         Block block = lane->scratch[--lane->scratch_count];
-        if (!canary_intact(block.memory) ||
-            !canary_intact(block.memory + SCRATCH_CANARY + block.bytes))
+        bool intact = canary_intact(block.memory) &&
+                      canary_intact(block.memory + SCRATCH_CANARY + block.bytes);
+        if (!intact && reply->status != STATUS_FAULT)
             reply->status = STATUS_SCRATCH_OVERRUN;
         free(block.memory);
     }
@@ -65,10 +66,7 @@ static bool heap_stage(void *state, const Plan *plan, uint8_t *image, uint8_t **
     HostLane *lane = state;
     for (int array = 0; array < ARRAY_COUNT; array++) {
         const Span *span = &plan->spans[array];
-        for (int earlier = 0; earlier < array; earlier++)
-            if (plan->spans[earlier].at == span->at)
-                arrays[array] = arrays[earlier];
-        if (!span->element_size || arrays[array])
+        if (!needs_block(plan, array, arrays))
             continue;
         /* ASan gives one byte for none, so an empty array is the end of a block. */
         uint8_t *copy = lane->copies[array] =

@@ -1,40 +1,11 @@
 #include "harness/executor/executor.h"
 
-#include "harness/executor/marked.h"
-
-#include <ctype.h>
-#include <errno.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { START_SECONDS = 120, MAX_TARGET_SIZE = 2000 << 20 };
-
-bool target_file_named(const char *path, TargetFile *file, Error *error) {
-    file->nursery = NULL;
-    if (!realpath(path, file->path.text))
-        return fail(error, "%s: %s", path, strerror(errno));
-    bool marked = path_exists(marked_path(file->path.text).text);
-    if ((file->reached_fd = marked ? shared_create(MAX_MARKS, error) : 0) < 0)
-        return false;
-    const char *name = path_last_part(path), *dot = strrchr(name, '.');
-    SET_TEXT(file->name, "%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)),
-             name);
-    for (char *letter = file->name; *letter; letter++)
-        if (!isalnum((unsigned char)*letter) && (letter == file->name || !strchr(".-", *letter)))
-            *letter = '_';
-    return true;
-}
-
-bool target_file_inspect(TargetFile *file, Error *error) {
-    Bytes contents;
-    if (!file_read(file->path.text, MAX_TARGET_SIZE, &contents, error))
-        return false;
-    file->sanitized = memmem(contents.data, contents.size, "__asan_init", sizeof "__asan_init");
-    bytes_free(&contents);
-    return true;
-}
+enum { START_SECONDS = 120 };
 
 bool executor_create(Executor *executor, const TargetFile *file, const Setup *setup, Error *error) {
     *executor = (Executor){.file = file, .setup = *setup};

@@ -2,37 +2,10 @@
 #ifndef SORTFUZZ_EXECUTOR_H
 #define SORTFUZZ_EXECUTOR_H
 
-#include "harness/executor/nursery.h"
 #include "harness/executor/sanitizer.h"
 #include "harness/executor/slot.h"
+#include "harness/executor/target_file.h"
 #include "harness/executor/verdict.h"
-
-/* How sortfuzz compiled a target, so that its reports need not name the cache. */
-typedef struct Origin {
-    const char *source; /* the user's file, or NULL */
-    char *flags;        /* for a compiler, as a shell takes them; NULL if we did not compile it */
-    char *options;      /* likewise, for sortfuzz */
-} Origin;
-
-typedef struct TargetFile {
-    Origin origin;
-    char name[128];
-    Path path;
-    int reached_fd;   /* what its marked build has reached; 0 if it has none */
-    bool dry;         /* to be run on the stand-in runtime */
-    bool sanitized;   /* built with ASan, so it needs the executor that is too */
-    Nursery *nursery; /* of a Python target, and otherwise NULL */
-} TargetFile;
-
-/* The name is the file's, less its ending, and is safe in a path and in a command. */
-bool target_file_named(const char *path, TargetFile *file, Error *error);
-
-/* Reads it whole, which must be done before it runs. */
-bool target_file_inspect(TargetFile *file, Error *error);
-
-static inline bool target_file_at(const char *path, TargetFile *file, Error *error) {
-    return target_file_named(path, file, error) && target_file_inspect(file, error);
-}
 
 typedef struct Executor {
     const TargetFile *file;

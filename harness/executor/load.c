@@ -1,16 +1,8 @@
-#include "harness/executor/station.h"
+#include "harness/executor/load.h"
 
 #include "harness/base/file.h"
 #include "harness/executor/dry.h"
-
-#include <dlfcn.h>
-
-/* ISO C has no cast from dlsym's result to a function. */
-static bool find(void *module, const char *name, void *function) {
-    void *address = dlsym(module, name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
+#include "harness/executor/symbol.h"
 
 bool target_load(const char *path, Target *target, Error *error) {
     void *module = dlopen(path, RTLD_NOW);
@@ -19,8 +11,9 @@ bool target_load(const char *path, Target *target, Error *error) {
     uint32_t (*abi)(void);
     void (*declare)(sortfuzz_target *);
     *target = (Target){0};
-    if (!find(module, "sortfuzz_abi", &abi) || !find(module, "sortfuzz_declare", &declare) ||
-        !find(module, "sortfuzz_invoke", &target->invoke))
+    if (!symbol_find(module, "sortfuzz_abi", &abi) ||
+        !symbol_find(module, "sortfuzz_declare", &declare) ||
+        !symbol_find(module, "sortfuzz_invoke", &target->invoke))
         return fail(error, "%s: has no SORTFUZZ_TARGET block", path);
     if (abi() > SORTFUZZ_ABI)
         return fail(error, "%s: target.h version %u needs a newer sortfuzz", path, abi());
@@ -29,15 +22,19 @@ bool target_load(const char *path, Target *target, Error *error) {
     return profile_of(&target->declared, &target->profile, error) || fail_in(error, path);
 }
 
+const void *cuda_module_part(const char *folder, const char *name, Error *error) {
+    Path path = path_of("%s/cuda.so", folder);
+    void *module = dlopen(path.text, RTLD_NOW), *part = module ? dlsym(module, name) : NULL;
+    if (!part)
+        error_set(error, "%s",
+                  path_exists(path.text) ? dlerror() : "sortfuzz was built without CUDA");
+    return part;
+}
+
 const Device *target_device(const Target *target, const char *folder, Error *error) {
     if (target->profile.dry)
         return &DRY_DEVICE;
     if (target->profile.device == SORTFUZZ_CPU)
         return dlsym(RTLD_DEFAULT, "__asan_init") ? &HEAP_DEVICE : &HOST_DEVICE;
-    Path path = path_of("%s/cuda.so", folder);
-    void *module = dlopen(path.text, RTLD_NOW);
-    if (!module)
-        error_set(error, "%s",
-                  path_exists(path.text) ? dlerror() : "sortfuzz was built without CUDA");
-    return module ? dlsym(module, "CUDA_DEVICE") : NULL;
+    return cuda_module_part(folder, "CUDA_DEVICE", error);
 }

@@ -1,8 +1,8 @@
 #include "harness/executor/marked.h"
 
 #include "harness/base/process.h"
+#include "harness/executor/symbol.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <unistd.h>
 
@@ -19,10 +19,6 @@ struct Marked {
 Path marked_path(const char *library) {
     size_t stem = strlen(library) - (path_ends_with(library, ".so") ? strlen(".so") : 0);
     return path_of("%.*s" MARKED_ENDING, (int)stem, library);
-}
-
-const void *cuda_module_part(const char *folder, const char *name) {
-    return dlsym(dlopen(path_of("%s/cuda.so", folder).text, RTLD_NOW), name);
 }
 
 /* The loader takes a file only once. The descriptor stays open, so that its name stays unique. */
@@ -43,9 +39,8 @@ static bool copy_library(const char *path, MarkTable *table, Path *copy, Error *
 static bool attach_units(const MarkTable *table, void *module, uint32_t *words, Error *error) {
     for (const Unit *unit = table->units; unit < table->units + table->count; unit++) {
         int (*attach)(uint32_t *);
-        void *address = dlsym(module, path_of(MARKS_ATTACH "%s", unit->id).text);
-        memcpy(&attach, &address, sizeof address);
-        int code = address ? attach(words + unit->first_word) : -1;
+        bool found = symbol_find(module, path_of(MARKS_ATTACH "%s", unit->id).text, &attach);
+        int code = found ? attach(words + unit->first_word) : -1;
         if (code != 0)
             return fail(error, "cannot set up its marks (error %d); --no-marks does without", code);
     }
@@ -65,9 +60,10 @@ static bool load_marked(Marked *marked, const char *path, Error *error) {
 
 Marked *marked_open(Station *station, const char *library, const char *folder, Error *error) {
     Marked *marked = allocate(1, sizeof *marked);
-    marked->store = cuda_module_part(folder, "CUDA_MARK_STORE");
+    marked->store = cuda_module_part(folder, "CUDA_MARK_STORE", error);
     marked->reached = shared_map(REACHED_FD, 0, MAX_MARKS, error);
-    if (!marked->reached || !load_marked(marked, marked_path(library).text, error)) {
+    if (!marked->store || !marked->reached ||
+        !load_marked(marked, marked_path(library).text, error)) {
         mark_table_free(&marked->table);
         free(marked);
         return NULL;

@@ -14,9 +14,6 @@
 /* NAME.marks.so for NAME.so. */
 Path marked_path(const char *library);
 
-/* What the CUDA module in `folder` has under this name. It must have loaded before. */
-const void *cuda_module_part(const char *folder, const char *name);
-
 /* A lane's words on the GPU. */
 typedef struct MarkStore {
     void *(*open)(size_t words, uint32_t **on_device, Error *error);

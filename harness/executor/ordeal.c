@@ -37,7 +37,7 @@ static void repeat(Station *station, const Request *request) {
 
 /* A kernel's first launch loads it, which outlasts a hold. The first call also maps the pens. */
 static void rehearse_and_call(Station *station, const Request *request, Timing timing) {
-    Conditions conditions = {.penned = true, .side = SIDE_MIDDLE};
+    Conditions conditions = {.penned = true, .side = PEN_MIDDLE};
     station_call(station, request, conditions);
     conditions.timing = timing;
     if (went_well(station))
@@ -64,7 +64,7 @@ void ordeal_conduct(Station *station, const Request *request) {
         station_call(station, request,
                      (Conditions){.misaligned = stress == STRESS_MISALIGNED_SCRATCH,
                                   .penned = stress != STRESS_MISALIGNED_SCRATCH,
-                                  .side = stress == STRESS_FENCE_AFTER ? SIDE_END : SIDE_START});
+                                  .side = stress == STRESS_FENCE_AFTER ? PEN_END : PEN_START});
     ordeal_tidy(station);
 }
 

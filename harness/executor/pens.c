@@ -18,9 +18,9 @@ static uint8_t *take(Pens *pens, size_t size, size_t alignment) {
             return NULL;
         }
     }
-    if (pens->side == SIDE_END)
+    if (pens->side == PEN_END)
         return pages->memory + (pages->size - size) / alignment * alignment;
-    return pages->memory + (pens->side == SIDE_MIDDLE ? MARGIN : 0);
+    return pages->memory + (pens->side == PEN_MIDDLE ? MARGIN : 0);
 }
 
 /* In place, two arrays are one. */
@@ -34,7 +34,7 @@ static uint8_t *pen_of(Pens *pens, uint8_t *home, const Span *span) {
     return penned;
 }
 
-bool pens_assign(Pens *pens, Side side, const Plan *plan, uint8_t **arrays, void *stream) {
+bool pens_assign(Pens *pens, PenSide side, const Plan *plan, uint8_t **arrays, void *stream) {
     pens->side = side;
     pens->stream = stream;
     pens->used = pens->move_count = 0;

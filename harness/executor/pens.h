@@ -5,7 +5,7 @@
 #include "harness/executor/device.h"
 
 /* Where a buffer lies in its pen. */
-typedef enum Side { SIDE_END, SIDE_START, SIDE_MIDDLE } Side;
+typedef enum PenSide { PEN_END, PEN_START, PEN_MIDDLE } PenSide;
 
 typedef struct Move {
     uint8_t *home; /* where the device staged an array */
@@ -17,7 +17,7 @@ typedef struct Move {
 typedef struct Pens {
     const Rig *rig;
     void *stream;
-    Side side;
+    PenSide side;
     Pages pages[ARRAY_COUNT + MAX_SCRATCH_BLOCKS];
     int used;
     Move moves[ARRAY_COUNT];
@@ -25,7 +25,7 @@ typedef struct Pens {
 } Pens;
 
 /* Points `arrays` into pens, which hold nothing yet. False if out of memory. */
-bool pens_assign(Pens *pens, Side side, const Plan *plan, uint8_t **arrays, void *stream);
+bool pens_assign(Pens *pens, PenSide side, const Plan *plan, uint8_t **arrays, void *stream);
 
 /* Each is queued on the stream. The first sets the penned arrays to 0. */
 void pens_clear(const Pens *pens);

@@ -1,8 +1,8 @@
 #include "harness/executor/rig.h"
+#include "harness/executor/symbol.h"
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
 #include <pthread.h>
 
 /* The runtime has no calls for placing pages. The driver is looked up, not linked, so that this
@@ -47,16 +47,10 @@ static const char HOLD_KERNEL[] =
     "    @waiting bra again;\n"
     "    ret;\n}\n";
 
-static bool find(void *library, const char *name, void *function) {
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
-
 static void open_driver(void) {
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
-    bool found = library != NULL;
-#define X(name) found = found && find(library, #name, &driver.name);
+    bool found = true;
+#define X(name) found = found && symbol_find(library, #name, &driver.name);
     DRIVER_CALLS(X)
 #undef X
     driver.memory.type = CU_MEM_ALLOCATION_TYPE_PINNED;

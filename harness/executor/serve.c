@@ -87,7 +87,7 @@ static void open_target(Server *server, const char *folder, const char *path) {
         return;
     server->device = target_device(&server->target, folder, &error);
     if (server->device && tool_is_sanitizer(server->setup.tool))
-        server->device = cuda_module_part(folder, "EXACT_DEVICE");
+        server->device = cuda_module_part(folder, "EXACT_DEVICE", &error);
     if (!server->device ||
         !server->device->open(&server->setup, server->setup.launches ? trace_launch : NULL,
                               hall->device, sizeof hall->device, &error))

@@ -44,6 +44,8 @@ enum {
     STATUS_INCONCLUSIVE
 };
 
+#define UNKNOWN_STATUS_WORDS "the target returned status %d"
+
 /* Host edges and kernel launches, each hashed to 16 bits and listed once. */
 typedef struct Edges {
     uint32_t count;

@@ -1,5 +1,7 @@
 #include "harness/executor/station.h"
 
+#include <errno.h>
+
 Station *station_open(const Target *target, const Device *device, const Setup *setup,
                       const Berth *berth, Error *error) {
     void *state = device->open_lane(setup, berth, error);
@@ -66,7 +68,7 @@ static bool arrange(Station *station, const Plan *plan, uint8_t **arrays) {
     return true;
 }
 
-/* The second launch finds whatever the first left in scratch and in the target's own memory. */
+/* The second launch finds whatever the first left in the target's own memory. */
 static void run_graph(Station *station, int32_t status) {
     const Rig *rig = station->device->rig;
     void *stream = station->pens.stream, *graph = rig->end_capture(stream);
@@ -113,15 +115,26 @@ static bool station_begin(Station *station, const Request *request) {
     return !station->starved;
 }
 
+/* A target may return anything, such as a cudaError_t, which must not pass for a status of ours. */
+static int32_t invoke(Station *station) {
+    errno = 0; /* The handler of a fault reads it. */
+    int32_t status = station->target->invoke(&station->target->declared, &station->call);
+    if (status < STATUS_FAULT)
+        return status;
+    char *message = station->berth.slot->reply.result.message;
+    if (!message[0])
+        snprintf(message, sizeof station->call.result->message, UNKNOWN_STATUS_WORDS, status);
+    return -1;
+}
+
 int32_t station_start(Station *station, const Request *request, Conditions conditions) {
-    const Target *target = station->target;
     const Rig *rig = station->device->rig;
     conditions.penned &= rig != NULL;
     if (!rig || !rig->hold)
         conditions.timing = TIMING_AT_ONCE;
     station->conditions = conditions;
     if (station_begin(station, request))
-        return target->invoke(&target->declared, &station->call);
+        return invoke(station);
     station->conditions = (Conditions){0};
     return SORTFUZZ_UNSUPPORTED;
 }
@@ -137,7 +150,7 @@ void station_finish(Station *station, const Request *request, int32_t status) {
     reply->result.message[sizeof reply->result.message - 1] = '\0';
     station->device->finish(station->state, &request->plan,
                             berth_image(&station->berth, &request->plan), reply);
-    if (station->starved && !reply->spoiled)
+    if (station->starved && !reply->spoiled && status != STATUS_FAULT)
         reply->status = SORTFUZZ_UNSUPPORTED;
 }
 

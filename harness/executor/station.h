@@ -3,21 +3,9 @@
 #define SORTFUZZ_STATION_H
 
 #include "harness/executor/coverage.h"
+#include "harness/executor/load.h"
 #include "harness/executor/pens.h"
 #include "harness/executor/vote.h"
-
-typedef struct Target {
-    sortfuzz_target declared;
-    int32_t (*invoke)(const sortfuzz_target *target, sortfuzz_call *call);
-    Profile profile;
-    bool lenient; /* version 1 of target.h allowed any status once scratch had run out */
-} Target;
-
-/* Only a process that may crash loads a target. */
-bool target_load(const char *path, Target *target, Error *error);
-
-/* The device for what the target declares. `folder` holds the CUDA module. */
-const Device *target_device(const Target *target, const char *folder, Error *error);
 
 typedef enum Timing {
     TIMING_AT_ONCE,
@@ -28,7 +16,7 @@ typedef enum Timing {
 /* How one call is made. All zeros is the ordinary way. */
 typedef struct Conditions {
     bool penned; /* the arrays and scratch lie in pens, at this side */
-    Side side;
+    PenSide side;
     bool misaligned;   /* scratch has the alignment that the target claims to need, and no more */
     int failing_block; /* scratch is refused from this block on, counting from 1; 0 for never */
     Timing timing;

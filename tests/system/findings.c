@@ -34,6 +34,7 @@ static void each_misdeed_has_its_kind_and_a_reproducer(void **state) {
         {"segfaults", "memory-fault", "misbehave", "SIGSEGV"},
         {"hangs", "hang", "", "no answer"},
         {"errs", "exception", "", "<b>"},
+        {"misspeaks", "exception", "", "status 103"},
         {"overruns_scratch", "mismatch", "scratch", "canary"},
         {"changes_input", "mismatch", "input", "element 4"},
         {"copies_too_much", "mismatch", "bounds", "element 5"},

@@ -21,6 +21,7 @@ enum {
     ONCE,
     RACES,
     ERRS,
+    MISSPEAKS,
     OVERRUNS_SCRATCH,
     CHANGES_INPUT,
     COPIES_TOO_MUCH,
@@ -75,6 +76,7 @@ static int32_t misbehave(sortfuzz_call *call) {
     case RACES: *(int32_t *)call->sorted ^= overlaps_another_call(); break;
     case ERRS:
         return sortfuzz_fail(call, SORTFUZZ_ERROR, "<b>`x`</b> */ $(touch pwned)\n# \033[2J\xff\\");
+    case MISSPEAKS: return 103;
     case OVERRUNS_SCRATCH: return overrun(call->scratch(call, 10));
     case CHANGES_INPUT: ((int32_t *)call->keys)[4] ^= 1; break;
     case COPIES_TOO_MUCH:
