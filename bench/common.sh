@@ -2,6 +2,8 @@
 # Sourced by the benchmarks. TREE is a build folder or an installed tree.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tree=$(realpath "${TREE:-$root/build}")
+# shellcheck disable=SC2034
+sizes=64:90,2048:9,65536:1 # where a benchmark fixes them
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/empty"

@@ -16,7 +16,7 @@ CALLS = 1000
 
 def draw_calls(device: str, mix: str) -> list[tuple[torch.Tensor, bool, bool]]:
     rng = random.Random(1)
-    sizes, weights = zip(*(map(int, part.split(":")) for part in mix.split(",")))
+    sizes, weights = zip(*(map(int, part.split(":")) for part in mix.split(",")), strict=True)
     return [
         (
             torch.randint(100, (size,), device=device).to(getattr(torch, rng.choice(DTYPES))),
