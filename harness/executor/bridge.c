@@ -4,6 +4,7 @@
 #include "harness/base/process.h"
 #include "harness/executor/coverage.h"
 #include "harness/executor/faults.h"
+#include "harness/executor/herald.h"
 #include "harness/executor/symbol.h"
 
 /* A request as Python reads it: nothing but words. */
@@ -53,8 +54,9 @@ static struct {
     Ticket *ticket;
     Berth berths[MAX_LANES];
     Request requests[MAX_LANES];
-    int batch[MAX_LANES]; /* the lanes that have been served and not yet answered */
-    int batch_size;
+    uint64_t batch; /* a bit for each lane that has been served and not yet answered */
+    int latest;     /* of those */
+    Herald herald;
     int turn; /* the lane to look at next */
     bool tracing;
     Trace trace;
@@ -157,8 +159,16 @@ void *bridge_memory(int lane, bool large) {
     return large ? self.berths[lane].arena : self.berths[lane].window;
 }
 
+/* On a GPU one wait serves a whole batch. Half the lanes leaves the rest at work meanwhile. */
+static int largest_batch(void) {
+    return self.hall->profile.device == SORTFUZZ_CUDA ? (self.setup.lanes + 1) / 2 : 1;
+}
+
 /* Only now are faults ours to record: a framework may set handlers of its own as it starts. */
 void bridge_ready(const char *device) {
+    Error error;
+    if (largest_batch() > 1 && !herald_start(&self.herald, self.berths, &error))
+        hall_give_up(self.hall, STAGE_NO_DEVICE, &error);
     SET_TEXT(self.hall->device, "%s", device);
     text_tame(self.hall->device, sizeof self.hall->device);
     faults_record_in(&self.hall->fault);
@@ -189,7 +199,8 @@ static void begin(int lane) {
     memcpy(reply->result.shape, call->shape, sizeof call->shape);
     if (call->axis >= -call->rank && call->axis < call->rank)
         reply->result.shape[(call->axis + call->rank) % call->rank] = request->kept;
-    self.batch[self.batch_size++] = lane;
+    self.batch |= UINT64_C(1) << lane;
+    self.latest = lane;
     self.tracing = true;
     trace_begin(&self.trace);
 }
@@ -197,11 +208,9 @@ static void begin(int lane) {
 /* The next lane with a request, or -1 when it is time to answer those that have been served. */
 int bridge_next(void) {
     if (self.tracing)
-        trace_end(&self.trace, reply_of(self.batch[self.batch_size - 1]));
+        trace_end(&self.trace, reply_of(self.latest));
     self.tracing = false;
-    /* On a GPU one wait serves a whole batch. Half the lanes leaves the rest at work meanwhile. */
-    int most = self.hall->profile.device == SORTFUZZ_CUDA ? (self.setup.lanes + 1) / 2 : 1;
-    while (self.batch_size < most) {
+    while (__builtin_popcountll(self.batch) < largest_batch()) {
         uint32_t bell = self.hall->bell;
         for (int i = 0; i < self.setup.lanes; i++) {
             int lane = self.turn++ % self.setup.lanes;
@@ -211,7 +220,7 @@ int bridge_next(void) {
                 return lane;
             }
         }
-        if (self.batch_size)
+        if (self.batch)
             break;
         word_wait(&self.hall->bell, bell, 60);
     }
@@ -237,7 +246,9 @@ void bridge_lose_twin(int lane) {
 }
 
 void bridge_answer(void) {
-    for (int i = 0; i < self.batch_size; i++)
-        slot_answer(self.berths[self.batch[i]].slot, &self.requests[self.batch[i]]);
-    self.batch_size = 0;
+    if (__builtin_popcountll(self.batch) > 1)
+        herald_answer(&self.herald, self.requests, self.batch);
+    else
+        slot_answer(self.berths[self.latest].slot, &self.requests[self.latest]);
+    self.batch = 0;
 }

@@ -55,7 +55,12 @@ class Adapter:
         """Starts the device and names it, or raises UnavailableError."""
         return "CPU"
 
-    def pin(self, address: int, size: int) -> None:
+    @property
+    def names_dtypes(self) -> bool:
+        """Whether each declared dtype is promised, so that to refuse one is a finding."""
+        return False
+
+    def pin(self, window: memoryview, address: int) -> None:
         """Told of the memory that holds each lane's small cases, after `open`."""
 
     def twin(self) -> Adapter | None:

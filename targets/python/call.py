@@ -7,9 +7,11 @@ from typing import Any, Callable
 
 from .adapter import Adapter, Dims, Tensor
 from .bridge import MAX_RANK
-from .terms import SIZES, Form, NotDeliveredError, UnavailableError
+from .terms import SIZES, Form, NotDeliveredError, Op, UnavailableError
 
-KEYS, SORTED, INDICES, DIMS = 10, 13, 16, 19  # where each starts among the words of a ticket
+# Where each starts among the words of a ticket.
+OP, DTYPE, FEATURES, LARGE, TWIN_AT = 0, 1, 2, 8, 9
+KEYS, SORTED, INDICES, DIMS = 10, 13, 16, 19
 
 
 class Call:
@@ -27,6 +29,21 @@ class Call:
         if -rank <= self.axis < rank:
             shape[self.axis] = kept
         self.out_shape = tuple(shape)
+
+    @classmethod
+    def of_two_keys(cls, op: int, dtype: int, features: int) -> Call:
+        """All of its arrays start at byte 0, and a selection keeps one key."""
+        kept = 1 if op in (Op.TOPK, Op.TOPK_UNSORTED, Op.KTHVALUE) else 2
+        rank, axis, k, threads, large, twin_at = 1, -1, 1, 1, 0, -1
+        words = [op, dtype, features, rank, axis, k, threads, kept, large, twin_at]
+        words += [0, 2, 0] * 3  # the start, count and origin of each array
+        for dim in (2, 1, 1):  # the shape, and the strides of the keys and of the results
+            words += [dim] * MAX_RANK
+        return cls(words)
+
+    def largest_array(self) -> int:
+        """In elements."""
+        return max(self.words[span + 1] for span in (KEYS, SORTED, INDICES))
 
 
 class MisshapenError(Exception):

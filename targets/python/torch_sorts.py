@@ -2,13 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-from typing import Any
-
-from .adapter import Adapter, Dims, Module, Tensor
 from .terms import (
-    DTYPES,
-    SIZES,
     Declaration,
     Feature,
     Form,
@@ -18,6 +12,7 @@ from .terms import (
     UnavailableError,
     UnsupportedError,
 )
+from .torch_tensors import TorchTensors
 
 
 def _spell_threads(form: Form, call: str) -> str:
@@ -27,19 +22,11 @@ def _spell_threads(form: Form, call: str) -> str:
     return f"{threads}({{threads}})\ntry:\n    {call}\nfinally:\n    {threads}(1)"
 
 
-class Sorts(Adapter):
+class Sorts(TorchTensors):
     install = "pip install torch"
 
     def imports(self) -> str:
         return "import torch"
-
-    @cached_property
-    def torch(self) -> Module:
-        return self.names["torch"]
-
-    @cached_property
-    def _names(self) -> dict[Any, str]:
-        return {getattr(self.torch, name): name for name in DTYPES if hasattr(self.torch, name)}
 
     def declare(self) -> Declaration:
         stable = self.works("torch.sort(torch.ones(1), stable=True)")
@@ -72,10 +59,6 @@ class Sorts(Adapter):
             built = f"for CUDA {torch.version.cuda}" if torch.version.cuda else "without CUDA"
             raise UnavailableError(f"PyTorch {torch.__version__}, built {built}, finds no GPU")
         return f"{torch.cuda.get_device_name()}, runtime {torch.version.cuda}"
-
-    def pin(self, address: int, size: int) -> None:
-        if self.gpu:
-            self.torch.cuda.cudart().cudaHostRegister(address, size, 0)
 
     def is_patchy(self, error: Exception, dtype: str) -> bool:
         return dtype in ("uint16", "uint32", "uint64") and "not implemented for" in str(error)
@@ -112,57 +95,3 @@ class Sorts(Adapter):
         if form.out and not has_out:
             raise UnsupportedError
         return f", out={indices}" * (has_out and (form.out or form.alternate))
-
-    def spell_view(self, dtype: str) -> str:
-        return "{storage}.as_strided({shape}, {strides}, {offset})"
-
-    def strides(self, tensor: Tensor) -> Dims:
-        strides: Dims = tensor.stride()
-        return strides
-
-    def describe(self, tensor: Tensor) -> tuple[str, Dims]:
-        return self._names.get(tensor.dtype, ""), tensor.shape
-
-    def on_gpu(self, tensor: Tensor) -> bool:
-        return bool(tensor.is_cuda)
-
-    def wait(self) -> None:
-        if self.gpu:
-            self.torch.cuda.synchronize()
-
-    def spell_storage(self, dtype: str, bits: bool) -> str:
-        device = ', device="cuda"' * self.gpu
-        if not bits:
-            return f"torch.tensor(keys, dtype=torch.{dtype}{device})"
-        width = SIZES[dtype] * 8
-        signed = f"[b - (b >> {width - 1} << {width}) for b in bits]"
-        return f"torch.tensor({signed}, dtype=torch.int{width}{device}).view(torch.{dtype})"
-
-    def _on_host(self, memory: memoryview, at: int, count: int, dtype: str) -> Tensor:
-        torch = self.torch
-        kind = getattr(torch, dtype)
-        if not count:
-            return torch.empty(0, dtype=kind)
-        if hasattr(torch, "frombuffer"):
-            return torch.frombuffer(memory, dtype=kind, count=count, offset=at)
-        import numpy
-
-        held = "int16" if dtype == "bfloat16" else dtype
-        tensor = torch.from_numpy(numpy.frombuffer(memory, held, count, at))
-        return tensor if held == dtype else tensor.view(kind)
-
-    def load(self, memory: memoryview, at: int, count: int, dtype: str) -> Tensor:
-        storage = self._on_host(memory, at, count, dtype)
-        return storage.cuda(non_blocking=True) if self.gpu else storage
-
-    def save(self, storage: Tensor, memory: memoryview, at: int, dtype: str) -> None:
-        if self.gpu:
-            self._on_host(memory, at, storage.numel(), dtype).copy_(storage, non_blocking=True)
-
-    def deliver(
-        self, tensor: Tensor, memory: memoryview, at: int, strides: Dims, dtype: str
-    ) -> None:
-        room = self._on_host(memory, at, (len(memory) - at) // SIZES[dtype], dtype)
-        view = room.as_strided(tensor.shape, strides)
-        # A copy to the host that changes the layout or dtype takes a second step, on the host.
-        view.copy_(tensor, non_blocking=view.is_contiguous() and view.dtype is tensor.dtype)

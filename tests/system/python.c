@@ -28,7 +28,7 @@ static void each_slip_has_a_reproducer_that_fails_only_with_it(void **state) {
         {"in_place", "mismatch", "input", 2},         {"squeezes", "mismatch", "shape", 1},
         {"wraps_axis", "mismatch", "axis", 1},        {"raises", "exception", "ValueError", 0},
         {"faults", "memory-fault", NULL, 2},          {"exits", "crash", NULL, 1},
-        {"plain_zeros", "divergence", "key-bits", 1},
+        {"plain_zeros", "divergence", "key-bits", 1}, {"starves", "exception", NULL, 1},
     };
     for (size_t i = 0; i < COUNT_OF(slips); i++) {
         const char *slip = slips[i].slip;

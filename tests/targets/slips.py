@@ -24,6 +24,8 @@ def misbehave(x):
         print("x" * 20000)
     if SLIP == "raises" and x.size == 0 and x.ndim > 1:
         raise ValueError("no <rows>\nat all")
+    if SLIP == "starves" and x.ndim == 2:
+        np.empty(1 << 60, "uint8")
     if SLIP == "faults" and 0 in x.strides and x.size > 1:
         ctypes.string_at(8)
     if SLIP == "exits" and x.ndim == 3:
