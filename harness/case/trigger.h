@@ -19,6 +19,13 @@ typedef struct Trigger {
     Range ranges[MEASURE_COUNT];
 } Trigger;
 
+/* Whether the values are the plain one and some odd ones, of a facet that has several oddities. The
+ * bug then needs none of them, and it is the missing ones that say something. */
+static inline bool trigger_goes_by_cures(Facet facet, uint32_t values) {
+    return (facet == FACET_PLACEMENT || facet == FACET_LAYOUT || facet == FACET_SEGMENTS) &&
+           values & 1 && values > 1;
+}
+
 bool trigger_matches(const Trigger *trigger, const Case *c);
 
 /* The least change that makes it match. */

@@ -45,13 +45,23 @@ static bool keeps_sizes(const Inquiry *inquiry, const Trigger *trigger, Facet fa
     return trigger_matches(&sizes, c);
 }
 
+/* So would a layout or segments that cannot have an oddity that the case needs, such as a dim of
+ * 0 beside the axis. */
+static bool keeps_needs(const Trigger *trigger, Facet facet, const Case *c) {
+    Trigger needs = {0};
+    for (Facet before = 0; before <= FACET_EMPTINESS && facet > FACET_EMPTINESS; before++)
+        needs.values[before] = trigger->values[before] & 1 ? 0 : trigger->values[before];
+    return trigger_matches(&needs, c);
+}
+
 static Answer ask_with_value(Inquiry *inquiry, Trigger *trigger, Facet facet, int value) {
     Variant variant = variant_of(&inquiry->c);
     bool made = vary_fairly(&variant, facet, value);
     if (made && facet == FACET_DTYPE && trigger->values[FACET_KEYS])
         add_counterparts(inquiry, trigger, &variant.c);
-    bool fair =
-        made && !changes_the_keys(facet, value) && keeps_sizes(inquiry, trigger, facet, &variant.c);
+    bool fair = made && !changes_the_keys(facet, value) &&
+                keeps_sizes(inquiry, trigger, facet, &variant.c) &&
+                keeps_needs(trigger, facet, &variant.c);
     Answer answer = inquiry_ask_twisted(inquiry, &variant, made);
     return answer == ANSWER_PASSES && !fair ? ANSWER_UNKNOWN : answer;
 }
@@ -71,7 +81,7 @@ static uint32_t explain_facet(Inquiry *inquiry, Trigger *trigger, Facet facet,
                               Signatures *signatures) {
     uint32_t shown = facet_of(&inquiry->c, facet), failing = 0;
     /* Shrinking has tried a k in range, though on an empty line there may be none to ask about. */
-    bool matters = facet == FACET_BAD_K && shown == BIT(true);
+    uint32_t passing = facet == FACET_BAD_K && shown == BIT(true) ? BIT(false) : 0;
     /* A bug that needs no stress is not cured by one, though moving the arrays may hide it. */
     if (facet == FACET_STRESS && shown == BIT(STRESS_NONE))
         return 0;
@@ -81,13 +91,13 @@ static uint32_t explain_facet(Inquiry *inquiry, Trigger *trigger, Facet facet,
         if (answer == ANSWER_FAILS && shown != BIT(value))
             signatures_add(signatures, signature_of(&inquiry->latest));
         failing |= answer == ANSWER_FAILS ? BIT(value) : 0;
-        matters |= answer == ANSWER_PASSES;
+        passing |= answer == ANSWER_PASSES ? BIT(value) : 0;
     }
     /* If as many rows fail too, the segments only save keys. */
     if (facet == FACET_SEGMENTS && failing & BIT(SEGMENTS_NONE) && is_padded(&inquiry->c))
         return 0;
-    if (!matters && !inquiry_out_of_time(inquiry))
-        return 0;
+    if (!inquiry_out_of_time(inquiry) && (!passing || trigger_goes_by_cures(facet, failing)))
+        return passing ? (BIT(facet_value_count(facet)) - 1) & ~(passing & ~shown) : 0;
     if (failing & shown)
         return failing;
     return failing | (facet == FACET_SEGMENTS ? needed_segments(inquiry, shown) : shown);
@@ -112,13 +122,13 @@ static void explain_keys(Inquiry *inquiry, Trigger *trigger) {
         return;
     Facet facet = FACET_KEYS;
     /* From the rarest class down. */
-    for (KeyClass class = KEY_CLASS_COUNT - 1; class > KEY_ORDINARY && facet < FACET_COUNT;
-         class --) {
-        if (!(shown & BIT(class)) || ask_with_class(inquiry, class, KEY_ORDINARY) == ANSWER_FAILS)
+    for (KeyClass needed = KEY_CLASS_COUNT - 1; needed > KEY_ORDINARY && facet < FACET_COUNT;
+         needed--) {
+        if (!(shown & BIT(needed)) || ask_with_class(inquiry, needed, KEY_ORDINARY) == ANSWER_FAILS)
             continue;
-        trigger->values[facet] = BIT(class);
+        trigger->values[facet] = BIT(needed);
         for (KeyClass other = KEY_ZERO; other < KEY_CLASS_COUNT; other++)
-            if (other != class && ask_with_class(inquiry, class, other) == ANSWER_FAILS)
+            if (other != needed && ask_with_class(inquiry, needed, other) == ANSWER_FAILS)
                 trigger->values[facet] |= BIT(other);
         /* A key that almost any other can stand in for is there only for its place in the order. */
         if (__builtin_popcount(trigger->values[facet]) > 7)
@@ -132,6 +142,8 @@ bool explain(Inquiry *inquiry, Trigger *trigger, Signatures *signatures) {
     if (inquiry_is_huge(inquiry))
         return explain_huge(inquiry, trigger);
     *trigger = (Trigger){0};
+    /* What only swaps ties cannot misplace other keys, so a variant that does has another bug. */
+    inquiry->strict |= inquiry->verdict.rule == RULE_STABILITY;
     explain_measures(inquiry, trigger);
     bool strict = inquiry->strict, by_span = trigger->ranges[MEASURE_SPAN].least;
     inquiry->strict = true;

@@ -21,7 +21,7 @@ static bool set_lines(Variant *variant, int64_t lines) {
     if (c->segments.present || c->rank == 0 || case_axis(c) < 0 || case_rows(c) == 0)
         return false;
     if (c->rank == 1)
-        case_insert_dim(c, 0);
+        variant_add_batch_dim(variant);
     int dim = case_largest_dim(c, BIT(case_axis(c)));
     int64_t others = case_rows(c) / c->shape[dim];
     return variant_resize(variant, dim, (lines + others - 1) / others);
@@ -50,9 +50,13 @@ static int64_t find_period(Inquiry *inquiry, Measure measure, int64_t least) {
 /* The first size from which on everything tried passes, or 0. */
 static int64_t find_end(Inquiry *inquiry, Measure measure, int64_t least) {
     int64_t fails = least, passes = 0;
+    int64_t most = max_of(least * 16, 20000);
     int passed = 0;
-    for (int64_t size = least * 2 + 1; passed < 3 && size <= max_of(least * 16, 20000);
-         size = size * 3 + 2) {
+    for (int64_t size = least * 2 + 1, step = 0; passed < 3 && size <= most;
+         size = size * 3 + 2, step++) {
+        /* Where each size is compiled, only a few are tried for as long as they fail. */
+        if (inquiry->prober->profile.compiles && !passed && step % 4 && size * 3 + 2 <= most)
+            continue;
         Answer answer = ask_size(inquiry, measure, size);
         if (answer == ANSWER_UNKNOWN)
             break;

@@ -14,9 +14,18 @@ bool signature_matches(const Signature *signature, const Verdict *verdict) {
     return signature->kind == verdict->kind && places_agree(signature->where, verdict->where);
 }
 
+static bool is_bad_access(Kind kind, const char *where) {
+    return kind == KIND_MEMORY_FAULT || (kind == KIND_CRASH && !strcmp(where, IN_ALLOCATOR));
+}
+
+bool verdict_is_stray(const Verdict *verdict) {
+    return is_bad_access(verdict->kind, verdict->where) ||
+           (verdict->kind == KIND_CUDA_ERROR && verdict->fatal);
+}
+
 bool signature_is_wild(const Signature *signature) {
     Rule rule = signature->rule;
-    return signature->kind == KIND_MEMORY_FAULT ||
+    return is_bad_access(signature->kind, signature->where) ||
            (signature->kind == KIND_MISMATCH && rule >= RULE_PERMUTATION &&
             rule_is_about_contents(rule));
 }
@@ -83,7 +92,7 @@ bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdi
     bool alike =
         signatures_match(&finding->signatures, verdict) ||
         wild & symptom_of(verdict->kind, verdict->rule) ||
-        (wild && verdict_strayed(verdict) && finding_signature(finding)->kind != verdict->kind);
+        (wild && verdict_is_stray(verdict) && finding_signature(finding)->kind != verdict->kind);
     return alike && (finding->group || finding_covers(finding, c));
 }
 

@@ -21,6 +21,13 @@ typedef struct Signatures {
     Signature items[MAX_SIGNATURES];
 } Signatures;
 
+/* The `where` of an abort by the C library's checks of its heap. These come at some later call of
+ * malloc or free, so the function that made that call says nothing. */
+#define IN_ALLOCATOR "the allocator"
+
+/* The target reached memory that it should not have. */
+bool verdict_is_stray(const Verdict *verdict);
+
 bool places_agree(const char *first, const char *second);
 Signature signature_of(const Verdict *verdict);
 bool signature_matches(const Signature *signature, const Verdict *verdict);

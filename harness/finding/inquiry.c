@@ -2,9 +2,12 @@
 
 #include "harness/case/input.h"
 
+#include <math.h>
+
 static const double SHRINKING_SHARE = 0.6;
-/* What a small case is allowed while a hang is being shrunk. */
-static const double QUICK_TIMEOUT = 0.05;
+/* What a small case is allowed while a hang is being shrunk. With any other failure it has a share
+ * of the inquiry's time, so that one variant that hangs does not take it all. */
+static const double QUICK_TIMEOUT = 0.05, TIMEOUT_SHARE = 0.1;
 
 Inquiry *inquiry_open(Prober *prober, const Ledger *ledger, Bytes input, const Verdict *verdict) {
     Inquiry *inquiry = allocate(1, sizeof *inquiry);
@@ -13,6 +16,7 @@ Inquiry *inquiry_open(Prober *prober, const Ledger *ledger, Bytes input, const V
     inquiry->input = bytes_copy(input.data, input.size);
     inquiry->c = input_case(inquiry->input);
     inquiry->verdict = *verdict;
+    inquiry->wary = !strcmp(verdict->where, IN_ALLOCATOR);
     const Finding *other;
     for (size_t at = 0; ledger && (other = ledger_next(ledger, prober->file->name, &at));) {
         if (!other->seen || other->repeats == 0)
@@ -31,11 +35,16 @@ void inquiry_close(Inquiry *inquiry) {
     free(inquiry);
 }
 
+static double quick_timeout(const Inquiry *inquiry) {
+    return QUICK_TIMEOUT * patience_with(&inquiry->prober->profile);
+}
+
 bool inquiry_conduct(Inquiry *inquiry, double seconds, Trigger *trigger, Signatures *signatures) {
     double start = now(), timeout = inquiry->prober->timeout;
-    double quick = QUICK_TIMEOUT * patience_with(&inquiry->prober->profile);
-    if (inquiry->verdict.kind == KIND_HANG && timeout > quick)
-        inquiry->prober->timeout = quick;
+    double quick = quick_timeout(inquiry);
+    double most =
+        inquiry->verdict.kind == KIND_HANG ? quick : fmax(seconds * TIMEOUT_SHARE, quick * 10);
+    inquiry->prober->timeout = fmin(timeout, most);
     inquiry->deadline = start + seconds * SHRINKING_SHARE;
     shrink(inquiry);
     inquiry->deadline = start + seconds;
@@ -55,9 +64,12 @@ static bool fails_alike(const Inquiry *inquiry, const Verdict *verdict) {
     Signature signature = signature_of(first);
     if (inquiry->strict || first->kind == KIND_DIVERGENCE)
         return signature_matches(&signature, verdict);
-    if (verdict->kind == KIND_MISMATCH && (verdict_strayed(first) || first->kind == KIND_MISMATCH))
+    if (verdict->kind == KIND_MISMATCH && (verdict_is_stray(first) || first->kind == KIND_MISMATCH))
         return (rule_is_about_contents(verdict->rule) && rule_is_about_contents(first->rule)) ||
                verdict->rule == first->rule;
+    if (verdict_is_stray(first) && verdict_is_stray(verdict) && first->kind != KIND_CUDA_ERROR &&
+        verdict->kind != KIND_CUDA_ERROR)
+        return true;
     return first->kind == verdict->kind && first->fatal == verdict->fatal &&
            (first->kind != KIND_EXCEPTION || signature_matches(&signature, verdict));
 }
@@ -77,6 +89,10 @@ static Answer run_variant(Inquiry *inquiry, const Case *c) {
             inquiry->latest = probe.verdict;
             return ANSWER_FAILS;
         }
+        /* Where one variant hangs, more will. */
+        if (probe.verdict.kind == KIND_HANG &&
+            inquiry->prober->timeout / 2 > quick_timeout(inquiry))
+            inquiry->prober->timeout /= 2;
         if (probe.verdict.kind != KIND_PASS || inquiry_out_of_time(inquiry))
             return ANSWER_UNKNOWN;
     }
@@ -93,6 +109,10 @@ Answer inquiry_ask(Inquiry *inquiry, const Case *c) {
     uint64_t hash = input_hash(input), *passed = &inquiry->passed[hash % COUNT_OF(inquiry->passed)];
     bytes_free(&input);
     Answer answer = *passed == hash ? ANSWER_PASSES : run_variant(inquiry, c);
+    if (answer == ANSWER_FAILS && inquiry->wary) {
+        prober_refresh(inquiry->prober);
+        answer = run_variant(inquiry, c);
+    }
     if (answer == ANSWER_PASSES)
         *passed = hash;
     return answer;

@@ -13,6 +13,7 @@ typedef struct Inquiry {
     double deadline;
     int attempts; /* at each variant: more than 1 for a flaky failure */
     bool strict;  /* a mismatch must break the same rule */
+    bool wary;    /* a failure counts only if it comes on a fresh executor too */
     /* Other bugs. A variant that one of them covers tells us nothing, and is not run. */
     const Finding *others[64];
     int other_count;

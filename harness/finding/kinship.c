@@ -144,9 +144,16 @@ static bool is_limit_of_dtype(const Causes *a, const Causes *b) {
     return are_apart(a, b, FACET_DTYPE) && ops && ops == b->trigger->values[FACET_OP];
 }
 
+/* An op that ignores its strides goes wrong in another way for each odd layout. That a plain sort
+ * has neither failure points to the code of that op. */
+static bool is_in_same_op(const Causes *a, const Causes *b) {
+    uint32_t first = a->trigger->values[FACET_OP], second = b->trigger->values[FACET_OP];
+    return first & second && !((first | second) & BIT(SORTFUZZ_SORT));
+}
+
 static bool is_shared(const Causes *a, const Causes *b, int cause) {
     if (cause < CAUSE_SIZE)
-        return a->of[cause] & b->of[cause];
+        return a->of[cause] & b->of[cause] || (cause == CAUSE_LAYOUT && is_in_same_op(a, b));
     return sizes_are_near(a->of[cause], b->of[cause]) ||
            (cause == CAUSE_SIZE &&
             (adds_up_to(a, b) || adds_up_to(b, a) || is_limit_of_dtype(a, b)));
@@ -157,10 +164,19 @@ static bool needs_nameless_key(const Causes *causes) {
     return causes->of[CAUSE_KEYS] == (BIT(KEY_POSITIVE) | BIT(KEY_NEGATIVE));
 }
 
+/* A known trigger stops the shrinker, which may leave dims that a case does not need. So a higher
+ * rank counts only if it comes with a layout that the lower one lacks. */
+static bool rank_is_spare(const Causes *high, const Causes *low) {
+    int64_t least = low->trigger->ranges[MEASURE_RANK].least, layouts = high->of[CAUSE_LAYOUT];
+    return least && least < high->trigger->ranges[MEASURE_RANK].least && layouts &&
+           !(layouts & ~low->of[CAUSE_LAYOUT]);
+}
+
 /* Extreme keys change with the dtype and direction, one odd layout can serve for another, and a bug
  * that is well told apart otherwise may show at scattered sizes. */
 static bool either_serves(const Causes *a, const Causes *b, int cause, uint32_t shared) {
     return cause == CAUSE_LAYOUT || cause == CAUSE_DTYPE ||
+           (cause == CAUSE_RANK && (rank_is_spare(a, b) || rank_is_spare(b, a))) ||
            (cause == CAUSE_KEYS &&
             (are_apart(a, b, FACET_DTYPE) || needs_nameless_key(a) || needs_nameless_key(b))) ||
            (cause >= CAUSE_SIZE && __builtin_popcount(shared) >= 2) ||

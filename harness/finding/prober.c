@@ -3,6 +3,7 @@
 #include "harness/case/input.h"
 #include "harness/case/keys.h"
 #include "harness/executor/dry.h"
+#include "harness/finding/finding.h"
 #include "harness/finding/tooled.h"
 
 #include <math.h>
@@ -110,11 +111,31 @@ void prober_refresh(Prober *prober) {
                      setup_of(prober, 1), &ignored);
 }
 
+/* By glibc's last words. */
+static bool is_heap_check(const Verdict *verdict) {
+    static const char *const words[] = {": free(): ",
+                                        ": malloc(): ",
+                                        ": realloc(): ",
+                                        ": munmap_chunk(): ",
+                                        ": double free or ",
+                                        ": corrupted size ",
+                                        ": corrupted double-linked ",
+                                        ": malloc_consolidate(): ",
+                                        "sysmalloc"};
+    for (size_t i = 0; i < COUNT_OF(words) && verdict->kind == KIND_CRASH; i++)
+        if (strstr(verdict->detail, words[i]))
+            return true;
+    return false;
+}
+
 void prober_inquest(Prober *prober, Executor *executor, Probe *probe) {
     executor_fate(executor, &probe->verdict);
     memcpy(&probe->fault, &executor->hall->fault, sizeof probe->fault);
-    stack_culprit(&prober->symbols, &probe->fault, prober->file, probe->verdict.where,
-                  sizeof probe->verdict.where);
+    if (is_heap_check(&probe->verdict))
+        SET_TEXT(probe->verdict.where, IN_ALLOCATOR);
+    else
+        stack_culprit(&prober->symbols, &probe->fault, prober->file, probe->verdict.where,
+                      sizeof probe->verdict.where);
     executor->hall->fault.signal = 0;
 }
 

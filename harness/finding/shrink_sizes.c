@@ -5,6 +5,9 @@
 #include "harness/case/layout.h"
 #include "harness/finding/many_lines.h"
 
+/* The most that a case may cost, for its keys to be written out at little expense. */
+enum { FEW_TO_CUT = 1 << 14 };
+
 static bool try_size(Inquiry *inquiry, int dim, int64_t size) {
     Variant variant = variant_of(&inquiry->c);
     return size > 0 && size < inquiry->c.shape[dim] &&
@@ -68,8 +71,9 @@ static bool skip_passes(Inquiry *inquiry, int dim) {
 /* For a bug that shows at scattered sizes, with no pattern. */
 static bool scan_dim(Inquiry *inquiry, int dim) {
     int64_t size = inquiry->c.shape[dim];
+    int64_t most = inquiry->prober->profile.compiles ? 2 * LARGE_SIZE : 512;
     for (int64_t less = (size + 1) / 2;
-         size <= 512 && case_cost(&inquiry->c) <= 8192 && less < size; less++)
+         size <= most && case_cost(&inquiry->c) <= 8192 && less < size; less++)
         if (try_size(inquiry, dim, less))
             return true;
     return false;
@@ -148,8 +152,10 @@ bool shrink_sizes(Inquiry *inquiry, const Recipe *original) {
     bool progress = false;
     for (int dim = 0; dim < inquiry->c.rank; dim++)
         progress |= divide_dim(inquiry, dim);
-    /* The recipe is kept for as long as it serves, since it makes the shorter reproducer. */
-    for (int cutting = 0; cutting < 2; cutting++) {
+    /* The recipe is kept for as long as it serves, since it makes the shorter reproducer. But where
+     * each size is compiled, cuts go first: they try many keys at one size. */
+    bool dear = inquiry->prober->profile.compiles && case_cost(&inquiry->c) <= FEW_TO_CUT;
+    for (int cutting = dear; cutting < 2; cutting++) {
         uint32_t done = 0;
         for (int dim; (dim = case_largest_dim(&inquiry->c, done)) >= 0; done |= BIT(dim))
             progress |= lower_dim(inquiry, dim, cutting);

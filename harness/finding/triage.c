@@ -1,24 +1,21 @@
 #include "harness/finding/triage.h"
 
 #include "harness/case/input.h"
-#include "harness/finding/inquiry.h"
+#include "harness/finding/investigate.h"
 #include "harness/finding/kinship.h"
-#include "harness/finding/words.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <xxhash.h>
 
-/* For one failure. */
-static const double TRIAGE_SECONDS = 40;
-/* For repeating a failure that does not come at once, alone and then in its group. */
-static const double RETRY_SECONDS = 1, GROUP_SECONDS = 3;
+/* For repeating a failure among the lanes with all its calls at once. */
+static const double GROUP_SECONDS = 3;
 
 static const char *target_of(const Triage *triage) {
     return triage->prober->file->name;
 }
 
-static double seconds_left(const Triage *triage, double wanted) {
+double triage_seconds_left(const Triage *triage, double wanted) {
     return fmax(fmin(wanted, triage->deadline - now()), 0);
 }
 
@@ -101,67 +98,6 @@ static Finding *file_finding(Triage *triage, Finding *finding, const Probe *prob
     return note_seen(triage, finding);
 }
 
-/* Counts how often the input fails, starting on a fresh executor. `probe` keeps a failure. */
-static void count_repeats(Triage *triage, Bytes input, Finding *finding, Probe *probe) {
-    int wanted = probe->verdict.kind == KIND_HANG ? 1 : probe->verdict.fatal ? 3 : 10;
-    Kind kind = probe->verdict.kind;
-    Probe latest;
-    prober_refresh(triage->prober);
-    finding->tries = finding->repeats = 0;
-    for (double limit = now() + seconds_left(triage, RETRY_SECONDS); !stop_requested();) {
-        bool rare =
-            finding->repeats < finding->tries && finding->repeats < 5 && finding->tries < 1000;
-        if (finding->tries > 0 && (now() > limit || (finding->tries >= wanted && !rare)))
-            break;
-        bool failed = triage_try(triage, input, &latest);
-        if (latest.verdict.kind == KIND_UNSUPPORTED || triage->broken)
-            break;
-        finding->tries++;
-        finding->repeats += failed;
-        if (failed && latest.verdict.kind == kind)
-            *probe = latest;
-    }
-}
-
-/* Gives the finding its input, trigger and signatures. */
-static void investigate(Triage *triage, Bytes input, Finding *finding, Probe *probe) {
-    Prober *prober = triage->prober;
-    Inquiry *inquiry = inquiry_open(prober, triage->ledger, input, &probe->verdict);
-    /* Only a failure that costs nothing to repeat is tried again first. */
-    if (!probe->verdict.fatal)
-        count_repeats(triage, input, finding, probe);
-    if (finding_is_flaky(finding))
-        inquiry->attempts = (int)min_of(finding->tries * 4 / max_of(finding->repeats, 1), 200);
-    Signatures others = {0};
-    finding->explained = inquiry_conduct(
-        inquiry, seconds_left(triage, TRIAGE_SECONDS * (inquiry_is_huge(inquiry) ? 10 : 1)),
-        &finding->triggers[finding->trigger_count++], &others);
-
-    Probe small = {.verdict = inquiry->verdict};
-    count_repeats(triage, inquiry->input, finding, &small);
-    if (finding->repeats > 0) {
-        *probe = small;
-    } else {
-        /* The small case does not hold up, so back to the first, with a trigger for it alone. */
-        inquiry_close(inquiry);
-        inquiry = inquiry_open(prober, NULL, input, &probe->verdict);
-        finding->explained = explain(inquiry, &finding->triggers[0], &others);
-        count_repeats(triage, input, finding, probe);
-    }
-    bytes_list_add(&finding->inputs, bytes_copy(inquiry->input.data, inquiry->input.size));
-    inquiry_close(inquiry);
-
-    Case c = input_case(finding->inputs.items[0]);
-    if (probe->verdict.kind == KIND_CUDA_ERROR && !probe->verdict.where[0])
-        prober_locate(prober, &c, &probe->verdict);
-    signatures_add(&finding->signatures, signature_of(&probe->verdict));
-    for (int i = 0; i < others.count; i++)
-        signatures_add(&finding->signatures, others.items[i]);
-    trigger_widen(&finding->triggers[0], &c);
-    (finding->explained ? trigger_words : unfinished_words)(&finding->triggers[0], &prober->profile,
-                                                            finding->words, sizeof finding->words);
-}
-
 static Finding *find_kin(const Triage *triage, const Finding *fresh, const Verdict *verdict) {
     Case shrunk = input_case(fresh->inputs.items[0]);
     Finding *known = ledger_match(triage->ledger, target_of(triage), &shrunk, verdict);
@@ -199,7 +135,8 @@ bool triage_recheck(Triage *triage, Finding *finding, Probe *probe) {
     if (finding_tool(finding) == TOOL_MARKS && !triage->prober->file->reached_fd)
         return false;
     triage->failed_at = now();
-    double limit = now() + seconds_left(triage, finding_is_flaky(finding) ? RETRY_SECONDS : 0);
+    double limit =
+        now() + triage_seconds_left(triage, finding_is_flaky(finding) ? RETRY_SECONDS : 0);
     if (finding->group && !triage->prober->profile.dry)
         prober_run_group(triage->prober, &finding->inputs, limit - now(), probe);
     else
@@ -273,7 +210,8 @@ static Finding *find_cause(const Triage *triage, const Verdict *verdict) {
 static Finding *triage_group(Triage *triage, const BytesList *inputs, const Probe *failure) {
     Probe probe = *failure, replayed = {.verdict.kind = KIND_PASS};
     if (inputs->count > 1)
-        prober_run_group(triage->prober, inputs, seconds_left(triage, GROUP_SECONDS), &replayed);
+        prober_run_group(triage->prober, inputs, triage_seconds_left(triage, GROUP_SECONDS),
+                         &replayed);
     note_broken(triage, &replayed);
     bool repeated = verdict_failed(&replayed.verdict);
     if (triage->broken || (!repeated && stop_requested()))
@@ -326,7 +264,7 @@ Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
             note_repeat(triage, finding);
         return note_seen(triage, finding);
     }
-    double limit = now() + seconds_left(triage, RETRY_SECONDS);
+    double limit = now() + triage_seconds_left(triage, RETRY_SECONDS);
     while (!finding && suspects && now() < limit && !triage->broken && !stop_requested())
         finding = triage_first(triage, inputs->items, suspects);
     return finding ? finding : triage_group(triage, inputs, failure);

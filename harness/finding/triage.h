@@ -36,6 +36,12 @@ typedef struct Triage {
     Error error;
 } Triage;
 
+/* For repeating a failure that does not come at once. */
+enum { RETRY_SECONDS = 1 };
+
+/* As many of the wanted seconds as the deadline allows. */
+double triage_seconds_left(const Triage *triage, double wanted);
+
 /* Runs an input alone. True if it fails. */
 bool triage_try(Triage *triage, Bytes input, Probe *probe);
 

@@ -139,6 +139,11 @@ bool variant_resize(Variant *variant, int dim, int64_t size) {
     return true;
 }
 
+void variant_add_batch_dim(Variant *variant) {
+    case_insert_dim(&variant->c, 0);
+    variant->c.strides[0] = max_of(variant->c.strides[0], 1);
+}
+
 void variant_swap_dims(Variant *variant, int first, int second) {
     Case *c = &variant->c;
     bool fresh_result = layout_is_row_major(c, c->out_strides);

@@ -37,6 +37,9 @@ bool variant_grow(Variant *variant, int dim, int64_t at, int64_t added, int64_t 
 /* Gives a dim another size: from the recipe if there is one, or else by cutting or growing. */
 bool variant_resize(Variant *variant, int dim, int64_t size);
 
+/* Puts a dim of size 1 in front. It is not expanded, even where the dim behind it is. */
+void variant_add_batch_dim(Variant *variant);
+
 /* Exchanges two dims, sizes and strides alike. The same keys are still sorted together. */
 void variant_swap_dims(Variant *variant, int first, int second);
 

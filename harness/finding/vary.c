@@ -5,13 +5,11 @@
 /* A dim other than the axis with at least two slices, made if need be. -1 if there can be none. */
 static int batch_dim(Variant *variant) {
     Case *c = &variant->c;
-    int axis = case_axis(c), dim = -1;
-    for (int d = 0; d < c->rank; d++)
-        dim = d != axis && (dim < 0 || c->shape[d] > c->shape[dim]) ? d : dim;
+    int axis = case_axis(c), dim = case_largest_dim(c, axis < 0 ? 0 : BIT(axis));
     if (dim < 0 && c->segments.present)
         return -1;
     while (dim < 0 && c->rank < 2)
-        case_insert_dim(c, 0);
+        variant_add_batch_dim(variant);
     dim = (int)max_of(dim, 0);
     return c->shape[dim] != 1 || variant_resize(variant, dim, 2) ? dim : -1;
 }

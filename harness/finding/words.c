@@ -2,70 +2,126 @@
 
 #include <inttypes.h>
 
+typedef struct Phrase {
+    char text[400];
+} Phrase;
+
 typedef struct Phrases {
     int count;
-    char items[FACET_COUNT + MEASURE_COUNT][400];
+    Phrase items[FACET_COUNT + MEASURE_COUNT];
 } Phrases;
 
-#define ADD_PHRASE(phrases, ...) SET_TEXT((phrases)->items[(phrases)->count++], __VA_ARGS__)
+#define ADD_PHRASE(phrases, ...) SET_TEXT((phrases)->items[(phrases)->count++].text, __VA_ARGS__)
 
-static void join(const Phrases *phrases, const char *last_joint, char *text, size_t size) {
+static void join(const Phrases *phrases, const char *joint, const char *last_joint, char *text,
+                 size_t size) {
     text[0] = '\0';
     for (int i = 0; i < phrases->count; i++) {
         size_t used = strlen(text);
-        snprintf(text + used, size - used, "%s%s",
-                 i == 0                   ? ""
-                 : i + 1 < phrases->count ? ", "
-                                          : last_joint,
-                 phrases->items[i]);
+        const char *before = i + 1 < phrases->count ? joint : last_joint;
+        snprintf(text + used, size - used, "%s%s", i ? before : "", phrases->items[i].text);
     }
 }
 
-static const char *family_words(uint32_t dtypes, const Profile *profile) {
-    uint32_t floats = 0, signed_integers = 0, unsigned_integers = 0;
-    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++) {
-        Family family = DTYPES[dtype].family;
-        uint32_t bit = profile->dtypes & BIT(dtype);
-        floats |= family == FAMILY_FLOAT ? bit : 0;
-        signed_integers |= family == FAMILY_SIGNED ? bit : 0;
-        unsigned_integers |= family == FAMILY_UNSIGNED ? bit : 0;
-    }
-    if (__builtin_popcount(dtypes) < 3)
-        return NULL;
-    return dtypes == floats                                  ? "a float dtype"
-           : dtypes == signed_integers                       ? "a signed integer dtype"
-           : dtypes == unsigned_integers                     ? "an unsigned dtype"
-           : dtypes == (signed_integers | unsigned_integers) ? "an integer dtype"
-                                                             : NULL;
-}
+/* Values that have one name together. The first that fits is taken. */
+static const struct {
+    Facet facet;
+    uint32_t values;
+    const char *words;
+} GROUPS[] = {
+    {FACET_KEYS, BIT(KEY_NAN) | BIT(KEY_NEGATIVE_NAN), "a NaN of either sign"},
+    {FACET_KEYS, BIT(KEY_ZERO) | BIT(KEY_NEGATIVE_ZERO), "a zero of either sign"},
+    {FACET_KEYS, BIT(KEY_INFINITY) | BIT(KEY_NEGATIVE_INFINITY), "an infinity of either sign"},
+    {FACET_KEYS, BIT(KEY_GREATEST) | BIT(KEY_LEAST), "an end of the dtype's range"},
+    {FACET_OP, SORTFUZZ_ALL_OPS & ~BIT(SORTFUZZ_SORT), "a sort with indices or values"},
+    {FACET_OP, SORTFUZZ_ALL_OPS & ~BIT(SORTFUZZ_ARGSORT), "a sort that returns its keys"},
+    {FACET_OP, BIT(SORTFUZZ_ARGSORT) | BIT(SORTFUZZ_BOTH), "a sort that returns indices"},
+    {FACET_OP, BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED), "any topk"},
+};
 
-static void add_facet(Phrases *phrases, Facet facet, uint32_t values, const Profile *profile) {
-    const char *family = facet == FACET_DTYPE ? family_words(values, profile) : NULL;
-    if (facet == FACET_OP && values == (profile->ops & SORTFUZZ_ALL_OPS))
-        family = "a full sort";
-    uint32_t rest = profile->dtypes & ~values;
-    bool by_exception =
-        facet == FACET_DTYPE && rest && __builtin_popcount(rest) * 2 < __builtin_popcount(values);
-    bool any_odd = facet >= FACET_LAYOUT && facet <= FACET_SEGMENTS && !(values & 1) &&
-                   __builtin_popcount(values) > 3;
+/* Choices have no commas, which are left to part one need from the next. */
+static Phrase choices_of(Facet facet, uint32_t values, const char *first) {
     Phrases choices = {0};
+    if (first)
+        ADD_PHRASE(&choices, "%s", first);
+    for (size_t i = 0; i < COUNT_OF(GROUPS); i++)
+        if (GROUPS[i].facet == facet && (values & GROUPS[i].values) == GROUPS[i].values) {
+            ADD_PHRASE(&choices, "%s", GROUPS[i].words);
+            values &= ~GROUPS[i].values;
+        }
     for (int value = 0; value < facet_value_count(facet); value++)
-        if ((by_exception ? rest : values) & BIT(value))
+        if (values & BIT(value))
             ADD_PHRASE(&choices, "%s", facet_value_words(facet, value));
-    char list[360];
-    join(&choices, " or ", list, sizeof list);
-    if (family || any_odd)
-        ADD_PHRASE(phrases, "%s",
-                   family                  ? family
-                   : facet == FACET_LAYOUT ? "strides that are not row-major"
-                                           : "segments");
-    else if (by_exception)
-        ADD_PHRASE(phrases, "a dtype other than %s", list);
-    else
-        ADD_PHRASE(phrases, choices.count > 1 ? "(%s)" : "%s", list);
+    Phrase phrase;
+    join(&choices, " or ", " or ", phrase.text, sizeof phrase.text);
+    return phrase;
 }
 
-static void add_range(Phrases *phrases, Measure measure, const Range *range) {
+/* Those of the target's dtypes that are in one of the families. */
+static uint32_t dtypes_in(uint32_t families, const Profile *profile) {
+    uint32_t dtypes = 0;
+    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        dtypes |= families & BIT(DTYPES[dtype].family) ? BIT(dtype) : 0;
+    return dtypes & profile->dtypes;
+}
+
+/* By the narrowest family that they nearly fill, or else by name. */
+static void add_dtypes(Phrases *needs, uint32_t dtypes, const Profile *profile) {
+    static const struct {
+        uint32_t families;
+        const char *words;
+    } kinds[] = {{BIT(FAMILY_FLOAT), "a float dtype"},
+                 {BIT(FAMILY_SIGNED), "a signed integer dtype"},
+                 {BIT(FAMILY_UNSIGNED), "an unsigned dtype"},
+                 {BIT(FAMILY_SIGNED) | BIT(FAMILY_UNSIGNED), "an integer dtype"},
+                 {UINT32_MAX, "a dtype"}};
+    int count = __builtin_popcount(dtypes);
+    for (size_t i = 0; i < COUNT_OF(kinds) && count > 2; i++) {
+        uint32_t all = dtypes_in(kinds[i].families, profile), rest = all & ~dtypes;
+        if (dtypes & ~all || __builtin_popcount(rest) * 2 >= count)
+            continue;
+        ADD_PHRASE(needs, "%s%s%.300s", kinds[i].words, rest ? " other than " : "",
+                   choices_of(FACET_DTYPE, rest, NULL).text);
+        return;
+    }
+    ADD_PHRASE(needs, "%s", choices_of(FACET_DTYPE, dtypes, NULL).text);
+}
+
+static void add_ops(Phrases *needs, uint32_t ops, const Profile *profile) {
+    uint32_t sorts = profile->ops & SORTFUZZ_ALL_OPS;
+    bool full = sorts && (ops & sorts) == sorts;
+    ADD_PHRASE(needs, "%s",
+               choices_of(FACET_OP, full ? ops & ~sorts : ops, full ? "a full sort" : NULL).text);
+}
+
+static void add_keys(Phrases *needs, const Trigger *trigger) {
+    uint32_t first = trigger->values[FACET_KEYS], second = trigger->values[FACET_OTHER_KEYS];
+    if (!first || !second) {
+        if (first | second)
+            ADD_PHRASE(needs, "%s", choices_of(FACET_KEYS, first | second, NULL).text);
+        return;
+    }
+    bool alike = (first & second) == first;
+    ADD_PHRASE(
+        needs, "%.190s with %.190s", choices_of(FACET_KEYS, first, NULL).text,
+        choices_of(FACET_KEYS, alike ? second & ~first : second, alike ? "another" : NULL).text);
+}
+
+static void add_facet(Phrases *needs, Facet facet, uint32_t values, const Profile *profile) {
+    bool any_odd = !(values & 1) && __builtin_popcount(values) > 3;
+    if (facet == FACET_DTYPE)
+        add_dtypes(needs, values, profile);
+    else if (facet == FACET_OP)
+        add_ops(needs, values, profile);
+    else if (facet == FACET_LAYOUT && any_odd)
+        ADD_PHRASE(needs, "strides that are not row-major");
+    else if (facet == FACET_SEGMENTS && any_odd)
+        ADD_PHRASE(needs, "segments");
+    else if (facet != FACET_EMPTINESS || values != BIT(NOT_EMPTY))
+        ADD_PHRASE(needs, "%s", choices_of(facet, values, NULL).text);
+}
+
+static void add_range(Phrases *needs, Measure measure, const Range *range) {
     static const char *const forms[MEASURE_COUNT][2] = {{"rank ", ""},
                                                         {"a line of length ", ""},
                                                         {"", " lines"},
@@ -81,30 +137,83 @@ static void add_range(Phrases *phrases, Measure measure, const Range *range) {
         SET_TEXT(amount, "%s%" PRId64, measure == MEASURE_LINES ? "exactly " : "", most);
     else
         SET_TEXT(amount, "%" PRId64 " to %" PRId64, max_of(least, 1), most);
-    bool single = measure == MEASURE_LINES && most == 1;
+    if (measure == MEASURE_LINES && most == 1)
+        ADD_PHRASE(needs, "a single line");
     /* That a sort needs two keys to go wrong goes without saying. */
-    if (range->below || range->period || least > (measure == MEASURE_LENGTH ? 2 : 0))
-        ADD_PHRASE(phrases, "%s%s%s", forms[measure][0], amount,
-                   single ? " line" : forms[measure][1]);
+    else if (range->below || range->period || least > (measure == MEASURE_LENGTH ? 2 : 0))
+        ADD_PHRASE(needs, "%s%s%s", forms[measure][0], amount, forms[measure][1]);
+}
+
+static void add_ranges(Phrases *needs, const Range *ranges) {
+    bool single = ranges[MEASURE_LENGTH].below == 2 && ranges[MEASURE_LINES].below == 2;
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        if (!single || (measure != MEASURE_LENGTH && measure != MEASURE_LINES))
+            add_range(needs, measure, &ranges[measure]);
+    if (single)
+        ADD_PHRASE(needs, "a single element");
+}
+
+/* Whether the keys that it needs say all there is to say of its dtypes. */
+static bool keys_imply_floats(const Trigger *trigger, const Profile *profile) {
+    const uint32_t of_floats = BIT(KEY_ODD_BOOL) - BIT(KEY_INFINITY);
+    uint32_t keys = trigger->values[FACET_KEYS], dtypes = trigger->values[FACET_DTYPE];
+    return keys && !(keys & ~of_floats) && __builtin_popcount(dtypes) > 1 &&
+           dtypes == dtypes_in(BIT(FAMILY_FLOAT), profile);
+}
+
+typedef struct Clauses {
+    Phrases needs;
+    Phrases free_of;
+    Phrases cures;
+} Clauses;
+
+static void add_facets(Clauses *clauses, const Trigger *trigger, const Profile *profile) {
+    bool any_float = keys_imply_floats(trigger, profile);
+    for (Facet facet = FACET_KEYS; facet-- > 0;) {
+        uint32_t values = trigger->values[facet],
+                 rest = (BIT(facet_value_count(facet)) - 1) & ~values;
+        if (!values || !rest || (facet == FACET_DTYPE && any_float))
+            continue;
+        if (trigger_goes_by_cures(facet, values))
+            ADD_PHRASE(&clauses->cures, "%s", choices_of(facet, rest, NULL).text);
+        else
+            add_facet(&clauses->needs, facet, values, profile);
+    }
+    if (any_float || (!trigger->values[FACET_DTYPE] && __builtin_popcount(profile->dtypes) > 1))
+        ADD_PHRASE(&clauses->free_of, any_float ? "any float dtype" : "any dtype");
+    if (!trigger->values[FACET_DESCENDING] && profile->accepts & SORTFUZZ_DESCENDING)
+        ADD_PHRASE(&clauses->free_of, "either direction");
+}
+
+/* "A or B and C" can be read in two ways. */
+static bool ends_in_choice(const Phrases *needs) {
+    for (int i = (int)max_of(needs->count - 2, 0); i < needs->count; i++)
+        if (strstr(needs->items[i].text, " or ") && !strstr(needs->items[i].text, " or more"))
+            return true;
+    return false;
+}
+
+static void append(char *words, size_t size, const char *opening, const Phrases *phrases,
+                   const char *joint, const char *last_joint) {
+    if (!phrases->count)
+        return;
+    snprintf(words + strlen(words), size - strlen(words), "%s", opening);
+    join(phrases, joint, last_joint, words + strlen(words), size - strlen(words));
 }
 
 void trigger_words(const Trigger *trigger, const Profile *profile, char *words, size_t size) {
-    Phrases needs = {0}, free_of = {0};
-    for (Facet facet = FACET_COUNT; facet-- > 0;)
-        if (trigger->values[facet] &&
-            !(facet == FACET_EMPTINESS && trigger->values[facet] == BIT(NOT_EMPTY)))
-            add_facet(&needs, facet, trigger->values[facet], profile);
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        add_range(&needs, measure, &trigger->ranges[measure]);
-    if (!trigger->values[FACET_DTYPE] && __builtin_popcount(profile->dtypes) > 1)
-        ADD_PHRASE(&free_of, "any dtype");
-    if (!trigger->values[FACET_DESCENDING] && profile->accepts & SORTFUZZ_DESCENDING)
-        ADD_PHRASE(&free_of, "either direction");
-    char needed[900], unneeded[64];
-    join(&needs, " and ", needed, sizeof needed);
-    join(&free_of, ", ", unneeded, sizeof unneeded);
-    snprintf(words, size, "needs %s%s%s", needs.count ? needed : "nothing special",
-             free_of.count ? "; " : "", unneeded);
+    Clauses clauses = {0};
+    Phrases *needs = &clauses.needs;
+    add_keys(needs, trigger);
+    add_facets(&clauses, trigger, profile);
+    add_ranges(needs, trigger->ranges);
+    if (!needs->count)
+        ADD_PHRASE(needs, trigger->ranges[MEASURE_LENGTH].least == 2 ? "only two keys in a line"
+                                                                     : "nothing special");
+    words[0] = '\0';
+    append(words, size, "needs ", needs, ", ", ends_in_choice(needs) ? ", and " : " and ");
+    append(words, size, "; ", &clauses.free_of, ", ", ", ");
+    append(words, size, "; not with ", &clauses.cures, " or ", " or ");
 }
 
 void unfinished_words(const Trigger *trigger, const Profile *profile, char *words, size_t size) {

@@ -124,6 +124,23 @@ static void a_direction_alone_joins_nothing(void **state) {
     assert_true(are_kin("'descending': ['yes'], 'op': ['sort']", "'descending': ['yes']", false));
 }
 
+static void odd_layouts_in_one_op_are_kin(void **state) {
+    (void)state;
+    assert_true(are_kin("'op': ['argsort'], 'layout': ['zero']",
+                        "'op': ['argsort', 'both'], 'layout': ['permuted']", false));
+    assert_false(are_kin("'op': ['argsort'], 'layout': ['zero']",
+                         "'op': ['topk'], 'layout': ['permuted']", false));
+    assert_false(are_kin("'op': ['sort', 'both'], 'layout': ['zero']",
+                         "'op': ['sort', 'both'], 'layout': ['permuted']", false));
+}
+
+static void a_higher_rank_counts_only_with_another_layout(void **state) {
+    (void)state;
+    const char *known = "'layout': ['permuted'], 'rank': {'least': 3}";
+    assert_true(are_kin(known, "'layout': ['permuted'], 'rank': {'least': 6}", false));
+    assert_false(are_kin(known, "'layout': ['permuted', 'gapped'], 'rank': {'least': 6}", false));
+}
+
 static void exceptions_from_two_places_are_two_bugs(void **state) {
     (void)state;
     Finding known = finding_of("exception", "KeyError", "");
@@ -147,6 +164,8 @@ int main(void) {
         cmocka_unit_test(a_threshold_on_one_side_is_another_bug),
         cmocka_unit_test(a_known_length_beside_a_longer_segment_is_kin),
         cmocka_unit_test(a_direction_alone_joins_nothing),
+        cmocka_unit_test(odd_layouts_in_one_op_are_kin),
+        cmocka_unit_test(a_higher_rank_counts_only_with_another_layout),
         cmocka_unit_test(exceptions_from_two_places_are_two_bugs),
         cmocka_unit_test(a_known_bug_that_loses_its_threshold_is_new),
     };

@@ -1,0 +1,70 @@
+/* Triggers as sentences. */
+#include "tests/support.h"
+
+#include "harness/finding/finding.h"
+#include "harness/finding/words.h"
+
+static void assert_words(const char *members, const char *expected) {
+    Path text = path_of("{'version': 1, 'id': 'a', 'target': 't', 'signatures': [{'kind': 'hang'}],"
+                        " 'triggers': [{%s}]}",
+                        members);
+    Error error;
+    Finding finding = {0};
+    json_object *record = json_parse((Bytes){(uint8_t *)text.text, strlen(text.text)}, &error);
+    if (!record || !finding_read_record(record, &finding, &error))
+        fail_msg("%s", error.text);
+    json_object_put(record);
+    Profile profile = any_profile();
+    trigger_words(&finding.triggers[0], &profile, finding.words, sizeof finding.words);
+    assert_string_equal(finding.words, expected);
+}
+
+static void what_only_cures_a_bug_is_no_need(void **state) {
+    (void)state;
+    assert_words("'stable': ['yes'], 'placement': ['apart', 'in-place', 'double-buffer']",
+                 "needs a stable sort; any dtype, either direction; not with a strided out=");
+    assert_words("'placement': ['apart']",
+                 "needs a result of its own; any dtype, either direction");
+}
+
+static void keys_that_go_together_have_one_name(void **state) {
+    (void)state;
+    assert_words("'keys': ['nan', '-nan'], 'dtype': ['float16', 'bfloat16', 'float32', 'float64']",
+                 "needs a NaN of either sign; any float dtype, either direction");
+    assert_words("'keys': ['subnormal'], 'other_keys': ['zero', '-0', 'subnormal'],"
+                 "'dtype': ['bfloat16', 'float32', 'float64']",
+                 "needs a subnormal key with another or a zero of either sign, and a float dtype "
+                 "other than float16; either direction");
+    assert_words("'keys': ['-0'], 'other_keys': ['-0'], 'descending': ['yes']",
+                 "needs a key of -0 with another and descending order; any dtype");
+}
+
+static void a_choice_is_set_off_from_the_next_need(void **state) {
+    (void)state;
+    assert_words("'op': ['topk', 'partition'], 'dtype': ['int8', 'int16', 'int32', 'int64']",
+                 "needs topk or partition, and a signed integer dtype; either direction");
+    assert_words("'op': ['argsort', 'both'], 'lines': {'least': 4}",
+                 "needs a sort that returns indices and 4 or more lines; any dtype, either "
+                 "direction");
+}
+
+static void the_smallest_sizes_have_names(void **state) {
+    (void)state;
+    assert_words("'length': {'below': 2}, 'lines': {'below': 2}",
+                 "needs a single element; any dtype, either direction");
+    assert_words(
+        "'length': {'least': 100}, 'lines': {'below': 2}",
+        "needs a line of length 100 or more and a single line; any dtype, either direction");
+    assert_words("'length': {'least': 2}",
+                 "needs only two keys in a line; any dtype, either direction");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_only_cures_a_bug_is_no_need),
+        cmocka_unit_test(keys_that_go_together_have_one_name),
+        cmocka_unit_test(a_choice_is_set_off_from_the_next_need),
+        cmocka_unit_test(the_smallest_sizes_have_names),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
