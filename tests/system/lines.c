@@ -40,8 +40,8 @@ static void a_late_start_does_not_need_its_segment_to_be_empty(void **state) {
 static void a_pass_outside_the_sizes_blames_nothing_else(void **state) {
     (void)state;
     assert_shrunk("single", "\"shape\": [1]", "[1]",
-                  "(no segments or segments that fill the array), a line of length 1 and exactly 1 "
-                  "line");
+                  "a single element; not with a gap after a segment or a first segment that starts "
+                  "above 0");
 }
 
 int main(void) {
