@@ -24,11 +24,21 @@ static void write_listed(const Script *script, int part, const char *name) {
         fprintf(script->out, "%.*s%s%s", (int)(hole - text), text, name, hole + 2);
 }
 
+static int64_t failed_line(const Script *script) {
+    return script->rule ? script->probe->evidence.line.number : 0;
+}
+
+static const char *storage_name(Array array) {
+    return array == ARRAY_KEYS     ? "storage"
+           : array == ARRAY_SORTED ? "values_storage"
+                                   : "indices_storage";
+}
+
 /* `variable` becomes the line that failed, out of a tensor whose lines have this length. */
 static void write_line(const Script *script, int part, const char *variable, const char *tensor,
                        int64_t length) {
     const Case *c = script->c;
-    int64_t inner = 1, number = script->rule ? script->probe->evidence.line.number : 0;
+    int64_t inner = 1, number = failed_line(script);
     for (int d = case_axis(c) + 1; d < c->rank; d++)
         inner *= c->shape[d];
     int64_t first = number / inner * inner * length + number % inner;
@@ -40,14 +50,31 @@ static void write_line(const Script *script, int part, const char *variable, con
     fputc('\n', script->out);
 }
 
-/* `got` becomes the keys of the result, and `picked` its indices. */
-static void write_result(const Script *script, int part) {
+/* A strided out= is read from its storage, as the checker reads it: a library may have given the
+ * view other strides. */
+static void write_result_line(const Script *script, int part, const char *variable, Array array) {
     const Case *c = script->c;
     int64_t kept = op_kept(c->op, c->k, case_length(c));
+    if (!(case_features(c) & SORTFUZZ_STRIDED_OUT)) {
+        write_line(script, part, variable, array == ARRAY_SORTED ? "values" : "indices", kept);
+        return;
+    }
+    LineWalk walk = lines_from(c, failed_line(script));
+    lines_next(&walk);
+    Span span = plan_of(c).spans[array];
+    int64_t first = (span.origin - span.at) / span.element_size + walk.line.out_at;
+    fprintf(script->out, "%s = ", variable);
+    write_listed(script, part, storage_name(array));
+    fprintf(script->out, "[%" PRId64 "::%" PRId64 "][:%" PRId64 "]\n", first,
+            kept > 1 ? walk.line.out_step : 1, kept);
+}
+
+/* `got` becomes the keys of the result, and `picked` its indices. */
+static void write_result(const Script *script, int part) {
     if (script->has_indices)
-        write_line(script, part, "picked", "indices", kept);
-    if (op_writes_keys(c->op))
-        write_line(script, part, "got", "values", kept);
+        write_result_line(script, part, "picked", ARRAY_INDICES);
+    if (op_writes_keys(script->c->op))
+        write_result_line(script, part, "got", ARRAY_SORTED);
     else if (script->rule != RULE_INDICES)
         fputs("got = [line[i] for i in picked]\n", script->out);
 }
@@ -156,12 +183,8 @@ static void write_line_check(const Script *script) {
 
 static void write_watched(const Script *script) {
     const Evidence *evidence = &script->probe->evidence;
-    bool keys = evidence->stray_array == ARRAY_KEYS;
     fputs("repr(", script->out);
-    write_listed(script, PART_LISTED,
-                 keys                                    ? "storage"
-                 : evidence->stray_array == ARRAY_SORTED ? "values_storage"
-                                                         : "indices_storage");
+    write_listed(script, PART_LISTED, storage_name(evidence->stray_array));
     fprintf(script->out, "[%" PRId64 "])", evidence->stray_element);
 }
 

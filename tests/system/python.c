@@ -2,6 +2,7 @@
 #include "tests/support.h"
 
 #define PYTHON "$PYTHONS/current/bin/python"
+#define TORCH "$PYTHONS/torch-1.13/bin/python"
 #define RUN "sortfuzz run --python " PYTHON " --corpus empty --out out --seed 1 --jobs 1 "
 #define SLIPS "$SOURCE/tests/targets/slips.py"
 
@@ -174,8 +175,19 @@ static void pytorch_1_13_dies_of_a_zero_stride(void **state) {
     assert_contains(of_finding("trigger"), "a stable sort");
     assert_int_equal(finding_elements(), 1);
     assert_status(0, "ls /dev/shm | diff before -");
-    assert_status(128 + 8, "$PYTHONS/torch-1.13/bin/python %s/repro.py; exit",
-                  finding_folder().text);
+    assert_status(128 + 8, TORCH " %s/repro.py; exit", finding_folder().text);
+}
+
+static void a_reproducer_reads_a_strided_result_from_its_storage(void **state) {
+    (void)state;
+    assert_status(
+        0,
+        "echo '{\"op\": \"both\", \"dtype\": \"int8\", \"shape\": [2, 3], \"out_strides\": "
+        "[1, 4]}' >out.json; sortfuzz show out.json --as repro --target torch.cpu --python " TORCH
+        " >right.py && " TORCH " right.py");
+    assert_status(1, "sed 's/.*torch.sort.*/&; values = values.clone(); values_storage.fill_(9)/' "
+                     "right.py | " TORCH);
+    assert_contains(printed(), "AssertionError: [9, 9, 9] is not");
 }
 
 static void the_starter_is_right_and_environments_compare(void **state) {
@@ -196,7 +208,9 @@ int main(int argc, char **argv) {
     setenv("PYTHONS", path_in_tree("python").text, 1);
     if (!path_exists(path_in_tree(torch ? "python/torch-1.13/ready" : "python/current/ready").text))
         return SKIPPED;
-    const struct CMUnitTest old[] = {FOLDER_TEST(pytorch_1_13_dies_of_a_zero_stride)};
+    const struct CMUnitTest old[] = {
+        FOLDER_TEST(pytorch_1_13_dies_of_a_zero_stride),
+        FOLDER_TEST(a_reproducer_reads_a_strided_result_from_its_storage)};
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_right_sort_is_clean_under_both_engines),
         FOLDER_TEST(each_slip_has_a_reproducer_that_fails_only_with_it),
