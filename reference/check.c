@@ -92,9 +92,12 @@ static void describe_place(const LineWalk *walk, Rule rule, int64_t at, Error *d
     char position[48] = "";
     if (walk->line.length > HUGE_SIZE && rule != RULE_PERMUTATION)
         SET_TEXT(position, ", at position %" PRId64, at);
-    error_set(detail, "in %s %" PRId64 " of %" PRId64 "%s",
-              walk->c->segments.present ? "segment" : "line", walk->line.number, walk->count,
-              position);
+    const char *noun = walk->c->segments.present ? "segment" : "line";
+    if (walk->count == 1)
+        error_set(detail, "in the only %s%s", noun, position);
+    else
+        error_set(detail, "in %s %" PRId64 " of %" PRId64 "%s", noun, walk->line.number,
+                  walk->count, position);
 }
 
 /* Leaves the walk on the line that breaks a promise, if one does before line `end`. */
