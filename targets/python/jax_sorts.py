@@ -38,7 +38,10 @@ class Sorts(Adapter):
         return has_parameter(self.jax.numpy.sort, "descending")
 
     def declare(self) -> Declaration:
-        partitions = (Op.PARTITION, Op.ARGPARTITION) * hasattr(self.jax.numpy, "partition")
+        # Early releases have a stub that takes anything and raises.
+        partition = getattr(self.jax.numpy, "partition", None)
+        has_partition = partition is not None and has_parameter(partition, "kth")
+        partitions = (Op.PARTITION, Op.ARGPARTITION) * has_partition
         top_k = self.jax.lax.top_k
         has_flag = has_parameter(top_k, "is_stable")
         top_ks = (Op.TOPK, *[Op.TOPK_UNSORTED] * has_flag)
