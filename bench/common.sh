@@ -8,6 +8,11 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/empty"
 
+usage() {
+    sed -n 's/^# \(Usage: \)/\1/p' "$0" >&2
+    exit 2
+}
+
 # fuzz ARGS...: a run from nothing, with its results in $work/out. A finding is no error here.
 fuzz() {
     rm -rf "$work/out"

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <sys/mman.h>
 
-enum { MAX_LIBRARY_SIZE = 2000 << 20, MOST_LINES_SHOWN = 40 };
+enum { MOST_LINES_SHOWN = 40 };
 
 int kernels_open(Job *job) {
     const Options *options = job->options;

@@ -6,8 +6,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { MAX_LIBRARY_SIZE = 2000 << 20 };
-
 struct Marked {
     Target target;
     MarkTable table;

@@ -11,6 +11,8 @@
  * up to 255. They find it under this descriptor. */
 #define REACHED_FD (FIRST_SHARED_FD + 1)
 
+enum { MAX_LIBRARY_SIZE = 2000 << 20 };
+
 /* NAME.marks.so for NAME.so. */
 Path marked_path(const char *library);
 

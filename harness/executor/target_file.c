@@ -5,8 +5,6 @@
 #include <ctype.h>
 #include <errno.h>
 
-enum { MAX_TARGET_SIZE = 2000 << 20 };
-
 bool target_file_named(const char *path, TargetFile *file, Error *error) {
     file->nursery = NULL;
     if (!realpath(path, file->path.text))
@@ -25,7 +23,7 @@ bool target_file_named(const char *path, TargetFile *file, Error *error) {
 
 bool target_file_inspect(TargetFile *file, Error *error) {
     Bytes contents;
-    if (!file_read(file->path.text, MAX_TARGET_SIZE, &contents, error))
+    if (!file_read(file->path.text, MAX_LIBRARY_SIZE, &contents, error))
         return false;
     file->sanitized = memmem(contents.data, contents.size, "__asan_init", sizeof "__asan_init");
     bytes_free(&contents);

@@ -39,12 +39,6 @@ static inline Kind kind_of_rule(Rule rule) {
     return rule_is_divergence(rule) ? KIND_DIVERGENCE : KIND_MISMATCH;
 }
 
-/* The target reached memory that it should not have. */
-static inline bool verdict_strayed(const Verdict *verdict) {
-    return verdict->kind == KIND_MEMORY_FAULT ||
-           (verdict->kind == KIND_CUDA_ERROR && verdict->fatal);
-}
-
 /* The kind of a failure, or the rule that it breaks, as one bit of a set. Findings' IDs are made
  * from it, so that the rules keep their bits. */
 static inline uint32_t symptom_of(Kind kind, Rule rule) {
