@@ -77,6 +77,18 @@ void text_tame(char *text, size_t size) {
     }
 }
 
+char text_unescape(const char **at) {
+    static const char letters[] = "abtnvfr";
+    int value = 0, digits = 0;
+    for (; digits < 3 && **at >= '0' && **at <= '7'; digits++)
+        value = value * 8 + *(*at)++ - '0';
+    if (digits || !**at)
+        return (char)value;
+    char letter = *(*at)++;
+    const char *known = strchr(letters, letter);
+    return known ? (char)('\a' + (known - letters)) : letter;
+}
+
 double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);

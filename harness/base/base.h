@@ -54,6 +54,10 @@ void bytes_list_free(BytesList *list);
 /* Makes a target's words safe to print: one line of printable ASCII, terminated within `size`. */
 void text_tame(char *text, size_t size);
 
+/* The byte that an escape of C stands for. *at is just past its backslash, and moves past the rest.
+ */
+char text_unescape(const char **at);
+
 static inline const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }

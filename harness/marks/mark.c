@@ -69,12 +69,27 @@ static const char **copy_command(const Build *build, size_t *count) {
     return memcpy(argv, build->command, *count * sizeof *argv);
 }
 
+/* How many words from here on are nvcc's --threads. With that, its steps would hide their errors in
+ * files, and those of several sources would be mixed. */
+static size_t threads_option(const char *const *words) {
+    if (!strcmp(*words, "-t") || !strcmp(*words, "--threads"))
+        return words[1] ? 2 : 1;
+    return !strncmp(*words, "--threads=", 10) ||
+           (!strncmp(*words, "-t", 2) && strchr("=0123456789", (*words)[2]));
+}
+
 static bool list_steps(Build *build, Bytes *steps) {
     Path header = path_of("%s/marks.h", build->folder.text);
-    const char *const added[] = {"--dryrun", "-lineinfo", "-include", header.text};
-    size_t count;
+    const char *const added[] = {"--dryrun", "-lineinfo", "-include", header.text, NULL};
+    size_t count, kept = 0;
     const char **argv = copy_command(build, &count);
-    memcpy(argv + count, added, sizeof added);
+    for (size_t i = 0; i < count;) {
+        size_t dropped = threads_option(argv + i);
+        if (!dropped)
+            argv[kept++] = argv[i++];
+        i += dropped;
+    }
+    memcpy(argv + kept, added, sizeof added);
     bool started = process_capture(argv, steps, &build->error);
     free(argv);
     return started;

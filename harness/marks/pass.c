@@ -19,9 +19,10 @@ typedef struct Pass {
 static Path unescape(Text quoted) {
     Path path = {{0}};
     size_t length = 0;
-    for (int i = 0; i < quoted.length && length < sizeof path.text - 1; i++) {
-        i += quoted.at[i] == '\\' && i + 1 < quoted.length;
-        path.text[length++] = quoted.at[i];
+    for (const char *at = quoted.at;
+         at < quoted.at + quoted.length && length < sizeof path.text - 1;) {
+        char letter = *at++;
+        path.text[length++] = letter == '\\' ? text_unescape(&at) : letter;
     }
     return path;
 }

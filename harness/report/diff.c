@@ -14,23 +14,12 @@ typedef struct Hunk {
 } Hunk;
 
 /* git puts a name with odd bytes in quotes, with the escapes of C. */
-static char unescape(const char **at) {
-    static const char letters[] = "abtnvfr";
-    const char *known = strchr(letters, **at);
-    if (!isdigit((unsigned char)**at))
-        return known ? (char)('\a' + (*at += 1, known - letters)) : *(*at)++;
-    int value = 0;
-    for (int digits = 0; digits < 3 && isdigit((unsigned char)**at); digits++)
-        value = value * 8 + *(*at)++ - '0';
-    return (char)value;
-}
-
 static void add_file(Diff *diff, const char *name) {
     bool quoted = *name == '"';
     char *path = allocate(strcspn(name, "\n") + 1, 1), *end = path;
     for (const char *at = name + quoted; !strchr(quoted ? "\"\n" : "\t\r\n", *at);) {
         char letter = *at++;
-        *end++ = quoted && letter == '\\' && !strchr("\n", *at) ? unescape(&at) : letter;
+        *end++ = quoted && letter == '\\' && !strchr("\n", *at) ? text_unescape(&at) : letter;
     }
     diff->files = reallocate(diff->files, diff->count + 1, sizeof *diff->files);
     diff->files[diff->count++] = (ChangedFile){.path = path};

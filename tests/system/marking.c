@@ -29,21 +29,21 @@ static void marked_ptx_assembles_whatever_an_asm_statement_holds(void **state) {
 static void a_file_is_marked_for_each_architecture_and_its_headers_are_listed(void **state) {
     (void)state;
     assert_status(
-        0, "cp $SOURCE/tests/targets/divides.cu 'my sort.cu' && mkdir tmp && TMPDIR=$PWD/tmp "
+        0, "cp $SOURCE/tests/targets/divides.cu 'my tri\u00e9.cu' && mkdir tmp && TMPDIR=$PWD/tmp "
            "$LIB/mark nvcc -gencode arch=compute_80,code=compute_80 "
            "-gencode arch=compute_90,code=sm_90 -I$SOURCE/harness/include "
-           "-MD -MT sort.o -MF sort.d -c 'my sort.cu' -o sort.o && rmdir tmp && "
+           "-MD -MT sort.o -MF sort.d -c 'my tri\u00e9.cu' -o sort.o && rmdir tmp && "
            "grep -q sortfuzz/target.h sort.d && ! grep -F marks.h sort.d");
     MarkTable table = table_of("sort.o");
     int faults = 0;
     for (size_t i = 0; i < json_length(table.units[0].divisions); i++) {
         json_object *division = json_object_array_get_idx(table.units[0].divisions, i);
-        assert_contains(json_text(division, "place"), "my sort.cu:");
+        assert_contains(json_text(division, "place"), "my tri\u00e9.cu:");
         faults += strstr(json_text(division, "kernel"), "share_of") != NULL;
     }
     assert_int_equal(faults, 2);
     mark_table_free(&table);
-    assert_status(1, "echo 'int x = y;' >bad.cu && $LIB/mark nvcc -c bad.cu");
+    assert_status(1, "echo 'int x = y;' >bad.cu && $LIB/mark nvcc --threads 2 -c bad.cu");
     assert_contains(printed(), "bad.cu(1): error");
 }
 
