@@ -33,7 +33,7 @@ void stamp_add_command(Stamp *stamp, const Argv *command) {
     for (size_t i = 0; i < command->count; i++) {
         const char *word = command->words[i];
         stamp_add_bytes(stamp, word, strlen(word));
-        stamp_add_file(stamp, word);
+        stamp_add_file(stamp, word + (word[0] == '@'));
         const char *library = strncmp(word, "-l", 2) ? NULL
                               : word[2]              ? word + 2
                                                      : command->words[i + 1];

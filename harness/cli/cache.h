@@ -12,7 +12,7 @@ typedef XXH128_hash_t Stamp;
 
 void stamp_add_bytes(Stamp *stamp, const void *data, size_t size);
 
-/* Adds the words, and what is in each file that they name, as a path or with -L and -l. */
+/* Adds the words, and what is in each file that they name, as a path, after @ or with -L and -l. */
 void stamp_add_command(Stamp *stamp, const Argv *command);
 
 /* Adds what is in each file of the rules that a compiler writes for -M. */

@@ -140,6 +140,8 @@ bool cflags_add(Argv *flags, const char *text, Error *error) {
         if (!strncmp(word, "-I", 2) || !strncmp(word, "-L", 2)) {
             const char *folder = word[2] || i + 1 == given.count ? word + 2 : given.words[++i];
             argv_add(flags, "%.2s%s", word, folder[0] ? path_from_root(folder).text : "");
+        } else if (word[0] == '@' && path_exists(word + 1)) {
+            argv_add(flags, "@%s", path_from_root(word + 1).text);
         } else if (path_exists(word) && (strpbrk(word, "./") || !strncmp(before, "-i", 2))) {
             argv_add(flags, "%s", path_from_root(word).text);
         } else {

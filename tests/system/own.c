@@ -34,6 +34,10 @@ static void the_cache_sees_headers_flags_and_the_compiler(void **state) {
     assert_compiles(true, 0, HEADERS);
     assert_compiles(false, 0, HEADERS);
     assert_compiles(true, 0, HEADERS " --cflags -O1");
+    for (int level = 0; level < 2; level++) {
+        assert_status(0, "echo -O%d >flags", level);
+        assert_compiles(true, 0, HEADERS " --cflags @flags");
+    }
     assert_status(0, "mkdir first");
     assert_compiles(true, 0, "--cflags -Ifirst" HEADERS);
     assert_status(0, "echo '#define AFTER(a, b) (a < b)' >first/after.h");
