@@ -58,8 +58,20 @@ static void write_compiler(FILE *out, const Dossier *dossier) {
               out);
 }
 
+static bool is_users_own(const TargetFile *file) {
+    Path tree = path_in_tree("");
+    return !file->origin.flags && strncmp(file->path.text, tree.text, strlen(tree.text)) != 0;
+}
+
 void repro_command(FILE *out, const Dossier *dossier, const char *library) {
     const Origin *origin = &dossier->file->origin;
+    if (!spelling_of(dossier) && is_users_own(dossier->file)) {
+        /* A library with a soname is looked for by that, and not by its path. */
+        fputs("LD_RUN_PATH=", out);
+        describe_shell_word(
+            out, path_of("%.*s", (int)(path_last_part(library) - library), library).text);
+        fputc(' ', out);
+    }
     write_compiler(out, dossier);
     write_word(out, repro_name(dossier));
     if (!spelling_of(dossier) && !origin->source)

@@ -65,6 +65,16 @@ static void a_spelling_gives_way_where_it_would_hide_the_failure(void **state) {
     assert_contains(printed(), "FAIL: the result has another shape");
 }
 
+static void a_library_with_a_soname_is_found(void **state) {
+    (void)state;
+    write_case("'dtype': 'int32', 'shape': [2], 'storage': [2, 1]");
+    assert_status(1, "sortfuzz new s.c && sed -i 's/at > 0/at > 1/' s.c && gcc -shared -fPIC s.c "
+                     "-I$TREE/include -Wl,-soname,libs.so -o libs.so && "
+                     "sortfuzz replay case.json --target libs.so --timeout 20 --out out");
+    assert_status(1, "cd %s && eval \"$(grep 'o repro &&' report.md)\"", finding_folder().text);
+    assert_contains(printed(), "FAIL: a key is wrong");
+}
+
 int main(void) {
     setenv("SORTFUZZ_CACHE", "cache", 1);
     const struct CMUnitTest tests[] = {
@@ -72,6 +82,7 @@ int main(void) {
         FOLDER_TEST(a_value_from_the_next_line_fails),
         FOLDER_TEST(the_users_strict_flags_and_odd_path_do_no_harm),
         FOLDER_TEST(a_spelling_gives_way_where_it_would_hide_the_failure),
+        FOLDER_TEST(a_library_with_a_soname_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
