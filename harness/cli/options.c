@@ -233,15 +233,7 @@ static _Noreturn void print_help(const Command *command, poptContext context) {
     exit(EXIT_CLEAN);
 }
 
-bool options_parse(const Command *command, int argc, const char **argv, Options *options,
-                   Error *error) {
-    *options = (Options){.jobs = (int)min_of(core_count(), USUAL_MOST_JOBS),
-                         .seed = mix((uint64_t)(now() * 1e9) + (uint64_t)getpid()) >> 33,
-                         .timeout = 2,
-                         .out = "sortfuzz-out",
-                         .form = "json",
-                         .python = "python3",
-                         .feedback = true};
+static const struct poptOption *table_for(const Command *command) {
     static struct poptOption table[OPTION_END];
     for (int option = 1, count = 0; option < OPTION_END; option++)
         if (OPTIONS[option].commands & command->mark)
@@ -253,9 +245,21 @@ bool options_parse(const Command *command, int argc, const char **argv, Options 
                                     option,
                                     OPTIONS[option].help,
                                     OPTIONS[option].value};
+    return table;
+}
+
+bool options_parse(const Command *command, int argc, const char **argv, Options *options,
+                   Error *error) {
+    *options = (Options){.jobs = (int)min_of(core_count(), USUAL_MOST_JOBS),
+                         .seed = mix((uint64_t)(now() * 1e9) + (uint64_t)getpid()) >> 33,
+                         .timeout = 2,
+                         .out = "sortfuzz-out",
+                         .form = "json",
+                         .python = "python3",
+                         .feedback = true};
     /* The context owns the words, and lasts as long as the program. */
     static poptContext context;
-    context = poptGetContext(NULL, argc - 1, argv + 1, table, POPT_CONTEXT_KEEP_FIRST);
+    context = poptGetContext(NULL, argc - 1, argv + 1, table_for(command), POPT_CONTEXT_KEEP_FIRST);
     char usage[128], name[64];
     SET_TEXT(usage, "sortfuzz %s %s[OPTION...]", command->name, command->operands);
     poptSetOtherOptionHelp(context, usage);

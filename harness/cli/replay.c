@@ -85,6 +85,21 @@ static char *words_for(const Saved *saved, const Probe *probe) {
     return text;
 }
 
+static void count_result(Tally *tally, const Verdict *verdict) {
+    tally->checked += verdict->kind == KIND_PASS || verdict_failed(verdict);
+    if (verdict->kind != KIND_UNSUPPORTED)
+        return;
+    tally->unsupported += !verdict->undelivered && !verdict->inconclusive;
+    tally->inconclusive += verdict->inconclusive;
+    tally->undelivered += verdict->undelivered;
+}
+
+static const char *result_name(const Verdict *verdict, bool dry) {
+    if (verdict->kind == KIND_UNSUPPORTED && (verdict->undelivered || verdict->inconclusive))
+        return verdict->undelivered ? "not-delivered" : "inconclusive";
+    return verdict->kind == KIND_PASS && dry ? "dry" : kind_name(verdict->kind);
+}
+
 static void replay_on(Replay *replay, const Entry *entry) {
     Job *job = &replay->job;
     Triage triage = job_begin_turn(
@@ -103,17 +118,8 @@ static void replay_on(Replay *replay, const Entry *entry) {
             replay_case(replay, sanitizers_triage(&sanitizers, saved->finding), saved, &probe);
         if (sanitizing && probe.verdict.kind == KIND_PASS)
             finding = sanitize_input(&sanitizers, saved->input, &probe);
-        Kind kind = probe.verdict.kind;
-        tally.checked += kind == KIND_PASS || verdict_failed(&probe.verdict);
-        bool undelivered = kind == KIND_UNSUPPORTED && probe.verdict.undelivered;
-        bool inconclusive = kind == KIND_UNSUPPORTED && probe.verdict.inconclusive;
-        tally.unsupported += kind == KIND_UNSUPPORTED && !undelivered && !inconclusive;
-        tally.inconclusive += inconclusive;
-        tally.undelivered += undelivered;
-        const char *result = undelivered                            ? "not-delivered"
-                             : inconclusive                         ? "inconclusive"
-                             : kind == KIND_PASS && entry->file.dry ? "dry"
-                                                                    : kind_name(kind);
+        count_result(&tally, &probe.verdict);
+        const char *result = result_name(&probe.verdict, entry->file.dry);
         Cell *cell = cell_of(replay, saved, entry);
         if (finding)
             SET_TEXT(cell->text, "%s (%s)", result,
