@@ -1,5 +1,6 @@
 #include "harness/case/input.h"
 #include "harness/cli/options.h"
+#include "harness/report/folder.h"
 #include "harness/report/forms.h"
 #include "harness/report/phrases.h"
 

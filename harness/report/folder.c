@@ -9,6 +9,18 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+json_object *summary_load(const char *folder, Error *error) {
+    return json_load(path_of("%s/summary.json", folder).text, MAX_FILE_SIZE, error);
+}
+
+static bool was_cut_short(const OutFolder *out) {
+    Error ignored;
+    json_object *summary = summary_load(out->path.text, &ignored);
+    bool stopped = json_flag(summary, "stopped");
+    json_object_put(summary);
+    return stopped || path_exists(out->work.text);
+}
+
 bool out_open(OutFolder *out, const char *path, Error *error) {
     *out = (OutFolder){.path = path_trimmed(path)};
     if (!folder_make(path, error))
@@ -23,6 +35,7 @@ bool out_open(OutFolder *out, const char *path, Error *error) {
     }
     out->lock = lock;
     out->work = path_of("%s/.work", out->path.text);
+    out->resumed = was_cut_short(out);
     folder_remove(out->work.text);
     /* An old summary must not pass for that of a run which was killed. */
     unlink(path_of("%s/summary.json", path).text);

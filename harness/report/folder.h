@@ -8,11 +8,14 @@ typedef struct OutFolder {
     Path path;
     Path work; /* for what is not yet whole, and the engines' own files; gone after the run */
     int lock;
+    bool resumed; /* the last run here was killed or stopped */
 } OutFolder;
 
 /* Fails if another run has the folder. */
 bool out_open(OutFolder *out, const char *path, Error *error);
 void out_close(OutFolder *out);
+
+json_object *summary_load(const char *folder, Error *error);
 
 /* Writes crashes/TARGET/ID, and sets the finding's folder. */
 bool out_save_finding(const OutFolder *out, Finding *finding, const Dossier *dossier,

@@ -92,6 +92,9 @@ void run_read_summary(PastRun *run, json_object *summary) {
  * summary has only those that showed again, which a flaky one need not. */
 static void salvage(PastRun *run) {
     bool whole = run->summary;
+    /* The first summaries do not say. */
+    bool resumed =
+        !json_object_object_get(run->summary, "resumed") || json_flag(run->summary, "resumed");
     if (!whole) {
         run->summary = summary_create(0);
         json_object_object_del(run->summary, "seed");
@@ -105,17 +108,13 @@ static void salvage(PastRun *run) {
     }
     for (size_t i = 0; i < ledger.count; i++) {
         Finding *finding = ledger.findings[i];
-        finding->seen = !whole || (finding_is_flaky(finding) && !finding->fixed_in[0] &&
+        finding->seen = !whole || (resumed && finding_is_flaky(finding) && !finding->fixed_in[0] &&
                                    list_has(run->summary, "targets", "name", finding->target) &&
                                    !list_has(run->summary, "findings", "id", finding->id));
         if (finding->seen)
             summary_add_finding(run->summary, finding, finding->library, run->path.text);
     }
     ledger_free(&ledger);
-}
-
-json_object *summary_load(const char *folder, Error *error) {
-    return json_load(path_of("%s/summary.json", folder).text, MAX_FILE_SIZE, error);
 }
 
 static bool is_report(const char *path) {

@@ -24,8 +24,6 @@ void runs_free(PastRuns *runs);
 /* Whether a run has written there, and not just a report. */
 bool folder_holds_run(const char *path);
 
-json_object *summary_load(const char *folder, Error *error);
-
 /* Takes the summary over, and judges the run by it. */
 void run_read_summary(PastRun *run, json_object *summary);
 

@@ -129,5 +129,6 @@ void summary_set_outcome(json_object *summary, int status, bool strict) {
 
 bool summary_save(json_object *summary, double seconds, const OutFolder *out, Error *error) {
     json_put_seconds(summary, "seconds", seconds);
+    json_put_flag(summary, "resumed", out->resumed);
     return json_save(path_of("%s/summary.json", out->path.text).text, summary, error);
 }

@@ -107,6 +107,17 @@ static void a_killed_run_keeps_its_findings(void **state) {
     assert_status(1, REPLAY "out --out again");
 }
 
+static void a_flaky_finding_outlasts_a_restart_but_not_a_fresh_run(void **state) {
+    (void)state;
+    assert_status(1,
+                  "cp $ODD/flaky.so my.so && " RUN "my.so --first --runs 3000 --seed 1 --out run");
+    assert_status(0,
+                  "cp -r run killed && mkdir killed/.work && cp $ODD/none.so my.so && for out in "
+                  "run killed; do " RUN "my.so --runs 9 --out $out || exit; done");
+    assert_status(0, "sortfuzz report run --out out");
+    assert_status(1, "sortfuzz report killed --out out");
+}
+
 static void a_report_can_go_in_or_beside_its_runs(void **state) {
     (void)state;
     assert_status(0, CLEAN " && cp clean/summary.json before && mkdir out && mv clean out");
@@ -243,6 +254,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(two_bugs_in_one_target_stay_two),
         FOLDER_TEST(a_broken_or_missing_run_is_never_green),
         FOLDER_TEST(a_killed_run_keeps_its_findings),
+        FOLDER_TEST(a_flaky_finding_outlasts_a_restart_but_not_a_fresh_run),
         FOLDER_TEST(a_report_can_go_in_or_beside_its_runs),
         FOLDER_TEST(a_report_drops_its_old_copies_and_nothing_else),
         FOLDER_TEST(a_merged_summary_keeps_a_long_seed_and_an_odd_key),
