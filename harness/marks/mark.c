@@ -71,7 +71,7 @@ static const char **copy_command(const Build *build, size_t *count) {
 
 /* How many words from here on are nvcc's --threads. With that, its steps would hide their errors in
  * files, and those of several sources would be mixed. */
-static size_t threads_option(const char *const *words) {
+static size_t threads_option(char *const *words) {
     if (!strcmp(*words, "-t") || !strcmp(*words, "--threads"))
         return words[1] ? 2 : 1;
     return !strncmp(*words, "--threads=", 10) ||
@@ -83,11 +83,11 @@ static bool list_steps(Build *build, Bytes *steps) {
     const char *const added[] = {"--dryrun", "-lineinfo", "-include", header.text, NULL};
     size_t count, kept = 0;
     const char **argv = copy_command(build, &count);
-    for (size_t i = 0; i < count;) {
-        size_t dropped = threads_option(argv + i);
+    for (char **word = build->command; *word;) {
+        size_t dropped = threads_option(word);
         if (!dropped)
-            argv[kept++] = argv[i++];
-        i += dropped;
+            argv[kept++] = *word++;
+        word += dropped;
     }
     memcpy(argv + kept, added, sizeof added);
     bool started = process_capture(argv, steps, &build->error);
