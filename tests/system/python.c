@@ -46,6 +46,17 @@ static void each_slip_has_a_reproducer_that_fails_only_with_it(void **state) {
     }
 }
 
+static void a_reproducer_prints_a_long_line_from_where_it_goes_wrong(void **state) {
+    (void)state;
+    assert_status(0,
+                  "echo '{\"op\": \"both\", \"dtype\": \"int32\", \"shape\": [900], \"recipe\": "
+                  "{\"pattern\": \"ascending\"}}' >long.json; sortfuzz show long.json --as repro "
+                  "--target " SLIPS " --python " PYTHON " >repro.py && " PYTHON " repro.py");
+    assert_status(1, "SLIP=repeats_index " PYTHON " repro.py");
+    assert_contains(printed(), "from position 300, [299, 299, ");
+    assert_true(strlen(printed()) < 1000);
+}
+
 static void a_hang_is_reported(void **state) {
     (void)state;
     assert_status(
@@ -215,6 +226,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_right_sort_is_clean_under_both_engines),
         FOLDER_TEST(each_slip_has_a_reproducer_that_fails_only_with_it),
         FOLDER_TEST(the_starter_is_right_and_environments_compare),
+        FOLDER_TEST(a_reproducer_prints_a_long_line_from_where_it_goes_wrong),
         FOLDER_TEST(a_hang_is_reported),
         FOLDER_TEST(a_divergence_fails_a_run_only_on_request),
         FOLDER_TEST(a_file_sets_its_dtypes_and_contract),
