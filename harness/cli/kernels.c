@@ -121,7 +121,7 @@ void kernels_end_sanitizing(Job *job, Sanitizers *sanitizers) {
     }
 }
 
-double kernels_sanitize_corpus(Job *job, Triage *triage) {
+double kernels_sanitize_corpus(Job *job, Triage *triage, double fuzzed_seconds) {
     if (!kernels_may_sanitize(job, triage))
         return 0;
     double start = now();
@@ -130,7 +130,7 @@ double kernels_sanitize_corpus(Job *job, Triage *triage) {
     Sanitizers sanitizers = sanitizers_open(triage);
     triage->broken = !seeds_add(&inputs, path_of("%s/corpus/%s", job->out.path.text, target).text,
                                 &triage->error);
-    sanitize_corpus(&sanitizers, &inputs);
+    sanitize_corpus(&sanitizers, &inputs, fuzzed_seconds);
     kernels_end_sanitizing(job, &sanitizers);
     bytes_list_free(&inputs);
     return now() - start;

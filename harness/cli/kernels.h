@@ -15,7 +15,7 @@ bool kernels_report_lines(Job *job, const TargetFile *file, Error *error);
 bool kernels_may_sanitize(const Job *job, const Triage *triage);
 
 /* Under --sanitize, runs the target's corpus under the tools. Returns the seconds that it took. */
-double kernels_sanitize_corpus(Job *job, Triage *triage);
+double kernels_sanitize_corpus(Job *job, Triage *triage, double fuzzed_seconds);
 
 /* Closes the sanitizers, and says what each has checked. */
 void kernels_end_sanitizing(Job *job, Sanitizers *sanitizers);

@@ -102,7 +102,7 @@ static void close_stint(Run *run, Stint *stint) {
     if (!stint->open)
         return;
     run->job.entry = stint->entry;
-    run->end += kernels_sanitize_corpus(&run->job, &stint->triage);
+    run->end += kernels_sanitize_corpus(&run->job, &stint->triage, stint->tally.seconds);
     job_end_turn(&run->job, &stint->triage, &stint->tally);
     stint->open = false;
 }

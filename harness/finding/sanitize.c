@@ -7,6 +7,9 @@
 
 enum { MOST_INPUTS = 400, BATCH = 50, LEAST_INQUIRY_COST = 2048 };
 
+/* Each tool's time, as a share of the fuzzing's. racecheck can take seconds over one case. */
+static const double TOOL_SHARE = 0.25, LEAST_TOOL_SECONDS = 15;
+
 Sanitizers sanitizers_open(Triage *plain) {
     return (Sanitizers){.plain = plain, .hidden = plain->ledger->hidden};
 }
@@ -128,11 +131,13 @@ static bool is_accounted_for(const Triage *triage, Bytes input) {
     return false;
 }
 
-/* A beacon costs more than a small case, so one serves for a whole batch. */
-static bool batch_is_clean(Triage *triage, const Choice *batch, size_t count) {
+/* A beacon costs more than a small case, so one serves for a whole batch. Once `limit` has passed,
+ * the next case is the last, and *count is cut to those that ran. */
+static bool batch_is_clean(Triage *triage, const Choice *batch, size_t *count, double limit) {
     Probe probe = {.verdict.kind = KIND_PASS};
-    for (size_t i = 0; i < count && probe.verdict.kind == KIND_PASS; i++) {
-        triage->prober->hurried = i + 1 < count;
+    for (size_t i = 0; i < *count && probe.verdict.kind == KIND_PASS; i++) {
+        *count = now() > limit ? i + 1 : *count;
+        triage->prober->hurried = i + 1 < *count;
         triage_try(triage, batch[i].input, &probe);
     }
     /* Reports may still be on their way. */
@@ -143,16 +148,17 @@ static bool batch_is_clean(Triage *triage, const Choice *batch, size_t count) {
 }
 
 /* Returns how many of the choices it has dealt with. */
-static size_t sanitize_batch(Sanitizers *sanitizers, Tool tool, const Choice *choices,
-                             size_t count) {
+static size_t sanitize_batch(Sanitizers *sanitizers, Tool tool, const Choice *choices, size_t count,
+                             double limit) {
     Triage *triage = triage_with(sanitizers, tool);
     Choice batch[BATCH];
     size_t taken = 0, size = 0;
     for (; taken < count && size < BATCH; taken++)
         if (!is_accounted_for(triage, choices[taken].input))
             batch[size++] = choices[taken];
+    bool clean = batch_is_clean(triage, batch, &size, limit);
     sanitizers->passed_over[tool] += taken - size;
-    if (batch_is_clean(triage, batch, size)) {
+    if (clean) {
         sanitizers->checked[tool] += size;
         return taken;
     }
@@ -166,7 +172,7 @@ static size_t sanitize_batch(Sanitizers *sanitizers, Tool tool, const Choice *ch
     return taken;
 }
 
-void sanitize_corpus(Sanitizers *sanitizers, const BytesList *inputs) {
+void sanitize_corpus(Sanitizers *sanitizers, const BytesList *inputs, double fuzzed_seconds) {
     Triage *plain = sanitizers->plain;
     plain->deadline = plain->prober->deadline = INFINITY;
     Choice *choices = allocate(inputs->count, sizeof *choices);
@@ -176,8 +182,11 @@ void sanitize_corpus(Sanitizers *sanitizers, const BytesList *inputs) {
         Triage *triage = triage_with(sanitizers, tool);
         triage_recheck_all(triage);
         sanitizers->tried[tool] = count == 0;
-        for (size_t done = 0; done < count && !triage->broken && !stop_requested();)
-            done += sanitize_batch(sanitizers, tool, choices + done, count - done);
+        double limit = now() + fmax(fuzzed_seconds * TOOL_SHARE, LEAST_TOOL_SECONDS);
+        size_t done = 0;
+        while (done < count && now() < limit && !triage->broken && !stop_requested())
+            done += sanitize_batch(sanitizers, tool, choices + done, count - done, limit);
+        sanitizers->passed_over[tool] += count - done;
         prober_rest(triage->prober);
         pass_on_error(sanitizers);
     }

@@ -27,7 +27,7 @@ Triage *sanitizers_triage(Sanitizers *sanitizers, const Finding *finding);
 Finding *sanitize_input(Sanitizers *sanitizers, Bytes input, Probe *probe);
 
 /* Runs the known findings, and then a spread of the inputs from the least up, keeping clear of what
- * has been found. */
-void sanitize_corpus(Sanitizers *sanitizers, const BytesList *inputs);
+ * has been found. A tool that runs out of time passes over the rest. */
+void sanitize_corpus(Sanitizers *sanitizers, const BytesList *inputs, double fuzzed_seconds);
 
 #endif
