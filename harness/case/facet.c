@@ -182,18 +182,11 @@ uint32_t facet_of(const Case *c, Facet facet) {
     }
 }
 
-static int64_t longest_segment(const Case *c) {
-    int64_t longest = 0;
-    for (LineWalk walk = lines_of(c); lines_next(&walk);)
-        longest = max_of(longest, walk.line.length);
-    return longest;
-}
-
 int64_t measure_of(const Case *c, Measure measure) {
     Reach out = layout_reach(c, c->out_strides);
     switch (measure) {
     case MEASURE_RANK: return c->rank;
-    case MEASURE_LENGTH: return c->segments.present ? longest_segment(c) : case_length(c);
+    case MEASURE_LENGTH: return c->segments.present ? lines_longest(c).length : case_length(c);
     case MEASURE_LINES: return c->segments.present ? c->segments.count : case_rows(c);
     case MEASURE_ELEMENTS: return case_count(c);
     default: return max_of(c->offset + layout_reach(c, c->strides).above, out.below + out.above);

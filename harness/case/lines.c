@@ -84,3 +84,10 @@ LineWalk lines_from(const Case *c, int64_t number) {
     }
     return walk;
 }
+
+Line lines_longest(const Case *c) {
+    Line longest = {0};
+    for (LineWalk walk = lines_of(c); lines_next(&walk);)
+        longest = walk.line.length > longest.length ? walk.line : longest;
+    return longest;
+}

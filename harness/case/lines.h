@@ -27,7 +27,10 @@ typedef struct LineWalk {
 LineWalk lines_of(const Case *c);
 bool lines_next(LineWalk *walk);
 
-/* The same, but the first lines_next gives the line with this number. */
+/* The first of the longest lines, which is all zeros if none has a key. */
+Line lines_longest(const Case *c);
+
+/* Like lines_of, but the first lines_next gives the line with this number. */
 LineWalk lines_from(const Case *c, int64_t number);
 
 #endif

@@ -1,6 +1,6 @@
 #include "harness/case/trigger.h"
 
-static bool range_is_open(const Range *range) {
+bool range_is_open(const Range *range) {
     return !range->least && !range->below && !range->period;
 }
 

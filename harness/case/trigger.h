@@ -11,6 +11,8 @@ typedef struct Range {
     int64_t period; /* only least + k * period, or 0 */
 } Range;
 
+bool range_is_open(const Range *range);
+
 /* A size above this is a threshold, and not just room for a few keys. */
 enum { LARGE_SIZE = 16 };
 

@@ -9,14 +9,14 @@
 static const double SHRINK_SECONDS = 2;
 enum { MAX_FALSE_LEADS = 100, SELF_TRIES = 10, DRAWS = 20000 };
 
-static Difference difference_of(Digest old, Digest new) {
-    if (!digest_passed(old) || !new.ran || digest_failed(new))
+static Difference difference_of(Digest older, Digest newer) {
+    if (!digest_passed(older) || !newer.ran || digest_failed(newer))
         return SAME;
-    return new.kind == KIND_UNSUPPORTED ? DROPPED
-           : old.halves != new.halves   ? OTHER_HALF
-           : old.sources != new.sources ? OTHER_SOURCES
-           : old.keys != new.keys       ? OTHER_KEYS
-                                        : SAME;
+    return newer.kind == KIND_UNSUPPORTED   ? DROPPED
+           : older.halves != newer.halves   ? OTHER_HALF
+           : older.sources != newer.sources ? OTHER_SOURCES
+           : older.keys != newer.keys       ? OTHER_KEYS
+                                            : SAME;
 }
 
 typedef struct Quarry {
@@ -27,17 +27,13 @@ typedef struct Quarry {
 /* To the shrinker, a case fails for as long as it shows the difference. */
 static const Verdict DIFFERS = {.kind = KIND_MISMATCH, .rule = RULE_ORDER};
 
-static const Caller *caller_of(const Prober *prober) {
-    return &prober->benches[prober->current].callers[0];
-}
-
 static void sift(void *owner, const Case *c, Probe *probe) {
     const Quarry *quarry = owner;
-    Digest old = digest_of(caller_of(quarry->duel->probers[OLD]), c, &probe->verdict);
+    Digest older = digest_of(prober_caller(quarry->duel->probers[OLD]), c, &probe->verdict);
     Probe unused;
-    if (!digest_passed(old))
+    if (!digest_passed(older))
         probe->verdict = (Verdict){.kind = KIND_UNSUPPORTED};
-    else if (difference_of(old, duel_run(quarry->duel, NEW, c, &unused)) == quarry->difference)
+    else if (difference_of(older, duel_run(quarry->duel, NEW, c, &unused)) == quarry->difference)
         probe->verdict = DIFFERS;
 }
 
@@ -54,10 +50,10 @@ static void shrink_alteration(Duel *duel, Alteration *alteration, Bytes input) {
     trigger_widen(&alteration->trigger, &inquiry->c);
     trigger_words(&alteration->trigger, &prober->profile, alteration->words,
                   sizeof alteration->words);
-    const Profile *new = &duel->probers[NEW]->profile;
-    alteration->lacks = alteration->difference == DROPPED ? lacks_of(new, &inquiry->c) : 0;
+    const Profile *newer = &duel->probers[NEW]->profile;
+    alteration->lacks = alteration->difference == DROPPED ? lacks_of(newer, &inquiry->c) : 0;
     if (alteration->lacks)
-        lacks_words(alteration->lacks, &prober->profile, new, alteration->words,
+        lacks_words(alteration->lacks, &prober->profile, newer, alteration->words,
                     sizeof alteration->words);
     inquiry_close(inquiry);
 }
@@ -70,7 +66,7 @@ static bool differs(Duel *duel, Alteration *alteration, Bytes input) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         digests[side] = duel_run(duel, side, &c, &probe);
         if (digest_passed(digests[side]))
-            alteration->samples[side] = sample_of(caller_of(duel->probers[side]), &c);
+            alteration->samples[side] = sample_of(prober_caller(duel->probers[side]), &c);
     }
     return difference_of(digests[OLD], digests[NEW]) == alteration->difference;
 }
@@ -114,8 +110,8 @@ static void keep(Duel *duel, Alteration *fresh, Bytes input) {
     }
 }
 
-void alteration_note(Duel *duel, Bytes input, Digest old, Digest new) {
-    Alteration fresh = {.difference = difference_of(old, new), .hits = 1};
+void alteration_note(Duel *duel, Bytes input, Digest older, Digest newer) {
+    Alteration fresh = {.difference = difference_of(older, newer), .hits = 1};
     if (fresh.difference == SAME)
         return;
     Alteration *known = find(duel, fresh.difference, input);
@@ -131,7 +127,7 @@ void alteration_note(Duel *duel, Bytes input, Digest old, Digest new) {
         duel->false_leads[fresh.difference]++;
         return;
     }
-    fresh.varies = fresh.difference != DROPPED && old_varies(duel, input, old);
+    fresh.varies = fresh.difference != DROPPED && old_varies(duel, input, older);
     double began = now();
     shrink_alteration(duel, &fresh, input);
     duel_refund(duel, began);
@@ -151,12 +147,12 @@ static void try_undeclared(Duel *duel, Bytes input) {
         find(duel, DROPPED, input))
         return;
     Probe probe;
-    Digest new = duel_run(duel, NEW, &c, &probe);
-    if (new.kind != KIND_UNSUPPORTED)
+    Digest newer = duel_run(duel, NEW, &c, &probe);
+    if (newer.kind != KIND_UNSUPPORTED)
         return;
-    Digest old = duel_run(duel, OLD, &c, &probe);
-    duel->false_leads[DROPPED] += !digest_passed(old);
-    alteration_note(duel, input, old, new);
+    Digest older = duel_run(duel, OLD, &c, &probe);
+    duel->false_leads[DROPPED] += !digest_passed(older);
+    alteration_note(duel, input, older, newer);
 }
 
 /* The engines never draw these, since they go by what the new version declares. */

@@ -6,31 +6,8 @@
 #include "harness/engine/engines.h"
 #include "harness/engine/mix.h"
 #include "harness/finding/curator.h"
-#include "harness/finding/history.h"
+#include "harness/finding/tally.h"
 #include "harness/finding/triage.h"
-
-typedef struct Tally {
-    uint64_t checked; /* of a dry target, these are reported as dry */
-    uint64_t inconclusive;
-    uint64_t unsupported;
-    uint64_t undelivered; /* the framework could not be given the exact layout */
-    uint64_t steered;     /* drawn, and then turned away from a known bug */
-    uint32_t coverage;    /* edges, launches and features of cases */
-    uint32_t restarts;    /* of the executor */
-    int64_t longest_line;
-    int64_t most_lines;
-    double start_seconds; /* until the first case was sent */
-    double triage_seconds;
-    double seconds;
-    int turns;
-    uint64_t imported;  /* inputs from other runs */
-    uint64_t distilled; /* inputs removed from the corpus */
-    History history;
-    Tried tried;
-} Tally;
-
-/* Adds a later campaign on the same target. */
-void tally_add(Tally *sum, const Tally *turn);
 
 /* What makes a campaign one side of a comparison. */
 typedef struct Referee {

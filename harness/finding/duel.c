@@ -41,7 +41,7 @@ Digest duel_run(Duel *duel, Side side, const Case *c, Probe *probe) {
     bool cut_short = stop_requested() || now() > prober->deadline;
     if (probe->verdict.kind == KIND_UNSUPPORTED && cut_short)
         return (Digest){0};
-    return digest_of(&prober->benches[prober->current].callers[0], c, &probe->verdict);
+    return digest_of(prober_caller(prober), c, &probe->verdict);
 }
 
 /* A divergence breaks no promise, so it is no excuse for a failure that does. */
@@ -49,9 +49,12 @@ static int gravity(Digest digest) {
     return !digest_failed(digest) ? 0 : digest.kind == KIND_DIVERGENCE ? 1 : 2;
 }
 
-bool standing_of(Digest old, Digest new, Standing *standing) {
-    *standing = gravity(new) > gravity(old) ? BROKE : gravity(new) < gravity(old) ? FIXED : BOTH;
-    return old.ran && new.ran &&new.kind != KIND_UNSUPPORTED &&gravity(old) + gravity(new) > 0;
+bool standing_of(Digest older, Digest newer, Standing *standing) {
+    *standing = gravity(newer) > gravity(older)   ? BROKE
+                : gravity(newer) < gravity(older) ? FIXED
+                                                  : BOTH;
+    return older.ran && newer.ran && newer.kind != KIND_UNSUPPORTED &&
+           gravity(older) + gravity(newer) > 0;
 }
 
 /* For a side that has passed what the other failed. A flaky bug in both would otherwise be cut into
@@ -148,10 +151,10 @@ void duel_refund(Duel *duel, double began) {
     set_deadline(duel, duel->courts[BROKE].triage.deadline + seconds);
 }
 
-Duel *duel_open(Prober *old, Prober *new, Clerk clerk, double started, double end) {
+Duel *duel_open(Prober *older, Prober *newer, Clerk clerk, double started, double end) {
     Duel *duel = allocate(1, sizeof *duel);
-    duel->probers[OLD] = old;
-    duel->probers[NEW] = new;
+    duel->probers[OLD] = older;
+    duel->probers[NEW] = newer;
     duel->clerk = clerk;
     for (Standing standing = 0; standing < STANDING_COUNT; standing++) {
         Court *court = &duel->courts[standing];
@@ -225,13 +228,13 @@ static uint32_t flaky_symptoms(const Ledger *ledger) {
 }
 
 void duel_conclude(Duel *duel) {
-    uint32_t old = duel->old_symptoms | flaky_symptoms(&duel->ledgers[FIXED]) |
-                   flaky_symptoms(&duel->ledgers[BOTH]);
-    uint32_t new = flaky_symptoms(&duel->ledgers[BROKE]) | flaky_symptoms(&duel->ledgers[BOTH]);
+    uint32_t older = duel->old_symptoms | flaky_symptoms(&duel->ledgers[FIXED]) |
+                     flaky_symptoms(&duel->ledgers[BOTH]);
+    uint32_t newer = flaky_symptoms(&duel->ledgers[BROKE]) | flaky_symptoms(&duel->ledgers[BOTH]);
     for (Standing standing = BROKE; standing <= FIXED; standing++)
         for (size_t i = 0; i < duel->ledgers[standing].count; i++) {
             Finding *finding = duel->ledgers[standing].findings[i];
             finding->kept |= finding_is_flaky(finding) &&
-                             finding_symptoms(finding) & (standing == BROKE ? old : new);
+                             finding_symptoms(finding) & (standing == BROKE ? older : newer);
         }
 }

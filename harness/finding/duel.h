@@ -69,7 +69,7 @@ struct Duel {
 };
 
 /* The probers stay the caller's. `started` is that of the job, and `end` may be INFINITY. */
-Duel *duel_open(Prober *old, Prober *new, Clerk clerk, double started, double end);
+Duel *duel_open(Prober *older, Prober *newer, Clerk clerk, double started, double end);
 void duel_close(Duel *duel);
 
 /* The first reason for which we could not do our job, or NULL. */
@@ -84,7 +84,7 @@ void duel_refund(Duel *duel, double began);
 Digest duel_run(Duel *duel, Side side, const Case *c, Probe *probe);
 
 /* False if neither fails, or it cannot be told. */
-bool standing_of(Digest old, Digest new, Standing *standing);
+bool standing_of(Digest older, Digest newer, Standing *standing);
 
 /* Runs an input on both, and files whatever differs or fails. `digests` gets what each did. */
 void duel_judge(Duel *duel, Bytes input, Digest digests[SIDE_COUNT]);
@@ -98,7 +98,7 @@ static inline Standing final_standing(Standing standing, const Finding *finding)
 }
 
 /* Counts a case that differs with neither version at fault. The first of its kind is shrunk. */
-void alteration_note(Duel *duel, Bytes input, Digest old, Digest new);
+void alteration_note(Duel *duel, Bytes input, Digest older, Digest newer);
 
 /* Looks among the seeds and fresh draws for what the new version no longer declares. */
 void alterations_seek_dropped(Duel *duel, const BytesList *seeds, uint64_t seed);

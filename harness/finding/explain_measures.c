@@ -8,9 +8,7 @@ static bool set_length(Variant *variant, int64_t length) {
     Case *c = &variant->c;
     if (!c->segments.present)
         return c->rank > 0 && case_axis(c) >= 0 && variant_resize(variant, case_axis(c), length);
-    Line longest = {0};
-    for (LineWalk walk = lines_of(c); lines_next(&walk);)
-        longest = walk.line.length > longest.length ? walk.line : longest;
+    Line longest = lines_longest(c);
     return longest.length > 0 && length > longest.length &&
            variant_grow(variant, 0, longest.begin + longest.length, length - longest.length,
                         longest.length);

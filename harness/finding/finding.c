@@ -30,7 +30,7 @@ bool signature_is_wild(const Signature *signature) {
             rule_is_about_contents(rule));
 }
 
-bool signatures_match(const Signatures *signatures, const Verdict *verdict) {
+static bool signatures_match(const Signatures *signatures, const Verdict *verdict) {
     for (int i = 0; i < signatures->count; i++)
         if (signature_matches(&signatures->items[i], verdict))
             return true;

@@ -35,7 +35,6 @@ bool signature_matches(const Signature *signature, const Verdict *verdict);
 /* A wild access or a lost key: the same slip shows as any mismatch, or as a fault, by chance. */
 bool signature_is_wild(const Signature *signature);
 
-bool signatures_match(const Signatures *signatures, const Verdict *verdict);
 void signatures_add(Signatures *signatures, Signature signature);
 
 typedef enum Status { STATUS_NEW, STATUS_KNOWN, STATUS_REGRESSED } Status;

@@ -4,7 +4,7 @@
 
 #include "harness/finding/ledger.h"
 #include "harness/finding/prober.h"
-#include "harness/finding/variant.h"
+#include "harness/finding/vary.h"
 
 typedef enum Answer { ANSWER_PASSES, ANSWER_FAILS, ANSWER_UNKNOWN } Answer;
 
@@ -56,9 +56,6 @@ void explain_measures(Inquiry *inquiry, Trigger *trigger);
 bool case_is_huge(const Case *c);
 void shrink_huge(Inquiry *inquiry);
 bool explain_huge(Inquiry *inquiry, Trigger *trigger);
-
-/* Gives a case one value of a facet other than the keys, and changes little else. */
-bool vary(Variant *variant, Facet facet, int value);
 
 /* Asks about a variant with each twist of its keys, until one fails. Frees the variant. */
 Answer inquiry_ask_twisted(Inquiry *inquiry, Variant *variant, bool made);

@@ -9,112 +9,8 @@
  * threshold is no mere help, since a sort takes another path there. */
 #include "harness/finding/kinship.h"
 
-#include "harness/case/layout.h"
 #include "harness/case/lines.h"
-
-/* What a trigger asks for beyond a plain sort. Each is 0 where it asks for nothing. */
-enum {
-    CAUSE_KEYS, /* these first ones are sets: two triggers share one if the sets meet */
-    CAUSE_LAYOUT,
-    CAUSE_DTYPE,
-    CAUSE_PLACEMENT,
-    CAUSE_SEGMENTS,
-    CAUSE_EMPTINESS,
-    CAUSE_DIRECTION,
-    CAUSE_BIT_RANGE,
-    CAUSE_COMPARATOR,
-    CAUSE_ALTERNATE,
-    CAUSE_THREADS,
-    CAUSE_STRESS,
-    CAUSE_AXIS,
-    CAUSE_BAD_K,
-    CAUSE_CALL,
-    CAUSE_RANK,
-    CAUSE_SIZE, /* and these are numbers */
-    CAUSE_LINES,
-    CAUSE_COUNT
-};
-
-typedef struct Causes {
-    int64_t of[CAUSE_COUNT];
-    const Trigger *trigger;
-} Causes;
-
-/* The values of a facet, if its plain one, the first, is not among them. */
-static uint32_t oddities(const Trigger *trigger, Facet facet) {
-    return trigger->values[facet] & 1 ? 0 : trigger->values[facet];
-}
-
-/* With each class go those that take its part in the other direction. */
-static uint32_t key_causes(const Trigger *trigger) {
-    static const uint32_t families[] = {
-        BIT(KEY_GREATEST) | BIT(KEY_LEAST) | BIT(KEY_INFINITY) | BIT(KEY_NEGATIVE_INFINITY),
-        BIT(KEY_NAN) | BIT(KEY_NEGATIVE_NAN), BIT(KEY_POSITIVE) | BIT(KEY_NEGATIVE)};
-    uint32_t classes = trigger->values[FACET_KEYS] | trigger->values[FACET_OTHER_KEYS];
-    bool has_sign = !trigger->values[FACET_DTYPE];
-    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
-        has_sign |= trigger->values[FACET_DTYPE] & BIT(dtype) && key_least(&DTYPES[dtype]) != 0;
-    classes |= classes == BIT(KEY_ZERO) && !has_sign ? BIT(KEY_LEAST) : 0;
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        classes |= classes & families[i] ? families[i] : 0;
-    /* Beside a rarer key, a zero is only something to compare it with. */
-    return classes & ~BIT(KEY_ZERO) ? classes & ~BIT(KEY_ZERO) : classes;
-}
-
-static uint32_t layout_causes(const Trigger *trigger) {
-    enum { STRIDED_RESULT = STYLE_COUNT, OFFSET };
-    bool strided_result = oddities(trigger, FACET_PLACEMENT) & BIT(PLACED_STRIDED) ||
-                          oddities(trigger, FACET_AXIS) & BIT(AXIS_INNER);
-    return oddities(trigger, FACET_LAYOUT) | (strided_result ? BIT(STRIDED_RESULT) : 0) |
-           (oddities(trigger, FACET_OFFSET) ? BIT(OFFSET) : 0);
-}
-
-static int64_t if_large(int64_t size) {
-    return size > LARGE_SIZE ? size : 0;
-}
-
-/* The keys in a line, in all lines or under them, whichever the trigger asks most of. */
-static int64_t size_of(const Trigger *trigger) {
-    const Range *ranges = trigger->ranges;
-    return max_of(max_of(ranges[MEASURE_LENGTH].least, ranges[MEASURE_ELEMENTS].least),
-                  ranges[MEASURE_SPAN].least);
-}
-
-static Causes causes_of(const Trigger *trigger) {
-    const Range *ranges = trigger->ranges;
-    uint32_t keys = key_causes(trigger), placement = oddities(trigger, FACET_PLACEMENT);
-    Causes causes = {.trigger = trigger,
-                     .of = {
-                         [CAUSE_KEYS] = keys,
-                         [CAUSE_LAYOUT] = layout_causes(trigger),
-                         [CAUSE_DTYPE] = keys ? 0 : trigger->values[FACET_DTYPE],
-                         [CAUSE_PLACEMENT] = placement & BIT(PLACED_STRIDED) ? 0 : placement,
-                         [CAUSE_SEGMENTS] = oddities(trigger, FACET_SEGMENTS) & BIT(SEGMENTS_PACKED)
-                                                ? 0
-                                                : oddities(trigger, FACET_SEGMENTS),
-                         [CAUSE_EMPTINESS] = oddities(trigger, FACET_EMPTINESS),
-                         [CAUSE_DIRECTION] = trigger->values[FACET_DESCENDING],
-                         [CAUSE_BIT_RANGE] = oddities(trigger, FACET_BIT_RANGE),
-                         [CAUSE_COMPARATOR] = oddities(trigger, FACET_COMPARATOR),
-                         [CAUSE_ALTERNATE] = oddities(trigger, FACET_ALTERNATE),
-                         [CAUSE_THREADS] = oddities(trigger, FACET_THREADS),
-                         [CAUSE_STRESS] = oddities(trigger, FACET_STRESS),
-                         [CAUSE_AXIS] = oddities(trigger, FACET_AXIS) & BIT(AXIS_BAD),
-                         [CAUSE_BAD_K] = oddities(trigger, FACET_BAD_K),
-                         /* A scalar, or a rank with the two beside it. */
-                         [CAUSE_RANK] = ranges[MEASURE_RANK].below ? 1
-                                        : ranges[MEASURE_RANK].least
-                                            ? 3 << min_of(ranges[MEASURE_RANK].least, MAX_RANK)
-                                            : 0,
-                         [CAUSE_SIZE] = if_large(size_of(trigger)),
-                         [CAUSE_LINES] = if_large(ranges[MEASURE_LINES].least),
-                     }};
-    /* The op and stability mostly decide whether a bug shows. They count if nothing else does. */
-    if (!memcmp(causes.of, (Causes){0}.of, sizeof causes.of))
-        causes.of[CAUSE_CALL] = trigger->values[FACET_OP] | trigger->values[FACET_STABLE]
-                                                                << OP_COUNT;
-    return causes;
-}
+#include "harness/finding/causes.h"
 
 /* Dtypes differ 8 times in size, and so may a threshold. */
 static bool sizes_are_near(int64_t a, int64_t b) {
@@ -133,8 +29,8 @@ static const Range *range_of(const Causes *causes, int cause) {
 /* Whether `whole` counts the keys of all lines, and `lines` comes to as many. */
 static bool adds_up_to(const Causes *lines, const Causes *whole) {
     int64_t total = range_of(lines, CAUSE_SIZE)->least * range_of(lines, CAUSE_LINES)->least;
-    return size_of(whole->trigger) > range_of(whole, CAUSE_SIZE)->least &&
-           sizes_are_near(total, size_of(whole->trigger));
+    return trigger_size(whole->trigger) > range_of(whole, CAUSE_SIZE)->least &&
+           sizes_are_near(total, trigger_size(whole->trigger));
 }
 
 /* What a dtype can count or hold exactly differs far more than its size does. The same few ops must
@@ -238,9 +134,9 @@ static bool triggers_are_kin(const Trigger *first, const Trigger *second) {
 
 /* A kept bug that needed a large size must not excuse one that needs none: that is a regression. */
 static bool has_spread(const Trigger *known, const Trigger *fresh) {
-    const Causes old = causes_of(known), new = causes_of(fresh);
-    return (old.of[CAUSE_SIZE] || old.of[CAUSE_LINES]) && !new.of[CAUSE_SIZE] &&
-           !new.of[CAUSE_LINES];
+    const Causes first = causes_of(known), second = causes_of(fresh);
+    return (first.of[CAUSE_SIZE] || first.of[CAUSE_LINES]) && !second.of[CAUSE_SIZE] &&
+           !second.of[CAUSE_LINES];
 }
 
 /* A trigger goes by the longest line, but the segment that fails may be a shorter one. */
@@ -256,16 +152,16 @@ static bool covers_a_segment(const Trigger *known, const Case *shrunk) {
     return false;
 }
 
-static bool signature_is_kin(const Signature *old, const Signature *new, bool covered) {
-    if (old->kind != new->kind)
-        return signature_is_wild(old) && signature_is_wild(new);
-    if (places_agree(old->where, new->where))
+static bool signature_is_kin(const Signature *first, const Signature *second, bool covered) {
+    if (first->kind != second->kind)
+        return signature_is_wild(first) && signature_is_wild(second);
+    if (places_agree(first->where, second->where))
         return true;
     /* These say exactly what went wrong, where another kind says only how it came to light. */
-    if (old->kind == KIND_DIVERGENCE || old->kind == KIND_EXCEPTION)
+    if (first->kind == KIND_DIVERGENCE || first->kind == KIND_EXCEPTION)
         return false;
-    return covered || (old->kind == KIND_MISMATCH && rule_is_about_contents(old->rule) &&
-                       rule_is_about_contents(new->rule));
+    return covered || (first->kind == KIND_MISMATCH && rule_is_about_contents(first->rule) &&
+                       rule_is_about_contents(second->rule));
 }
 
 static bool signatures_are_kin(const Finding *known, const Finding *fresh, const Case *shrunk) {

@@ -48,23 +48,24 @@ static void write_names(FILE *out, const char *opening, uint32_t bits, const cha
         }
 }
 
-static void write_lack(FILE *out, int lack, const Profile *old, const Profile *new) {
+static void write_lack(FILE *out, int lack, const Profile *older, const Profile *newer) {
     switch (lack) {
-    case LACKS_DTYPE: write_names(out, "", old->dtypes & ~new->dtypes, dtype_name); break;
-    case LACKS_OP: write_names(out, "the op ", old->ops & ~new->ops, op_name); break;
+    case LACKS_DTYPE: write_names(out, "", older->dtypes & ~newer->dtypes, dtype_name); break;
+    case LACKS_OP: write_names(out, "the op ", older->ops & ~newer->ops, op_name); break;
     case LACKS_VALUE_SIZE:
-        fprintf(out, "%u-byte values", old->value_sizes & ~new->value_sizes);
+        fprintf(out, "%u-byte values", older->value_sizes & ~newer->value_sizes);
         break;
-    case LACKS_RANK: fprintf(out, "a rank above %d", new->max_rank); break;
-    case LACKS_COUNT: fprintf(out, "more than %" PRId64 " elements", new->max_count); break;
+    case LACKS_RANK: fprintf(out, "a rank above %d", newer->max_rank); break;
+    case LACKS_COUNT: fprintf(out, "more than %" PRId64 " elements", newer->max_count); break;
     case LACKS_NEEDS:
-        write_names(out, "calls without ", new->needs & ~old->needs, feature_name);
+        write_names(out, "calls without ", newer->needs & ~older->needs, feature_name);
         break;
     default: fputs(feature_name(lack), out); break;
     }
 }
 
-void lacks_words(uint64_t lacks, const Profile *old, const Profile *new, char *words, size_t size) {
+void lacks_words(uint64_t lacks, const Profile *older, const Profile *newer, char *words,
+                 size_t size) {
     char *text;
     size_t length;
     FILE *out = open_text(&text, &length);
@@ -72,7 +73,7 @@ void lacks_words(uint64_t lacks, const Profile *old, const Profile *new, char *w
     for (int lack = 0; lack < LACKS_END; lack++)
         if (lacks >> lack & 1) {
             fputs(opening, out);
-            write_lack(out, lack, old, new);
+            write_lack(out, lack, older, newer);
             opening = ", nor ";
         }
     fclose(out);

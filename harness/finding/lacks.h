@@ -8,6 +8,7 @@
 uint64_t lacks_of(const Profile *profile, const Case *c);
 
 /* "NEW does not declare descending order, nor the dtypes float16, bfloat16" */
-void lacks_words(uint64_t lacks, const Profile *old, const Profile *new, char *words, size_t size);
+void lacks_words(uint64_t lacks, const Profile *older, const Profile *newer, char *words,
+                 size_t size);
 
 #endif

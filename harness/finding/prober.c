@@ -200,7 +200,7 @@ void prober_run(Prober *prober, const Case *c, Probe *probe) {
 }
 
 void prober_locate(Prober *prober, const Case *c, Verdict *verdict) {
-    caller_rest(&prober->benches[prober->current].callers[0]);
+    caller_rest(prober_caller(prober));
     Bench *bench = allocate(1, sizeof *bench);
     Setup setup = setup_of(prober, 1);
     setup.blocking = true;

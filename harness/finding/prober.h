@@ -62,6 +62,11 @@ int64_t prober_room(const Prober *prober);
 /* The next case runs on an executor that has run no other. */
 void prober_refresh(Prober *prober);
 
+/* The side of the slot that the latest case ran through. */
+static inline Caller *prober_caller(Prober *prober) {
+    return &prober->benches[prober->current].callers[0];
+}
+
 /* Stops every executor. */
 void prober_rest(Prober *prober);
 

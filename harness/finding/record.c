@@ -17,7 +17,7 @@ static void put_trigger(json_object *object, const Trigger *trigger) {
     }
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         const Range *range = &trigger->ranges[measure];
-        if (!range->least && !range->below && !range->period)
+        if (range_is_open(range))
             continue;
         json_object *bounds = json_put_object(object, measure_name(measure));
         json_put_int(bounds, "least", range->least);
@@ -105,8 +105,7 @@ static bool read_trigger(json_object *object, Trigger *trigger, Error *error) {
             continue;
         Range range = {json_int(member, "least"), json_int(member, "below"),
                        json_int(member, "period")};
-        if ((range.least | range.below | range.period) < 0 ||
-            !(range.least | range.below | range.period))
+        if ((range.least | range.below | range.period) < 0 || range_is_open(&range))
             return fail(error, "a trigger's \"%s\" is not a range", measure_name(measure));
         trigger->ranges[measure] = range;
         unknown--;
@@ -149,9 +148,9 @@ bool finding_read_record(json_object *record, Finding *finding, Error *error) {
     READ_TEXT(finding->fixed_in, record, "fixed_in");
     READ_TEXT(finding->detail, record, "detail");
     READ_TEXT(finding->words, record, "words");
-    finding->fatal = json_object_get_boolean(json_object_object_get(record, "fatal"));
-    finding->explained = json_object_get_boolean(json_object_object_get(record, "explained"));
-    finding->dry = json_object_get_boolean(json_object_object_get(record, "dry"));
+    finding->fatal = json_flag(record, "fatal");
+    finding->explained = json_flag(record, "explained");
+    finding->dry = json_flag(record, "dry");
     finding->tries = (int)json_int(record, "tries");
     finding->repeats = (int)json_int(record, "repeats");
     finding->group = json_int(record, "group") > 0;

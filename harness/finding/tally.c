@@ -1,4 +1,4 @@
-#include "harness/finding/campaign.h"
+#include "harness/finding/tally.h"
 
 void tally_add(Tally *sum, const Tally *turn) {
     for (const Moment *moment = turn->history.moments;

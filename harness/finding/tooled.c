@@ -39,7 +39,7 @@ void prober_check_divisors(Prober *prober, const Case *c, Probe *probe) {
         *probe = other;
     if (other.verdict.kind != KIND_ARITHMETIC_FAULT || other.verdict.fatal)
         return;
-    const Reply *reply = &marked->benches[marked->current].callers[0].berth.slot->reply;
+    const Reply *reply = &prober_caller(marked)->berth.slot->reply;
     char kernel[sizeof reply->kernel];
     SET_TEXT(kernel, "%.*s", (int)sizeof kernel - 1, reply->kernel);
     text_tame(kernel, sizeof kernel);

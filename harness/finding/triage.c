@@ -86,11 +86,7 @@ static Finding *file_finding(Triage *triage, Finding *finding, const Probe *prob
     if (triage->ledger->count > count) {
         Case c = input_case(finding->inputs.items[0]);
         sortfuzz_spelling spelling;
-        /* The scratch and the form of the result can be watched only through the target. */
-        Rule rule = probe->verdict.rule;
-        bool spelled = finding_tool(finding) != TOOL_MARKS &&
-                       (rule < RULE_SCRATCH || rule == RULE_AXIS || prober->profile.python) &&
-                       prober_spell(prober, &c, &spelling);
+        bool spelled = prober_spell(prober, &c, &spelling);
         save(triage, finding,
              &(Dossier){prober->file, &prober->profile, prober->device, probe,
                         spelled ? &spelling : NULL});

@@ -86,35 +86,35 @@ static Finding *finding_for(const Ledger *ledger, Bytes input, Digest digest) {
 
 static void judge_again(Turns *turns, Take *take) {
     Duel *duel = turns->duel;
-    Digest old = take->follower, new = take->leader, again[SIDE_COUNT];
+    Digest older = take->follower, newer = take->leader, again[SIDE_COUNT];
     if (duel_must_stop(duel) || turns->false_leads >= MAX_FALSE_LEADS)
         return;
     duel_judge(duel, take_input(take), again);
-    bool old_lapsed = digest_failed(old) && digest_passed(again[OLD]);
-    duel->old_symptoms |= old_lapsed ? symptom_of(old.kind, old.rule) : 0;
-    turns->false_leads += old_lapsed || (digest_failed(new) && !digest_failed(again[NEW]));
+    bool old_lapsed = digest_failed(older) && digest_passed(again[OLD]);
+    duel->old_symptoms |= old_lapsed ? symptom_of(older.kind, older.rule) : 0;
+    turns->false_leads += old_lapsed || (digest_failed(newer) && !digest_failed(again[NEW]));
 }
 
 /* An old bug's trigger excuses nothing: what counts is whether the old version failed this case. */
 static void read_take(Turns *turns, Take *take) {
     Duel *duel = turns->duel;
-    Digest old = take->follower, new = take->leader;
+    Digest older = take->follower, newer = take->leader;
     duel->compared +=
-        old.ran && new.ran &&old.kind != KIND_UNSUPPORTED &&new.kind != KIND_UNSUPPORTED;
+        older.ran && newer.ran && older.kind != KIND_UNSUPPORTED && newer.kind != KIND_UNSUPPORTED;
     Standing standing;
-    if (standing_of(old, new, &standing)) {
+    if (standing_of(older, newer, &standing)) {
         Finding *known = standing == BOTH ? NULL
                                           : finding_for(&duel->ledgers[standing], take_input(take),
-                                                        standing == FIXED ? old : new);
+                                                        standing == FIXED ? older : newer);
         /* The leader has counted its own. */
         if (known)
             known->hits += standing == FIXED;
         else if (standing != BOTH)
             judge_again(turns, take);
-    } else if (digest_failed(new)) {
+    } else if (digest_failed(newer)) {
         judge_again(turns, take);
     } else {
-        alteration_note(duel, take_input(take), old, new);
+        alteration_note(duel, take_input(take), older, newer);
     }
 }
 

@@ -7,10 +7,10 @@
 #include <math.h>
 
 /* A key of the class, or the nearest that the dtype has. `like` varies it where there are many. */
-static uint64_t key_of_class(const Dtype *type, KeyClass class, uint64_t like) {
+static uint64_t key_of_class(const Dtype *type, KeyClass wanted, uint64_t like) {
     bool real = type->family == FAMILY_FLOAT;
     uint64_t small = like % 61;
-    switch (class) {
+    switch (wanted) {
     case KEY_ORDINARY:
         return type->family == FAMILY_BOOL ? 1 : key_from_number(type, 1 + (int64_t)small);
     case KEY_POSITIVE:
@@ -30,14 +30,14 @@ static uint64_t key_of_class(const Dtype *type, KeyClass class, uint64_t like) {
 }
 
 static uint64_t translate(const Dtype *from, const Dtype *to, uint64_t key) {
-    KeyClass class = key_class(from, key);
-    if (class != KEY_ORDINARY && class != KEY_POSITIVE && class != KEY_NEGATIVE)
-        return key_of_class(to, class, key);
+    KeyClass wanted = key_class(from, key);
+    if (wanted != KEY_ORDINARY && wanted != KEY_POSITIVE && wanted != KEY_NEGATIVE)
+        return key_of_class(to, wanted, key);
     double value = key_to_double(from, key);
     uint64_t same = to->family == FAMILY_FLOAT
                         ? float_from_double(to, value)
                         : key_from_number(to, (int64_t)fmax(fmin(value, 0x1p62), -0x1p62));
-    return key_class(to, same) == class ? same : key_of_class(to, class, key);
+    return key_class(to, same) == wanted ? same : key_of_class(to, wanted, key);
 }
 
 void variant_set_dtype(Variant *variant, int dtype) {

@@ -1,4 +1,4 @@
-#include "harness/finding/inquiry.h"
+#include "harness/finding/vary.h"
 
 #include "harness/case/layout.h"
 
