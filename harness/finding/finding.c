@@ -102,8 +102,22 @@ void finding_add_trigger(Finding *finding, const Trigger *trigger, const Case *c
     trigger_widen(&finding->triggers[finding->trigger_count - 1], c);
 }
 
+void finding_add_way(Finding *finding, const Finding *kin) {
+    bool told = !strcmp(finding->words, kin->words);
+    for (int i = 0; i < finding->way_count; i++)
+        told |= !strcmp(finding->ways[i].words, kin->words);
+    if (told || !kin->explained || finding->way_count == (int)COUNT_OF(finding->ways))
+        return;
+    Way *way = &finding->ways[finding->way_count++];
+    memcpy(way->words, kin->words, sizeof way->words);
+    way->input = bytes_copy(kin->inputs.items[0].data, kin->inputs.items[0].size);
+}
+
 void finding_free(Finding *finding) {
-    if (finding)
-        bytes_list_free(&finding->inputs);
+    if (!finding)
+        return;
+    bytes_list_free(&finding->inputs);
+    for (int i = 0; i < finding->way_count; i++)
+        bytes_free(&finding->ways[i].input);
     free(finding);
 }

@@ -39,6 +39,15 @@ void signatures_add(Signatures *signatures, Signature signature);
 
 typedef enum Status { STATUS_NEW, STATUS_KNOWN, STATUS_REGRESSED } Status;
 
+/* Another way into a bug: a shrunk failure that lay outside its triggers, and was joined to it. */
+typedef struct Way {
+    char words[1024];
+    Bytes input; /* empty if an earlier run has saved it */
+} Way;
+
+/* Of its case, in the finding's folder. */
+Path way_file_name(int way);
+
 typedef struct Finding {
     char id[32];
     char target[128];
@@ -56,6 +65,8 @@ typedef struct Finding {
     int repeats; /* of those tries */
     bool group;  /* no input fails alone */
     BytesList inputs;
+    int way_count;
+    Way ways[MAX_TRIGGERS - 1];
 
     /* The rest is about this run, and is not saved. */
     Path folder;
@@ -104,6 +115,9 @@ bool finding_covers(const Finding *finding, const Case *c);
 bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdict);
 
 void finding_add_trigger(Finding *finding, const Trigger *trigger, const Case *c);
+
+/* Keeps the case and words of `kin`, if there is room, and they add something. */
+void finding_add_way(Finding *finding, const Finding *kin);
 
 /* Its folder's finding.json, with the inputs beside it. */
 bool finding_is_folder(const char *path);

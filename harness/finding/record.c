@@ -28,6 +28,30 @@ static void put_trigger(json_object *object, const Trigger *trigger) {
     }
 }
 
+static bool save_case(Bytes input, const char *folder, const char *name, Error *error) {
+    Case c = input_case(input);
+    json_object *object = casefile_of(&c);
+    bool saved = json_save(path_of("%s/%s", folder, name).text, object, error);
+    json_object_put(object);
+    return saved;
+}
+
+Path way_file_name(int way) {
+    return path_of("case-%d.json", way + 2);
+}
+
+static bool save_ways(const Finding *finding, const char *folder, json_object *record,
+                      Error *error) {
+    json_object *words = finding->way_count ? json_put_array(record, "other_words") : NULL;
+    for (int i = 0; i < finding->way_count; i++) {
+        const Way *way = &finding->ways[i];
+        json_object_array_add(words, json_object_new_string(way->words));
+        if (way->input.size && !save_case(way->input, folder, way_file_name(i).text, error))
+            return false;
+    }
+    return true;
+}
+
 bool finding_save_record(const Finding *finding, const char *folder, Error *error) {
     json_object *record = json_object_new_object();
     json_put_int(record, "version", FINDING_VERSION);
@@ -53,7 +77,8 @@ bool finding_save_record(const Finding *finding, const char *folder, Error *erro
     json_object *triggers = json_put_array(record, "triggers");
     for (int i = 0; i < finding->trigger_count; i++)
         put_trigger(json_append_object(triggers), &finding->triggers[i]);
-    bool saved = json_save(path_of("%s/finding.json", folder).text, record, error);
+    bool saved = save_ways(finding, folder, record, error) &&
+                 json_save(path_of("%s/finding.json", folder).text, record, error);
     json_object_put(record);
     return saved;
 }
@@ -64,10 +89,7 @@ static Path member_path(const char *folder, size_t member) {
 
 bool finding_save_inputs(const Finding *finding, const char *folder, Error *error) {
     const BytesList *inputs = &finding->inputs;
-    Case c = input_case(inputs->items[0]);
-    json_object *object = casefile_of(&c);
-    bool saved = json_save(path_of("%s/case.json", folder).text, object, error);
-    json_object_put(object);
+    bool saved = save_case(inputs->items[0], folder, "case.json", error);
     for (size_t i = 0; saved && i < inputs->count; i++)
         saved = file_write(member_path(folder, i).text, inputs->items[i].data,
                            inputs->items[i].size, error);
@@ -136,6 +158,15 @@ static bool is_name(const char *text) {
     return text[0] && !strchr(".-", text[0]) && !text[strspn(text, letters)];
 }
 
+static void read_ways(json_object *list, Finding *finding) {
+    finding->way_count = (int)min_of((int64_t)json_length(list), COUNT_OF(finding->ways));
+    for (int i = 0; i < finding->way_count; i++) {
+        const char *words = json_object_get_string(json_object_array_get_idx(list, (size_t)i));
+        SET_TEXT(finding->ways[i].words, "%s", words ? words : "");
+        text_tame(finding->ways[i].words, sizeof finding->ways[i].words);
+    }
+}
+
 bool finding_read_record(json_object *record, Finding *finding, Error *error) {
     int64_t version = json_int(record, "version");
     if (version > FINDING_VERSION)
@@ -148,6 +179,7 @@ bool finding_read_record(json_object *record, Finding *finding, Error *error) {
     READ_TEXT(finding->fixed_in, record, "fixed_in");
     READ_TEXT(finding->detail, record, "detail");
     READ_TEXT(finding->words, record, "words");
+    read_ways(json_object_object_get(record, "other_words"), finding);
     finding->fatal = json_flag(record, "fatal");
     finding->explained = json_flag(record, "explained");
     finding->dry = json_flag(record, "dry");

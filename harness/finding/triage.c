@@ -116,6 +116,9 @@ Finding *triage_failure(Triage *triage, Bytes input, const Probe *first) {
     known = find_kin(triage, fresh, &probe.verdict);
     if (!known)
         return file_finding(triage, fresh, &probe);
+    Case shrunk = input_case(fresh->inputs.items[0]);
+    if (!finding_covers(known, &shrunk))
+        finding_add_way(known, fresh);
     if (!finding_covers(known, &c))
         finding_add_trigger(known, &fresh->triggers[0], &c);
     signatures_add(&known->signatures, signature_of(&first->verdict));

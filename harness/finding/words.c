@@ -169,10 +169,11 @@ typedef struct Clauses {
 
 static void add_facets(Clauses *clauses, const Trigger *trigger, const Profile *profile) {
     bool any_float = keys_imply_floats(trigger, profile);
+    bool implied = any_float || trigger->values[FACET_KEYS] == BIT(KEY_ODD_BOOL);
     for (Facet facet = FACET_KEYS; facet-- > 0;) {
         uint32_t values = trigger->values[facet],
                  rest = (BIT(facet_value_count(facet)) - 1) & ~values;
-        if (!values || !rest || (facet == FACET_DTYPE && any_float))
+        if (!values || !rest || (facet == FACET_DTYPE && implied))
             continue;
         if (trigger_goes_by_cures(facet, values))
             ADD_PHRASE(&clauses->cures, "%s", choices_of(facet, rest, NULL).text);

@@ -35,6 +35,8 @@ static void keys_that_go_together_have_one_name(void **state) {
                  "'dtype': ['bfloat16', 'float32', 'float64']",
                  "needs a subnormal key with another or a zero of either sign, and a float dtype "
                  "other than float16; either direction");
+    assert_words("'keys': ['odd-bool'], 'dtype': ['bool']",
+                 "needs a bool byte above 1; either direction");
     assert_words("'keys': ['-0'], 'other_keys': ['-0'], 'descending': ['yes']",
                  "needs a key of -0 with another and descending order; any dtype");
 }
