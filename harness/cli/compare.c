@@ -5,6 +5,7 @@
 #include "harness/cli/versions.h"
 #include "harness/report/comparison.h"
 #include "harness/report/describe.h"
+#include "harness/report/ways.h"
 
 /* The most that another target's finding may cost, to be replayed as well. */
 enum { CHEAP_CASE = 1 << 16 };
@@ -24,7 +25,7 @@ static bool save(void *owner, Standing standing, Finding *finding, const Dossier
                  Error *error) {
     Compare *compare = owner;
     if (!dossier)
-        return finding_save_record(finding, finding->folder.text, error);
+        return ways_update(finding, error);
     OutFolder out = compare->job.out;
     if (standing != BROKE)
         out.path = path_of("%s/compared/%s", compare->job.out.path.text, standing_name(standing));

@@ -2,6 +2,7 @@
 
 #include "harness/cli/kernels.h"
 #include "harness/executor/dry.h"
+#include "harness/report/ways.h"
 
 #include <inttypes.h>
 
@@ -121,8 +122,7 @@ static bool save(void *owner, Finding *finding, const Dossier *dossier, Error *e
     if (dossier)
         return out_save_finding(&job->out, finding, dossier, entry_word(job->entry), error);
     Path own = path_of("%s/crashes/%s/%s", job->out.path.text, finding->target, finding->id);
-    return strcmp(own.text, finding->folder.text) != 0 ||
-           finding_save_record(finding, own.text, error);
+    return strcmp(own.text, finding->folder.text) != 0 || ways_update(finding, error);
 }
 
 static void announce(void *owner, const Finding *finding, const Profile *profile) {

@@ -102,6 +102,29 @@ static void a_report_has_what_a_maintainer_needs(void **state) {
                   finding_folder().text);
 }
 
+/* The bug needs indices, or else keys that are equal and can be told apart. */
+static void a_joined_failure_keeps_its_case(void **state) {
+    (void)state;
+    static const char *const members[] = {
+        "\"dtype\": \"int8\", \"op\": \"argsort\", \"storage\": [1, 1]",
+        "\"dtype\": \"float32\", \"storage\": [0, -0.0]",
+        "\"dtype\": \"bool\", \"storage\": [1, \"0x02\"]"};
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        assert_status(
+            0, "echo '{\"shape\": [2], \"stable\": true, \"descending\": true, %s}' >%zu.json",
+            members[i], i);
+    assert_status(1, "sortfuzz replay ?.json --target planted.reverse-ties --out out");
+    assert_int_equal(summary_length("findings"), 1);
+    Path folder = finding_folder();
+    assert_status(0, "test $(grep -c '## Other ways' %s/report.md) = 1 && cat %s/report.md",
+                  folder.text, folder.text);
+    assert_contains(printed(), "case-2.json needs a key of -0");
+    assert_contains(printed(), "case-3.json needs a bool byte above 1");
+    for (int way = 2; way <= 3; way++)
+        assert_status(1, "sortfuzz replay %s/case-%d.json --target planted.reverse-ties --out o",
+                      folder.text, way);
+}
+
 static void a_targets_words_stay_text(void **state) {
     (void)state;
     assert_status(
@@ -194,6 +217,7 @@ int main(void) {
         FOLDER_TEST(an_exception_is_caught),
         FOLDER_TEST(a_sanitizer_finding_reproduces_under_the_sanitizer),
         FOLDER_TEST(a_report_has_what_a_maintainer_needs),
+        FOLDER_TEST(a_joined_failure_keeps_its_case),
         FOLDER_TEST(a_targets_words_stay_text),
         FOLDER_TEST(a_flaky_failure_is_kept_and_marked),
         FOLDER_TEST(a_failure_that_never_repeats_fails_a_run_only_on_request),
