@@ -114,10 +114,10 @@ static int64_t order_block(const Trial *trial, Block block) {
     }
     int64_t sources[BLOCK_SIZE], found = NOTHING_FOUND;
     block_sources(trial, block, sources);
-    for (int i = block.count - 1; i > 0; i--)
-        found = (ranks[i] == ranks[i - 1]) & (sources[i] < sources[i - 1])
-                    ? UNSTABLE + block.first + i - 1
-                    : found;
+    for (int i = block.count - 1; i > 0; i--) {
+        bool swapped = (ranks[i] == ranks[i - 1]) & (sources[i] < sources[i - 1]);
+        found = swapped ? UNSTABLE + block.first + i - 1 : found;
+    }
     return found;
 }
 
