@@ -48,6 +48,8 @@ Rule leeway_applied(const Case *c, const Contract *contract, Trial trial, Rule b
     }
     if (contract->leeway & LEEWAY_SUBNORMALS && has_subnormal(&trial)) {
         trial.rewrites_zero = true;
+        if (!check_with_either_end(contract, trial))
+            return broken; /* A zero has changed its sign, and the subnormals play no part. */
         trial.order.flushed = (UINT64_C(1) << type->fraction_bits) - 1;
         if (!(rule = check_with_either_end(contract, trial)))
             return RULE_SUBNORMAL;

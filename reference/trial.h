@@ -4,6 +4,7 @@
 
 #include "harness/case/keys.h"
 #include "reference/order.h"
+#include "reference/sort.h"
 
 /* One line of one array. */
 typedef struct Strand {
@@ -78,5 +79,11 @@ static inline uint64_t result_at(const Trial *trial, int64_t i) {
 static inline uint64_t result_rank(const Trial *trial, int64_t i) {
     return rank_of(&trial->order, result_at(trial, i));
 }
+
+/* The reference's answer, which lies in the room that is given. */
+const Ranked *trial_reference(const Trial *trial, Ranked *twice_length);
+
+/* The first position at which the result is not the reference's, or the length. */
+int64_t trial_first_difference(const Trial *trial);
 
 #endif

@@ -61,9 +61,10 @@ class Sorts(Adapter):
             "is_stable, which takes -0.0 and 0.0 for equivalent; jax.lax.top_k: equal elements "
             "keep their order",
             memory_source="The Sharp Bits, In-place updates: arrays are immutable",
-            leeway=Leeway.SUBNORMALS,
+            leeway=Leeway.SUBNORMALS | Leeway.KEY_BITS,
             leeway_source="The Sharp Bits, Miscellaneous divergences from NumPy: operations flush "
-            "subnormals to zero on some backends",
+            "subnormals to zero on some backends. The docs take -0.0 and 0.0 for equivalent, and "
+            "do not say that each keeps its sign",
             compiles=True,
         )
 

@@ -44,14 +44,18 @@ static void write_words(Call *call, Array array, int64_t at, const char *words) 
     }
 }
 
-static Rule judged(const Call *call) {
+static Rule judged_showing(const Call *call, Evidence *evidence) {
     uint8_t before[IMAGE_SIZE];
     Error detail;
-    Evidence evidence;
     image_fill(&call->c, &call->plan, before);
     return check_outcome(&(Outcome){&call->c, &call->contract, &call->plan, before, call->image,
                                     &call->result, call->twin, false},
-                         &detail, &evidence);
+                         &detail, evidence);
+}
+
+static Rule judged(const Call *call) {
+    Evidence evidence;
+    return judged_showing(call, &evidence);
 }
 
 static Rule judged_with(Call call, Array array, int64_t at, const char *words) {
@@ -101,6 +105,7 @@ static void what_is_not_promised_diverges_and_excuses_nothing_else(void **state)
     assert_int_equal(sorted_as(call, "nan 1 2 0 1e-42 5"), RULE_NAN);
     assert_int_equal(sorted_as(call, "1 2 nan 1e-42 0 5"), RULE_SUBNORMAL);
     assert_int_equal(sorted_as(call, "1 2 nan 0 0 5"), RULE_SUBNORMAL);
+    assert_int_equal(sorted_as(call, "1 2 nan -0 1e-42 5"), RULE_PERMUTATION);
     assert_int_equal(sorted_as(call, "2 nan 2 0 1e-42 5"), RULE_PERMUTATION);
     assert_int_equal(sorted_as(call, "2 nan 1 5 0 1e-42"), RULE_ORDER);
     assert_int_equal(sorted_as(call, "2 nan 1 0 1e-42 5 7"), RULE_BOUNDS);
@@ -157,6 +162,22 @@ static void a_topk_is_stable_only_where_that_call_promises_it(void **state) {
     assert_int_equal(sorted_as(call, "4"), RULE_NONE);
     call.contract.stable_ops = BIT(OP_TOPK);
     assert_int_equal(sorted_as(call, "4"), RULE_STABILITY);
+}
+
+static void a_wrong_partition_is_shown_at_its_extra_key_or_its_pivot(void **state) {
+    (void)state;
+    static const struct {
+        const char *result;
+        int64_t wrong;
+    } partitions[] = {{"2 1 3 -0 4", 3}, {"0 1 2 4 4", 4}, {"3 0 1 2 4", 2}, {"0 3 2 1 4", 1}};
+    Call call = call_on(
+        "'op': 'partition', 'k': 2, 'dtype': 'float32', 'shape': [5], 'storage': [4, 3, 2, 1, 0]");
+    for (size_t i = 0; i < COUNT_OF(partitions); i++) {
+        Evidence evidence;
+        write_words(&call, ARRAY_SORTED, 0, partitions[i].result);
+        assert_int_not_equal(judged_showing(&call, &evidence), RULE_NONE);
+        assert_int_equal(evidence.wrong, partitions[i].wrong);
+    }
 }
 
 static void ties_are_free_unless_stability_is_promised(void **state) {
@@ -261,6 +282,7 @@ int main(void) {
         cmocka_unit_test(a_rewritten_nan_keeps_its_place_in_an_order_by_bits),
         cmocka_unit_test(a_selection_has_its_own_shape),
         cmocka_unit_test(a_topk_is_stable_only_where_that_call_promises_it),
+        cmocka_unit_test(a_wrong_partition_is_shown_at_its_extra_key_or_its_pivot),
         cmocka_unit_test(ties_are_free_unless_stability_is_promised),
         cmocka_unit_test(nan_payloads_are_kept_unless_the_contract_frees_them),
         cmocka_unit_test(a_bit_range_orders_by_those_bits_alone),
