@@ -2,8 +2,7 @@
 
 #define MOST_WEIGHTLESS ((INT64_C(1) << 32) + 2)
 
-/* The first band is free. Each top leaves room for a power of two, a few more, and their storage.
- */
+/* The first band is free. Each top has room for a power of two, a few more, and their storage. */
 int64_t band_top(int band) {
     return INT64_C(384) << 2 * band;
 }
@@ -16,8 +15,8 @@ int band_of(int64_t cost) {
 }
 
 Budget budget_for(const Profile *profile) {
-    /* A GPU call has a high fixed cost, and a key costs only its filling and checking. */
-    Budget budget = {.income = profile->device == SORTFUZZ_CUDA ? 96 : 32};
+    /* A call on a GPU or through Python has a high fixed cost, beside which a key costs little. */
+    Budget budget = {.income = profile->device == SORTFUZZ_CUDA || profile->python ? 96 : 32};
     for (int band = 1; band < BAND_COUNT; band++)
         budget.balances[band] = -band_top(band - 1) / 2;
     return budget;

@@ -69,6 +69,11 @@ void draw_op(Draw *draw, Case *c) {
         c->op == SORTFUZZ_PAIRS ? 1 << rng_bit(&draw->rng, draw->profile->value_sizes) : 4;
 }
 
+void draw_order(Draw *draw, Case *c) {
+    c->descending = rng_percent(&draw->rng, 50);
+    c->stable = rng_percent(&draw->rng, 55);
+}
+
 void draw_k(Draw *draw, Case *c) {
     Rng *rng = &draw->rng;
     if (!op_selects(c->op))
@@ -99,8 +104,7 @@ void draw_case(Draw *draw, Case *c) {
     *c = CASE_DEFAULTS;
     draw_dtype(draw, c);
     draw_op(draw, c);
-    c->descending = rng_percent(rng, 50);
-    c->stable = rng_percent(rng, 55);
+    draw_order(draw, c);
     c->comparator = rng_percent(rng, 50);
     draw_shape(draw, c);
     if (draw_may(draw, SORTFUZZ_SEGMENTS) &&

@@ -23,6 +23,7 @@ int64_t draw_size(Draw *draw, Extent extent, int64_t most);
 void draw_case(Draw *draw, Case *c);
 void draw_dtype(Draw *draw, Case *c);
 void draw_op(Draw *draw, Case *c);
+void draw_order(Draw *draw, Case *c);
 void draw_k(Draw *draw, Case *c);
 void draw_shape(Draw *draw, Case *c);
 void draw_axis(Draw *draw, Case *c);

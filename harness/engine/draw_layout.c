@@ -104,7 +104,9 @@ void draw_placement(Draw *draw, Case *c) {
     c->in_place = choice == SORTFUZZ_IN_PLACE;
     c->double_buffer = choice == SORTFUZZ_DOUBLE_BUFFER;
     layout_row_major(c, c->out_strides);
-    if (choice == SORTFUZZ_STRIDED_OUT)
+    /* Most views of a single line are the line itself. */
+    for (int tries = choice == SORTFUZZ_STRIDED_OUT ? 4 : 0;
+         tries > 0 && layout_is_row_major(c, c->out_strides); tries--)
         draw_nested(draw, c, c->out_strides);
 }
 

@@ -1,5 +1,5 @@
-/* The custom mutator that both engines use. It also brings in the starting inputs and what other
- * lanes have found, and steers past known bugs. */
+/* The custom mutator that both engines use. It chooses where each case comes from: the starting
+ * inputs, another lane, the survey, a parent, or a fresh draw. */
 #ifndef SORTFUZZ_MUTATOR_H
 #define SORTFUZZ_MUTATOR_H
 

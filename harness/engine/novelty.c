@@ -14,8 +14,11 @@ enum {
     /* Above this band, the longest line would hold up everything else for too long. */
     LAST_LONGEST_BAND = 4,
     SHAPE_DRAWS = 24,
-    CALL_DRAWS = 16,
-    MAX_TRAITS = 8
+    CALL_DRAWS = 32,
+    /* The fast paths of a library of tensors are for one dense line, which few plain draws are. */
+    PLAIN_LINE_PERCENT = 40,
+    SMALL_K = 16,
+    MAX_TRAITS = 12
 };
 
 typedef struct Traits {
@@ -84,7 +87,13 @@ static Traits shape_traits(const Draw *draw, const Case *c) {
     return traits;
 }
 
-/* Each part of the call, at this length and at this rough length. */
+/* A selection has other paths for a few keys at either end of the line. */
+static uint64_t kind_of_k(const Case *c) {
+    return c->k <= SMALL_K ? 0 : c->k >= case_length(c) - SMALL_K ? 1 : 2;
+}
+
+/* Each part of the call, at this length and at this rough length. A path is often chosen by several
+ * parts at once, so some count together too. */
 static Traits call_traits(const Case *c) {
     const uint64_t parts[] = {(uint64_t)c->dtype, kind_of_call(c), facet_of(c, FACET_PLACEMENT),
                               (uint64_t)c->recipe.palette * 2 + c->recipe.odd};
@@ -92,6 +101,12 @@ static Traits call_traits(const Case *c) {
     Traits traits = {0};
     for (size_t i = 0; i < COUNT_OF(parts) * 2; i++)
         add_trait(&traits, i % 2 ? octave : octave / 3, UINT32_MAX + parts[i / 2]);
+    uint64_t route =
+        octave / 3 << 3 | (line_count(c) == 1) << 2 | op_selects(c->op) << 1 | c->descending;
+    uint64_t family = (uint64_t)case_type(c)->family;
+    add_trait(&traits, route, (uint64_t)c->dtype);
+    add_trait(&traits, route, facet_of(c, FACET_PLACEMENT) << 8 | family);
+    add_trait(&traits, route, kind_of_k(c) << 8 | family);
     return traits;
 }
 
@@ -118,13 +133,25 @@ static double shape_worth(const Atlas *atlas, const Draw *draw, const Case *c) {
     return novelty_of(atlas, shape_traits(draw, c)) / sqrt((double)case_cost(c));
 }
 
+static void make_plain_line(Case *c, int64_t length) {
+    c->segments = (Segments){.present = c->segments.present, .count = c->segments.present};
+    c->rank = 1;
+    c->axis = -1;
+    c->offset = 0;
+    c->shape[0] = length;
+    c->strides[0] = c->out_strides[0] = 1;
+}
+
 static void choose_shape(const Atlas *atlas, Draw *draw, Case *c, int band) {
-    double best = shape_worth(atlas, draw, c);
+    bool plain = draw_may(draw, SORTFUZZ_BATCHED) && rng_percent(&draw->rng, PLAIN_LINE_PERCENT);
+    double best = plain ? 0 : shape_worth(atlas, draw, c);
     int64_t ceiling = draw->ceiling;
     draw->ceiling = min_of(ceiling, band_top(band));
     for (int i = 0; i < SHAPE_DRAWS; i++) {
         Case other;
         draw_case(draw, &other);
+        if (plain)
+            make_plain_line(&other, max_of(case_count(&other), case_length(&other)));
         double worth = fits_band(draw, &other, band) ? shape_worth(atlas, draw, &other) : 0;
         if (worth > best)
             best = worth, *c = other;
@@ -132,18 +159,21 @@ static void choose_shape(const Atlas *atlas, Draw *draw, Case *c, int band) {
     draw->ceiling = ceiling;
 }
 
+static void draw_kind_of_call(Draw *draw, Case *c) {
+    draw_op(draw, c);
+    draw_k(draw, c);
+    draw_order(draw, c);
+}
+
+static void (*const CALL_PARTS[])(Draw *, Case *) = {draw_kind_of_call, draw_dtype, draw_placement,
+                                                     draw_recipe};
+
+/* Draws one part anew at a time, and keeps it if the whole is then less tried. */
 static void choose_call(const Atlas *atlas, Draw *draw, Case *c, int band) {
     double best = novelty_of(atlas, call_traits(c));
     for (int i = 0; i < CALL_DRAWS; i++) {
         Case other = *c;
-        draw_dtype(draw, &other);
-        draw_op(draw, &other);
-        draw_k(draw, &other);
-        other.descending = rng_percent(&draw->rng, 50);
-        other.stable = rng_percent(&draw->rng, 55);
-        draw_placement(draw, &other);
-        draw_bit_range(draw, &other);
-        draw_recipe(draw, &other);
+        CALL_PARTS[i % COUNT_OF(CALL_PARTS)](draw, &other);
         double novelty = fits_band(draw, &other, band) ? novelty_of(atlas, call_traits(&other)) : 0;
         if (novelty > best)
             best = novelty, *c = other;
@@ -154,12 +184,7 @@ static void choose_call(const Atlas *atlas, Draw *draw, Case *c, int band) {
  * below it, so one case shows them all. */
 static void choose_longest(Draw *draw, Case *c, int band) {
     Case other = *c;
-    other.segments = (Segments){.present = c->segments.present, .count = c->segments.present};
-    other.rank = 1;
-    other.axis = -1;
-    other.offset = 0;
-    other.shape[0] = (INT64_C(1) << bit_length((uint64_t)band_top(band) / 2)) + 1;
-    other.strides[0] = other.out_strides[0] = 1;
+    make_plain_line(&other, (INT64_C(1) << bit_length((uint64_t)band_top(band) / 2)) + 1);
     if (other.shape[0] <= draw->ceiling && fits_band(draw, &other, band))
         *c = other;
 }
@@ -174,8 +199,10 @@ void novelty_seek(Atlas *atlas, Draw *draw, Case *c) {
             choose_longest(draw, c, band);
         else
             choose_shape(atlas, draw, c, band);
-        choose_call(atlas, draw, c, band);
     }
+    /* Where each shape must be compiled, no fresh case is cheap. */
+    if (band > 0 || draw->profile->compiles)
+        choose_call(atlas, draw, c, band);
     count_tries(atlas, shape_traits(draw, c));
     count_tries(atlas, call_traits(c));
 }

@@ -10,8 +10,7 @@ enum { ROLL_SIZE = 1 << 17 };
 
 typedef struct Roll {
     uint32_t count;
-    uint64_t
-        blind_lanes; /* a bit for each that sees only part of the coverage, and ticks nothing */
+    uint64_t blind_lanes; /* a bit for each that sees part of the coverage, and ticks nothing */
     _Atomic uint32_t ticked;
     uint64_t hashes[ROLL_SIZE]; /* ascending */
     _Atomic bool ticks[ROLL_SIZE];

@@ -56,10 +56,10 @@ static void start_searches(Survey *survey, const Atlas *atlas, const Case *c, ui
 
 void survey_look(Survey *survey, const Atlas *atlas, Bytes last) {
     uint32_t marks = atlas->count;
-    if (marks > survey->marks && last.size) {
-        Case c = input_case(last);
+    Case c;
+    Error ignored;
+    if (marks > survey->marks && input_decode(last.data, last.size, &c, &ignored))
         start_searches(survey, atlas, &c, atlas_number(survey->marks + 1), atlas_number(marks));
-    }
     survey->stale_looks = marks == survey->marks ? survey->stale_looks + 1 : 0;
     survey->marks = marks;
 }

@@ -1,36 +1,26 @@
 /* What the mutator makes of the atlas, on stand-in targets that have only edges. */
-#include "tests/support.h"
-
-#include "harness/case/input.h"
-#include "harness/engine/mutator.h"
-#include "harness/engine/solo.h"
-
-#include <sys/mman.h>
+#include "tests/unit/rig.h"
 
 enum { SEEDS = 5 };
 
-typedef struct Rig {
-    Board *board;
-    Mutator *mutator;
-} Rig;
+static Rig rig_of(Profile profile, uint64_t seed, bool feedback) {
+    Rig rig = rig_open(profile, seed);
+    rig.board->feedback = feedback;
+    return rig;
+}
 
 static Rig rig_for(uint64_t seed, bool feedback) {
-    Error error;
     Profile profile = any_profile();
     profile.ops = SORTFUZZ_ALL_OPS;
-    Board *board = solo_board(&profile, &error);
-    assert_non_null(board);
-    board->feedback = feedback;
-    return (Rig){board, mutator_create(board, 0, seed)};
+    return rig_of(profile, seed, feedback);
 }
 
-static void rig_free(Rig *rig) {
-    free(rig->mutator);
-    munmap(rig->board, sizeof(Board));
-}
-
-static Case next_case(Rig *rig) {
-    return input_case(mutator_next(rig->mutator, (Bytes){0}, (Bytes){0}, MAX_ENGINE_INPUT));
+/* It has batches and views, and selects as well as sorts. */
+static Profile framework_profile(void) {
+    Profile profile = any_profile();
+    profile.accepts &= ~(uint32_t)(SORTFUZZ_SEGMENTS | SORTFUZZ_DOUBLE_BUFFER);
+    profile.python = true;
+    return profile;
 }
 
 static void record(Rig *rig, const Case *c, uint16_t edge) {
@@ -100,6 +90,68 @@ static void dear_cases_repeat_less_than_plain_draws(void **state) {
                     DTYPE_COUNT * SEEDS);
 }
 
+static void long_dense_lines_meet_every_kind_of_call(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        Rig rig = rig_of(framework_profile(), seed, true);
+        uint32_t dtypes[2] = {0}, placements[2] = {0};
+        bool few_of_many = false;
+        for (int i = 0; i < 30000; i++) {
+            Case c = next_case(&rig);
+            if (c.rank != 1 || c.strides[0] != 1 || c.shape[0] <= 2048 || case_bad_argument(&c))
+                continue;
+            few_of_many |= op_is_topk(c.op) && c.k > 0 && c.k <= 16;
+            dtypes[c.descending] |= op_selects(c.op) ? 0 : BIT(c.dtype);
+            placements[c.descending] |= op_selects(c.op) ? 0 : facet_of(&c, FACET_PLACEMENT);
+        }
+        assert_int_equal(dtypes[0] & dtypes[1], SORTFUZZ_ALL_DTYPES);
+        assert_int_equal(placements[0] & placements[1], BIT(PLACED_DOUBLE) - 1);
+        assert_true(few_of_many);
+        rig_free(&rig);
+    }
+}
+
+/* The dtypes, counted over all seeds, in as many of the first cases that had to be compiled. */
+static int dtypes_compiled(bool feedback) {
+    Profile profile = framework_profile();
+    profile.compiles = true;
+    int count = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        Rig rig = rig_of(profile, seed, feedback);
+        uint32_t dtypes = 0;
+        for (int shapes = 0; shapes < DTYPE_COUNT;) {
+            shapes += rig.mutator->refills == 0;
+            dtypes |= BIT(next_case(&rig).dtype);
+        }
+        count += __builtin_popcount(dtypes);
+        rig_free(&rig);
+    }
+    return count;
+}
+
+static void compiled_cases_repeat_less_than_plain_draws(void **state) {
+    (void)state;
+    assert_in_range(dtypes_compiled(true), dtypes_compiled(false) + SEEDS, DTYPE_COUNT * SEEDS);
+}
+
+static void a_compiled_shape_outlasts_a_known_bug_in_its_keys(void **state) {
+    (void)state;
+    Profile profile = framework_profile();
+    profile.compiles = true;
+    profile.dtypes = BIT(SORTFUZZ_FLOAT32);
+    Rig rig = rig_of(profile, 1, true);
+    rig.board->hazards[rig.board->hazard_count++].trigger.values[FACET_KEYS] = BIT(KEY_NAN);
+    int refilled = 0, shapes = 0;
+    for (int i = 0; i < 10000; i++) {
+        int before = rig.mutator->refills;
+        next_case(&rig);
+        refilled += rig.mutator->refills == before - 1;
+        shapes += rig.mutator->refills > before;
+    }
+    assert_in_range(refilled / shapes, 50, 100);
+    rig_free(&rig);
+}
+
 static void dear_cases_wait_while_every_case_is_new(void **state) {
     (void)state;
     Rig rig = rig_for(1, true);
@@ -116,6 +168,9 @@ int main(void) {
         cmocka_unit_test(a_threshold_is_bisected),
         cmocka_unit_test(each_band_starts_with_its_longest_line),
         cmocka_unit_test(dear_cases_repeat_less_than_plain_draws),
+        cmocka_unit_test(long_dense_lines_meet_every_kind_of_call),
+        cmocka_unit_test(compiled_cases_repeat_less_than_plain_draws),
+        cmocka_unit_test(a_compiled_shape_outlasts_a_known_bug_in_its_keys),
         cmocka_unit_test(dear_cases_wait_while_every_case_is_new),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,43 +1,7 @@
-#include "tests/support.h"
+/* What the mutator draws, for targets that accept much or little. */
+#include "tests/unit/rig.h"
 
-#include "harness/case/input.h"
 #include "harness/case/keys.h"
-#include "harness/engine/mutator.h"
-#include "harness/engine/solo.h"
-
-#include <sys/mman.h>
-
-/* Stands in for an engine: it keeps a few recent inputs as parents. */
-typedef struct Breeder {
-    Board *board;
-    Mutator *mutator;
-    Bytes pool[8];
-    uint64_t turn;
-} Breeder;
-
-static Breeder breeder_for(Profile profile, uint64_t seed) {
-    Error error;
-    Board *board = solo_board(&profile, &error);
-    assert_non_null(board);
-    return (Breeder){.board = board, .mutator = mutator_create(board, 0, seed)};
-}
-
-static Case next_case(Breeder *breeder) {
-    uint64_t dice = mix(breeder->turn++);
-    Bytes *slot = &breeder->pool[dice % 8];
-    Bytes child =
-        mutator_next(breeder->mutator, *slot, breeder->pool[dice / 8 % 8], MAX_ENGINE_INPUT);
-    bytes_free(slot);
-    *slot = bytes_copy(child.data, child.size);
-    return input_case(*slot);
-}
-
-static void breeder_free(Breeder *breeder) {
-    for (size_t i = 0; i < COUNT_OF(breeder->pool); i++)
-        bytes_free(&breeder->pool[i]);
-    free(breeder->mutator);
-    munmap(breeder->board, sizeof(Board));
-}
 
 static void every_case_fits_the_target(void **state) {
     (void)state;
@@ -50,14 +14,14 @@ static void every_case_fits_the_target(void **state) {
         profile.ops = profile.needs ? (profile.ops & SORTFUZZ_ALL_OPS) | 1 : profile.ops;
         profile.max_rank = 1 + (int)(seed % MAX_RANK);
         profile.max_count = seed % 3 ? MAX_EXTENT : 100;
-        Breeder breeder = breeder_for(profile, seed);
+        Rig rig = rig_open(profile, seed);
         for (int i = 0; i < 1000; i++) {
-            Case c = next_case(&breeder);
+            Case c = next_case(&rig);
             uint32_t odd = case_type(&c)->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN;
             assert_true(
                 profile_accepts(&profile, &c, case_features(&c) | (keys_may_be_odd(&c) ? odd : 0)));
         }
-        breeder_free(&breeder);
+        rig_free(&rig);
     }
 }
 
@@ -68,11 +32,11 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     Profile profile = any_profile();
     profile.device = SORTFUZZ_CUDA;
     profile.stresses = BIT(STRESS_COUNT) - 1;
-    Breeder breeder = breeder_for(profile, 1);
+    Rig rig = rig_open(profile, 1);
     uint32_t values[FACET_COUNT] = {0}, ranks = 0, sides[COUNT_OF(tiles)] = {0};
     int64_t small = 0, longest = 0, most_rows = 0;
     for (int i = 0; i < CASES; i++) {
-        Case c = next_case(&breeder);
+        Case c = next_case(&rig);
         small += case_cost(&c) <= 1024;
         for (Facet facet = 0; facet < FACET_COUNT && i < 20000; facet++)
             values[facet] |= facet_of(&c, facet);
@@ -91,18 +55,32 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     assert_in_range(longest, 1 << 21, MAX_EXTENT);
     assert_in_range(most_rows, 65536, MAX_EXTENT);
     assert_in_range(small, CASES * 8 / 10, CASES);
-    breeder_free(&breeder);
+    rig_free(&rig);
+}
+
+static void every_selection_gets_a_k_just_out_of_range(void **state) {
+    (void)state;
+    Rig rig = rig_open(any_profile(), 1);
+    uint32_t ops = 0, empty = 0;
+    for (int i = 0; i < 5000; i++) {
+        Case c = next_case(&rig);
+        ops |= c.k_past_end == 1 ? BIT(c.op) : 0;
+        empty |= c.k_past_end && !case_length(&c) ? BIT(c.op) : 0;
+    }
+    assert_int_equal(ops, BIT(OP_COUNT) - BIT(OP_TOPK));
+    assert_int_equal(empty, BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED));
+    rig_free(&rig);
 }
 
 static void a_seed_gives_the_same_cases(void **state) {
     (void)state;
     uint64_t digests[3] = {0};
     for (int run = 0; run < 3; run++) {
-        Breeder breeder = breeder_for(any_profile(), run / 2);
+        Rig rig = rig_open(any_profile(), run / 2);
         for (int i = 0; i < 2000; i++)
-            next_case(&breeder);
-        digests[run] = input_hash(breeder.pool[0]) + input_hash(breeder.pool[1]);
-        breeder_free(&breeder);
+            next_case(&rig);
+        digests[run] = input_hash(rig.pool[0]) + input_hash(rig.pool[1]);
+        rig_free(&rig);
     }
     assert_int_equal(digests[0], digests[1]);
     assert_int_not_equal(digests[0], digests[2]);
@@ -110,46 +88,47 @@ static void a_seed_gives_the_same_cases(void **state) {
 
 static void it_enters_a_fatal_hazard_only_with_a_pass(void **state) {
     (void)state;
-    Breeder breeder = breeder_for(any_profile(), 2);
-    Hazard *hazard = &breeder.board->hazards[breeder.board->hazard_count++];
+    Rig rig = rig_open(any_profile(), 2);
+    Hazard *hazard = &rig.board->hazards[rig.board->hazard_count++];
     hazard->trigger.values[FACET_DESCENDING] = BIT(1);
     hazard->trigger.ranges[MEASURE_LENGTH].least = 2;
     hazard->fatal = true;
     hazard->passes = 1;
     int inside = 0, beside = 0;
     for (int i = 0; i < 5000; i++) {
-        Case c = next_case(&breeder);
+        Case c = next_case(&rig);
         inside += trigger_matches(&hazard->trigger, &c);
         beside += c.descending;
     }
     assert_int_equal(inside, 1);
     assert_true(beside > 100);
-    breeder_free(&breeder);
+    rig_free(&rig);
 }
 
 /* A target with another path above a size that no prior favours, seen only through one edge. */
 static void feedback_finds_a_threshold(void **state) {
     (void)state;
     enum { THRESHOLD = 2711 };
-    Breeder breeder = breeder_for(any_profile(), 3);
+    Rig rig = rig_open(any_profile(), 3);
     static uint8_t map[MAP_SIZE];
     int on_it = 0;
     for (int i = 0; i < 60000; i++) {
-        Case c = next_case(&breeder);
+        Case c = next_case(&rig);
         int64_t length = measure_of(&c, MEASURE_LENGTH);
-        atlas_record(&breeder.board->atlas, &c, &(Edges){1, {length > THRESHOLD}}, map);
+        atlas_record(&rig.board->atlas, &c, &(Edges){1, {length > THRESHOLD}}, map);
         on_it += length == THRESHOLD;
     }
     Thresholds found;
-    atlas_thresholds(&breeder.board->atlas, EXTENT_LENGTH, &found);
+    atlas_thresholds(&rig.board->atlas, EXTENT_LENGTH, &found);
     assert_true(found.count == 1 && found.sizes[0] == THRESHOLD + 1 && on_it >= 5);
-    breeder_free(&breeder);
+    rig_free(&rig);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_case_fits_the_target),
         cmocka_unit_test(it_reaches_every_class_and_stays_mostly_small),
+        cmocka_unit_test(every_selection_gets_a_k_just_out_of_range),
         cmocka_unit_test(a_seed_gives_the_same_cases),
         cmocka_unit_test(it_enters_a_fatal_hazard_only_with_a_pass),
         cmocka_unit_test(feedback_finds_a_threshold),

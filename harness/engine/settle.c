@@ -1,0 +1,103 @@
+#include "harness/engine/settle.h"
+
+#include "harness/case/layout.h"
+#include "harness/engine/novelty.h"
+#include "harness/executor/dry.h"
+
+enum {
+    ATTEMPTS = 64,
+    HAZARD_PERCENT = 3 /* of the cases in a harmless hazard, those that go ahead */
+};
+
+bool mutator_can_run(const Mutator *mutator, const Case *c) {
+    Error ignored;
+    return case_validate(c, &ignored) &&
+           profile_accepts(mutator->draw.profile, c, case_features(c)) &&
+           plan_of(c).size <= (mutator->draw.profile->dry ? DRY_ARENA_SIZE : FUZZ_ARENA_SIZE);
+}
+
+bool mutator_can_afford(const Mutator *mutator, const Case *c) {
+    return mutator->board->mix.count ||
+           budget_allows(&mutator->budget, budget_cost(&mutator->budget, c));
+}
+
+/* Redraws whichever size costs the most, and keeps the rest of the case. */
+static void make_cheaper(Draw *draw, Case *c) {
+    int largest = (int)max_of(case_largest_dim(c, 0), 0);
+    int64_t size = c->shape[largest];
+    if (c->segments.present && c->segments.count >= size) {
+        c->segments.bounds = NULL;
+        c->segments.count = draw_size(draw, EXTENT_LINES, c->segments.count / 2);
+    } else if (size > 8 || (size > 1 && rng_percent(&draw->rng, 70))) {
+        Extent extent = largest == case_axis(c) ? EXTENT_LENGTH : EXTENT_LINES;
+        case_set_dim(c, largest,
+                     max_of(draw_size(draw, extent, min_of(size / 2, draw->ceiling)), 1));
+    } else {
+        case_drop_literal(c);
+        layout_row_major(c, c->strides);
+        layout_row_major(c, c->out_strides);
+        c->offset = 0;
+    }
+}
+
+bool mutator_must_steer(Mutator *mutator, const Case *c) {
+    Board *board = mutator->board;
+    /* In a comparison, the other version may take what this one declines. */
+    if (!board->role && refusals_avoid(&board->refusals, c, &mutator->draw.rng))
+        return true;
+    bool steer = false;
+    for (uint32_t i = 0; i < board->hazard_count && !steer; i++) {
+        Hazard *hazard = &board->hazards[i];
+        /* A break may hide in any trigger, so a comparison only puts off what is fatal. */
+        if (board->role)
+            steer = hazard->fatal && !hazard->passes && trigger_matches(&hazard->trigger, c);
+        else if (trigger_matches(&hazard->trigger, c))
+            steer = hazard->fatal ? !hazard->passes || !atomic_exchange(&hazard->passes, 0)
+                                  : !rng_percent(&mutator->draw.rng, HAZARD_PERCENT);
+    }
+    board->lanes[mutator->lane].steered += steer;
+    return steer;
+}
+
+static void apply_mix(Mutator *mutator, Case *c) {
+    while (c->rank > 0)
+        case_remove_dim(c, 0);
+    case_insert_dim(c, 0);
+    c->axis = -1;
+    case_set_dim(c, 0, mix_size(&mutator->board->mix, rng_next(&mutator->draw.rng)));
+    layout_row_major(c, c->strides);
+    layout_row_major(c, c->out_strides);
+    c->offset %= 16;
+    c->segments.count = min_of(c->segments.count, c->shape[0]);
+}
+
+void mutator_settle(Mutator *mutator, Case *c, bool fresh) {
+    Draw *draw = &mutator->draw;
+    bool seek = fresh && !mutator->budget.weightless && mutator->board->feedback &&
+                !mutator->board->mix.count;
+    for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
+        if (mutator->board->mix.count)
+            apply_mix(mutator, c);
+        case_fit(draw, c);
+        bool fits = mutator_can_run(mutator, c) && mutator_can_afford(mutator, c);
+        if (fits && seek) {
+            novelty_seek(&mutator->board->atlas, draw, c);
+            fits = mutator_can_run(mutator, c);
+            seek = false;
+        }
+        if (fits)
+            draw_stress(draw, c, mutator->board->stresses);
+        if (fits && !mutator_must_steer(mutator, c))
+            return;
+        if (attempt % 8 == 0 || (fits && attempt > 4))
+            draw_case(draw, c);
+        else if (fits)
+            case_mutate(draw, c, NULL);
+        else
+            make_cheaper(draw, c);
+    }
+    /* Known bugs cover about everything, or the target accepts almost nothing. */
+    draw->ceiling = min_of(draw->ceiling, 8);
+    draw_case(draw, c);
+    case_fit(draw, c);
+}
