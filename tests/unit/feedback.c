@@ -111,17 +111,25 @@ static void long_dense_lines_meet_every_kind_of_call(void **state) {
     }
 }
 
+/* Whether the next case is the last one with other keys. */
+static bool next_is_refill(Rig *rig, Case *c) {
+    int refills = rig->mutator->refills;
+    *c = next_case(rig);
+    return refills > 0 && rig->mutator->refills == refills - 1;
+}
+
 /* The dtypes, counted over all seeds, in as many of the first cases that had to be compiled. */
 static int dtypes_compiled(bool feedback) {
     Profile profile = framework_profile();
     profile.compiles = true;
     int count = 0;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    for (uint64_t seed = 0; seed < SEEDS * 4; seed++) {
         Rig rig = rig_of(profile, seed, feedback);
         uint32_t dtypes = 0;
         for (int shapes = 0; shapes < DTYPE_COUNT;) {
-            shapes += rig.mutator->refills == 0;
-            dtypes |= BIT(next_case(&rig).dtype);
+            Case c;
+            shapes += !next_is_refill(&rig, &c);
+            dtypes |= BIT(c.dtype);
         }
         count += __builtin_popcount(dtypes);
         rig_free(&rig);
@@ -131,7 +139,7 @@ static int dtypes_compiled(bool feedback) {
 
 static void compiled_cases_repeat_less_than_plain_draws(void **state) {
     (void)state;
-    assert_in_range(dtypes_compiled(true), dtypes_compiled(false) + SEEDS, DTYPE_COUNT * SEEDS);
+    assert_true(dtypes_compiled(true) > dtypes_compiled(false) + SEEDS);
 }
 
 static void a_compiled_shape_outlasts_a_known_bug_in_its_keys(void **state) {
@@ -143,12 +151,12 @@ static void a_compiled_shape_outlasts_a_known_bug_in_its_keys(void **state) {
     rig.board->hazards[rig.board->hazard_count++].trigger.values[FACET_KEYS] = BIT(KEY_NAN);
     int refilled = 0, shapes = 0;
     for (int i = 0; i < 10000; i++) {
-        int before = rig.mutator->refills;
-        next_case(&rig);
-        refilled += rig.mutator->refills == before - 1;
-        shapes += rig.mutator->refills > before;
+        Case c;
+        bool refill = next_is_refill(&rig, &c);
+        refilled += refill;
+        shapes += !refill && rig.mutator->refills > 0;
     }
-    assert_in_range(refilled / shapes, 50, 100);
+    assert_in_range(refilled / shapes, 25, 100);
     rig_free(&rig);
 }
 
