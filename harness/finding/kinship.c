@@ -172,6 +172,25 @@ static bool signatures_are_kin(const Finding *known, const Finding *fresh, const
     return false;
 }
 
+/* The dims that a later way into a bug has beyond the first are not what causes it. */
+static Trigger at_least_rank(const Finding *known, int nth) {
+    Trigger trigger = known->triggers[nth];
+    Range *rank = &trigger.ranges[MEASURE_RANK];
+    int64_t first = known->triggers[0].ranges[MEASURE_RANK].least;
+    rank->least = first && rank->least > first ? first : rank->least;
+    return trigger;
+}
+
+/* Where a large case has a dtype that the known bug lacks, it fails with the known dtypes whatever
+ * its own cause. So those do not show that the two are alike. */
+static Trigger less_known_dtypes(Trigger fresh, const Trigger *known, const Case *shrunk) {
+    uint32_t dtypes = known->values[FACET_DTYPE];
+    if (trigger_size(&fresh) > LARGE_SIZE && trigger_size(known) <= LARGE_SIZE &&
+        !(dtypes & BIT(shrunk->dtype)) && fresh.values[FACET_DTYPE] & ~dtypes)
+        fresh.values[FACET_DTYPE] &= ~dtypes;
+    return fresh;
+}
+
 bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *shrunk) {
     if (known->group || !signatures_are_kin(known, fresh, shrunk))
         return false;
@@ -185,10 +204,12 @@ bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *sh
         finding_signature(known)->rule == RULE_STABILITY && !(ops & BIT(SORTFUZZ_SORT)))
         trigger.values[FACET_KEYS] = trigger.values[FACET_OTHER_KEYS] =
             trigger.values[FACET_BIT_RANGE] = trigger.values[FACET_DTYPE] = 0;
-    for (int i = 0; i < known->trigger_count; i++)
-        if (covers_a_segment(&known->triggers[i], shrunk) ||
-            (triggers_are_kin(&known->triggers[i], &trigger) &&
-             !(known->kept && has_spread(&known->triggers[i], &trigger))))
+    for (int i = 0; i < known->trigger_count; i++) {
+        const Trigger first = at_least_rank(known, i),
+                      second = less_known_dtypes(trigger, &first, shrunk);
+        if (covers_a_segment(&first, shrunk) ||
+            (triggers_are_kin(&first, &second) && !(known->kept && has_spread(&first, &second))))
             return true;
+    }
     return false;
 }

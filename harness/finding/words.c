@@ -65,7 +65,16 @@ static uint32_t dtypes_in(uint32_t families, const Profile *profile) {
     return dtypes & profile->dtypes;
 }
 
-/* By the narrowest family that they nearly fill, or else by name. */
+/* The size in bytes of which they are all the target's dtypes, or 0. */
+static int common_size(uint32_t dtypes, const Profile *profile) {
+    int size = DTYPES[__builtin_ctz(dtypes)].size;
+    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        if (profile->dtypes & BIT(dtype) && (DTYPES[dtype].size == size) != !!(dtypes & BIT(dtype)))
+            return 0;
+    return size;
+}
+
+/* By their size, or the narrowest family that they nearly fill, or else by name. */
 static void add_dtypes(Phrases *needs, uint32_t dtypes, const Profile *profile) {
     static const struct {
         uint32_t families;
@@ -75,7 +84,11 @@ static void add_dtypes(Phrases *needs, uint32_t dtypes, const Profile *profile) 
                  {BIT(FAMILY_UNSIGNED), "an unsigned dtype"},
                  {BIT(FAMILY_SIGNED) | BIT(FAMILY_UNSIGNED), "an integer dtype"},
                  {UINT32_MAX, "a dtype"}};
-    int count = __builtin_popcount(dtypes);
+    int count = __builtin_popcount(dtypes), size = common_size(dtypes, profile);
+    if (size && count > 2) {
+        ADD_PHRASE(needs, "a dtype of %d bits", size * 8);
+        return;
+    }
     for (size_t i = 0; i < COUNT_OF(kinds) && count > 2; i++) {
         uint32_t all = dtypes_in(kinds[i].families, profile), rest = all & ~dtypes;
         if (dtypes & ~all || __builtin_popcount(rest) * 2 >= count)
@@ -103,7 +116,7 @@ static void add_keys(Phrases *needs, const Trigger *trigger) {
     }
     bool alike = (first & second) == first;
     ADD_PHRASE(
-        needs, "%.190s with %.190s", choices_of(FACET_KEYS, first, NULL).text,
+        needs, "%.190s beside %.190s", choices_of(FACET_KEYS, first, NULL).text,
         choices_of(FACET_KEYS, alike ? second & ~first : second, alike ? "another" : NULL).text);
 }
 

@@ -141,6 +141,25 @@ static void a_higher_rank_counts_only_with_another_layout(void **state) {
     assert_false(are_kin(known, "'layout': ['permuted', 'gapped'], 'rank': {'least': 6}", false));
 }
 
+static void ranks_do_not_creep_up_from_way_to_way(void **state) {
+    (void)state;
+    Finding known = finding_with("'layout': ['permuted'], 'rank': {'least': 3}}, "
+                                 "{'layout': ['permuted'], 'rank': {'least': 4}");
+    Finding fresh = finding_with("'placement': ['strided'], 'rank': {'least': 5}");
+    assert_false(findings_are_kin(&known, &fresh, &CASE_DEFAULTS));
+}
+
+static void a_threshold_in_a_new_dtype_is_another_bug(void **state) {
+    (void)state;
+    Finding known = finding_with("'keys': ['nan'], 'dtype': ['float16']");
+    Finding fresh =
+        finding_with("'keys': ['nan'], 'dtype': ['float16', 'float32'], 'length': {'least': 300}");
+    for (int half = 0; half < 2; half++) {
+        Case shrunk = case_from("{'dtype': 'float%d', 'shape': [300]}", half ? 16 : 32);
+        assert_int_equal(findings_are_kin(&known, &fresh, &shrunk), half);
+    }
+}
+
 static void exceptions_from_two_places_are_two_bugs(void **state) {
     (void)state;
     Finding known = finding_of("exception", "KeyError", "");
@@ -166,6 +185,8 @@ int main(void) {
         cmocka_unit_test(a_direction_alone_joins_nothing),
         cmocka_unit_test(odd_layouts_in_one_op_are_kin),
         cmocka_unit_test(a_higher_rank_counts_only_with_another_layout),
+        cmocka_unit_test(ranks_do_not_creep_up_from_way_to_way),
+        cmocka_unit_test(a_threshold_in_a_new_dtype_is_another_bug),
         cmocka_unit_test(exceptions_from_two_places_are_two_bugs),
         cmocka_unit_test(a_known_bug_that_loses_its_threshold_is_new),
     };

@@ -33,12 +33,14 @@ static void keys_that_go_together_have_one_name(void **state) {
                  "needs a NaN of either sign; any float dtype, either direction");
     assert_words("'keys': ['subnormal'], 'other_keys': ['zero', '-0', 'subnormal'],"
                  "'dtype': ['bfloat16', 'float32', 'float64']",
-                 "needs a subnormal key with another or a zero of either sign, and a float dtype "
+                 "needs a subnormal key beside another or a zero of either sign, and a float dtype "
                  "other than float16; either direction");
+    assert_words("'dtype': ['int64', 'uint64', 'float64']",
+                 "needs a dtype of 64 bits; either direction");
     assert_words("'keys': ['odd-bool'], 'dtype': ['bool']",
                  "needs a bool byte above 1; either direction");
     assert_words("'keys': ['-0'], 'other_keys': ['-0'], 'descending': ['yes']",
-                 "needs a key of -0 with another and descending order; any dtype");
+                 "needs a key of -0 beside another and descending order; any dtype");
 }
 
 static void a_choice_is_set_off_from_the_next_need(void **state) {
