@@ -24,7 +24,7 @@ typedef struct Trigger {
 /* Whether the values are the plain one and some odd ones, of a facet that has several oddities. The
  * bug then needs none of them, and it is the missing ones that say something. */
 static inline bool trigger_goes_by_cures(Facet facet, uint32_t values) {
-    return (facet == FACET_PLACEMENT || facet == FACET_LAYOUT || facet == FACET_SEGMENTS) &&
+    return (facet == FACET_PLACEMENT || (facet >= FACET_EMPTINESS && facet <= FACET_SEGMENTS)) &&
            values & 1 && values > 1;
 }
 

@@ -10,11 +10,15 @@ static bool changes_the_keys(Facet facet, int value) {
            (facet == FACET_AXIS && value == AXIS_BAD);
 }
 
-/* A needed key has a counterpart in another dtype, such as the greatest integer for a NaN. */
-static void add_counterparts(Inquiry *inquiry, Trigger *trigger, const Case *c) {
-    uint32_t *needed = &trigger->values[FACET_KEYS], shown = facet_of(c, FACET_KEYS);
-    if (!(*needed & shown) && inquiry_ask(inquiry, c) == ANSWER_FAILS)
-        *needed |= shown & ~facet_of(&inquiry->c, FACET_KEYS) & ~BIT(KEY_ORDINARY);
+/* For a dtype that lacks the needed key. That has a counterpart there, such as the greatest integer
+ * for a NaN. Any other keys that fail would be some other bug's. */
+static Answer ask_with_counterpart(Inquiry *inquiry, Trigger *trigger, Variant *variant) {
+    Answer answer = inquiry_ask(inquiry, &variant->c);
+    if (answer == ANSWER_FAILS)
+        trigger->values[FACET_KEYS] |= facet_of(&variant->c, FACET_KEYS) &
+                                       ~facet_of(&inquiry->c, FACET_KEYS) & ~BIT(KEY_ORDINARY);
+    variant_free(variant);
+    return answer;
 }
 
 /* Whether the case's empty segments may be there only to make up a number of lines. */
@@ -57,8 +61,9 @@ static bool keeps_needs(const Trigger *trigger, Facet facet, const Case *c) {
 static Answer ask_with_value(Inquiry *inquiry, Trigger *trigger, Facet facet, int value) {
     Variant variant = variant_of(&inquiry->c);
     bool made = vary_fairly(&variant, facet, value);
-    if (made && facet == FACET_DTYPE && trigger->values[FACET_KEYS])
-        add_counterparts(inquiry, trigger, &variant.c);
+    uint32_t keys = made && facet == FACET_DTYPE ? trigger->values[FACET_KEYS] : 0;
+    if (keys && !(keys & facet_of(&variant.c, FACET_KEYS)))
+        return ask_with_counterpart(inquiry, trigger, &variant);
     bool fair = made && !changes_the_keys(facet, value) &&
                 keeps_sizes(inquiry, trigger, facet, &variant.c) &&
                 keeps_needs(trigger, facet, &variant.c);

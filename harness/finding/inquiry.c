@@ -87,6 +87,7 @@ static Answer run_variant(Inquiry *inquiry, const Case *c) {
         prober_run(inquiry->prober, c, &probe);
         if (verdict_failed(&probe.verdict) && fails_alike(inquiry, &probe.verdict)) {
             inquiry->latest = probe.verdict;
+            inquiry->latest_line = probe.evidence.count ? probe.evidence.line : (Line){0};
             return ANSWER_FAILS;
         }
         /* Where one variant hangs, more will. */

@@ -21,6 +21,7 @@ typedef struct Inquiry {
     Case c;
     Verdict verdict;
     Verdict latest;           /* of the last variant that failed */
+    Line latest_line;         /* and the line in which it did, or zeros */
     uint64_t passed[1 << 12]; /* the hashes of some inputs that need not run again */
 } Inquiry;
 

@@ -29,6 +29,28 @@ bool variant_keep_one_line(Variant *variant) {
     return true;
 }
 
+bool variant_take_line(Variant *variant, Line line) {
+    Case *c = &variant->c;
+    uint8_t *storage =
+        line.length > 0 && line.length <= case_storage_count(c) ? variant_keys(variant) : NULL;
+    if (!storage)
+        return false;
+    int size = case_type(c)->size;
+    uint8_t *keys = bytes_copy(storage, (size_t)(c->storage_count * size)).data;
+    for (int64_t i = 0; i < line.length; i++)
+        key_store(storage, size, i,
+                  key_load(keys, size, c->offset + line.key_at + i * line.key_step));
+    free(keys);
+    c->segments = CASE_DEFAULTS.segments;
+    c->rank = 1;
+    c->axis = -1;
+    c->offset = 0;
+    c->storage_count = c->shape[0] = line.length;
+    layout_row_major(c, c->strides);
+    layout_row_major(c, c->out_strides);
+    return true;
+}
+
 bool variant_pad_lines(Variant *variant, int64_t lines) {
     Case *c = &variant->c;
     c->segments = (Segments){.present = true, .count = lines};

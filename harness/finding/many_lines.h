@@ -3,10 +3,14 @@
 #ifndef SORTFUZZ_MANY_LINES_H
 #define SORTFUZZ_MANY_LINES_H
 
+#include "harness/case/lines.h"
 #include "harness/finding/variant.h"
 
 /* Leaves only the last of the longest lines, as a plain array. The next two start from that. */
 bool variant_keep_one_line(Variant *variant);
+
+/* Likewise leaves only the given line, whatever the layout. */
+bool variant_take_line(Variant *variant, Line line);
 
 /* The array becomes the last of `lines` segments, and the rest are empty. */
 bool variant_pad_lines(Variant *variant, int64_t lines);

@@ -3,6 +3,7 @@
 #include "harness/finding/inquiry.h"
 
 #include "harness/case/layout.h"
+#include "harness/finding/many_lines.h"
 
 static bool try_value(Inquiry *inquiry, Facet facet, int value) {
     if (facet_of(&inquiry->c, facet) == BIT(value))
@@ -158,6 +159,15 @@ static void fill_empty_dims(Inquiry *inquiry) {
     inquiry->strict = strict;
 }
 
+/* Where each shape is compiled, one bold step saves dozens of small ones. */
+static void try_failed_line(Inquiry *inquiry) {
+    if (!inquiry->prober->profile.compiles || inquiry->c.rank < 2 ||
+        inquiry_ask(inquiry, &inquiry->c) != ANSWER_FAILS)
+        return;
+    Variant variant = variant_of(&inquiry->c);
+    inquiry_adopt(inquiry, &variant, variant_take_line(&variant, inquiry->latest_line));
+}
+
 void shrink(Inquiry *inquiry) {
     /* The sizes go first, while the flags still hold the case away from other bugs. */
     enum { MAX_ROUNDS = 12 };
@@ -167,6 +177,7 @@ void shrink(Inquiry *inquiry) {
         return;
     fill_empty_dims(inquiry);
     const Recipe original = inquiry->c.recipe;
+    try_failed_line(inquiry);
     for (int round = 0, progress = true; progress && round < MAX_ROUNDS; round++) {
         progress = try_value(inquiry, FACET_STRESS, STRESS_NONE);
         progress |= shrink_segments(inquiry);

@@ -1,6 +1,7 @@
 #include "harness/finding/triage.h"
 
 #include "harness/case/input.h"
+#include "harness/finding/inquiry.h"
 #include "harness/finding/investigate.h"
 #include "harness/finding/kinship.h"
 
@@ -105,27 +106,51 @@ static Finding *find_kin(const Triage *triage, const Finding *fresh, const Verdi
     return known;
 }
 
-Finding *triage_failure(Triage *triage, Bytes input, const Probe *first) {
-    Case c = input_case(input);
-    Finding *known = ledger_match(triage->ledger, target_of(triage), &c, &first->verdict);
-    if (known)
-        return note_seen(triage, known);
-    Probe probe = *first;
-    Finding *fresh = new_finding(triage);
-    investigate(triage, input, fresh, &probe);
-    known = find_kin(triage, fresh, &probe.verdict);
-    if (!known)
-        return file_finding(triage, fresh, &probe);
+static void join(Triage *triage, Finding *known, const Finding *fresh, const Case *c,
+                 const Verdict *verdict) {
     Case shrunk = input_case(fresh->inputs.items[0]);
     if (!finding_covers(known, &shrunk))
         finding_add_way(known, fresh);
-    if (!finding_covers(known, &c))
-        finding_add_trigger(known, &fresh->triggers[0], &c);
-    signatures_add(&known->signatures, signature_of(&first->verdict));
-    signatures_add(&known->signatures, signature_of(&probe.verdict));
-    finding_free(fresh);
+    if (!finding_covers(known, c))
+        finding_add_trigger(known, &fresh->triggers[0], c);
+    signatures_add(&known->signatures, signature_of(verdict));
+    signatures_add(&known->signatures, *finding_signature(fresh));
     save(triage, known, NULL);
-    return note_seen(triage, known);
+}
+
+/* Whether shrinking may have left the failure's own bug for a shallower one, which this run had not
+ * seen, and so did not keep clear of. */
+static bool may_have_slipped(const Triage *triage, const Finding *finding, const Finding *fresh,
+                             const Case *c) {
+    Case shrunk = input_case(fresh->inputs.items[0]);
+    return !finding->seen && fresh->explained && !finding_is_flaky(fresh) && !case_is_huge(c) &&
+           finding_covers(finding, &shrunk) && !finding_covers(finding, c) &&
+           triage_seconds_left(triage, 1) > 0 && !stop_requested();
+}
+
+/* NULL if the input should be triaged `again`, clear of the finding that it has led to. */
+static Finding *triage_once(Triage *triage, Bytes input, const Probe *first, bool again) {
+    Case c = input_case(input);
+    Probe probe = *first;
+    Finding *fresh = new_finding(triage);
+    investigate(triage, input, fresh, &probe);
+    Finding *known = find_kin(triage, fresh, &probe.verdict);
+    again = again && may_have_slipped(triage, known ? known : fresh, fresh, &c);
+    if (known && !again)
+        join(triage, known, fresh, &c, &first->verdict);
+    Finding *finding = known ? note_seen(triage, known) : file_finding(triage, fresh, &probe);
+    if (known)
+        finding_free(fresh);
+    return again && !triage->broken ? NULL : finding;
+}
+
+Finding *triage_failure(Triage *triage, Bytes input, const Probe *first) {
+    Case c = input_case(input);
+    Finding *finding = ledger_match(triage->ledger, target_of(triage), &c, &first->verdict);
+    if (finding)
+        return note_seen(triage, finding);
+    finding = triage_once(triage, input, first, true);
+    return finding ? finding : triage_once(triage, input, first, false);
 }
 
 bool triage_recheck(Triage *triage, Finding *finding, Probe *probe) {

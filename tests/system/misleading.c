@@ -1,4 +1,5 @@
-/* Sorts whose other troubles could mislead triage: a spoiled heap or state, and a hang nearby. */
+/* Sorts whose other troubles could mislead triage: a spoiled heap or state, or another bug nearby.
+ */
 #include "tests/support.h"
 
 /* Each is a sort of int32 with a few lines before it. */
@@ -18,6 +19,7 @@ static void write_sort(const char *slip) {
         "SORTFUZZ_TARGET(target) {\n"
         "    target->dtypes = SORTFUZZ_BIT(SORTFUZZ_INT32);\n"
         "    target->ops = SORTFUZZ_BIT(SORTFUZZ_SORT);\n"
+        "    target->accepts = SORTFUZZ_STABLE;\n"
         "    target->sort = sort;\n"
         "}\n",
         slip);
@@ -27,7 +29,7 @@ static void write_sort(const char *slip) {
 
 static void assert_trigger(const char *slip, const char *trigger) {
     write_sort(slip);
-    assert_status(1, "echo '{\"dtype\": \"int32\", \"shape\": [100]}' >c.json && "
+    assert_status(1, "echo '{\"dtype\": \"int32\", \"shape\": [100], \"stable\": true}' >c.json && "
                      "SORTFUZZ_CACHE=cache sortfuzz replay c.json --target sort.c --out out "
                      "--timeout 100");
     assert_string_equal(json_text(summary_entry("findings", 0), "trigger"), trigger);
@@ -55,10 +57,20 @@ static void a_variant_that_hangs_leaves_time_for_the_rest(void **state) {
                    "needs a line of length 20 or more");
 }
 
+/* Shrinking drops the flag, and then falls to a size at which the first bug does not show. */
+static void a_failure_that_slips_into_a_shallower_bug_is_still_found(void **state) {
+    (void)state;
+    assert_trigger("if (call->count >= (call->features ? 70 : 2)) return SORTFUZZ_ERROR;",
+                   "needs an unstable sort");
+    assert_int_equal(summary_length("findings"), 2);
+    assert_contains(json_text(summary_entry("findings", 1), "trigger"), "length 70 or more");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(an_abort_in_the_allocator_is_a_stray_write),
         FOLDER_TEST(a_spoiled_executor_does_not_mislead_the_shrinker),
+        FOLDER_TEST(a_failure_that_slips_into_a_shallower_bug_is_still_found),
         FOLDER_TEST(a_variant_that_hangs_leaves_time_for_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,6 +23,9 @@ static void what_only_cures_a_bug_is_no_need(void **state) {
     (void)state;
     assert_words("'stable': ['yes'], 'placement': ['apart', 'in-place', 'double-buffer']",
                  "needs a stable sort; any dtype, either direction; not with a strided out=");
+    assert_words("'layout': ['zero'], 'emptiness': ['none', 'axis']",
+                 "needs a stride of 0; any dtype, either direction; not with a dim of 0 beside a "
+                 "non-empty axis");
     assert_words("'placement': ['apart']",
                  "needs a result of its own; any dtype, either direction");
 }

@@ -1,0 +1,35 @@
+/* The edits that triage makes to a case. */
+#include "tests/support.h"
+
+#include "harness/finding/many_lines.h"
+
+static void a_line_is_taken_out_of_any_layout(void **state) {
+    (void)state;
+    Case c =
+        case_from("{'dtype': 'int8', 'shape': [3, 2], 'strides': [-2, 1], 'axis': 0, 'offset': "
+                  "5, 'op': 'topk', 'k': 2, 'storage': [0, 1, 2, 3, 4, 5, 6]}");
+    LineWalk walk = lines_from(&c, 1);
+    assert_true(lines_next(&walk));
+    Variant variant = variant_of(&c);
+    Error error;
+    assert_true(variant_take_line(&variant, walk.line) && case_validate(&variant.c, &error));
+    assert_true(variant.c.k == 2 && case_features(&variant.c) == 0);
+    assert_int_equal(case_storage_count(&variant.c), 3);
+    assert_memory_equal(variant.c.storage, ((uint8_t[]){6, 4, 2}), 3);
+    variant_free(&variant);
+}
+
+static void a_line_longer_than_its_storage_stays(void **state) {
+    (void)state;
+    Case c = case_from("{'dtype': 'int8', 'shape': [9], 'strides': [0]}");
+    Variant variant = variant_of(&c);
+    assert_false(variant_take_line(&variant, lines_longest(&c)));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_line_is_taken_out_of_any_layout),
+        cmocka_unit_test(a_line_longer_than_its_storage_stays),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
