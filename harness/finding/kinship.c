@@ -9,6 +9,7 @@
  * threshold is no mere help, since a sort takes another path there. */
 #include "harness/finding/kinship.h"
 
+#include "harness/case/layout.h"
 #include "harness/case/lines.h"
 #include "harness/finding/causes.h"
 
@@ -47,9 +48,28 @@ static bool is_in_same_op(const Causes *a, const Causes *b) {
     return first & second && !((first | second) & BIT(SORTFUZZ_SORT));
 }
 
+/* Of the keys' own strides, and not the result's. */
+static uint32_t styles_of(const Causes *causes) {
+    return (uint32_t)causes->of[CAUSE_LAYOUT] & (BIT(STYLE_COUNT) - 1);
+}
+
+/* A bug that needs nothing but one of several unlike layouts will show with the rest. */
+static bool ignores_strides(const Causes *causes) {
+    uint32_t styles = styles_of(causes);
+    for (int cause = 0; cause < CAUSE_COUNT; cause++)
+        if (causes->of[cause] && cause != CAUSE_LAYOUT && cause != CAUSE_DTYPE)
+            return false;
+    return __builtin_popcount(styles) > 1 && styles != (BIT(STYLE_ZERO) | BIT(STYLE_OVERLAPPING));
+}
+
+static bool layouts_are_kin(const Causes *a, const Causes *b) {
+    return is_in_same_op(a, b) ||
+           (styles_of(a) && styles_of(b) && (ignores_strides(a) || ignores_strides(b)));
+}
+
 static bool is_shared(const Causes *a, const Causes *b, int cause) {
     if (cause < CAUSE_SIZE)
-        return a->of[cause] & b->of[cause] || (cause == CAUSE_LAYOUT && is_in_same_op(a, b));
+        return a->of[cause] & b->of[cause] || (cause == CAUSE_LAYOUT && layouts_are_kin(a, b));
     return sizes_are_near(a->of[cause], b->of[cause]) ||
            (cause == CAUSE_SIZE &&
             (adds_up_to(a, b) || adds_up_to(b, a) || is_limit_of_dtype(a, b)));

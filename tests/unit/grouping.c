@@ -134,6 +134,16 @@ static void odd_layouts_in_one_op_are_kin(void **state) {
                          "'op': ['sort', 'both'], 'layout': ['permuted']", false));
 }
 
+static void a_bug_that_ignores_strides_takes_in_the_other_layouts(void **state) {
+    (void)state;
+    const char *fresh = "'layout': ['permuted'], 'rank': {'least': 3}";
+    assert_true(are_kin("'layout': ['zero', 'gapped']", fresh, false));
+    assert_false(are_kin("'layout': ['zero', 'overlapping']", fresh, false));
+    assert_false(are_kin("'layout': ['zero', 'gapped']", "'placement': ['strided']", false));
+    assert_false(are_kin("'layout': ['gapped', 'permuted'], 'rank': {'least': 5}",
+                         "'layout': ['zero']", false));
+}
+
 static void a_higher_rank_counts_only_with_another_layout(void **state) {
     (void)state;
     const char *known = "'layout': ['permuted'], 'rank': {'least': 3}";
@@ -184,6 +194,7 @@ int main(void) {
         cmocka_unit_test(a_known_length_beside_a_longer_segment_is_kin),
         cmocka_unit_test(a_direction_alone_joins_nothing),
         cmocka_unit_test(odd_layouts_in_one_op_are_kin),
+        cmocka_unit_test(a_bug_that_ignores_strides_takes_in_the_other_layouts),
         cmocka_unit_test(a_higher_rank_counts_only_with_another_layout),
         cmocka_unit_test(ranks_do_not_creep_up_from_way_to_way),
         cmocka_unit_test(a_threshold_in_a_new_dtype_is_another_bug),
