@@ -13,6 +13,9 @@ static const int POWERS[] = {24, 31, 32, 24, 24, 24};
 /* A failure is confirmed and shrunk even at the end of the run, for this many runs of its case. */
 static const double TRIAGE_CASES = 12, LEAST_TRIAGE_SECONDS = 10;
 
+/* A target gets this long for its first case, even if an earlier one has used up the run's time. */
+static const double FIRST_CASE_SECONDS = 10;
+
 typedef struct Sweep {
     const Orders *orders;
     Triage *triage;
@@ -93,6 +96,10 @@ static void run_case(Sweep *sweep, int power, const Case *c) {
     bytes_free(&input);
 }
 
+static bool has_started(const Sweep *sweep) {
+    return sweep->tally->checked + sweep->tally->unsupported > 0;
+}
+
 static bool goes_on(const Sweep *sweep) {
     const Orders *orders = sweep->orders;
     const Tally *tally = sweep->tally;
@@ -100,7 +107,7 @@ static bool goes_on(const Sweep *sweep) {
     for (size_t i = 0; i < COUNT_OF(POWERS); i++)
         powers |= UINT64_C(1) << POWERS[i];
     return sweep->barren != powers && !sweep->triage->broken && !stop_requested() &&
-           now() < orders->deadline && !(orders->first && sweep->found) &&
+           (now() < orders->deadline || !has_started(sweep)) && !(orders->first && sweep->found) &&
            (!orders->runs || tally->checked + tally->unsupported < orders->runs);
 }
 
@@ -116,6 +123,7 @@ void sweep_run(const Orders *orders, Triage *triage, Tally *tally, SweepWatcher 
         Case c = input_case(finding->inputs.items[0]);
         tally->checked += finding->seen && case_is_huge(&c);
     }
+    triage->prober->deadline = fmax(triage->prober->deadline, now() + FIRST_CASE_SECONDS);
     for (size_t turn = 0; goes_on(sweep); turn++) {
         int power = POWERS[turn % COUNT_OF(POWERS)];
         Case c;

@@ -123,6 +123,10 @@ static void a_huge_bug_is_found_within_its_memory(void **state) {
     assert_status(0, "mv out/crashes known && sortfuzz run planted.float-count --huge --memory "
                      "256M --runs 2 --known known " QUICK);
 
+    /* With no time left, it still gets its first case. */
+    assert_status(
+        1, "rm -r out && sortfuzz run planted.float-count --huge --memory 256M --time 1e-9 " QUICK);
+
     /* Its arrays fit, and its scratch does not. */
     assert_status(3, "sortfuzz replay " CASES
                      "/huge/float-count.json --target tensor.cpu --memory 256M --out again");
