@@ -63,7 +63,7 @@ Causes causes_of(const Trigger *trigger) {
                          [CAUSE_AXIS] = oddities(trigger, FACET_AXIS) & BIT(AXIS_BAD),
                          [CAUSE_BAD_K] = oddities(trigger, FACET_BAD_K),
                          /* A scalar, or a rank with the two beside it. */
-                         [CAUSE_RANK] = ranges[MEASURE_RANK].below ? 1
+                         [CAUSE_RANK] = ranges[MEASURE_RANK].below == 1 ? 1
                                         : ranges[MEASURE_RANK].least
                                             ? 3 << min_of(ranges[MEASURE_RANK].least, MAX_RANK)
                                             : 0,

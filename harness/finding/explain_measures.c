@@ -115,10 +115,11 @@ void explain_measures(Inquiry *inquiry, Trigger *trigger) {
     int64_t length = measure_of(c, MEASURE_LENGTH), lines = measure_of(c, MEASURE_LINES);
     int64_t count = case_count(c), span = measure_of(c, MEASURE_SPAN);
     ranges[MEASURE_RANK].least = c->rank > 2 ? c->rank : 0;
-    if (c->rank == 0) {
+    if (c->rank < 2) {
         Variant variant = variant_of(c);
-        case_insert_dim(&variant.c, 0);
-        ranges[MEASURE_RANK].below = inquiry_ask_twisted(inquiry, &variant, true) == ANSWER_PASSES;
+        variant_add_batch_dim(&variant);
+        if (inquiry_ask_twisted(inquiry, &variant, true) == ANSWER_PASSES)
+            ranges[MEASURE_RANK].below = c->rank + 1;
     }
     if (span > count * 4 + LARGE_SIZE * 4 || (count > LARGE_SIZE && span_suffices(inquiry, span)))
         ranges[MEASURE_SPAN].least = span;

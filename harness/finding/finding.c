@@ -52,6 +52,18 @@ Status finding_status(const Finding *finding, const char *library) {
     return finding->kept ? STATUS_KNOWN : STATUS_NEW;
 }
 
+/* The length of a name that is followed by a number such as 2.1, or else 0. */
+static size_t name_length(const char *library) {
+    size_t length = strcspn(library, "0123456789");
+    return library[length + strspn(library + length, "0123456789")] == '.' ? length : 0;
+}
+
+bool finding_is_later_than(const Finding *finding, const char *library) {
+    size_t length = name_length(library);
+    return length && length == name_length(finding->library) &&
+           !strncmp(library, finding->library, length) && strverscmp(library, finding->library) < 0;
+}
+
 bool finding_fails(const Finding *finding, const char *library, bool strict) {
     return finding->seen && finding_status(finding, library) != STATUS_KNOWN &&
            (strict || finding_is_grave(finding));

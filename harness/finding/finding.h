@@ -103,6 +103,9 @@ static inline bool finding_stands(const Finding *finding) {
 
 /* `library` is the one under test now. */
 Status finding_status(const Finding *finding, const char *library);
+/* Whether the library is a numbered release before the one that it was found in. That it passes
+ * there is no fix. */
+bool finding_is_later_than(const Finding *finding, const char *library);
 /* Whether it fails a run. One that is not grave does only if `strict`. */
 bool finding_fails(const Finding *finding, const char *library, bool strict);
 const char *status_name(Status status);

@@ -36,10 +36,12 @@ static const struct {
     {FACET_OP, SORTFUZZ_ALL_OPS & ~BIT(SORTFUZZ_SORT), "a sort with indices or values"},
     {FACET_OP, SORTFUZZ_ALL_OPS & ~BIT(SORTFUZZ_ARGSORT), "a sort that returns its keys"},
     {FACET_OP, BIT(SORTFUZZ_ARGSORT) | BIT(SORTFUZZ_BOTH), "a sort that returns indices"},
+    {FACET_OP, BIT(SORTFUZZ_SORT) | BIT(SORTFUZZ_BOTH), "a sort that returns its keys"},
     {FACET_OP, BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED), "any topk"},
 };
 
-/* Choices have no commas, which are left to part one need from the next. */
+/* Commas part one need from the next, so of the choices only dtypes, being single words, have any.
+ */
 static Phrase choices_of(Facet facet, uint32_t values, const char *first) {
     Phrases choices = {0};
     if (first)
@@ -53,7 +55,7 @@ static Phrase choices_of(Facet facet, uint32_t values, const char *first) {
         if (values & BIT(value))
             ADD_PHRASE(&choices, "%s", facet_value_words(facet, value));
     Phrase phrase;
-    join(&choices, " or ", " or ", phrase.text, sizeof phrase.text);
+    join(&choices, facet == FACET_DTYPE ? ", " : " or ", " or ", phrase.text, sizeof phrase.text);
     return phrase;
 }
 
@@ -158,9 +160,13 @@ static void add_range(Phrases *needs, Measure measure, const Range *range) {
 }
 
 static void add_ranges(Phrases *needs, const Range *ranges) {
-    bool single = ranges[MEASURE_LENGTH].below == 2 && ranges[MEASURE_LINES].below == 2;
+    bool one_line = ranges[MEASURE_LINES].below == 2;
+    bool single = one_line && ranges[MEASURE_LENGTH].below == 2;
+    uint32_t implied = single ? BIT(MEASURE_LENGTH) | BIT(MEASURE_LINES)
+                       : one_line && ranges[MEASURE_RANK].below ? BIT(MEASURE_LINES)
+                                                                : 0;
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        if (!single || (measure != MEASURE_LENGTH && measure != MEASURE_LINES))
+        if (!(implied & BIT(measure)))
             add_range(needs, measure, &ranges[measure]);
     if (single)
         ADD_PHRASE(needs, "a single element");

@@ -50,6 +50,8 @@ static void a_choice_is_set_off_from_the_next_need(void **state) {
     (void)state;
     assert_words("'op': ['topk', 'partition'], 'dtype': ['int8', 'int16', 'int32', 'int64']",
                  "needs topk or partition, and a signed integer dtype; either direction");
+    assert_words("'stable': ['yes'], 'dtype': ['int8', 'uint8', 'int32'], 'rank': {'below': 2}",
+                 "needs a stable sort, int8, uint8 or int32, and rank 1; either direction");
     assert_words("'op': ['argsort', 'both'], 'lines': {'least': 4}",
                  "needs a sort that returns indices and 4 or more lines; any dtype, either "
                  "direction");
