@@ -2,7 +2,7 @@
 
 #include "harness/base/parallel.h"
 #include "reference/block.h"
-#include "reference/sort.h"
+#include "reference/ties.h"
 
 #include <stdatomic.h>
 
@@ -129,61 +129,11 @@ static int64_t order_stretch(void *job, int64_t begin, int64_t end) {
     return found;
 }
 
-/* The rank and the start of each run of equal keys that differ in their bits, in ascending order.
- */
-static Ranked *mixed_runs(const Trial *trial, size_t *count) {
-    Ranked *runs = NULL, run = {result_rank(trial, 0), 0};
-    *count = 0;
-    uint64_t keys[BLOCK_SIZE], ranks[BLOCK_SIZE];
-    for (int64_t at = 0; at < trial->length - 1; at += BLOCK_SIZE - 1) {
-        Block block = block_at(at, trial->length);
-        block_results(trial, block, keys);
-        block_ranks(&trial->order, block, keys, ranks);
-        for (int i = 1; i < block.count; i++) {
-            if (ranks[i] != run.rank) {
-                run = (Ranked){ranks[i], at + i};
-            } else if (keys[i] != keys[i - 1] && !(*count && runs[*count - 1].rank == run.rank)) {
-                if (!(*count & (*count + 1)))
-                    runs = reallocate(runs, *count * 2 + 1, sizeof *runs);
-                runs[(*count)++] = run;
-            }
-        }
-    }
-    return runs;
-}
-
-static Ranked *run_of_rank(Ranked *runs, size_t count, uint64_t rank) {
-    for (; count > 1; count -= count / 2)
-        runs += runs[count / 2].rank <= rank ? count / 2 : 0;
-    return count && runs->rank == rank ? runs : NULL;
-}
-
-/* Each input key that belongs in such a run must be the next one there. */
-static int64_t first_tie_out_of_place(const Trial *trial) {
-    size_t count;
-    Ranked *runs = mixed_runs(trial, &count);
-    int64_t wrong = NOTHING_FOUND;
-    uint64_t keys[BLOCK_SIZE], ranks[BLOCK_SIZE];
-    for (Block block = block_at(0, trial->length); block.count && wrong == NOTHING_FOUND;
-         block = block_after(block, trial->length)) {
-        block_keys(&trial->keys, block, keys);
-        block_ranks(&trial->order, block, keys, ranks);
-        for (int i = 0; i < block.count && wrong == NOTHING_FOUND; i++) {
-            Ranked *run = run_of_rank(runs, count, ranks[i]);
-            int64_t place = run ? min_of(run->source++, trial->length - 1) : 0;
-            if (run && identity(trial, result_at(trial, place)) != identity(trial, keys[i]))
-                wrong = place;
-        }
-    }
-    free(runs);
-    return wrong;
-}
-
 Rule pass_order(const Trial *trial, int64_t *at) {
     int64_t found = parallel_least(order_stretch, &(Pass){.trial = trial}, trial->length);
     Rule rule = found < UNSTABLE ? RULE_ORDER : RULE_STABILITY;
     if (found == MIXED_TIES)
-        found = first_tie_out_of_place(trial);
+        found = tie_out_of_place(trial);
     if (found == NOTHING_FOUND)
         return RULE_NONE;
     *at = found % UNSTABLE;

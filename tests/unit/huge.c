@@ -86,6 +86,32 @@ static void ties_with_no_indices_are_followed_through_a_long_line(void **state) 
     free(run.after);
 }
 
+/* Every piece of the input has keys for every run. */
+static void ties_from_all_over_a_long_line_keep_their_turns(void **state) {
+    (void)state;
+    Run run = sorted_already("sort", "[8400000]");
+    run.c.recipe.pattern = PATTERN_RANDOM;
+    run.c.low_bits_ignored = 6;
+    image_fill(&run.c, &run.plan, run.after);
+    const uint8_t *keys = array_of(&run, ARRAY_KEYS);
+    uint8_t *sorted = array_of(&run, ARRAY_SORTED);
+    int64_t count = 0;
+    for (int rank = 0; rank < 4; rank++)
+        for (int64_t i = 0; i < case_count(&run.c); i++)
+            if (keys[i] >> 6 == rank)
+                sorted[count++] = keys[i];
+    assert_int_equal(verdict_on(&run), RULE_NONE);
+    for (int64_t at = 0; at < count; at += count / 3 - 10) {
+        while (sorted[at] == sorted[at + 1] || sorted[at] >> 6 != sorted[at + 1] >> 6)
+            at++;
+        swap(&run, ARRAY_SORTED, at, at + 1);
+        assert_int_equal(verdict_on(&run), RULE_STABILITY);
+        assert_contains(run.detail.text, path_of("at position %lld", (long long)at).text);
+        swap(&run, ARRAY_SORTED, at, at + 1);
+    }
+    free(run.after);
+}
+
 static void the_first_wrong_line_of_many_is_named(void **state) {
     (void)state;
     Run run = sorted_already("sort", "[7, 300, 4000]");
@@ -126,6 +152,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_line_is_held_to_each_rule),
         cmocka_unit_test(ties_with_no_indices_are_followed_through_a_long_line),
+        cmocka_unit_test(ties_from_all_over_a_long_line_keep_their_turns),
         cmocka_unit_test(the_first_wrong_line_of_many_is_named),
         cmocka_unit_test(a_walk_can_start_at_any_line),
         cmocka_unit_test(values_that_would_repeat_are_refused),
