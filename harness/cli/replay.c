@@ -64,6 +64,7 @@ static Finding *replay_case(const Replay *replay, Triage *triage, const Saved *s
         if (triage_recheck(triage, own, probe))
             return own;
         if (probe->verdict.kind == KIND_PASS && !own->fixed_in[0] &&
+            !finding_is_later_than(own, triage->prober->profile.library) &&
             own->dry == triage->prober->profile.dry && replay->job.options->mark_fixed)
             mark_fixed(triage, own);
         if (own->group && verdict_failed(&probe->verdict))

@@ -119,7 +119,7 @@ static bool size_is_enough(const Causes *a, const Causes *b, int cause, uint32_t
  * reaching the end of the other's range, a little above its start, or with all else the same. */
 static bool has_own_threshold(const Causes *large, const Causes *small) {
     if (small->of[CAUSE_SIZE] || small->of[CAUSE_LINES] ||
-        (!are_apart(large, small, FACET_DTYPE) &&
+        (!are_apart(large, small, FACET_DTYPE) && !are_apart(large, small, FACET_OP) &&
          !memcmp(large->of, small->of, CAUSE_SIZE * sizeof *large->of)))
         return false;
     for (int cause = CAUSE_SIZE; cause < CAUSE_COUNT; cause++) {

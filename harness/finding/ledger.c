@@ -52,3 +52,18 @@ Finding *ledger_match(const Ledger *ledger, const char *target, const Case *c,
             return finding;
     return NULL;
 }
+
+Finding *ledger_cause(const Ledger *ledger, const char *target, const Verdict *verdict) {
+    Finding *finding;
+    for (size_t at = 0; (finding = ledger_next(ledger, target, &at));) {
+        uint32_t symptoms = finding_symptoms(finding);
+        bool strays =
+            finding->seen && symptoms & symptom_of(KIND_MISMATCH, RULE_BOUNDS) && !finding->kept;
+        bool unfinished = finding->seen && !finding->explained &&
+                          signature_matches(finding_signature(finding), verdict);
+        if (finding->group ? finding_matches(finding, NULL, verdict)
+                           : unfinished || (strays && verdict->kind != KIND_HANG))
+            return finding;
+    }
+    return NULL;
+}

@@ -24,4 +24,9 @@ Finding *ledger_next(const Ledger *ledger, const char *target, size_t *at);
 Finding *ledger_match(const Ledger *ledger, const char *target, const Case *c,
                       const Verdict *verdict);
 
+/* A finding that accounts for a failure which no input repeats alone: the same trouble between
+ * lanes, a bug that writes or reads where it should not, and so harms its neighbours, or a like
+ * failure whose trigger was left too narrow. */
+Finding *ledger_cause(const Ledger *ledger, const char *target, const Verdict *verdict);
+
 #endif

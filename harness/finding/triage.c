@@ -216,21 +216,6 @@ void triage_recheck_all(Triage *triage) {
     }
 }
 
-/* A finding that accounts for a failure which no input repeats alone: the same trouble between
- * lanes, or a bug that writes or reads where it should not, and so harms its neighbours. */
-static Finding *find_cause(const Triage *triage, const Verdict *verdict) {
-    Finding *finding;
-    for (size_t at = 0; (finding = ledger_next(triage->ledger, target_of(triage), &at));) {
-        uint32_t symptoms = finding_symptoms(finding);
-        bool strays =
-            finding->seen && symptoms & symptom_of(KIND_MISMATCH, RULE_BOUNDS) && !finding->kept;
-        if (finding->group ? finding_matches(finding, NULL, verdict)
-                           : strays && verdict->kind != KIND_HANG)
-            return finding;
-    }
-    return NULL;
-}
-
 static Finding *triage_group(Triage *triage, const BytesList *inputs, const Probe *failure) {
     Probe probe = *failure, replayed = {.verdict.kind = KIND_PASS};
     if (inputs->count > 1)
@@ -253,7 +238,9 @@ static Finding *triage_group(Triage *triage, const BytesList *inputs, const Prob
         bytes_list_add(&finding->inputs, bytes_copy(inputs->items[i].data, inputs->items[i].size));
     SET_TEXT(finding->words,
              repeated ? "needs several calls at once: none of the %zu in flight fails alone"
-                      : "did not happen again, with the %zu in flight alone or together",
+             : now() > triage->prober->deadline
+                 ? "was not tried again, since time ran out; %zu were in flight"
+                 : "did not happen again, with the %zu in flight alone or together",
              inputs->count);
     return file_finding(triage, finding, &probe);
 }
@@ -282,7 +269,8 @@ Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
     /* The lanes' executor may have been misled, so only what fails on a fresh one counts. */
     if (triage->prober->profile.dry)
         return finding;
-    if (!finding && (finding = find_cause(triage, &failure->verdict))) {
+    if (!finding &&
+        (finding = ledger_cause(triage->ledger, target_of(triage), &failure->verdict))) {
         /* A busy machine can hold up a call any number of times. */
         if (failure->verdict.kind != KIND_HANG && !failure->only_marked)
             note_repeat(triage, finding);

@@ -38,6 +38,7 @@ static const struct {
     {FACET_OP, BIT(SORTFUZZ_ARGSORT) | BIT(SORTFUZZ_BOTH), "a sort that returns indices"},
     {FACET_OP, BIT(SORTFUZZ_SORT) | BIT(SORTFUZZ_BOTH), "a sort that returns its keys"},
     {FACET_OP, BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED), "any topk"},
+    {FACET_EMPTINESS, BIT(EMPTY_AXIS) | BIT(EMPTY_BATCH), "a dim of 0"},
 };
 
 /* Commas part one need from the next, so of the choices only dtypes, being single words, have any.
@@ -188,11 +189,13 @@ typedef struct Clauses {
 
 static void add_facets(Clauses *clauses, const Trigger *trigger, const Profile *profile) {
     bool any_float = keys_imply_floats(trigger, profile);
-    bool implied = any_float || trigger->values[FACET_KEYS] == BIT(KEY_ODD_BOOL);
+    uint32_t implied =
+        (any_float || trigger->values[FACET_KEYS] == BIT(KEY_ODD_BOOL) ? BIT(FACET_DTYPE) : 0) |
+        (trigger->values[FACET_WIDE_VALUES] == BIT(true) ? BIT(FACET_OP) : 0);
     for (Facet facet = FACET_KEYS; facet-- > 0;) {
         uint32_t values = trigger->values[facet],
                  rest = (BIT(facet_value_count(facet)) - 1) & ~values;
-        if (!values || !rest || (facet == FACET_DTYPE && implied))
+        if (!values || !rest || implied & BIT(facet))
             continue;
         if (trigger_goes_by_cures(facet, values))
             ADD_PHRASE(&clauses->cures, "%s", choices_of(facet, rest, NULL).text);

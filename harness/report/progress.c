@@ -91,7 +91,10 @@ void progress_finding(Progress *progress, const Finding *finding, const Profile 
     progress_clear(progress);
     const char *mark = dry_mark(profile->dry);
     if (!finding->seen) {
-        if (!finding->fixed_in[0])
+        if (finding_is_later_than(finding, profile->library))
+            printf("%s%s: finding %s does not reproduce in this earlier release\n", mark,
+                   finding->target, finding->id);
+        else if (!finding->fixed_in[0])
             printf("%s%s: finding %s %s%s\n", mark, finding->target, finding->id,
                    finding_is_flaky(finding) ? "is flaky, and did not reproduce this time"
                                              : "no longer reproduces",

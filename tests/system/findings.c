@@ -184,6 +184,11 @@ static void a_finding_is_known_then_fixed_then_regressed(void **state) {
                      " && sortfuzz replay crashes/ --target mine.so --out out");
     assert_string_equal(finding_text("status"), "known");
 
+    assert_status(0, "cp $ODD/none.so mine.so && UNRULY_VERSION='v 1.2' sortfuzz replay crashes "
+                     "--target mine.so --mark-fixed --out out && grep '\"fixed_in\": \"\"' "
+                     "crashes/*/*/finding.json");
+    assert_contains(printed(), "does not reproduce in this earlier release");
+
     assert_status(0, "cp $ODD/none.so mine.so && UNRULY_VERSION='v 1.10' sortfuzz replay crashes "
                      "--target mine.so --mark-fixed --out out");
     assert_contains(printed(), "no longer reproduces");

@@ -1,20 +1,8 @@
 /* Which triggers are one bug, and which are two. */
-#include "tests/support.h"
+#include "tests/unit/record.h"
 
 #include "harness/finding/kinship.h"
-
-static Finding finding_of(const char *kind, const char *where, const char *members) {
-    Path text = path_of("{'version': 1, 'id': 'a', 'target': 't', 'explained': true, 'signatures':"
-                        " [{'kind': '%s', 'where': '%s'}], 'triggers': [{%s}]}",
-                        kind, where, members);
-    Error error;
-    Finding finding = {0};
-    json_object *record = json_parse((Bytes){(uint8_t *)text.text, strlen(text.text)}, &error);
-    if (!record || !finding_read_record(record, &finding, &error))
-        fail_msg("%s", error.text);
-    json_object_put(record);
-    return finding;
-}
+#include "harness/finding/ledger.h"
 
 /* A mismatch of order, whose trigger has these members. */
 static Finding finding_with(const char *members) {
@@ -100,6 +88,8 @@ static void a_threshold_on_one_side_is_another_bug(void **state) {
          "'keys': ['greatest'], 'descending': ['no'], 'length': {'least': 65}"},
         {"'keys': ['nan'], 'dtype': ['float16'], 'length': {'least': 2}",
          "'keys': ['nan'], 'dtype': ['float64'], 'length': {'least': 257}"},
+        {"'keys': ['nan'], 'op': ['partition', 'argpartition'], 'length': {'least': 2}",
+         "'keys': ['nan'], 'op': ['topk'], 'length': {'least': 1024}"},
         {"'layout': ['permuted'], 'lines': {'least': 4}",
          "'layout': ['permuted', 'gapped'], 'lines': {'least': 200}"},
     };
@@ -184,6 +174,19 @@ static void a_known_bug_that_loses_its_threshold_is_new(void **state) {
     assert_true(are_kin("'keys': ['nan']", "'keys': ['nan'], 'length': {'least': 4097}", true));
 }
 
+static void an_unrepeated_failure_joins_its_like_only_if_that_is_unfinished(void **state) {
+    (void)state;
+    Finding known = finding_of("exception", "KeyError", "'dtype': ['int8']");
+    Ledger ledger = {(Finding *[]){&known}, .count = 1};
+    const Verdict same = {KIND_EXCEPTION, .where = "KeyError"},
+                  other = {KIND_EXCEPTION, .where = "IndexError"};
+    known.seen = true;
+    assert_null(ledger_cause(&ledger, "t", &same));
+    known.explained = false;
+    assert_ptr_equal(ledger_cause(&ledger, "t", &same), &known);
+    assert_null(ledger_cause(&ledger, "t", &other));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_ways_into_one_bug_are_kin),
@@ -200,6 +203,7 @@ int main(void) {
         cmocka_unit_test(a_threshold_in_a_new_dtype_is_another_bug),
         cmocka_unit_test(exceptions_from_two_places_are_two_bugs),
         cmocka_unit_test(a_known_bug_that_loses_its_threshold_is_new),
+        cmocka_unit_test(an_unrepeated_failure_joins_its_like_only_if_that_is_unfinished),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,19 +1,10 @@
 /* Triggers as sentences. */
-#include "tests/support.h"
+#include "tests/unit/record.h"
 
-#include "harness/finding/finding.h"
 #include "harness/finding/words.h"
 
 static void assert_words(const char *members, const char *expected) {
-    Path text = path_of("{'version': 1, 'id': 'a', 'target': 't', 'signatures': [{'kind': 'hang'}],"
-                        " 'triggers': [{%s}]}",
-                        members);
-    Error error;
-    Finding finding = {0};
-    json_object *record = json_parse((Bytes){(uint8_t *)text.text, strlen(text.text)}, &error);
-    if (!record || !finding_read_record(record, &finding, &error))
-        fail_msg("%s", error.text);
-    json_object_put(record);
+    Finding finding = finding_of("hang", "", members);
     Profile profile = any_profile();
     trigger_words(&finding.triggers[0], &profile, finding.words, sizeof finding.words);
     assert_string_equal(finding.words, expected);
@@ -40,6 +31,8 @@ static void keys_that_go_together_have_one_name(void **state) {
                  "other than float16; either direction");
     assert_words("'dtype': ['int64', 'uint64', 'float64']",
                  "needs a dtype of 64 bits; either direction");
+    assert_words("'emptiness': ['axis', 'batch'], 'wide_values': ['yes'], 'op': ['pairs']",
+                 "needs a dim of 0 and 8-byte values; any dtype, either direction");
     assert_words("'keys': ['odd-bool'], 'dtype': ['bool']",
                  "needs a bool byte above 1; either direction");
     assert_words("'keys': ['-0'], 'other_keys': ['-0'], 'descending': ['yes']",
