@@ -19,11 +19,13 @@ Inquiry *inquiry_open(Prober *prober, const Ledger *ledger, Bytes input, const V
     inquiry->wary = !strcmp(verdict->where, IN_ALLOCATOR);
     const Finding *other;
     for (size_t at = 0; ledger && (other = ledger_next(ledger, prober->file->name, &at));) {
-        if (!other->seen || other->repeats == 0)
+        /* A replay has not tried the kept findings. Shrinking into one would excuse a new bug. */
+        bool untried = other->kept && !other->gone && !other->fixed_in[0];
+        if (!(other->seen || untried) || other->repeats == 0)
             continue;
         /* Inside another bug's trigger, only the signature tells the two apart. */
         if (finding_covers(other, &inquiry->c))
-            inquiry->strict = true;
+            inquiry->strict |= other->seen;
         else if (inquiry->other_count < (int)COUNT_OF(inquiry->others))
             inquiry->others[inquiry->other_count++] = other;
     }

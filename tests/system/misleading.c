@@ -66,11 +66,24 @@ static void a_failure_that_slips_into_a_shallower_bug_is_still_found(void **stat
     assert_contains(json_text(summary_entry("findings", 1), "trigger"), "length 70 or more");
 }
 
+/* With no time left to triage it again, it would pass for the known bug. */
+static void a_replayed_failure_keeps_clear_of_a_known_bug(void **state) {
+    (void)state;
+    write_sort("if (call->count >= (call->features ? 70 : 2)) return SORTFUZZ_ERROR;");
+    assert_status(1, "export SORTFUZZ_CACHE=cache && echo '{\"dtype\": \"int32\", \"shape\": [9]}' "
+                     ">c.json && sortfuzz replay c.json --target sort.c --out old; "
+                     "echo '{\"dtype\": \"int32\", \"shape\": [100], \"stable\": true}' >c.json && "
+                     "sortfuzz replay c.json --target sort.c --known old/crashes --out out");
+    assert_int_equal(summary_length("findings"), 1);
+    assert_contains(json_text(summary_entry("findings", 0), "trigger"), "length 70 or more");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(an_abort_in_the_allocator_is_a_stray_write),
         FOLDER_TEST(a_spoiled_executor_does_not_mislead_the_shrinker),
         FOLDER_TEST(a_failure_that_slips_into_a_shallower_bug_is_still_found),
+        FOLDER_TEST(a_replayed_failure_keeps_clear_of_a_known_bug),
         FOLDER_TEST(a_variant_that_hangs_leaves_time_for_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
