@@ -28,6 +28,11 @@ static inline bool trigger_goes_by_cures(Facet facet, uint32_t values) {
            values & 1 && values > 1;
 }
 
+/* The values of a facet, if its plain one, the first, is not among them. */
+static inline uint32_t trigger_oddities(const Trigger *trigger, Facet facet) {
+    return trigger->values[facet] & 1 ? 0 : trigger->values[facet];
+}
+
 bool trigger_matches(const Trigger *trigger, const Case *c);
 
 /* The least change that makes it match. */

@@ -2,11 +2,6 @@
 
 #include "harness/case/layout.h"
 
-/* The values of a facet, if its plain one, the first, is not among them. */
-static uint32_t oddities(const Trigger *trigger, Facet facet) {
-    return trigger->values[facet] & 1 ? 0 : trigger->values[facet];
-}
-
 /* With each class go those that take its part in the other direction. */
 static uint32_t key_causes(const Trigger *trigger) {
     static const uint32_t families[] = {
@@ -25,10 +20,10 @@ static uint32_t key_causes(const Trigger *trigger) {
 
 static uint32_t layout_causes(const Trigger *trigger) {
     enum { STRIDED_RESULT = STYLE_COUNT, OFFSET };
-    bool strided_result = oddities(trigger, FACET_PLACEMENT) & BIT(PLACED_STRIDED) ||
-                          oddities(trigger, FACET_AXIS) & BIT(AXIS_INNER);
-    return oddities(trigger, FACET_LAYOUT) | (strided_result ? BIT(STRIDED_RESULT) : 0) |
-           (oddities(trigger, FACET_OFFSET) ? BIT(OFFSET) : 0);
+    bool strided_result = trigger_oddities(trigger, FACET_PLACEMENT) & BIT(PLACED_STRIDED) ||
+                          trigger_oddities(trigger, FACET_AXIS) & BIT(AXIS_INNER);
+    return trigger_oddities(trigger, FACET_LAYOUT) | (strided_result ? BIT(STRIDED_RESULT) : 0) |
+           (trigger_oddities(trigger, FACET_OFFSET) ? BIT(OFFSET) : 0);
 }
 
 static int64_t if_large(int64_t size) {
@@ -43,33 +38,34 @@ int64_t trigger_size(const Trigger *trigger) {
 
 Causes causes_of(const Trigger *trigger) {
     const Range *ranges = trigger->ranges;
-    uint32_t keys = key_causes(trigger), placement = oddities(trigger, FACET_PLACEMENT);
-    Causes causes = {.trigger = trigger,
-                     .of = {
-                         [CAUSE_KEYS] = keys,
-                         [CAUSE_LAYOUT] = layout_causes(trigger),
-                         [CAUSE_DTYPE] = keys ? 0 : trigger->values[FACET_DTYPE],
-                         [CAUSE_PLACEMENT] = placement & BIT(PLACED_STRIDED) ? 0 : placement,
-                         [CAUSE_SEGMENTS] = oddities(trigger, FACET_SEGMENTS) & BIT(SEGMENTS_PACKED)
-                                                ? 0
-                                                : oddities(trigger, FACET_SEGMENTS),
-                         [CAUSE_EMPTINESS] = oddities(trigger, FACET_EMPTINESS),
-                         [CAUSE_DIRECTION] = trigger->values[FACET_DESCENDING],
-                         [CAUSE_BIT_RANGE] = oddities(trigger, FACET_BIT_RANGE),
-                         [CAUSE_COMPARATOR] = oddities(trigger, FACET_COMPARATOR),
-                         [CAUSE_ALTERNATE] = oddities(trigger, FACET_ALTERNATE),
-                         [CAUSE_THREADS] = oddities(trigger, FACET_THREADS),
-                         [CAUSE_STRESS] = oddities(trigger, FACET_STRESS),
-                         [CAUSE_AXIS] = oddities(trigger, FACET_AXIS) & BIT(AXIS_BAD),
-                         [CAUSE_BAD_K] = oddities(trigger, FACET_BAD_K),
-                         /* A scalar, or a rank with the two beside it. */
-                         [CAUSE_RANK] = ranges[MEASURE_RANK].below == 1 ? 1
-                                        : ranges[MEASURE_RANK].least
-                                            ? 3 << min_of(ranges[MEASURE_RANK].least, MAX_RANK)
-                                            : 0,
-                         [CAUSE_SIZE] = if_large(trigger_size(trigger)),
-                         [CAUSE_LINES] = if_large(ranges[MEASURE_LINES].least),
-                     }};
+    uint32_t keys = key_causes(trigger), placement = trigger_oddities(trigger, FACET_PLACEMENT);
+    Causes causes = {
+        .trigger = trigger,
+        .of = {
+            [CAUSE_KEYS] = keys,
+            [CAUSE_LAYOUT] = layout_causes(trigger),
+            [CAUSE_DTYPE] = keys ? 0 : trigger->values[FACET_DTYPE],
+            [CAUSE_PLACEMENT] = placement & BIT(PLACED_STRIDED) ? 0 : placement,
+            [CAUSE_SEGMENTS] = trigger_oddities(trigger, FACET_SEGMENTS) & BIT(SEGMENTS_PACKED)
+                                   ? 0
+                                   : trigger_oddities(trigger, FACET_SEGMENTS),
+            [CAUSE_EMPTINESS] = trigger_oddities(trigger, FACET_EMPTINESS),
+            [CAUSE_DIRECTION] = trigger->values[FACET_DESCENDING],
+            [CAUSE_BIT_RANGE] = trigger_oddities(trigger, FACET_BIT_RANGE),
+            [CAUSE_COMPARATOR] = trigger_oddities(trigger, FACET_COMPARATOR),
+            [CAUSE_ALTERNATE] = trigger_oddities(trigger, FACET_ALTERNATE),
+            [CAUSE_THREADS] = trigger_oddities(trigger, FACET_THREADS),
+            [CAUSE_STRESS] = trigger_oddities(trigger, FACET_STRESS),
+            [CAUSE_AXIS] = trigger_oddities(trigger, FACET_AXIS) & BIT(AXIS_BAD),
+            [CAUSE_BAD_K] = trigger_oddities(trigger, FACET_BAD_K),
+            /* A scalar, or a rank with the two beside it. */
+            [CAUSE_RANK] = ranges[MEASURE_RANK].below == 1 ? 1
+                           : ranges[MEASURE_RANK].least
+                               ? 3 << min_of(ranges[MEASURE_RANK].least, MAX_RANK)
+                               : 0,
+            [CAUSE_SIZE] = if_large(trigger_size(trigger)),
+            [CAUSE_LINES] = if_large(ranges[MEASURE_LINES].least),
+        }};
     /* The op and stability mostly decide whether a bug shows. They count if nothing else does. */
     if (!memcmp(causes.of, (Causes){0}.of, sizeof causes.of))
         causes.of[CAUSE_CALL] = trigger->values[FACET_OP] | trigger->values[FACET_STABLE]

@@ -211,11 +211,33 @@ static Trigger less_known_dtypes(Trigger fresh, const Trigger *known, const Case
     return fresh;
 }
 
+/* The state of the heap decides at which sizes, and with which flags, the allocator notices a stray
+ * write. So where it has aborted, it is enough that the case has the known bug's oddities. */
+static bool spoil_heap_alike(const Finding *known, const Finding *fresh, const Case *shrunk) {
+    static const Facet facets[] = {FACET_PLACEMENT, FACET_LAYOUT, FACET_KEYS, FACET_OTHER_KEYS};
+    Trigger odd = {0};
+    uint32_t any = 0;
+    for (size_t i = 0; i < COUNT_OF(facets); i++)
+        any |= odd.values[facets[i]] = trigger_oddities(&known->triggers[0], facets[i]);
+    return any && trigger_matches(&odd, shrunk) &&
+           (!strcmp(finding_signature(known)->where, IN_ALLOCATOR) ||
+            !strcmp(finding_signature(fresh)->where, IN_ALLOCATOR));
+}
+
+/* Where a library leaves some keys to chance, the size at which that shows is chance too. */
+static Trigger less_chance_sizes(Trigger fresh, const Trigger *known, const Finding *finding) {
+    if (finding_signature(finding)->kind == KIND_DIVERGENCE && known->values[FACET_KEYS] &&
+        trigger_size(known) <= LARGE_SIZE)
+        memcpy(fresh.ranges, known->ranges, sizeof fresh.ranges);
+    return fresh;
+}
+
 bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *shrunk) {
     if (known->group || !signatures_are_kin(known, fresh, shrunk))
         return false;
     /* With no explanation to compare, one new finding with this signature is enough. */
-    if (!known->kept && (!known->explained || !fresh->explained))
+    if (!known->kept &&
+        (!known->explained || !fresh->explained || spoil_heap_alike(known, fresh, shrunk)))
         return true;
     /* Where ties show with indices on any keys, odd keys are only how they show without. */
     Trigger trigger = fresh->triggers[0];
@@ -226,7 +248,8 @@ bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *sh
             trigger.values[FACET_BIT_RANGE] = trigger.values[FACET_DTYPE] = 0;
     for (int i = 0; i < known->trigger_count; i++) {
         const Trigger first = at_least_rank(known, i),
-                      second = less_known_dtypes(trigger, &first, shrunk);
+                      second = less_chance_sizes(less_known_dtypes(trigger, &first, shrunk), &first,
+                                                 known);
         if (covers_a_segment(&first, shrunk) ||
             (triggers_are_kin(&first, &second) && !(known->kept && has_spread(&first, &second))))
             return true;

@@ -117,6 +117,12 @@ static void add_keys(Phrases *needs, const Trigger *trigger) {
             ADD_PHRASE(needs, "%s", choices_of(FACET_KEYS, first | second, NULL).text);
         return;
     }
+    if (__builtin_popcount(first) > 3 || __builtin_popcount(second) > 3) {
+        uint32_t fewer = __builtin_popcount(first) < __builtin_popcount(second) ? first : second;
+        ADD_PHRASE(needs, "%.300s beside certain other keys",
+                   choices_of(FACET_KEYS, fewer, NULL).text);
+        return;
+    }
     bool alike = (first & second) == first;
     ADD_PHRASE(
         needs, "%.190s beside %.190s", choices_of(FACET_KEYS, first, NULL).text,
@@ -197,7 +203,7 @@ static void add_facets(Clauses *clauses, const Trigger *trigger, const Profile *
                  rest = (BIT(facet_value_count(facet)) - 1) & ~values;
         if (!values || !rest || implied & BIT(facet))
             continue;
-        if (trigger_goes_by_cures(facet, values))
+        if (trigger_goes_by_cures(facet, values) || (facet == FACET_ALTERNATE && values & 1))
             ADD_PHRASE(&clauses->cures, "%s", choices_of(facet, rest, NULL).text);
         else
             add_facet(&clauses->needs, facet, values, profile);

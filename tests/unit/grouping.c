@@ -168,6 +168,33 @@ static void exceptions_from_two_places_are_two_bugs(void **state) {
     assert_false(findings_are_kin(&known, &other, &CASE_DEFAULTS));
 }
 
+static void sizes_do_not_part_two_aborts_of_the_allocator(void **state) {
+    (void)state;
+    Finding known =
+        finding_of("crash", "the allocator", "'placement': ['strided'], 'length': {'least': 54}");
+    Finding fresh = finding_of("crash", "the allocator",
+                               "'descending': ['yes'], 'length': {'least': 3, 'below': 8}");
+    Case strided = case_from("{'dtype': 'int32', 'shape': [3], 'out_strides': [7]}"),
+         dense = case_from("{'dtype': 'int32', 'shape': [3]}");
+    assert_true(findings_are_kin(&known, &fresh, &strided));
+    assert_false(findings_are_kin(&known, &fresh, &dense));
+    known.kept = true;
+    assert_false(findings_are_kin(&known, &fresh, &strided));
+}
+
+static void a_size_parts_two_mismatches_but_not_two_divergences(void **state) {
+    (void)state;
+    const char
+        *small = "'keys': ['nan'], 'length': {'least': 3}",
+        *large =
+            "'keys': ['nan'], 'other_keys': ['positive'], 'length': {'least': 671, 'below': 840}";
+    Finding known = finding_of("divergence", "nan-order", small),
+            fresh = finding_of("divergence", "nan-order", large);
+    known.kept = true;
+    assert_true(findings_are_kin(&known, &fresh, &CASE_DEFAULTS));
+    assert_false(are_kin(small, large, true));
+}
+
 static void a_known_bug_that_loses_its_threshold_is_new(void **state) {
     (void)state;
     assert_false(are_kin("'keys': ['nan'], 'length': {'least': 4097}", "'keys': ['nan']", true));
@@ -202,6 +229,8 @@ int main(void) {
         cmocka_unit_test(ranks_do_not_creep_up_from_way_to_way),
         cmocka_unit_test(a_threshold_in_a_new_dtype_is_another_bug),
         cmocka_unit_test(exceptions_from_two_places_are_two_bugs),
+        cmocka_unit_test(sizes_do_not_part_two_aborts_of_the_allocator),
+        cmocka_unit_test(a_size_parts_two_mismatches_but_not_two_divergences),
         cmocka_unit_test(a_known_bug_that_loses_its_threshold_is_new),
         cmocka_unit_test(an_unrepeated_failure_joins_its_like_only_if_that_is_unfinished),
     };

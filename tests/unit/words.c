@@ -17,6 +17,9 @@ static void what_only_cures_a_bug_is_no_need(void **state) {
     assert_words("'layout': ['zero'], 'emptiness': ['none', 'axis']",
                  "needs a stride of 0; any dtype, either direction; not with a dim of 0 beside a "
                  "non-empty axis");
+    assert_words("'stable': ['yes'], 'alternate': ['no']",
+                 "needs a stable sort; any dtype, either direction; not with the alternate form of "
+                 "the call");
     assert_words("'placement': ['apart']",
                  "needs a result of its own; any dtype, either direction");
 }
@@ -33,6 +36,8 @@ static void keys_that_go_together_have_one_name(void **state) {
                  "needs a dtype of 64 bits; either direction");
     assert_words("'emptiness': ['axis', 'batch'], 'wide_values': ['yes'], 'op': ['pairs']",
                  "needs a dim of 0 and 8-byte values; any dtype, either direction");
+    assert_words("'keys': ['zero', 'negative', 'least', '-inf', '-0'], 'other_keys': ['-0']",
+                 "needs a key of -0 beside certain other keys; any dtype, either direction");
     assert_words("'keys': ['odd-bool'], 'dtype': ['bool']",
                  "needs a bool byte above 1; either direction");
     assert_words("'keys': ['-0'], 'other_keys': ['-0'], 'descending': ['yes']",
