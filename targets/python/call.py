@@ -135,7 +135,12 @@ class Routine:
                 raise UnavailableError("a result is not on the GPU, so the sort ran elsewhere")
             if not form.out:
                 at = call.words[span] + call.words[span + 2] * SIZES[dtype]
-                adapter.deliver(result, memory, at, call.out_strides, dtype)
+                try:
+                    adapter.deliver(result, memory, at, call.out_strides, dtype)
+                except Exception as error:
+                    # A lazy sort fails only when it is read. If it can be, the fault is ours.
+                    adapter.function("x", adapter.listed.format("x"))(result)
+                    raise NotDeliveredError(f"{type(error).__name__}: {error}") from error
 
     def _spell_tensor(
         self, storage: str, dtype: str, shape: Dims, strides: Dims, span: list[int]

@@ -5,7 +5,15 @@ from __future__ import annotations
 from . import bridge as status
 from .adapter import Adapter
 from .call import DTYPE, FEATURES, OP, Call, Routine
-from .terms import DTYPES, Declaration, Feature, Form, UnavailableError, UnsupportedError
+from .terms import (
+    DTYPES,
+    Declaration,
+    Feature,
+    Form,
+    NotDeliveredError,
+    UnavailableError,
+    UnsupportedError,
+)
 
 OUT_OF_MEMORY = ("out of memory", "outofmemory", "resource_exhausted", "resourceexhausted")
 FORM_FEATURES = ~int(Feature.STRIDED | Feature.NEGATIVE_STRIDES | Feature.NAN)
@@ -79,6 +87,7 @@ class Caller:
         if self.adapter.gpu and any(part in text for part in CUDA_ERRORS):
             return status.SPOILED if self._context_is_lost() else status.CUDA_ERROR
         op, dtype, features = call.words[OP], call.words[DTYPE], call.words[FEATURES]
+        delivered = delivered and not isinstance(error, NotDeliveredError)
         if delivered and features & (Feature.BAD_AXIS | Feature.BAD_K):
             return status.ERROR
         if self.adapter.refuses(error, features):

@@ -118,7 +118,7 @@ class UnsupportedError(Exception):
 
 
 class NotDeliveredError(Exception):
-    """The framework cannot hold exactly this layout."""
+    """The framework cannot hold exactly this layout, or copy a result into it."""
 
 
 class UnavailableError(Exception):

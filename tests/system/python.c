@@ -130,6 +130,23 @@ static void what_the_worker_says_of_a_call_is_what_is_reported(void **state) {
     }
 }
 
+static void an_error_in_copying_a_result_counts_only_if_the_result_is_unreadable(void **state) {
+    (void)state;
+    static const char *const readers[][2] = {{"{}.tolist()", "not-delivered"},
+                                             {"{}.lost", "exception"}};
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        shell("echo '{\"op\": \"both\", \"dtype\": \"int8\", \"shape\": [2]}' >case.json; rm -rf "
+              "out; "
+              "printf '%%s\\n' 'from sortfuzz_python.adapter import Adapter' 'Adapter.deliver = "
+              "None' "
+              "'Adapter.listed = \"%s\"' 'DTYPES = \"int8\"' "
+              "'def sort(x, axis, descending, stable): return x, x.argsort()' >odd.py; "
+              "sortfuzz replay case.json --target odd.py --out out --time 1 --python " PYTHON,
+              readers[i][0]);
+        assert_string_equal(json_text(summary_entry("results", 0), "result"), readers[i][1]);
+    }
+}
+
 static void nothing_outlives_a_killed_run(void **state) {
     (void)state;
     assert_status(
@@ -232,6 +249,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_file_sets_its_dtypes_and_contract),
         FOLDER_TEST(bad_files_and_interpreters_are_explained),
         FOLDER_TEST(what_the_worker_says_of_a_call_is_what_is_reported),
+        FOLDER_TEST(an_error_in_copying_a_result_counts_only_if_the_result_is_unreadable),
         FOLDER_TEST(nothing_outlives_a_killed_run),
         FOLDER_TEST(nor_does_an_import_that_never_ends),
         FOLDER_TEST(numpy_and_jax_break_no_promise),
