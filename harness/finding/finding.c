@@ -25,7 +25,9 @@ bool verdict_is_stray(const Verdict *verdict) {
 
 bool signature_is_wild(const Signature *signature) {
     Rule rule = signature->rule;
-    return is_bad_access(signature->kind, signature->where) ||
+    /* An axis or a k that goes unchecked is then used as an index. */
+    return is_bad_access(signature->kind, signature->where) || rule == RULE_AXIS ||
+           rule == RULE_K ||
            (signature->kind == KIND_MISMATCH && rule >= RULE_PERMUTATION &&
             rule_is_about_contents(rule));
 }

@@ -195,6 +195,18 @@ static void a_size_parts_two_mismatches_but_not_two_divergences(void **state) {
     assert_false(are_kin(small, large, true));
 }
 
+static void a_bad_argument_that_is_accepted_accounts_for_its_fault(void **state) {
+    (void)state;
+    Finding accepted = finding_of("mismatch", "k", "'bad_k': ['yes']"),
+            fault = finding_of("memory-fault", "select", "'bad_k': ['yes']");
+    Case bad = case_from("{'op': 'kthvalue', 'dtype': 'int32', 'shape': [1], 'k_past_end': 9000}"),
+         good = case_from("{'op': 'kthvalue', 'dtype': 'int32', 'shape': [1], 'k': 1}");
+    const Verdict verdict = {KIND_MEMORY_FAULT, .where = "select"};
+    assert_true(finding_matches(&accepted, &bad, &verdict));
+    assert_false(finding_matches(&accepted, &good, &verdict));
+    assert_true(findings_are_kin(&fault, &accepted, &bad));
+}
+
 static void a_known_bug_that_loses_its_threshold_is_new(void **state) {
     (void)state;
     assert_false(are_kin("'keys': ['nan'], 'length': {'least': 4097}", "'keys': ['nan']", true));
@@ -231,6 +243,7 @@ int main(void) {
         cmocka_unit_test(exceptions_from_two_places_are_two_bugs),
         cmocka_unit_test(sizes_do_not_part_two_aborts_of_the_allocator),
         cmocka_unit_test(a_size_parts_two_mismatches_but_not_two_divergences),
+        cmocka_unit_test(a_bad_argument_that_is_accepted_accounts_for_its_fault),
         cmocka_unit_test(a_known_bug_that_loses_its_threshold_is_new),
         cmocka_unit_test(an_unrepeated_failure_joins_its_like_only_if_that_is_unfinished),
     };
