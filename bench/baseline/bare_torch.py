@@ -8,7 +8,7 @@ import random
 import sys
 import time
 
-import torch
+import torch  # type: ignore[import-not-found, unused-ignore]
 
 DTYPES = ("uint8", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64")
 CALLS = 1000
