@@ -57,11 +57,14 @@ static void a_variant_that_hangs_leaves_time_for_the_rest(void **state) {
                    "needs a line of length 20 or more");
 }
 
+/* One bug needs a stable sort and a size, and the other only an unstable sort. */
+static const char TWO_DEPTHS[] =
+    "if (call->count >= (call->features ? 70 : 2)) return SORTFUZZ_ERROR;";
+
 /* Shrinking drops the flag, and then falls to a size at which the first bug does not show. */
 static void a_failure_that_slips_into_a_shallower_bug_is_still_found(void **state) {
     (void)state;
-    assert_trigger("if (call->count >= (call->features ? 70 : 2)) return SORTFUZZ_ERROR;",
-                   "needs an unstable sort");
+    assert_trigger(TWO_DEPTHS, "needs an unstable sort");
     assert_int_equal(summary_length("findings"), 2);
     assert_contains(json_text(summary_entry("findings", 1), "trigger"), "length 70 or more");
 }
@@ -69,7 +72,7 @@ static void a_failure_that_slips_into_a_shallower_bug_is_still_found(void **stat
 /* With no time left to triage it again, it would pass for the known bug. */
 static void a_replayed_failure_keeps_clear_of_a_known_bug(void **state) {
     (void)state;
-    write_sort("if (call->count >= (call->features ? 70 : 2)) return SORTFUZZ_ERROR;");
+    write_sort(TWO_DEPTHS);
     assert_status(1, "export SORTFUZZ_CACHE=cache && echo '{\"dtype\": \"int32\", \"shape\": [9]}' "
                      ">c.json && sortfuzz replay c.json --target sort.c --out old; "
                      "echo '{\"dtype\": \"int32\", \"shape\": [100], \"stable\": true}' >c.json && "

@@ -111,21 +111,23 @@ static void bad_files_and_interpreters_are_explained(void **state) {
     assert_status(3, "CUDA_VISIBLE_DEVICES= " RUN "jax.gpu");
 }
 
-/* The file reaches the adapter that serves it, as no user's would. */
+/* The result of one case on a file that reaches the adapter that serves it, as no user's would. */
+static const char *result_with(const char *meddling, const char *sort_body) {
+    shell("echo '{\"op\": \"both\", \"dtype\": \"int8\", \"shape\": [2]}' >case.json; "
+          "rm -rf out; printf '%%s\\n' 'from sortfuzz_python import adapter, user_file' '%s' "
+          "'DTYPES = \"int8\"' 'def sort(x, axis, descending, stable): %s' >odd.py; "
+          "sortfuzz replay case.json --target odd.py --out out --time 1 --python " PYTHON,
+          meddling, sort_body);
+    return json_text(summary_entry("results", 0), "result");
+}
+
 static void what_the_worker_says_of_a_call_is_what_is_reported(void **state) {
     (void)state;
     static const char *const faults[][2] = {
         {"adapter.Adapter.strides = lambda self, tensor: ()", "not-delivered"},
         {"user_file.UserFile.is_patchy = lambda *_: True", "divergence"}};
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
-        shell("echo '{\"op\": \"both\", \"dtype\": \"int8\", \"shape\": [2]}' >case.json; rm -rf "
-              "out; "
-              "printf '%%s\\n' 'from sortfuzz_python import adapter, user_file' '%s' 'DTYPES = "
-              "\"int8\"' "
-              "'def sort(x, axis, descending, stable): raise TypeError' >odd.py; "
-              "sortfuzz replay case.json --target odd.py --out out --time 1 --python " PYTHON,
-              faults[i][0]);
-        assert_string_equal(json_text(summary_entry("results", 0), "result"), faults[i][1]);
+        assert_string_equal(result_with(faults[i][0], "raise TypeError"), faults[i][1]);
         assert_int_equal(json_int(summary_entry("targets", 0), "not_delivered"), i == 0);
     }
 }
@@ -135,15 +137,9 @@ static void an_error_in_copying_a_result_counts_only_if_the_result_is_unreadable
     static const char *const readers[][2] = {{"{}.tolist()", "not-delivered"},
                                              {"{}.lost", "exception"}};
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        shell("echo '{\"op\": \"both\", \"dtype\": \"int8\", \"shape\": [2]}' >case.json; rm -rf "
-              "out; "
-              "printf '%%s\\n' 'from sortfuzz_python.adapter import Adapter' 'Adapter.deliver = "
-              "None' "
-              "'Adapter.listed = \"%s\"' 'DTYPES = \"int8\"' "
-              "'def sort(x, axis, descending, stable): return x, x.argsort()' >odd.py; "
-              "sortfuzz replay case.json --target odd.py --out out --time 1 --python " PYTHON,
-              readers[i][0]);
-        assert_string_equal(json_text(summary_entry("results", 0), "result"), readers[i][1]);
+        Path meddling = path_of("adapter.Adapter.deliver = None; adapter.Adapter.listed = \"%s\"",
+                                readers[i][0]);
+        assert_string_equal(result_with(meddling.text, "return x, x.argsort()"), readers[i][1]);
     }
 }
 
