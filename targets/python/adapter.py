@@ -24,6 +24,7 @@ class Adapter:
     dense = False  # its tensors have no strides, so x is shaped on the host and then uploaded
     forks = True  # a process may fork after its imports, before any work
     listed = "{}.reshape(-1).tolist()"  # a tensor as a flat list of numbers
+    int32_limits: tuple[str, ...] = ()  # words of its own checks that a size fits in an int32
 
     def __init__(self, gpu: bool) -> None:
         self.gpu = gpu

@@ -18,6 +18,7 @@ from .terms import (
 OUT_OF_MEMORY = ("out of memory", "outofmemory", "resource_exhausted", "resourceexhausted")
 FORM_FEATURES = ~int(Feature.STRIDED | Feature.NEGATIVE_STRIDES | Feature.NAN)
 SMALL_ARRAY = 1 << 16  # elements; no host is out of memory for so few
+INT32_MAX = (1 << 31) - 1
 CUDA_ERRORS = ("cuda error", "cuda_error", "cudaerror")
 
 
@@ -91,6 +92,9 @@ class Caller:
         if delivered and features & (Feature.BAD_AXIS | Feature.BAD_K):
             return status.ERROR
         if self.adapter.refuses(error, features):
+            return status.UNSUPPORTED
+        limited = any(words in str(error) for words in self.adapter.int32_limits)
+        if limited and call.largest_array() > INT32_MAX:
             return status.UNSUPPORTED
         if not self.adapter.names_dtypes and self.lacks_dtype(op, dtype):
             self._lacking.add((op, dtype))

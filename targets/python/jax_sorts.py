@@ -21,6 +21,7 @@ from .terms import (
 class Sorts(Adapter):
     install = "pip install jax"
     dense = True
+    int32_limits = ("top_k returns int32 indices",)  # _src/lax/lax.py
 
     def imports(self) -> str:
         return (
@@ -93,7 +94,8 @@ class Sorts(Adapter):
             return "indices = jnp.lexsort([x], axis={axis})"
         if form.op == Op.BOTH:
             return (
-                'places = np.indices(x.shape, "int32", sparse=True)[{axis} % x.ndim]\n'
+                'width = "int32" if x.size < 2**31 else "int64"\n'
+                "places = np.indices(x.shape, width, sparse=True)[{axis} % x.ndim]\n"
                 "values, indices = jax.lax.sort_key_val(\n"
                 f"    x, np.broadcast_to(places, x.shape), {{axis}}, is_stable={form.stable}\n)"
             )

@@ -19,6 +19,8 @@ from .terms import (
 class Sorts(Adapter):
     install = "pip install tensorflow"
     dense = True
+    # core/kernels/topk_op.cc, shape_ops.h, and nth_element_op.cc, whose n is an int32
+    int32_limits = ("must be <= 2147483647", "output type is 32-bit", "n must be non-negative")
     listed = "{}.numpy().reshape(-1).tolist()"
 
     def imports(self) -> str:

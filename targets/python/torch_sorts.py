@@ -24,6 +24,7 @@ def _spell_threads(form: Form, call: str) -> str:
 
 class Sorts(TorchTensors):
     install = "pip install torch"
+    int32_limits = ("can not have more than INT_MAX elements",)  # native/cuda/Sort.cpp
 
     def imports(self) -> str:
         return "import torch"

@@ -113,11 +113,12 @@ static void bad_files_and_interpreters_are_explained(void **state) {
 
 /* The result of one case on a file that reaches the adapter that serves it, as no user's would. */
 static const char *result_with(const char *meddling, const char *sort_body) {
-    shell("echo '{\"op\": \"both\", \"dtype\": \"int8\", \"shape\": [2]}' >case.json; "
-          "rm -rf out; printf '%%s\\n' 'from sortfuzz_python import adapter, user_file' '%s' "
-          "'DTYPES = \"int8\"' 'def sort(x, axis, descending, stable): %s' >odd.py; "
-          "sortfuzz replay case.json --target odd.py --out out --time 1 --python " PYTHON,
-          meddling, sort_body);
+    shell(
+        "echo '{\"op\": \"both\", \"dtype\": \"int8\", \"shape\": [2]}' >case.json; "
+        "rm -rf out; printf '%%s\\n' 'from sortfuzz_python import adapter, caller, user_file' '%s' "
+        "'DTYPES = \"int8\"' 'def sort(x, axis, descending, stable): %s' >odd.py; "
+        "sortfuzz replay case.json --target odd.py --out out --time 1 --python " PYTHON,
+        meddling, sort_body);
     return json_text(summary_entry("results", 0), "result");
 }
 
@@ -140,6 +141,22 @@ static void an_error_in_copying_a_result_counts_only_if_the_result_is_unreadable
         Path meddling = path_of("adapter.Adapter.deliver = None; adapter.Adapter.listed = \"%s\"",
                                 readers[i][0]);
         assert_string_equal(result_with(meddling.text, "return x, x.argsort()"), readers[i][1]);
+    }
+}
+
+static void a_stated_limit_excuses_only_a_case_that_is_past_it(void **state) {
+    (void)state;
+    static const struct {
+        int most;
+        const char *error, *result;
+    } cases[] = {{1, "too long", "unsupported"},
+                 {1, "negative size", "exception"},
+                 {INT32_MAX, "too long", "exception"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Path meddling = path_of("adapter.Adapter.int32_limits = [\"long\"]; caller.INT32_MAX = %d",
+                                cases[i].most);
+        Path body = path_of("raise ValueError(\"%s\")", cases[i].error);
+        assert_string_equal(result_with(meddling.text, body.text), cases[i].result);
     }
 }
 
@@ -246,6 +263,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(bad_files_and_interpreters_are_explained),
         FOLDER_TEST(what_the_worker_says_of_a_call_is_what_is_reported),
         FOLDER_TEST(an_error_in_copying_a_result_counts_only_if_the_result_is_unreadable),
+        FOLDER_TEST(a_stated_limit_excuses_only_a_case_that_is_past_it),
         FOLDER_TEST(nothing_outlives_a_killed_run),
         FOLDER_TEST(nor_does_an_import_that_never_ends),
         FOLDER_TEST(numpy_and_jax_break_no_promise),
