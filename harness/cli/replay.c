@@ -101,6 +101,18 @@ static const char *result_name(const Verdict *verdict, bool dry) {
     return verdict->kind == KIND_PASS && dry ? "dry" : kind_name(verdict->kind);
 }
 
+static void say_if_too_large(const Prober *prober, const Saved *saved) {
+    Case c = input_case(saved->input);
+    int64_t size = plan_of(&c).size;
+    if (prober->profile.dry || size <= prober_room(prober) ||
+        !profile_accepts(&prober->profile, &c, case_features(&c)))
+        return;
+    Path name = path_of("%s", saved->path);
+    text_tame(name.text, sizeof name.text);
+    printf("%s is not checked on %s: its arrays need --memory %" PRId64 "M\n", name.text,
+           prober->file->name, (memory_for_room(size) >> 20) + 1);
+}
+
 static void replay_on(Replay *replay, const Entry *entry) {
     Job *job = &replay->job;
     Triage triage = job_begin_turn(
@@ -120,6 +132,7 @@ static void replay_on(Replay *replay, const Entry *entry) {
         if (sanitizing && probe.verdict.kind == KIND_PASS)
             finding = sanitize_input(&sanitizers, saved->input, &probe);
         count_result(&tally, &probe.verdict);
+        say_if_too_large(triage.prober, saved);
         const char *result = result_name(&probe.verdict, entry->file.dry);
         Cell *cell = cell_of(replay, saved, entry);
         if (finding)

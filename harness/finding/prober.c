@@ -56,6 +56,10 @@ int64_t prober_room(const Prober *prober) {
     return prober->memory ? prober->memory / 129 * 64 : usual_memory() / 2;
 }
 
+int64_t memory_for_room(int64_t room) {
+    return (room / 64 + 1) * 129;
+}
+
 static Setup setup_of(const Prober *prober, int lanes) {
     return (Setup){.lanes = lanes,
                    .arena_size = prober_room(prober),

@@ -59,6 +59,9 @@ void prober_destroy(Prober *prober);
 int64_t usual_memory(void);
 int64_t prober_room(const Prober *prober);
 
+/* The --memory that gives at least so much room. */
+int64_t memory_for_room(int64_t room);
+
 /* The next case runs on an executor that has run no other. */
 void prober_refresh(Prober *prober);
 

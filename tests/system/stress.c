@@ -131,6 +131,12 @@ static void a_huge_bug_is_found_within_its_memory(void **state) {
     assert_status(3, "sortfuzz replay " CASES
                      "/huge/float-count.json --target tensor.cpu --memory 256M --out again");
     assert_contains(printed(), "unsupported");
+
+    const char *replay = "sortfuzz replay " CASES "/huge/float-count.json --target "
+                         "planted.float-count --known known --out again --memory %s";
+    assert_status(3, replay, "64M");
+    assert_contains(printed(), "its arrays need --memory 65M");
+    assert_status(0, replay, "65M");
 }
 
 /* The reproducer is linked with a "sort" that writes out the keys that it is given. */
