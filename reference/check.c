@@ -100,28 +100,36 @@ static void describe_place(const LineWalk *walk, Rule rule, int64_t at, Error *d
                   walk->count, position);
 }
 
-/* Leaves the walk on the line that breaks a promise, if one does before line `end`. */
-static Rule check_some_lines(const Outcome *outcome, LineWalk *walk, int64_t end, Error *detail,
-                             Evidence *evidence) {
+static Trial trial_of(const Outcome *outcome) {
     const Case *c = outcome->c;
-    Trial trial = {.order = order_of(c, outcome->contract),
+    return (Trial){.order = order_of(c, outcome->contract),
                    .op = c->op,
                    .k = c->k,
                    .stable = promises_stability(outcome->contract, c),
                    .rewrites_nan = outcome->contract->terms & SORTFUZZ_MAY_REWRITE_NAN,
                    .by_value = c->op == SORTFUZZ_PAIRS};
+}
+
+/* Aims at the next line before `end` that has keys. */
+static bool aim_next(const Outcome *outcome, LineWalk *walk, int64_t end, Trial *trial) {
+    while (lines_next(walk) && walk->line.number < end)
+        if (walk->line.length > 0) {
+            aim_trial(outcome, &walk->line, trial);
+            return true;
+        }
+    return false;
+}
+
+static Rule check_some_lines(const Outcome *outcome, LineWalk *walk, int64_t end, Error *detail,
+                             Evidence *evidence) {
     Rule divergence = RULE_NONE;
-    while (lines_next(walk) && walk->line.number < end) {
-        if (walk->line.length == 0)
-            continue;
+    for (Trial trial = trial_of(outcome); aim_next(outcome, walk, end, &trial);) {
         int64_t at;
-        aim_trial(outcome, &walk->line, &trial);
         Rule rule = check_line(outcome, &walk->line, &trial, &at);
         if (!rule && outcome->shows && evidence && !evidence->count)
             gather_evidence(outcome, &walk->line, &trial, rule, 0, evidence);
         if (rule && !(divergence && rule_is_divergence(rule))) {
-            if (detail)
-                describe_place(walk, rule, at, detail);
+            describe_place(walk, rule, at, detail);
             if (evidence)
                 gather_evidence(outcome, &walk->line, &trial, rule, at, evidence);
             if (!rule_is_divergence(rule))
@@ -133,23 +141,46 @@ static Rule check_some_lines(const Outcome *outcome, LineWalk *walk, int64_t end
     return divergence;
 }
 
-static int64_t first_broken_line(void *outcome, int64_t begin, int64_t end) {
-    LineWalk walk = lines_from(((const Outcome *)outcome)->c, begin);
-    return check_some_lines(outcome, &walk, end, NULL, NULL) ? walk.line.number : NOTHING_FOUND;
+/* Added to the number of a line that only diverges, so that any broken promise comes before it. */
+#define DIVERGENT (MAX_EXTENT * 2)
+
+/* It settles nothing, since that would lose the input of a line that was sorted in place. */
+static int64_t gravest_line(void *job, int64_t begin, int64_t end) {
+    const Outcome *outcome = job;
+    LineWalk walk = lines_from(outcome->c, begin);
+    int64_t found = NOTHING_FOUND, at;
+    for (Trial trial = trial_of(outcome);
+         found >= DIVERGENT && aim_next(outcome, &walk, end, &trial);) {
+        Rule rule = check_line(outcome, &walk.line, &trial, &at);
+        if (rule)
+            found = min_of(found, walk.line.number + (rule_is_divergence(rule) ? DIVERGENT : 0));
+    }
+    return found;
+}
+
+static int64_t settle_lines(void *job, int64_t begin, int64_t end) {
+    const Outcome *outcome = job;
+    LineWalk walk = lines_from(outcome->c, begin);
+    for (Trial trial = trial_of(outcome); aim_next(outcome, &walk, end, &trial);)
+        settle_line(outcome, &walk.line, trial_kept(&trial));
+    return NOTHING_FOUND;
 }
 
 /* Many lines of a huge case are shared out among the cores; with few, each line is. */
 static Rule check_lines(const Outcome *outcome, Error *detail, Evidence *evidence) {
     enum { MANY_LINES = 16 };
     LineWalk walk = lines_of(outcome->c);
-    if (case_count(outcome->c) > HUGE_SIZE && walk.count > MANY_LINES &&
-        !outcome->contract->leeway) {
-        int64_t broken = parallel_spread(first_broken_line, (void *)outcome, walk.count);
-        if (broken == NOTHING_FOUND)
-            return RULE_NONE;
-        walk = lines_from(outcome->c, broken);
+    if (case_count(outcome->c) <= HUGE_SIZE || walk.count <= MANY_LINES)
+        return check_some_lines(outcome, &walk, walk.count, detail, evidence);
+    Rule rule = RULE_NONE;
+    int64_t found = parallel_spread(gravest_line, (void *)outcome, walk.count);
+    if (found != NOTHING_FOUND) {
+        walk = lines_from(outcome->c, found % DIVERGENT);
+        rule = check_some_lines(outcome, &walk, found % DIVERGENT + 1, detail, evidence);
     }
-    return check_some_lines(outcome, &walk, walk.count, detail, evidence);
+    if (!rule || rule_is_divergence(rule))
+        parallel_spread(settle_lines, (void *)outcome, walk.count);
+    return rule;
 }
 
 static int64_t distance_to(const Span *span, int64_t at) {

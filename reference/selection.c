@@ -1,17 +1,35 @@
 #include "reference/selection.h"
 
-static int64_t keys_below(const Trial *trial, uint64_t rank, bool or_equal) {
-    int64_t count = 0;
-    for (int64_t i = 0; i < trial->length; i++) {
-        uint64_t own = rank_of(&trial->order, strand_at(&trial->keys, i));
-        count += own < rank || (or_equal && own == rank);
+#include "harness/base/parallel.h"
+
+/* How the keys of a line lie about one rank. */
+typedef struct Split {
+    const Trial *trial;
+    uint64_t rank;
+    _Atomic int64_t below, equal;
+    _Atomic uint64_t hashes; /* the sum of those of the ranks below */
+} Split;
+
+static int64_t split_stretch(void *job, int64_t begin, int64_t end) {
+    Split *split = job;
+    const Trial *trial = split->trial;
+    int64_t below = 0, equal = 0;
+    uint64_t hashes = 0;
+    for (int64_t i = begin; i < end; i++) {
+        uint64_t rank = rank_of(&trial->order, strand_at(&trial->keys, i));
+        below += rank < split->rank;
+        equal += rank == split->rank;
+        hashes += rank < split->rank ? mix(rank) : 0;
     }
-    return count;
+    split->below += below;
+    split->equal += equal;
+    split->hashes += hashes;
+    return NOTHING_FOUND;
 }
 
 /* Below the highest rank taken, the result has just the line's keys, by a sum of their hashes. */
 static bool topk_is_right(const Trial *trial, int64_t *at) {
-    uint64_t highest = 0;
+    uint64_t highest = 0, hashes = 0;
     for (int64_t i = 0; i < trial->k; i++) {
         uint64_t rank = result_rank(trial, i);
         if (rank >= highest || trial->op == OP_TOPK)
@@ -20,14 +38,13 @@ static bool topk_is_right(const Trial *trial, int64_t *at) {
             return false;
         highest = rank > highest ? rank : highest;
     }
-    uint64_t balance = 0;
-    for (int64_t i = 0; i < trial->length; i++) {
-        uint64_t rank = rank_of(&trial->order, strand_at(&trial->keys, i));
-        balance += rank < highest ? mix(rank) : 0;
-        if (i < trial->k && (rank = result_rank(trial, i)) < highest)
-            balance -= mix(rank);
+    for (int64_t i = 0; i < trial->k; i++) {
+        uint64_t rank = result_rank(trial, i);
+        hashes += rank < highest ? mix(rank) : 0;
     }
-    return balance == 0 && trial->k <= keys_below(trial, highest, true);
+    Split split = {.trial = trial, .rank = highest};
+    parallel_least(split_stretch, &split, trial->length);
+    return hashes == split.hashes && trial->k <= split.below + split.equal;
 }
 
 /* An order by bits may tell apart two zeros, or two NaNs, that have one rank. */
@@ -53,16 +70,24 @@ static bool topk_is_stable(const Trial *trial, int64_t *at) {
 }
 
 static bool kthvalue_is_right(const Trial *trial) {
-    uint64_t rank = result_rank(trial, 0);
-    return keys_below(trial, rank, false) < trial->k && trial->k <= keys_below(trial, rank, true);
+    Split split = {.trial = trial, .rank = result_rank(trial, 0)};
+    parallel_least(split_stretch, &split, trial->length);
+    return split.below < trial->k && trial->k <= split.below + split.equal;
+}
+
+/* Finds a key on the wrong side of the pivot. */
+static int64_t partition_stretch(void *job, int64_t begin, int64_t end) {
+    const Trial *trial = job;
+    uint64_t pivot = result_rank(trial, trial->k);
+    for (int64_t i = begin; i < end; i++)
+        if (i < trial->k ? result_rank(trial, i) > pivot : result_rank(trial, i) < pivot)
+            return i;
+    return NOTHING_FOUND;
 }
 
 static bool partition_is_right(const Trial *trial, int64_t *at) {
-    uint64_t pivot = result_rank(trial, trial->k);
-    for (*at = 0; *at < trial->length; ++*at)
-        if (*at < trial->k ? result_rank(trial, *at) > pivot : result_rank(trial, *at) < pivot)
-            return false;
-    return true;
+    *at = min_of(parallel_least(partition_stretch, (void *)trial, trial->length), trial->length);
+    return *at == trial->length;
 }
 
 Rule selection_check(const Trial *trial, int64_t *at) {

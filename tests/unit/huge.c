@@ -8,6 +8,7 @@
 /* Ascending keys are their own result, so no test here needs a sort. */
 typedef struct Run {
     Case c;
+    Contract contract;
     Plan plan;
     uint8_t *after;
     Error detail;
@@ -17,13 +18,17 @@ static uint8_t *array_of(const Run *run, Array array) {
     return run->after + run->plan.spans[array].origin;
 }
 
-static Run sorted_already(const char *op, const char *shape) {
-    Run run = {.c = case_from("{'op': '%s', 'dtype': 'uint8', 'shape': %s, 'stable': true, "
-                              "'recipe': {'pattern': 'ascending', 'distinct': 200}}",
-                              op, shape)};
-    run.plan = plan_of(&run.c);
+static Run filled(Case c) {
+    Run run = {.c = c, .plan = plan_of(&c)};
     run.after = allocate((size_t)run.plan.size, 1);
     image_fill(&run.c, &run.plan, run.after);
+    return run;
+}
+
+static Run sorted_already(const char *op, const char *shape) {
+    Run run = filled(case_from("{'op': '%s', 'dtype': 'uint8', 'shape': %s, 'stable': true, "
+                               "'recipe': {'pattern': 'ascending', 'distinct': 200}}",
+                               op, shape));
     int64_t count = case_count(&run.c), length = case_length(&run.c);
     assert_true(count > HUGE_SIZE);
     memcpy(array_of(&run, ARRAY_SORTED), array_of(&run, ARRAY_KEYS), (size_t)count);
@@ -36,10 +41,11 @@ static Rule verdict_on(Run *run) {
     uint8_t *before = allocate((size_t)run->plan.size, 1);
     image_fill(&run->c, &run->plan, before);
     sortfuzz_result result = {.dtype = (uint32_t)run->c.dtype, .rank = run->c.rank};
-    memcpy(result.shape, run->c.shape, sizeof result.shape);
+    for (int d = 0; d < run->c.rank; d++)
+        result.shape[d] = case_result_dim(&run->c, d);
     Evidence evidence;
     Rule rule = check_outcome(&(Outcome){.c = &run->c,
-                                         .contract = &(Contract){0},
+                                         .contract = &run->contract,
                                          .plan = &run->plan,
                                          .before = before,
                                          .after = run->after,
@@ -125,6 +131,49 @@ static void the_first_wrong_line_of_many_is_named(void **state) {
     free(run.after);
 }
 
+/* A line that is sorted in place has no input left once it has been accepted. */
+static void a_broken_promise_outranks_an_earlier_divergence(void **state) {
+    (void)state;
+    Run run = filled(case_from("{'dtype': 'float16', 'shape': [2100, 4000], 'in_place': true, "
+                               "'recipe': {'pattern': 'ascending', 'distinct': 1}}"));
+    run.contract.leeway = LEEWAY_KEY_BITS;
+    uint8_t *keys = array_of(&run, ARRAY_KEYS);
+    assert_int_equal(key_load(keys, 2, 0), 0);
+    assert_int_equal(verdict_on(&run), RULE_NONE);
+    key_store(keys, 2, 2000 * 4000, 0x8000);
+    key_store(keys, 2, 7 * 4000, 0x8000);
+    assert_int_equal(verdict_on(&run), RULE_KEY_BITS);
+    assert_string_equal(run.detail.text, "in line 7 of 2100");
+    keys[-1]++;
+    assert_int_equal(verdict_on(&run), RULE_BOUNDS);
+    key_store(keys, 2, 1234 * 4000, 0x3c00);
+    assert_int_equal(verdict_on(&run), RULE_PERMUTATION);
+    assert_string_equal(run.detail.text, "in line 1234 of 2100");
+    free(run.after);
+}
+
+static void a_selection_is_held_against_all_of_a_long_line(void **state) {
+    (void)state;
+    Run run = sorted_already("sort", "[8400000]");
+    run.c.op = OP_PARTITION;
+    run.c.k = 4200000;
+    assert_int_equal(verdict_on(&run), RULE_NONE);
+    swap(&run, ARRAY_SORTED, 4100000, 8399999);
+    assert_int_equal(verdict_on(&run), RULE_ORDER);
+    assert_contains(run.detail.text, "at position 4100000");
+    free(run.after);
+
+    /* Each level has 42,000 keys, so the k-th is the first of its level. */
+    run = filled(case_from("{'op': 'kthvalue', 'k': 8358001, 'dtype': 'uint8', 'shape': "
+                           "[8400000], 'recipe': {'pattern': 'ascending', 'distinct': 200}}"));
+    for (int64_t source = 8357999; source <= 8358000; source++) {
+        array_of(&run, ARRAY_SORTED)[0] = array_of(&run, ARRAY_KEYS)[source];
+        key_store(array_of(&run, ARRAY_INDICES), 8, 0, (uint64_t)source);
+        assert_int_equal(verdict_on(&run), source == 8358000 ? RULE_NONE : RULE_ORDER);
+    }
+    free(run.after);
+}
+
 static void a_walk_can_start_at_any_line(void **state) {
     (void)state;
     const Case cases[] = {
@@ -154,6 +203,8 @@ int main(void) {
         cmocka_unit_test(ties_with_no_indices_are_followed_through_a_long_line),
         cmocka_unit_test(ties_from_all_over_a_long_line_keep_their_turns),
         cmocka_unit_test(the_first_wrong_line_of_many_is_named),
+        cmocka_unit_test(a_broken_promise_outranks_an_earlier_divergence),
+        cmocka_unit_test(a_selection_is_held_against_all_of_a_long_line),
         cmocka_unit_test(a_walk_can_start_at_any_line),
         cmocka_unit_test(values_that_would_repeat_are_refused),
     };
