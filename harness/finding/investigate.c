@@ -34,6 +34,18 @@ static void count_repeats(Triage *triage, Bytes input, Finding *finding, Probe *
     }
 }
 
+static void count_recompiled(Triage *triage, Finding *finding) {
+    for (int i = 0; i < RECOMPILES && !finding_is_flaky(finding); i++) {
+        if (triage_seconds_left(triage, 1) <= 0 || stop_requested())
+            return;
+        Probe probe;
+        prober_refresh(triage->prober);
+        bool failed = triage_try(triage, finding->inputs.items[0], &probe);
+        finding->tries += failed || probe.verdict.kind == KIND_PASS;
+        finding->repeats += failed;
+    }
+}
+
 typedef struct Investigation {
     Triage *triage;
     Bytes input;
@@ -99,6 +111,8 @@ void investigate(Triage *triage, Bytes input, Finding *finding, Probe *probe) {
         count_repeats(triage, input, finding, probe);
     if (!inquire(&work, false) && !inquire_warily(&work))
         keep_unshrunk(&work);
+    if (prober->profile.compiles && !probe->verdict.fatal && !huge)
+        count_recompiled(triage, finding);
 
     c = input_case(finding->inputs.items[0]);
     if (probe->verdict.kind == KIND_CUDA_ERROR && !probe->verdict.where[0])

@@ -153,6 +153,21 @@ Finding *triage_failure(Triage *triage, Bytes input, const Probe *first) {
     return finding ? finding : triage_once(triage, input, first, false);
 }
 
+/* Tries until the finding's input fails, for as long as a pass may be luck. */
+static void try_again(Triage *triage, const Finding *finding, double limit, Probe *probe) {
+    const Profile *profile = &triage->prober->profile;
+    bool expected = !finding->fixed_in[0] && !strcmp(finding->library, profile->library);
+    int recompiles = profile->compiles && expected && !finding->gone ? RECOMPILES : 0;
+    while (!triage_try(triage, finding->inputs.items[0], probe) &&
+           probe->verdict.kind == KIND_PASS) {
+        if (now() < limit)
+            continue;
+        if (recompiles-- == 0 || triage_seconds_left(triage, 1) <= 0)
+            return;
+        prober_refresh(triage->prober);
+    }
+}
+
 bool triage_recheck(Triage *triage, Finding *finding, Probe *probe) {
     Bytes input = finding->inputs.items[0];
     probe->verdict.kind = KIND_UNSUPPORTED;
@@ -164,9 +179,7 @@ bool triage_recheck(Triage *triage, Finding *finding, Probe *probe) {
     if (finding->group && !triage->prober->profile.dry)
         prober_run_group(triage->prober, &finding->inputs, limit - now(), probe);
     else
-        while (!triage_try(triage, input, probe) && probe->verdict.kind == KIND_PASS &&
-               now() < limit) {
-        }
+        try_again(triage, finding, limit, probe);
     note_broken(triage, probe);
     Case c = input_case(input);
     /* A function may have been renamed or inlined since. */

@@ -39,6 +39,10 @@ typedef struct Triage {
 /* For repeating a failure that does not come at once. */
 enum { RETRY_SECONDS = 1 };
 
+/* A compiler that times its candidates may pick other kernels in each process. So a target that
+ * compiles gets this many more tries, each on a fresh executor. */
+enum { RECOMPILES = 3 };
+
 /* As many of the wanted seconds as the deadline allows. */
 double triage_seconds_left(const Triage *triage, double wanted);
 

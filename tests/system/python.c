@@ -66,6 +66,19 @@ static void a_hang_is_reported(void **state) {
     assert_string_equal(of_finding("kind"), "hang");
 }
 
+static void a_bug_that_only_some_compilations_have_is_flaky_and_not_gone(void **state) {
+    (void)state;
+    const char *replay =
+        "SLIP=fickle sortfuzz replay %s --target " SLIPS " --python " PYTHON " --out out";
+    shell("echo '{\"op\": \"both\", \"dtype\": \"int8\", \"shape\": [2], "
+          "\"storage\": [1, 2]}' >case.json");
+    assert_status(1, replay, "case.json");
+    assert_contains(printed(), "flaky");
+    shell("mkdir -p crashes && mv out/crashes/* crashes && rm -r out && printf .... >processes");
+    assert_status(0, replay, "crashes");
+    assert_string_equal(of_finding("status"), "known");
+}
+
 static void a_divergence_fails_a_run_only_on_request(void **state) {
     (void)state;
     assert_status(0, "SLIP=plain_zeros " RUN SLIPS " --runs 2000");
@@ -258,6 +271,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(the_starter_is_right_and_environments_compare),
         FOLDER_TEST(a_reproducer_prints_a_long_line_from_where_it_goes_wrong),
         FOLDER_TEST(a_hang_is_reported),
+        FOLDER_TEST(a_bug_that_only_some_compilations_have_is_flaky_and_not_gone),
         FOLDER_TEST(a_divergence_fails_a_run_only_on_request),
         FOLDER_TEST(a_file_sets_its_dtypes_and_contract),
         FOLDER_TEST(bad_files_and_interpreters_are_explained),

@@ -1,6 +1,7 @@
 """A right sort, with the slip that the environment variable SLIP names."""
 
 import ctypes
+import functools
 import os
 import sys
 import time
@@ -9,6 +10,15 @@ import numpy as np
 
 SLIP = os.getenv("SLIP")
 MAX_COUNT = 5000
+COMPILES = SLIP == "fickle"
+
+
+@functools.cache
+def process_number():
+    """Counts, in a file, the processes that have sorted."""
+    with open("processes", "a") as file:
+        file.write(".")
+        return file.tell()
 
 
 def right_indices(keys, axis, descending):
@@ -42,6 +52,8 @@ def sort(x, axis, descending, stable):
     misbehave(x)
     if SLIP == "flips_ties" and descending:
         indices = np.flip(right_indices(keys, axis, False), axis)
+    if SLIP == "fickle" and process_number() % 5:
+        indices = np.flip(indices, axis)
     if SLIP == "nan_last" and descending and keys.dtype.kind == "f":
         indices = np.argsort(-keys, axis, kind="stable")
     if SLIP == "repeats_index" and keys.size and keys.shape[axis] > 300:
