@@ -79,7 +79,9 @@ class Sorts(Adapter):
             return str(self.jax.devices("gpu")[0].device_kind)
         except RuntimeError as error:
             missing = f"JAX {self.jax.__version__} finds no GPU"
-            raise UnavailableError(f"{missing}: it needs pip install 'jax[cuda13]'") from error
+            absent = "Unknown backend" in str(error)
+            cause = "it needs pip install 'jax[cuda13]', and a driver" if absent else error
+            raise UnavailableError(f"{missing}: {cause}") from error
 
     def spell_call(self, form: Form) -> str:
         name = form.op.name.lower()
