@@ -33,9 +33,10 @@ static void watch_turn(void *owner, const Tally *turn) {
         run->orders.deadline = 0;
 }
 
-static void watch_sweep(void *owner, int power, const Case *c, Kind kind, double seconds) {
+static void watch_sweep(void *owner, int power, const Case *c, const Verdict *verdict,
+                        double seconds) {
     Run *run = owner;
-    progress_huge(&run->job.progress, power, c, kind, seconds);
+    progress_huge(&run->job.progress, power, c, verdict, seconds);
 }
 
 static bool gather_seeds(Run *run, Curator *curator, const char *corpus) {

@@ -101,6 +101,11 @@ static void set_mismatch(Verdict *verdict, Rule rule, const char *detail) {
     SET_TEXT(verdict->detail, "%s", detail);
 }
 
+static void take_message(Verdict *verdict, const Reply *reply) {
+    SET_TEXT(verdict->detail, "%.*s", (int)sizeof reply->result.message - 1, reply->result.message);
+    text_tame(verdict->detail, sizeof verdict->detail);
+}
+
 static void set_error(Verdict *verdict, Kind kind, const Reply *reply) {
     verdict->kind = kind;
     verdict->fatal = reply->spoiled;
@@ -108,9 +113,8 @@ static void set_error(Verdict *verdict, Kind kind, const Reply *reply) {
              kind == KIND_CUDA_ERROR ? reply->kernel : "");
     if (kind == KIND_EXCEPTION)
         SET_TEXT(verdict->where, "%.*s", (int)sizeof reply->thrown - 1, reply->thrown);
-    SET_TEXT(verdict->detail, "%.*s", (int)sizeof reply->result.message - 1, reply->result.message);
     text_tame(verdict->where, sizeof verdict->where);
-    text_tame(verdict->detail, sizeof verdict->detail);
+    take_message(verdict, reply);
 }
 
 void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict *verdict,
@@ -141,6 +145,7 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
     } else if (status == SORTFUZZ_UNSUPPORTED || verdict->inconclusive ||
                status == STATUS_NOT_DELIVERED) {
         verdict->kind = KIND_UNSUPPORTED;
+        take_message(verdict, reply);
         verdict->undelivered = status == STATUS_NOT_DELIVERED;
     } else if (status == STATUS_SCRATCH_OVERRUN) {
         set_mismatch(verdict, RULE_SCRATCH, "a canary beside a scratch block was written");

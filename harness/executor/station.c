@@ -150,8 +150,10 @@ void station_finish(Station *station, const Request *request, int32_t status) {
     reply->result.message[sizeof reply->result.message - 1] = '\0';
     station->device->finish(station->state, &request->plan,
                             berth_image(&station->berth, &request->plan), reply);
-    if (station->starved && !reply->spoiled && status != STATUS_FAULT)
+    if (station->starved && !reply->spoiled && status != STATUS_FAULT) {
         reply->status = SORTFUZZ_UNSUPPORTED;
+        SET_TEXT(reply->result.message, "there was no room for its arrays and scratch");
+    }
 }
 
 void station_call(Station *station, const Request *request, Conditions conditions) {

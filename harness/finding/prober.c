@@ -158,6 +158,8 @@ static bool collect(Prober *prober, Bench *bench, int lane, const Case *c, doubl
             SET_TEXT(verdict->detail, "no answer within %.1f seconds", allowed);
         } else if (!stop_requested() && now() < prober->deadline) {
             continue;
+        } else {
+            SET_TEXT(verdict->detail, "the run ended first");
         }
         return false;
     }

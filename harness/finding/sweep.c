@@ -83,7 +83,7 @@ static void run_case(Sweep *sweep, int power, const Case *c) {
     double start = now();
     bool failed = triage_try(sweep->triage, input, &probe);
     double seconds = now() - start;
-    sweep->watcher(sweep->triage->desk.owner, power, c, probe.verdict.kind, seconds);
+    sweep->watcher(sweep->triage->desk.owner, power, c, &probe.verdict, seconds);
     tried_count(&tally->tried, c, failed || probe.verdict.kind == KIND_PASS);
     tally->unsupported += probe.verdict.kind == KIND_UNSUPPORTED;
     if (failed || probe.verdict.kind == KIND_PASS) {
@@ -133,7 +133,7 @@ void sweep_run(const Orders *orders, Triage *triage, Tally *tally, SweepWatcher 
             run_case(sweep, power, &c);
         } else {
             sweep->barren |= UINT64_C(1) << power;
-            watcher(triage->desk.owner, power, NULL, KIND_UNSUPPORTED, 0);
+            watcher(triage->desk.owner, power, NULL, NULL, 0);
         }
     }
     tally->seconds = now() - start;

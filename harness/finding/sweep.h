@@ -5,8 +5,9 @@
 
 #include "harness/finding/campaign.h"
 
-/* Called after each case, and with `c` NULL for a size at which there can be none. */
-typedef void SweepWatcher(void *owner, int power, const Case *c, Kind kind, double seconds);
+/* Called after each case, and with `c` and `verdict` NULL for a size at which there can be none. */
+typedef void SweepWatcher(void *owner, int power, const Case *c, const Verdict *verdict,
+                          double seconds);
 
 /* In place of campaign_run. Of the orders it uses the seed and the limits. */
 void sweep_run(const Orders *orders, Triage *triage, Tally *tally, SweepWatcher *watcher);

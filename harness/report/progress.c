@@ -62,12 +62,15 @@ void progress_show(Progress *progress, const Tally *tally) {
     fflush(stdout);
 }
 
-void progress_huge(Progress *progress, int power, const Case *c, Kind kind, double seconds) {
+void progress_huge(Progress *progress, int power, const Case *c, const Verdict *verdict,
+                   double seconds) {
     printf("%s: 2^%d: ", progress->target, power);
     if (c) {
-        printf("%s in %.1f s: ", kind == KIND_UNSUPPORTED ? "not checked" : kind_name(kind),
-               seconds);
+        bool skipped = verdict->kind == KIND_UNSUPPORTED;
+        printf("%s in %.1f s: ", skipped ? "not checked" : kind_name(verdict->kind), seconds);
         describe_case(stdout, c);
+        if (skipped)
+            printf("\n  %.200s", verdict->detail[0] ? verdict->detail : "the target declined it");
     }
     puts(c ? "" : "left out: no case that it takes fits --memory and avoids its findings");
     progress_clear(progress);

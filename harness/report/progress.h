@@ -22,7 +22,8 @@ Progress progress_create(void);
 void progress_begin(Progress *progress, const TargetFile *target, double deadline);
 void progress_show(Progress *progress, const Tally *tally);
 /* One line for each huge case, as a SweepWatcher is told of it. */
-void progress_huge(Progress *progress, int power, const Case *c, Kind kind, double seconds);
+void progress_huge(Progress *progress, int power, const Case *c, const Verdict *verdict,
+                   double seconds);
 void progress_end(Progress *progress, const Tally *tally);
 
 /* Makes way for other output. */

@@ -7,7 +7,7 @@ from ctypes import c_char_p, c_int32, c_int64, c_uint32, c_void_p
 from pathlib import Path
 from typing import Iterable
 
-from .terms import DTYPES, Declaration
+from .terms import DTYPES, Declaration, UnavailableError, UnsupportedError
 
 LIBRARY_FOLDER = Path(__file__).parents[2]
 MAX_RANK = 8
@@ -93,7 +93,8 @@ class Bridge:
 
     def fail(self, lane: int, status: int, error: BaseException) -> None:
         thrown = type(error).__name__
-        message = " ".join(f"{error if status == CANNOT_RUN else f'{thrown}: {error}'}".split())
+        ours = isinstance(error, (UnavailableError, UnsupportedError))
+        message = " ".join((str(error) if ours else f"{thrown}: {error}").split())
         self._library.bridge_fail(lane, status, _text(thrown), _text(message))
 
     def reshape(self, lane: int, dtype: str, shape: tuple[int, ...]) -> None:

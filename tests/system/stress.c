@@ -131,6 +131,8 @@ static void a_huge_bug_is_found_within_its_memory(void **state) {
     assert_status(3, "sortfuzz replay " CASES
                      "/huge/float-count.json --target tensor.cpu --memory 256M --out again");
     assert_contains(printed(), "unsupported");
+    assert_status(0, "sortfuzz run tensor.cpu --huge --memory 128M --runs 20 --out again --seed 1");
+    assert_contains(printed(), "no room for its arrays and scratch");
 
     const char *replay = "sortfuzz replay " CASES "/huge/float-count.json --target "
                          "planted.float-count --known known --out again --memory %s";
