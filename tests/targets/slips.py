@@ -5,6 +5,7 @@ import functools
 import os
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -16,7 +17,7 @@ COMPILES = SLIP == "fickle"
 @functools.cache
 def process_number():
     """Counts, in a file, the processes that have sorted."""
-    with open("processes", "a") as file:
+    with Path("processes").open("a") as file:
         file.write(".")
         return file.tell()
 
