@@ -5,7 +5,7 @@ static const struct {
     const char *promise;
 } RULES[RULE_COUNT] = {
     [RULE_NONE] = {"", ""},
-    [RULE_ORDER] = {"order", "the keys come out in order"},
+    [RULE_ORDER] = {"order", "the right keys are in the right places"},
     [RULE_STABILITY] = {"stability", "equal keys keep the order that they came in"},
     [RULE_PERMUTATION] = {"permutation", "the result has the input's keys and no others"},
     [RULE_INDICES] = {"indices", "each index or value of a line comes out exactly once"},

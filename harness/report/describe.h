@@ -10,7 +10,8 @@ void describe_case(FILE *out, const Case *c);
 /* "mismatch (order)" or "arithmetic-fault in distance" */
 void describe_signature(FILE *out, const Signature *signature);
 
-/* 'breaks "the keys come out in order": in line 0 of 1', or with no rule the detail alone. */
+/* 'breaks "the right keys are in the right places": in line 0 of 1', or with no rule the detail
+ * alone. */
 void describe_failure(FILE *out, Rule rule, const char *detail);
 
 /* What came back: "float32 [3]: 1, 2, nan; indices 2, 0, 1", or the words of a failure. */

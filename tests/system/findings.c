@@ -86,13 +86,14 @@ static void a_report_has_what_a_maintainer_needs(void **state) {
     assert_status(1, "sortfuzz replay $SOURCE/targets/planted/cases/negate.json --target "
                      "planted.negate --out out");
     assert_status(0, "cat %s/report.md", finding_folder().text);
-    static const char *const parts[] = {"descending sort of int32 [2]",
-                                        "| position | input | expected | actual |",
-                                        "| 1 | -2147483648 | **first difference** |",
-                                        "The promise that the keys come out in order is broken",
-                                        "The promise comes from",
-                                        "the dtype's least key",
-                                        "Library: "};
+    static const char *const parts[] = {
+        "descending sort of int32 [2]",
+        "| position | input | expected | actual |",
+        "| 1 | -2147483648 | **first difference** |",
+        "The promise that the right keys are in the right places is broken",
+        "The promise comes from",
+        "the dtype's least key",
+        "Library: "};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_contains(printed(), parts[i]);
     assert_status(1, "cd %s && eval \"$(grep 'sortfuzz replay' report.md)\"",
