@@ -1,5 +1,5 @@
-/* The keys of a huge case in a reproducer, which are too many to list or even to look through. It
- * follows the recipe as harness/case/keys.c does. */
+/* The keys in a reproducer that are too many to list: those of a huge case, and thousands of random
+ * ones. It follows the recipe as harness/case/keys.c does. */
 #include "harness/report/repro.h"
 
 #include "harness/case/keys.h"
@@ -20,7 +20,10 @@ static bool has_formula(const Case *c) {
 }
 
 bool repro_follows_recipe(const Repro *repro) {
-    return !repro->c->storage && case_storage_count(repro->c) > HUGE_SIZE / 2;
+    const Case *c = repro->c;
+    int64_t count = case_storage_count(c);
+    return !c->storage && (count > HUGE_SIZE / 2 || (count > MOST_LEVELS && has_formula(c) &&
+                                                     c->recipe.pattern == PATTERN_RANDOM));
 }
 
 uint8_t *repro_palette(const Repro *repro, int64_t *count) {

@@ -142,7 +142,7 @@ static void a_huge_bug_is_found_within_its_memory(void **state) {
 }
 
 /* The reproducer is linked with a "sort" that writes out the keys that it is given. */
-static void a_huge_reproducer_makes_the_keys_of_its_recipe(void **state) {
+static void a_large_reproducer_makes_the_keys_of_its_recipe(void **state) {
     (void)state;
     static const char *const recipes[] = {
         "\"pattern\": \"random\", \"palette\": \"bits\", \"seed\": 7, \"overrides\": [[-1, 3]]",
@@ -154,20 +154,21 @@ static void a_huge_reproducer_makes_the_keys_of_its_recipe(void **state) {
         "static int32_t dump(sortfuzz_call *c) { fwrite(c->keys, 2, c->count, stdout); exit(0); }\n"
         "SORTFUZZ_TARGET(t) { t->sort = dump; }' >dump.c && gcc -c -I$SOURCE/harness/include "
         "dump.c");
-    for (size_t i = 0; i < COUNT_OF(recipes); i++) {
+    for (size_t i = 0; i <= COUNT_OF(recipes); i++) {
+        size_t count = i < COUNT_OF(recipes) ? 4200000 : 5000;
         assert_status(
             0,
-            "echo '{\"dtype\": \"float16\", \"shape\": [4200000], \"recipe\": {%s}}' >c.json && "
+            "echo '{\"dtype\": \"float16\", \"shape\": [%zu], \"recipe\": {%s}}' >c.json && "
             "sortfuzz show c.json --as repro --target tensor.cpu >r.c && test $(wc -l <r.c) -le "
             "200 && " BUILD "r.c dump.o -o r && ./r >keys",
-            recipes[i]);
+            count, recipes[i % COUNT_OF(recipes)]);
         Bytes input = {0}, made = {0};
         Error error;
         assert_true(casefile_load("c.json", &input, &error) &&
                     file_read("keys", 1 << 24, &made, &error));
         Case c = input_case(input);
         uint8_t *keys = keys_make(&c);
-        assert_int_equal(made.size, 8400000);
+        assert_int_equal(made.size, count * 2);
         assert_true(made.data && !memcmp(made.data, keys, made.size));
         free(keys);
         bytes_free(&made);
@@ -185,7 +186,7 @@ int main(void) {
         FOLDER_TEST(a_library_of_version_1_is_held_to_its_own_terms),
         FOLDER_TEST(bad_options_are_refused),
         FOLDER_TEST(a_huge_bug_is_found_within_its_memory),
-        FOLDER_TEST(a_huge_reproducer_makes_the_keys_of_its_recipe),
+        FOLDER_TEST(a_large_reproducer_makes_the_keys_of_its_recipe),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
