@@ -15,6 +15,7 @@ static const struct {
                            1 + CONCURRENT_CALLS *CONCURRENT_ROUNDS},
     [STRESS_BUSY_STREAM] = {"busy_stream", "a busy stream", 2},
     [STRESS_GRAPH] = {"graph", "capture into a CUDA graph", 3},
+    [STRESS_TRAFFIC] = {"traffic", "heavy memory traffic", 1 + REPEATS},
 };
 
 const char *stress_name(int stress) {
@@ -35,7 +36,7 @@ uint32_t stresses_of(const sortfuzz_target *target) {
            BIT(STRESS_REPEATS) | (target->serial ? 0 : BIT(STRESS_CONCURRENT)) |
            (target->scratch_alignment % USUAL_SCRATCH_ALIGNMENT ? BIT(STRESS_MISALIGNED_SCRATCH)
                                                                 : 0) |
-           (cuda ? BIT(STRESS_BUSY_STREAM) : 0) |
+           (cuda ? BIT(STRESS_BUSY_STREAM) | BIT(STRESS_TRAFFIC) : 0) |
            (cuda && target->capturable ? BIT(STRESS_GRAPH) : 0);
 }
 

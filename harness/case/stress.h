@@ -17,6 +17,7 @@ typedef enum Stress {
     STRESS_CONCURRENT,
     STRESS_BUSY_STREAM,
     STRESS_GRAPH,
+    STRESS_TRAFFIC,
     STRESS_COUNT
 } Stress;
 
@@ -25,7 +26,11 @@ enum {
     REPEATS = 16,
     CONCURRENT_CALLS = 4,
     CONCURRENT_ROUNDS = 3,
-    HOLD_NANOSECONDS = 1000000 /* the longest that a stream is kept busy */
+    HOLD_NANOSECONDS = 1000000, /* the longest that a stream is kept busy */
+    /* In one burst of traffic, a warp on each multiprocessor makes this many scattered stores to
+     * as many words of host memory as follow. That takes about a millisecond. */
+    BURST_STORES = 50,
+    BURST_WORDS = 1 << 20
 };
 
 /* For files and options, and for sentences. */

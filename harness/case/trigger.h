@@ -33,6 +33,11 @@ static inline uint32_t trigger_oddities(const Trigger *trigger, Facet facet) {
     return trigger->values[facet] & 1 ? 0 : trigger->values[facet];
 }
 
+/* A race that shows when stores are slow. It may show in any case, so it needs nothing else. */
+static inline bool trigger_is_traffic(const Trigger *trigger) {
+    return trigger->values[FACET_STRESS] == BIT(STRESS_TRAFFIC);
+}
+
 bool trigger_matches(const Trigger *trigger, const Case *c);
 
 /* The least change that makes it match. */

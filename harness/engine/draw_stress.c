@@ -15,10 +15,14 @@ static const struct {
     [STRESS_CONCURRENT] = {0, 1, true},
     [STRESS_BUSY_STREAM] = {0, 5, false},
     [STRESS_GRAPH] = {0, 3, false},
+    [STRESS_TRAFFIC] = {0, 4, false},
 };
 
 /* Most races need several blocks or kernels, and few cases are that large. */
 enum { RACY_COUNT = 1024, RACY_BOOST = 32 };
+
+/* Traffic slows every lane, so it is kept for cases that are likely to fill more than one tile. */
+enum { TRAFFIC_COUNT = 4096 };
 
 /* The most that a case may cost, counting each call that its stress makes. */
 enum { DEAREST = 1 << 22 };
@@ -30,7 +34,7 @@ static int usual_stress(Rng *rng, const Profile *profile, const Case *c) {
             profile->device == SORTFUZZ_CUDA ? SHARES[stress].on_gpu : SHARES[stress].on_cpu;
         roll -= share * (SHARES[stress].for_races ? boost : 1);
         if (roll < 0)
-            return stress;
+            return stress != STRESS_TRAFFIC || case_count(c) > TRAFFIC_COUNT ? stress : STRESS_NONE;
     }
     return STRESS_NONE;
 }

@@ -104,12 +104,8 @@ void clones_call(Station *station, const Request *request) {
         station->berth.slot->reply = (Reply){.status = SORTFUZZ_UNSUPPORTED};
         return;
     }
-    /* Calls that overlap may all go wrong alike, so they are measured against one made alone. */
-    station_call(station, request, (Conditions){0});
-    if (station->berth.slot->reply.status != SORTFUZZ_OK)
+    if (!ordeal_set_standard(station, request))
         return;
-    vote_add(&station->vote, &station->berth, &request->plan);
-    vote_trust_first(&station->vote);
     station->clones->request = request;
     for (int round = 0; round < CONCURRENT_ROUNDS; round++) {
         run_round(station->clones);

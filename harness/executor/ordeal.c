@@ -12,6 +12,15 @@ static void call_afresh(Station *station, const Request *request, Conditions con
     station_call(station, request, conditions);
 }
 
+bool ordeal_set_standard(Station *station, const Request *request) {
+    station_call(station, request, (Conditions){0});
+    if (!went_well(station))
+        return false;
+    vote_add(&station->vote, &station->berth, &request->plan);
+    vote_trust_first(&station->vote);
+    return true;
+}
+
 /* The first allocation fails, then the second, and so on, until the target has all that it wants or
  * claims to have done without. So the checker always gets a result. */
 static void starve(Station *station, const Request *request) {
@@ -25,14 +34,19 @@ static void starve(Station *station, const Request *request) {
     }
 }
 
-static void repeat(Station *station, const Request *request) {
+static void repeat(Station *station, const Request *request, Timing timing) {
     for (int round = 0; round < REPEATS; round++) {
-        call_afresh(station, request, (Conditions){0});
+        call_afresh(station, request, (Conditions){.timing = timing});
         if (!went_well(station))
             return;
         vote_add(&station->vote, &station->berth, &request->plan);
     }
     vote_decide(&station->vote, &station->berth, &request->plan);
+}
+
+static void repeat_in_traffic(Station *station, const Request *request) {
+    if (ordeal_set_standard(station, request))
+        repeat(station, request, TIMING_FLOODED);
 }
 
 /* A kernel's first launch loads it, which outlasts a hold. The first call also maps the pens. */
@@ -49,7 +63,8 @@ static void call_many_times(Station *station, const Request *request) {
         bytes_copy(berth_image(&station->berth, &request->plan), (size_t)request->plan.size);
     switch (request->stress) {
     case STRESS_FAILING_SCRATCH: starve(station, request); break;
-    case STRESS_REPEATS: repeat(station, request); break;
+    case STRESS_REPEATS: repeat(station, request, TIMING_AT_ONCE); break;
+    case STRESS_TRAFFIC: repeat_in_traffic(station, request); break;
     case STRESS_CONCURRENT: clones_call(station, request); break;
     case STRESS_BUSY_STREAM: rehearse_and_call(station, request, TIMING_HELD); break;
     default: rehearse_and_call(station, request, TIMING_CAPTURED); break;

@@ -20,6 +20,11 @@ typedef struct Rig {
      * it busy for HOLD_NANOSECONDS, or until the gate is no longer 0. */
     bool (*hold)(void *stream, _Atomic uint32_t *gate);
 
+    /* `flood` waits for the stream, and then has another clog the way to memory, for some tens of
+     * milliseconds at most. `ebb` ends that as soon as the stream's work is done, and waits. */
+    bool (*flood)(void *stream);
+    void (*ebb)(void *stream);
+
     /* A capture that fails gives NULL, and leaves an error for the device's `finish` to report. */
     void (*begin_capture)(void *stream);
     void *(*end_capture)(void *stream);

@@ -61,6 +61,8 @@ static bool arrange(Station *station, const Plan *plan, uint8_t **arrays) {
         if (!rig->hold(stream, berth_gate(&station->berth)))
             return false;
     }
+    if (conditions->timing == TIMING_FLOODED && !rig->flood(stream))
+        return false;
     if (conditions->timing == TIMING_CAPTURED)
         rig->begin_capture(stream);
     else if (conditions->penned)
@@ -144,6 +146,8 @@ void station_finish(Station *station, const Request *request, int32_t status) {
     trace_end(&station->trace, reply);
     if (station->conditions.timing == TIMING_CAPTURED)
         run_graph(station, status);
+    if (station->conditions.timing == TIMING_FLOODED)
+        station->device->rig->ebb(station->call.stream);
     if (station->conditions.penned)
         pens_unload(&station->pens);
     reply->status = status;

@@ -10,6 +10,7 @@
 typedef enum Timing {
     TIMING_AT_ONCE,
     TIMING_HELD,    /* behind a kernel that keeps the stream busy; penned arrays arrive after it */
+    TIMING_FLOODED, /* while other stores hold up its own */
     TIMING_CAPTURED /* in a graph, which is launched twice; the penned arrays arrive before each */
 } Timing;
 
@@ -63,5 +64,9 @@ void station_finish(Station *station, const Request *request, int32_t status);
 void ordeal_conduct(Station *station, const Request *request);
 void ordeal_tidy(Station *station);
 void clones_call(Station *station, const Request *request);
+
+/* Calls that are disturbed may all go wrong alike, so they are measured against this one, made in
+ * peace. False if it does not return SORTFUZZ_OK. */
+bool ordeal_set_standard(Station *station, const Request *request);
 
 #endif

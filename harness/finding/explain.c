@@ -147,6 +147,12 @@ bool explain(Inquiry *inquiry, Trigger *trigger, Signatures *signatures) {
     if (inquiry_is_huge(inquiry))
         return explain_huge(inquiry, trigger);
     *trigger = (Trigger){0};
+    /* Whether any other variant of such a race fails is chance. */
+    if (inquiry->c.stress == STRESS_TRAFFIC &&
+        ask_with_value(inquiry, trigger, FACET_STRESS, STRESS_NONE) == ANSWER_PASSES) {
+        trigger->values[FACET_STRESS] = BIT(STRESS_TRAFFIC);
+        return true;
+    }
     /* What only swaps ties cannot misplace other keys, so a variant that does has another bug. */
     inquiry->strict |= inquiry->verdict.rule == RULE_STABILITY;
     explain_measures(inquiry, trigger);

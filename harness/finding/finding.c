@@ -78,6 +78,7 @@ const char *status_name(Status status) {
 static uint32_t wild_symptoms(const Finding *finding) {
     bool wild = finding->group && finding_signature(finding)->kind == KIND_CUDA_ERROR;
     wild |= finding_tool(finding) == TOOL_MARKS; /* a quotient of zero is any number at all */
+    wild |= finding_needs_traffic(finding);      /* and so is a word that was read too early */
     for (int i = 0; i < finding->signatures.count; i++)
         wild |= signature_is_wild(&finding->signatures.items[i]);
     uint32_t symptoms = 0;
@@ -101,13 +102,15 @@ bool finding_covers(const Finding *finding, const Case *c) {
     return false;
 }
 
-bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdict) {
+bool finding_resembles(const Finding *finding, const Verdict *verdict) {
     uint32_t wild = wild_symptoms(finding);
-    bool alike =
-        signatures_match(&finding->signatures, verdict) ||
-        wild & symptom_of(verdict->kind, verdict->rule) ||
-        (wild && verdict_is_stray(verdict) && finding_signature(finding)->kind != verdict->kind);
-    return alike && (finding->group || finding_covers(finding, c));
+    return signatures_match(&finding->signatures, verdict) ||
+           wild & symptom_of(verdict->kind, verdict->rule) ||
+           (wild && verdict_is_stray(verdict) && finding_signature(finding)->kind != verdict->kind);
+}
+
+bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdict) {
+    return finding_resembles(finding, verdict) && (finding->group || finding_covers(finding, c));
 }
 
 void finding_add_trigger(Finding *finding, const Trigger *trigger, const Case *c) {

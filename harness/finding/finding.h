@@ -87,8 +87,12 @@ static inline Tool finding_tool(const Finding *finding) {
     return tool_of(finding_signature(finding)->where);
 }
 
+static inline bool finding_needs_traffic(const Finding *finding) {
+    return trigger_is_traffic(&finding->triggers[0]);
+}
+
 static inline bool finding_is_flaky(const Finding *finding) {
-    return finding->group || finding->repeats < finding->tries;
+    return finding->group || finding->repeats < finding->tries || finding_needs_traffic(finding);
 }
 
 /* It happened again, and is no mere divergence. */
@@ -114,7 +118,8 @@ const char *status_name(Status status);
 uint32_t finding_symptoms(const Finding *finding);
 bool finding_covers(const Finding *finding, const Case *c);
 
-/* Whether both the signature and a trigger match. */
+/* Whether the signature matches, and whether a trigger does too. A group has none to match. */
+bool finding_resembles(const Finding *finding, const Verdict *verdict);
 bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdict);
 
 void finding_add_trigger(Finding *finding, const Trigger *trigger, const Case *c);

@@ -61,8 +61,9 @@ Finding *ledger_cause(const Ledger *ledger, const char *target, const Verdict *v
             finding->seen && symptoms & symptom_of(KIND_MISMATCH, RULE_BOUNDS) && !finding->kept;
         bool unfinished = finding->seen && !finding->explained &&
                           signature_matches(finding_signature(finding), verdict);
-        if (finding->group ? finding_matches(finding, NULL, verdict)
-                           : unfinished || (strays && verdict->kind != KIND_HANG))
+        bool anywhere = finding->group || (finding->seen && finding_needs_traffic(finding));
+        if (anywhere ? finding_resembles(finding, verdict)
+                     : unfinished || (strays && verdict->kind != KIND_HANG))
             return finding;
     }
     return NULL;

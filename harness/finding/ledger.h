@@ -25,8 +25,8 @@ Finding *ledger_match(const Ledger *ledger, const char *target, const Case *c,
                       const Verdict *verdict);
 
 /* A finding that accounts for a failure which no input repeats alone: the same trouble between
- * lanes, a bug that writes or reads where it should not, and so harms its neighbours, or a like
- * failure whose trigger was left too narrow. */
+ * lanes, a race that their own traffic can bring out, a bug that writes or reads where it should
+ * not, and so harms its neighbours, or a like failure whose trigger was left too narrow. */
 Finding *ledger_cause(const Ledger *ledger, const char *target, const Verdict *verdict);
 
 #endif

@@ -159,13 +159,39 @@ static void fill_empty_dims(Inquiry *inquiry) {
     inquiry->strict = strict;
 }
 
-/* Where each shape is compiled, one bold step saves dozens of small ones. */
-static void try_failed_line(Inquiry *inquiry) {
-    if (!inquiry->prober->profile.compiles || inquiry->c.rank < 2 ||
-        inquiry_ask(inquiry, &inquiry->c) != ANSWER_FAILS)
+/* Where each shape is compiled, one bold step saves dozens of small ones. A k near the length
+ * would also hold that up, since a selection of every key is seldom wrong. */
+static void take_bold_steps(Inquiry *inquiry) {
+    if (inquiry->c.k > 1)
+        try_number(inquiry, offsetof(Case, k), 1);
+    if (inquiry->c.rank < 2 || inquiry_ask(inquiry, &inquiry->c) != ANSWER_FAILS)
         return;
     Variant variant = variant_of(&inquiry->c);
     inquiry_adopt(inquiry, &variant, variant_take_line(&variant, inquiry->latest_line));
+}
+
+/* True if the failure needs its traffic. Such a race only grows rarer with fewer keys or plainer
+ * ones, so fine steps would follow luck, and end where it hardly ever shows. */
+static bool shrink_race(Inquiry *inquiry) {
+    const Case *c = &inquiry->c;
+    if (c->stress != STRESS_TRAFFIC || try_value(inquiry, FACET_STRESS, STRESS_NONE) ||
+        try_value(inquiry, FACET_STRESS, STRESS_REPEATS))
+        return false;
+    Variant variant = variant_of(c);
+    variant.c.storage = NULL;
+    variant.c.recipe = (Recipe){.pattern = PATTERN_RANDOM, .palette = PALETTE_BITS};
+    /* A plainer call gets several chances, but half the size must fail twice in a row. */
+    inquiry->attempts = 8;
+    inquiry_adopt(inquiry, &variant, true);
+    shrink_facets(inquiry);
+    inquiry->attempts = 1;
+    inquiry->wary = true;
+    for (int dim; (dim = case_largest_dim(c, 0)) >= 0;) {
+        variant = variant_of(c);
+        if (!inquiry_adopt(inquiry, &variant, variant_resize(&variant, dim, c->shape[dim] / 2 + 1)))
+            break;
+    }
+    return true;
 }
 
 void shrink(Inquiry *inquiry) {
@@ -173,11 +199,12 @@ void shrink(Inquiry *inquiry) {
     enum { MAX_ROUNDS = 12 };
     if (inquiry_is_huge(inquiry))
         shrink_huge(inquiry);
-    if (inquiry_is_huge(inquiry))
+    if (inquiry_is_huge(inquiry) || shrink_race(inquiry))
         return;
     fill_empty_dims(inquiry);
     const Recipe original = inquiry->c.recipe;
-    try_failed_line(inquiry);
+    if (inquiry->prober->profile.compiles)
+        take_bold_steps(inquiry);
     for (int round = 0, progress = true; progress && round < MAX_ROUNDS; round++) {
         progress = try_value(inquiry, FACET_STRESS, STRESS_NONE);
         progress |= shrink_segments(inquiry);

@@ -269,6 +269,28 @@ static Finding *triage_first(Triage *triage, const Bytes *inputs, size_t count) 
     return NULL;
 }
 
+static Finding *triage_repeatedly(Triage *triage, const Bytes *inputs, size_t count) {
+    Finding *finding = NULL;
+    double limit = now() + triage_seconds_left(triage, RETRY_SECONDS);
+    while (!finding && count && now() < limit && !triage->broken && !stop_requested())
+        finding = triage_first(triage, inputs, count);
+    return finding;
+}
+
+/* A race that took the load of all the lanes to show may show in traffic with one call. */
+static Finding *triage_in_traffic(Triage *triage, const Bytes *inputs, size_t count) {
+    BytesList flooded = {0};
+    for (size_t i = 0; i < count && profile_bears(&triage->prober->profile, STRESS_TRAFFIC); i++) {
+        Case c = input_case(inputs[i]);
+        c.stress = STRESS_TRAFFIC;
+        if (!case_is_huge(&c))
+            bytes_list_add(&flooded, input_of(&c));
+    }
+    Finding *finding = triage_repeatedly(triage, flooded.items, flooded.count);
+    bytes_list_free(&flooded);
+    return finding;
+}
+
 Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
                       const Probe *failure) {
     for (size_t i = 0; i < suspects; i++) {
@@ -289,8 +311,7 @@ Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
             note_repeat(triage, finding);
         return note_seen(triage, finding);
     }
-    double limit = now() + triage_seconds_left(triage, RETRY_SECONDS);
-    while (!finding && suspects && now() < limit && !triage->broken && !stop_requested())
-        finding = triage_first(triage, inputs->items, suspects);
+    finding = finding ? finding : triage_repeatedly(triage, inputs->items, suspects);
+    finding = finding ? finding : triage_in_traffic(triage, inputs->items, suspects);
     return finding ? finding : triage_group(triage, inputs, failure);
 }

@@ -208,6 +208,8 @@ static void add_facets(Clauses *clauses, const Trigger *trigger, const Profile *
         else
             add_facet(&clauses->needs, facet, values, profile);
     }
+    if (trigger_is_traffic(trigger))
+        return;
     if (any_float || (!trigger->values[FACET_DTYPE] && __builtin_popcount(profile->dtypes) > 1))
         ADD_PHRASE(&clauses->free_of, any_float ? "any float dtype" : "any dtype");
     if (!trigger->values[FACET_DESCENDING] && profile->accepts & SORTFUZZ_DESCENDING)

@@ -100,7 +100,10 @@ static void write_trigger(FILE *out, const Finding *finding) {
     if (!finding->group)
         fprintf(out, "It failed in %d of %d tries, the first on a fresh executor%s.\n",
                 finding->repeats, finding->tries,
-                finding_is_flaky(finding) ? ", so it is flaky" : "");
+                finding_needs_traffic(finding)
+                    ? ". It is a race, so each try made the call many times"
+                : finding_is_flaky(finding) ? ", so it is flaky"
+                                            : "");
 }
 
 static void write_python(FILE *out, const Dossier *dossier) {

@@ -286,8 +286,12 @@ static void plan_rounds(Repro *repro, int group) {
     enum { PEN = 2 << 20 };
     bool moved = repro_moves_arrays(repro), concurrent = repro->c->stress == STRESS_CONCURRENT;
     repro->threads = concurrent ? CONCURRENT_CALLS : moved ? 1 : group;
-    int64_t each = (repro->plan.size + (moved ? PEN : 0)) * 4 * repro->threads;
-    repro->rounds = (int)max_of(min_of((1 << 30) / each, concurrent ? 200 : 2000), 2);
+    bool penned = moved && repro->c->stress != STRESS_TRAFFIC;
+    int64_t each = (repro->plan.size + (penned ? PEN : 0)) * 4 * repro->threads;
+    repro->rounds = (int)max_of(min_of((1 << 30) / each, concurrent ? 200
+                                                         : moved    ? 1000
+                                                                    : 2000),
+                                2);
 }
 
 void repro_write(FILE *out, const Case *c, const Dossier *dossier, const Finding *finding) {
@@ -296,7 +300,7 @@ void repro_write(FILE *out, const Case *c, const Dossier *dossier, const Finding
     /* In a group, the evidence may be about another call. */
     repro.rule = finding && finding->group ? RULE_NONE : dossier->probe->verdict.rule;
     if (c->stress == STRESS_REPEATS || c->stress == STRESS_CONCURRENT ||
-        (finding && finding_is_flaky(finding)))
+        c->stress == STRESS_TRAFFIC || (finding && finding_is_flaky(finding)))
         plan_rounds(&repro, finding && finding->group ? (int)finding->inputs.count : 1);
     write_opening(&repro, finding);
     write_prelude(&repro);

@@ -49,13 +49,30 @@ static const char DEVICE_BLOCK[] =
 static const char BUSY_KERNEL[] = "__global__ void keep_busy() {\n"
                                   "    for (int i = 0; i < 100; i++) __nanosleep(100000);\n}\n";
 
+static void write_flood(FILE *out) {
+    fprintf(
+        out,
+        "__global__ void burst(volatile unsigned *words) { // holds up other kernels' stores\n"
+        "    unsigned x = (blockIdx.x * 32 + threadIdx.x) * 2654435761u;\n"
+        "    for (int i = 0; i < %d; i++) x = x * 1664525 + 1013904223, words[(x >> 4) %% %d] = "
+        "x;\n}\n"
+        "static void flood() {\n"
+        "    static unsigned *words = (unsigned *)allocate(4 * %d, 0);\n"
+        "    int blocks;\n    cudaStream_t side;\n"
+        "    CHECK(cudaDeviceGetAttribute(&blocks, cudaDevAttrMultiProcessorCount, 0));\n"
+        "    CHECK(cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking));\n"
+        "    CHECK(cudaDeviceSynchronize());\n"
+        "    for (int i = 0; i < 8; i++) burst<<<blocks, 32, 0, side>>>(words);\n}\n",
+        BURST_STORES, BURST_WORDS, BURST_WORDS);
+}
+
 static bool is_fenced(const Repro *repro) {
     return repro->c->stress == STRESS_FENCE_AFTER || repro->c->stress == STRESS_FENCE_BEFORE;
 }
 
 bool repro_moves_arrays(const Repro *repro) {
     return is_fenced(repro) || repro->c->stress == STRESS_BUSY_STREAM ||
-           repro->c->stress == STRESS_GRAPH;
+           repro->c->stress == STRESS_GRAPH || repro->c->stress == STRESS_TRAFFIC;
 }
 
 bool repro_has_own_invoke(const Repro *repro) {
@@ -119,6 +136,8 @@ static const char *moved_call(const Repro *repro) {
             "    CHECK(cudaGraphInstantiate(&runnable, graph, 0));\n"
             "    for (int launch = 0; launch < 2; launch++) {\n        " LOAD
             "        CHECK(cudaGraphLaunch(runnable, stream));\n    }\n";
+    if (repro->c->stress == STRESS_TRAFFIC)
+        return "    " LOAD "    flood();\n" CALL;
     return "    " LOAD CALL;
 }
 
@@ -183,6 +202,8 @@ void repro_declare_invoke(const Repro *repro) {
     fprintf(out, "\n// The call, with %s.\n", stress_words(stress));
     if (stress == STRESS_BUSY_STREAM || stress == STRESS_CONCURRENT)
         fputs(BUSY_KERNEL, out);
+    if (stress == STRESS_TRAFFIC)
+        write_flood(out);
     if (repro_moves_arrays(repro))
         write_place(repro);
     else if (stress == STRESS_FAILING_SCRATCH)

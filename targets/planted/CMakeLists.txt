@@ -56,6 +56,7 @@ plant(wrong-stream CUDA_ONLY)
 plant(host-wait CUDA_ONLY)
 plant(global-state CUDA_ONLY)
 plant(warp-barrier CUDA_ONLY)
+plant(early-read CUDA_ONLY)
 
 # These need a huge case.
 plant(int-offset)

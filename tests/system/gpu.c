@@ -38,6 +38,15 @@ static void faults_on_the_device_are_pinned_and_the_run_goes_on(void **state) {
     }
 }
 
+static void assert_reproducer_tells(const char *bug) {
+    assert_status(0,
+                  NVCC "-c %s/repro.cu && " NVCC
+                       "repro.o $LIB/targets/tensor.cuda.so -o fixed && ./fixed && " NVCC
+                       "repro.o $LIB/targets/planted/planted.%s.cuda.so -o broken",
+                  finding_folder().text, bug);
+    assert_status(1, "./broken");
+}
+
 static void each_stress_finds_its_bug(void **state) {
     (void)state;
     static const struct {
@@ -58,13 +67,22 @@ static void each_stress_finds_its_bug(void **state) {
         assert_status(1, run, bugs[i].name, stress_name(bugs[i].stress), 50000);
         assert_contains(json_text(summary_entry("findings", 0), "trigger"),
                         stress_words(bugs[i].stress));
-        assert_status(0,
-                      NVCC "-c %s/repro.cu && " NVCC
-                           "repro.o $LIB/targets/tensor.cuda.so -o fixed && ./fixed && " NVCC
-                           "repro.o $LIB/targets/planted/planted.%s.cuda.so -o broken",
-                      finding_folder().text, bugs[i].name);
-        assert_status(1, "./broken");
+        assert_reproducer_tells(bugs[i].name);
     }
+}
+
+static void a_store_that_is_read_too_early_shows_in_traffic(void **state) {
+    (void)state;
+    const char *run =
+        "rm -rf out && sortfuzz run planted.early-read.cuda --jobs 1 --first --runs 50 "
+        "--sizes 50000:1 --stress %s " QUICK;
+    assert_status(0, run, "none");
+    if (shell("grep -E 'sm_(9[0-9]|[0-9]{3})' out/summary.json"))
+        skip();
+    assert_status(1, run, "traffic");
+    assert_string_equal(json_text(summary_entry("findings", 0), "trigger"),
+                        "needs heavy memory traffic");
+    assert_reproducer_tells("early-read");
 }
 
 static void real_sorts_stay_clean(void **state) {
@@ -74,6 +92,8 @@ static void real_sorts_stay_clean(void **state) {
         0, "sortfuzz run cub.radix 'cub.segmented*' tensor.cuda --runs 10000 --stress fence_after,"
            "fence_before,misaligned_scratch,failing_scratch,repeats,concurrent,busy_stream,"
            "graph " QUICK);
+    assert_status(0, "sortfuzz run cub.radix 'cub.segmented*' tensor.cuda --runs 20 --jobs 1 "
+                     "--sizes 30000:1 --stress traffic --strict " QUICK);
 }
 
 static void each_librarys_reproducer_builds(void **state) {
@@ -86,6 +106,9 @@ static void each_librarys_reproducer_builds(void **state) {
                   "sortfuzz show $SOURCE/corpus/transposed.json --as repro --target tensor.cuda "
                   ">r.cu && " NVCC "r.cu $LIB/targets/tensor.cuda.so -o r %s",
                   running ? "&& ./r" : "");
+    assert_status(0,
+                  "sortfuzz show $SOURCE/targets/planted/cases/stress/early-read.json --as repro "
+                  "--target tensor.cuda >r.cu && " NVCC "-c r.cu");
     for (size_t i = 0; i < COUNT_OF(calls); i++)
         assert_status(0,
                       "sortfuzz show $SOURCE/corpus/%s.json --as repro --target %s >r.cu && " NVCC
@@ -108,6 +131,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_launch_with_no_blocks_is_found_and_reproduced),
         FOLDER_TEST(faults_on_the_device_are_pinned_and_the_run_goes_on),
         FOLDER_TEST(each_stress_finds_its_bug),
+        FOLDER_TEST(a_store_that_is_read_too_early_shows_in_traffic),
         FOLDER_TEST(real_sorts_stay_clean),
         FOLDER_TEST(each_librarys_reproducer_builds),
     };

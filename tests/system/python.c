@@ -220,6 +220,17 @@ static void the_ties_of_jax_top_k_are_held_to_its_promise(void **state) {
     assert_contains(printed(), "ties moved: [2, 1, 3] is not [2, 1, 0]");
 }
 
+static void a_k_near_the_length_costs_few_compilations(void **state) {
+    (void)state;
+    assert_status(
+        0, "echo '{\"op\": \"partition\", \"k\": 14885, \"dtype\": \"int8\", \"shape\": "
+           "[14888], \"recipe\": {\"palette\": \"numbers\", \"seed\": 441080}}' >k.json; "
+           "JAX_COMPILATION_CACHE_DIR=$PWD/cache JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS=0 "
+           "sortfuzz shrink k.json --target jax.cpu --python " PYTHON);
+    assert_status(0, "ls cache | wc -l");
+    assert_in_range(strtol(printed(), NULL, 10), 1, 80);
+}
+
 static void pytorch_1_13_dies_of_a_zero_stride(void **state) {
     (void)state;
     assert_status(0, "ls /dev/shm >before");
@@ -282,6 +293,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(nor_does_an_import_that_never_ends),
         FOLDER_TEST(numpy_and_jax_break_no_promise),
         FOLDER_TEST(the_ties_of_jax_top_k_are_held_to_its_promise),
+        FOLDER_TEST(a_k_near_the_length_costs_few_compilations),
     };
     return torch ? cmocka_run_group_tests(old, NULL, NULL)
                  : cmocka_run_group_tests(tests, NULL, NULL);

@@ -226,6 +226,23 @@ static void an_unrepeated_failure_joins_its_like_only_if_that_is_unfinished(void
     assert_null(ledger_cause(&ledger, "t", &other));
 }
 
+static void a_race_in_traffic_accounts_for_any_wrong_result_that_is_not_repeated(void **state) {
+    (void)state;
+    Finding race = finding_of("cuda-error", "", "'stress': ['traffic']");
+    Ledger ledger = {(Finding *[]){&race}, .count = 1};
+    const Verdict wrong = {KIND_MISMATCH, RULE_ORDER, .where = "order"}, hang = {.kind = KIND_HANG};
+    Case c = case_from("{'dtype': 'int8', 'shape': [9000], 'stress': 'traffic'}");
+    assert_ptr_equal(ledger_match(&ledger, "t", &c, &wrong), &race);
+    c.stress = STRESS_NONE;
+    assert_null(ledger_match(&ledger, "t", &c, &wrong));
+    assert_null(ledger_cause(&ledger, "t", &wrong));
+    race.seen = true;
+    assert_ptr_equal(ledger_cause(&ledger, "t", &wrong), &race);
+    assert_null(ledger_cause(&ledger, "t", &hang));
+    race.gone = true;
+    assert_true(finding_stands(&race));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_ways_into_one_bug_are_kin),
@@ -246,6 +263,7 @@ int main(void) {
         cmocka_unit_test(a_bad_argument_that_is_accepted_accounts_for_its_fault),
         cmocka_unit_test(a_known_bug_that_loses_its_threshold_is_new),
         cmocka_unit_test(an_unrepeated_failure_joins_its_like_only_if_that_is_unfinished),
+        cmocka_unit_test(a_race_in_traffic_accounts_for_any_wrong_result_that_is_not_repeated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

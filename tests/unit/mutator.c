@@ -34,12 +34,14 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     profile.stresses = BIT(STRESS_COUNT) - 1;
     Rig rig = rig_open(profile, 1);
     uint32_t values[FACET_COUNT] = {0}, ranks = 0, sides[COUNT_OF(tiles)] = {0};
-    int64_t small = 0, longest = 0, most_rows = 0;
+    int64_t small = 0, flooded = 0, longest = 0, most_rows = 0;
     for (int i = 0; i < CASES; i++) {
         Case c = next_case(&rig);
         small += case_cost(&c) <= 1024;
         for (Facet facet = 0; facet < FACET_COUNT && i < 20000; facet++)
             values[facet] |= facet_of(&c, facet);
+        values[FACET_STRESS] |= BIT(c.stress);
+        flooded += c.stress == STRESS_TRAFFIC;
         ranks |= BIT(c.rank);
         longest = max_of(longest, case_count(&c) ? case_length(&c) : 0);
         most_rows = max_of(most_rows, case_count(&c) ? case_rows(&c) : 0);
@@ -54,6 +56,7 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     assert_int_equal(ranks, BIT(MAX_RANK + 1) - 1);
     assert_in_range(longest, 1 << 21, MAX_EXTENT);
     assert_in_range(most_rows, 65536, MAX_EXTENT);
+    assert_in_range(flooded, 10, 100);
     assert_in_range(small, CASES * 8 / 10, CASES);
     rig_free(&rig);
 }

@@ -24,6 +24,11 @@ static void what_only_cures_a_bug_is_no_need(void **state) {
                  "needs a result of its own; any dtype, either direction");
 }
 
+static void a_race_in_traffic_claims_nothing_of_the_rest(void **state) {
+    (void)state;
+    assert_words("'stress': ['traffic']", "needs heavy memory traffic");
+}
+
 static void keys_that_go_together_have_one_name(void **state) {
     (void)state;
     assert_words("'keys': ['nan', '-nan'], 'dtype': ['float16', 'bfloat16', 'float32', 'float64']",
@@ -69,6 +74,7 @@ static void the_smallest_sizes_have_names(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_only_cures_a_bug_is_no_need),
+        cmocka_unit_test(a_race_in_traffic_claims_nothing_of_the_rest),
         cmocka_unit_test(keys_that_go_together_have_one_name),
         cmocka_unit_test(a_choice_is_set_off_from_the_next_need),
         cmocka_unit_test(the_smallest_sizes_have_names),
