@@ -40,7 +40,7 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
         small += case_cost(&c) <= 1024;
         for (Facet facet = 0; facet < FACET_COUNT && i < 20000; facet++)
             values[facet] |= facet_of(&c, facet);
-        values[FACET_STRESS] |= BIT(c.stress);
+        values[FACET_STRESS] |= BIT(c.stress) & BIT(STRESS_TRAFFIC); /* which is far rarer */
         flooded += c.stress == STRESS_TRAFFIC;
         ranks |= BIT(c.rank);
         longest = max_of(longest, case_count(&c) ? case_length(&c) : 0);
