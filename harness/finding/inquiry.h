@@ -43,6 +43,7 @@ void shrink(Inquiry *inquiry);
 
 /* Its parts. Each is true if it made progress. */
 bool shrink_sizes(Inquiry *inquiry, const Recipe *original);
+void shrink_by_halves(Inquiry *inquiry); /* of the largest dim, until one does not fail */
 bool shrink_segments(Inquiry *inquiry);
 void shrink_keys(Inquiry *inquiry, const Recipe *original);
 

@@ -186,11 +186,7 @@ static bool shrink_race(Inquiry *inquiry) {
     shrink_facets(inquiry);
     inquiry->attempts = 1;
     inquiry->wary = true;
-    for (int dim; (dim = case_largest_dim(c, 0)) >= 0;) {
-        variant = variant_of(c);
-        if (!inquiry_adopt(inquiry, &variant, variant_resize(&variant, dim, c->shape[dim] / 2 + 1)))
-            break;
-    }
+    shrink_by_halves(inquiry);
     return true;
 }
 

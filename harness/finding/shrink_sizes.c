@@ -148,6 +148,12 @@ static bool empty_lines(Inquiry *inquiry) {
     return fails < lines || case_count(&inquiry->c) < count;
 }
 
+void shrink_by_halves(Inquiry *inquiry) {
+    for (int dim; (dim = case_largest_dim(&inquiry->c, 0)) >= 0;)
+        if (!try_size(inquiry, dim, inquiry->c.shape[dim] / 2 + 1))
+            return;
+}
+
 bool shrink_sizes(Inquiry *inquiry, const Recipe *original) {
     bool progress = false;
     for (int dim = 0; dim < inquiry->c.rank; dim++)

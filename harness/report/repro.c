@@ -286,12 +286,10 @@ static void plan_rounds(Repro *repro, int group) {
     enum { PEN = 2 << 20 };
     bool moved = repro_moves_arrays(repro), concurrent = repro->c->stress == STRESS_CONCURRENT;
     repro->threads = concurrent ? CONCURRENT_CALLS : moved ? 1 : group;
-    bool penned = moved && repro->c->stress != STRESS_TRAFFIC;
-    int64_t each = (repro->plan.size + (penned ? PEN : 0)) * 4 * repro->threads;
-    repro->rounds = (int)max_of(min_of((1 << 30) / each, concurrent ? 200
-                                                         : moved    ? 1000
-                                                                    : 2000),
-                                2);
+    bool flooded = repro->c->stress == STRESS_TRAFFIC;
+    int64_t each = (repro->plan.size + (moved && !flooded ? PEN : 0)) * 4 * repro->threads;
+    int most = concurrent ? 200 : flooded ? 1000 : 2000;
+    repro->rounds = (int)max_of(min_of((1 << 30) / each, most), 2);
 }
 
 void repro_write(FILE *out, const Case *c, const Dossier *dossier, const Finding *finding) {

@@ -6,20 +6,23 @@
 
 static const char *nvcc_options = "-arch=native";
 
+static void assert_reproducer_tells(const char *bug) {
+    assert_status(0,
+                  NVCC "-c %s/repro.cu && " NVCC
+                       "repro.o $LIB/targets/tensor.cuda.so -o fixed && ./fixed && " NVCC
+                       "repro.o $LIB/targets/planted/planted.%s.so -o broken",
+                  finding_folder().text, bug);
+    assert_status(1, "./broken");
+}
+
 static void a_launch_with_no_blocks_is_found_and_reproduced(void **state) {
     (void)state;
     assert_status(1, "sortfuzz run planted.empty-grid --first --engine afl " QUICK);
     assert_string_equal(json_text(summary_entry("findings", 0), "kind"), "cuda-error");
     assert_contains(json_text(summary_entry("findings", 0), "trigger"),
                     "a dim of 0 beside a non-empty axis");
-    Path folder = finding_folder();
-    assert_status(1, "sortfuzz replay %s --out again", folder.text);
-    assert_status(0,
-                  NVCC "-c %s/repro.cu && " NVCC
-                       "repro.o $LIB/targets/tensor.cuda.so -o fixed && ./fixed &&" NVCC
-                       "repro.o $LIB/targets/planted/planted.empty-grid.so -o broken",
-                  folder.text);
-    assert_status(1, "./broken");
+    assert_status(1, "sortfuzz replay %s --out again", finding_folder().text);
+    assert_reproducer_tells("empty-grid");
 }
 
 static void faults_on_the_device_are_pinned_and_the_run_goes_on(void **state) {
@@ -36,15 +39,6 @@ static void faults_on_the_device_are_pinned_and_the_run_goes_on(void **state) {
         assert_int_equal(finding_elements(), 5);
         assert_true(json_int(summary_entry("targets", 0), "checked") > 19000);
     }
-}
-
-static void assert_reproducer_tells(const char *bug) {
-    assert_status(0,
-                  NVCC "-c %s/repro.cu && " NVCC
-                       "repro.o $LIB/targets/tensor.cuda.so -o fixed && ./fixed && " NVCC
-                       "repro.o $LIB/targets/planted/planted.%s.cuda.so -o broken",
-                  finding_folder().text, bug);
-    assert_status(1, "./broken");
 }
 
 static void each_stress_finds_its_bug(void **state) {
@@ -67,7 +61,7 @@ static void each_stress_finds_its_bug(void **state) {
         assert_status(1, run, bugs[i].name, stress_name(bugs[i].stress), 50000);
         assert_contains(json_text(summary_entry("findings", 0), "trigger"),
                         stress_words(bugs[i].stress));
-        assert_reproducer_tells(bugs[i].name);
+        assert_reproducer_tells(path_of("%s.cuda", bugs[i].name).text);
     }
 }
 
@@ -82,7 +76,7 @@ static void a_store_that_is_read_too_early_shows_in_traffic(void **state) {
     assert_status(1, run, "traffic");
     assert_string_equal(json_text(summary_entry("findings", 0), "trigger"),
                         "needs heavy memory traffic");
-    assert_reproducer_tells("early-read");
+    assert_reproducer_tells("early-read.cuda");
 }
 
 static void real_sorts_stay_clean(void **state) {

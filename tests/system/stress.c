@@ -144,31 +144,37 @@ static void a_huge_bug_is_found_within_its_memory(void **state) {
 /* The reproducer is linked with a "sort" that writes out the keys that it is given. */
 static void a_large_reproducer_makes_the_keys_of_its_recipe(void **state) {
     (void)state;
-    static const char *const recipes[] = {
-        "\"pattern\": \"random\", \"palette\": \"bits\", \"seed\": 7, \"overrides\": [[-1, 3]]",
-        "\"pattern\": \"nearly_sorted\", \"palette\": \"edges\", \"distinct\": 300, \"odd\": true",
-        "\"pattern\": \"organ_pipe\", \"palette\": \"mixed\", \"distinct\": 40"};
+    static const struct {
+        size_t count;
+        const char *recipe;
+    } cases[] = {
+        {4200000,
+         "\"pattern\": \"random\", \"palette\": \"bits\", \"seed\": 7, \"overrides\": [[-1, 3]]"},
+        {4200000, "\"pattern\": \"nearly_sorted\", \"palette\": \"edges\", \"distinct\": 300, "
+                  "\"odd\": true"},
+        {4200000, "\"pattern\": \"organ_pipe\", \"palette\": \"mixed\", \"distinct\": 40"},
+        {5000,
+         "\"pattern\": \"random\", \"palette\": \"bits\", \"seed\": 7, \"overrides\": [[-1, 3]]"}};
     assert_status(
         0,
         "echo '#include <stdio.h>\n#include <stdlib.h>\n#include <sortfuzz/target.h>\n"
         "static int32_t dump(sortfuzz_call *c) { fwrite(c->keys, 2, c->count, stdout); exit(0); }\n"
         "SORTFUZZ_TARGET(t) { t->sort = dump; }' >dump.c && gcc -c -I$SOURCE/harness/include "
         "dump.c");
-    for (size_t i = 0; i <= COUNT_OF(recipes); i++) {
-        size_t count = i < COUNT_OF(recipes) ? 4200000 : 5000;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_status(
             0,
             "echo '{\"dtype\": \"float16\", \"shape\": [%zu], \"recipe\": {%s}}' >c.json && "
             "sortfuzz show c.json --as repro --target tensor.cpu >r.c && test $(wc -l <r.c) -le "
             "200 && " BUILD "r.c dump.o -o r && ./r >keys",
-            count, recipes[i % COUNT_OF(recipes)]);
+            cases[i].count, cases[i].recipe);
         Bytes input = {0}, made = {0};
         Error error;
         assert_true(casefile_load("c.json", &input, &error) &&
                     file_read("keys", 1 << 24, &made, &error));
         Case c = input_case(input);
         uint8_t *keys = keys_make(&c);
-        assert_int_equal(made.size, count * 2);
+        assert_int_equal(made.size, cases[i].count * 2);
         assert_true(made.data && !memcmp(made.data, keys, made.size));
         free(keys);
         bytes_free(&made);
