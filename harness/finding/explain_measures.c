@@ -2,17 +2,6 @@
 #include "harness/finding/inquiry.h"
 
 #include "harness/case/layout.h"
-#include "harness/case/lines.h"
-
-static bool set_length(Variant *variant, int64_t length) {
-    Case *c = &variant->c;
-    if (!c->segments.present)
-        return c->rank > 0 && case_axis(c) >= 0 && variant_resize(variant, case_axis(c), length);
-    Line longest = lines_longest(c);
-    return longest.length > 0 && length > longest.length &&
-           variant_grow(variant, 0, longest.begin + longest.length, length - longest.length,
-                        longest.length);
-}
 
 static bool set_lines(Variant *variant, int64_t lines) {
     Case *c = &variant->c;
@@ -27,7 +16,8 @@ static bool set_lines(Variant *variant, int64_t lines) {
 
 static Answer ask_size(Inquiry *inquiry, Measure measure, int64_t size) {
     Variant variant = variant_of(&inquiry->c);
-    bool made = measure == MEASURE_LENGTH ? set_length(&variant, size) : set_lines(&variant, size);
+    bool made =
+        measure == MEASURE_LENGTH ? variant_set_length(&variant, size) : set_lines(&variant, size);
     return inquiry_ask_twisted(inquiry, &variant, made);
 }
 
@@ -90,7 +80,7 @@ static bool count_suffices(Inquiry *inquiry, int64_t length, int64_t lines) {
     if (made)
         variant.c.segments = (Segments){true, .count = case_count(&variant.c) / length + 1};
     else
-        made = set_length(&variant, length) && set_lines(&variant, count / length + 1);
+        made = variant_set_length(&variant, length) && set_lines(&variant, count / length + 1);
     return inquiry_ask_twisted(inquiry, &variant, made) == ANSWER_FAILS;
 }
 

@@ -4,6 +4,7 @@
 #include "harness/finding/inquiry.h"
 #include "harness/finding/investigate.h"
 #include "harness/finding/kinship.h"
+#include "harness/finding/racers.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -279,14 +280,19 @@ static Finding *triage_repeatedly(Triage *triage, const Bytes *inputs, size_t co
 
 /* A race that took the load of all the lanes to show may show in traffic with one call. */
 static Finding *triage_in_traffic(Triage *triage, const Bytes *inputs, size_t count) {
-    BytesList flooded = {0};
-    for (size_t i = 0; i < count && profile_bears(&triage->prober->profile, STRESS_TRAFFIC); i++) {
-        Case c = input_case(inputs[i]);
+    if (!profile_bears(&triage->prober->profile, STRESS_TRAFFIC))
+        return NULL;
+    BytesList racers = likely_racers(inputs, count), flooded = {0};
+    for (size_t i = 0; i < racers.count && !triage->broken; i++) {
+        Case c = input_case(racers.items[i]);
         c.stress = STRESS_TRAFFIC;
-        if (!case_is_huge(&c))
+        /* One that fails in peace has some other bug, which must not excuse this failure. */
+        Probe probe;
+        if (!triage_try(triage, racers.items[i], &probe))
             bytes_list_add(&flooded, input_of(&c));
     }
     Finding *finding = triage_repeatedly(triage, flooded.items, flooded.count);
+    bytes_list_free(&racers);
     bytes_list_free(&flooded);
     return finding;
 }

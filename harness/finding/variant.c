@@ -139,6 +139,16 @@ bool variant_resize(Variant *variant, int dim, int64_t size) {
     return true;
 }
 
+bool variant_set_length(Variant *variant, int64_t length) {
+    Case *c = &variant->c;
+    if (!c->segments.present)
+        return c->rank > 0 && case_axis(c) >= 0 && variant_resize(variant, case_axis(c), length);
+    Line longest = lines_longest(c);
+    return longest.length > 0 && length > longest.length &&
+           variant_grow(variant, 0, longest.begin + longest.length, length - longest.length,
+                        longest.length);
+}
+
 void variant_add_batch_dim(Variant *variant) {
     case_insert_dim(&variant->c, 0);
     variant->c.strides[0] = max_of(variant->c.strides[0], 1);

@@ -37,6 +37,9 @@ bool variant_grow(Variant *variant, int dim, int64_t at, int64_t added, int64_t 
 /* Gives a dim another size: from the recipe if there is one, or else by cutting or growing. */
 bool variant_resize(Variant *variant, int dim, int64_t size);
 
+/* Gives the longest line another length. A segment can only grow. */
+bool variant_set_length(Variant *variant, int64_t length);
+
 /* Puts a dim of size 1 in front. It is not expanded, even where the dim behind it is. */
 void variant_add_batch_dim(Variant *variant);
 
