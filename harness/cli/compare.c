@@ -102,6 +102,7 @@ static void report(Compare *compare, Duel *duel, json_object *entry) {
     progress_clear(&job->progress);
     if (!duel_trouble(duel) || duel->compared)
         comparison_print(stdout, duel, names);
+    progress_unstressed(&job->progress, &duel->tallies[NEW]);
     comparison_put(entry, duel, names, &job->out);
     for (int i = 0; i < duel->alteration_count; i++)
         job->failing += job->options->strict && duel->alterations[i].difference == DROPPED;

@@ -33,6 +33,7 @@ typedef struct Lane {
     _Alignas(64) _Atomic uint32_t state;
     _Atomic double deadline; /* of the call in flight, or 0 */
     _Atomic uint64_t checked;
+    _Atomic uint64_t unstressed;
     _Atomic uint64_t unsupported;
     _Atomic uint64_t undelivered;
     _Atomic uint64_t inconclusive;

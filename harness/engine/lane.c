@@ -95,8 +95,10 @@ static bool is_known(Board *board, const Case *c, const Verdict *verdict) {
     return hazard;
 }
 
-static void count_checked(Lane *lane, const Case *c) {
+static void count_checked(const Board *board, Lane *lane, const Case *c) {
     lane->checked++;
+    if (c->stress == STRESS_NONE && board->stresses && !(board->stresses & BIT(STRESS_NONE)))
+        lane->unstressed++;
     /* The length takes a walk over the segments, which the atlas makes too. */
     int64_t count = case_count(c), lines = count ? measure_of(c, MEASURE_LINES) : 0;
     if (count > lane->longest)
@@ -127,7 +129,7 @@ const Edges *runner_run(Bytes input, const Case *c) {
     else if (verdict->kind == KIND_UNSUPPORTED)
         ++*(accepted && verdict->undelivered ? &lane->undelivered : &lane->unsupported);
     else if (verdict->kind != KIND_BROKEN)
-        count_checked(lane, c);
+        count_checked(board, lane, c);
     if (accepted && verdict->kind != KIND_BROKEN)
         tried_count(&lane->tried, c, verdict->kind != KIND_UNSUPPORTED);
     if (accepted && !verdict->undelivered && !verdict->inconclusive)

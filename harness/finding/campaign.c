@@ -40,9 +40,10 @@ static void take_stock(Campaign *campaign) {
     Tally *tally = campaign->tally;
     uint64_t counted = tally->checked + tally->unsupported;
     tally->checked = tally->inconclusive = tally->unsupported = tally->undelivered =
-        tally->steered = 0;
+        tally->unstressed = tally->steered = 0;
     for (const Lane *lane = board->lanes; lane < board->lanes + campaign->orders->lanes; lane++) {
         tally->checked += lane->checked;
+        tally->unstressed += lane->unstressed;
         tally->inconclusive += lane->inconclusive;
         tally->unsupported += lane->unsupported;
         tally->undelivered += lane->undelivered;

@@ -6,6 +6,7 @@ void tally_add(Tally *sum, const Tally *turn) {
         history_note(&sum->history, sum->seconds + moment->seconds, moment->coverage);
     tried_add(&sum->tried, &turn->tried);
     sum->checked += turn->checked;
+    sum->unstressed += turn->unstressed;
     sum->unsupported += turn->unsupported;
     sum->undelivered += turn->undelivered;
     sum->inconclusive += turn->inconclusive;

@@ -6,7 +6,8 @@
 #include "harness/finding/history.h"
 
 typedef struct Tally {
-    uint64_t checked; /* of a dry target, these are reported as dry */
+    uint64_t checked;    /* of a dry target, these are reported as dry */
+    uint64_t unstressed; /* of those, the ones with no stress, though --stress asked for one */
     uint64_t inconclusive;
     uint64_t unsupported;
     uint64_t undelivered; /* the framework could not be given the exact layout */

@@ -88,6 +88,14 @@ void progress_end(Progress *progress, const Tally *tally) {
         printf("%" PRIu64 " inconclusive, ", tally->inconclusive);
     printf("%" PRIu64 " unsupported, %scoverage %u, findings %d\n", tally->unsupported, undelivered,
            tally->coverage, progress->findings);
+    progress_unstressed(progress, tally);
+}
+
+void progress_unstressed(const Progress *progress, const Tally *tally) {
+    if (tally->unstressed)
+        printf("%s: no stress in %" PRIu64 " of the cases, since starting inputs run as they are "
+               "and a case can be too large for --stress\n",
+               progress->target, tally->unstressed);
 }
 
 void progress_finding(Progress *progress, const Finding *finding, const Profile *profile) {

@@ -26,6 +26,9 @@ void progress_huge(Progress *progress, int power, const Case *c, const Verdict *
                    double seconds);
 void progress_end(Progress *progress, const Tally *tally);
 
+/* Says how many cases went without the stress that was asked for, if any did. */
+void progress_unstressed(const Progress *progress, const Tally *tally);
+
 /* Makes way for other output. */
 void progress_clear(Progress *progress);
 

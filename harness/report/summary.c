@@ -75,6 +75,7 @@ void summary_add_target(json_object *summary, const Triage *triage, const Tally 
     bool dry = prober->profile.dry;
     json_put_int(entry, "checked", dry ? 0 : (int64_t)tally->checked);
     json_put_int(entry, "dry", dry ? (int64_t)tally->checked : 0);
+    json_put_int(entry, "unstressed", (int64_t)tally->unstressed);
     json_put_int(entry, "inconclusive", (int64_t)tally->inconclusive);
     json_put_flag(entry, "values_compared", !dry);
     json_put_int(entry, "unsupported", (int64_t)tally->unsupported);

@@ -66,6 +66,27 @@ static void right_sorts_bear_every_stress(void **state) {
         assert_int_equal(json_int(summary_entry("targets", i), "unsupported"), 0);
 }
 
+static void cases_that_miss_the_named_stress_are_counted(void **state) {
+    (void)state;
+    static const struct {
+        const char *command;
+        int unstressed;
+    } runs[] = {{"run cpu.qsort --stress repeats --sizes 300000:1", 4},
+                {"run cpu.qsort --stress repeats --sizes 300:1", 0},
+                {"run cpu.qsort --stress repeats,none --sizes 300000:1", 0},
+                {"run cpu.qsort --sizes 300:1", 0}};
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        assert_status(0, "rm -rf out && sortfuzz %s --runs 4 " QUICK, runs[i].command);
+        assert_int_equal(json_int(summary_entry("targets", 0), "unstressed"), runs[i].unstressed);
+        assert_int_equal(strstr(printed(), "no stress in 4 of") != NULL, runs[i].unstressed > 0);
+    }
+    assert_status(0,
+                  "mkdir start && echo '{\"dtype\": \"int32\", \"shape\": [9]}' >start/c.json && "
+                  "sortfuzz compare tensor.cpu cpu.qsort --stress repeats --runs 50 --jobs 1 "
+                  "--corpus start --seed 1 --timeout 20 --out compared");
+    assert_contains(printed(), "no stress in 1 of");
+}
+
 /* `flaky` is wrong in every third call, and `races` in any call that overlaps another. */
 static void the_rare_result_is_the_one_that_is_checked(void **state) {
     (void)state;
@@ -188,6 +209,7 @@ int main(void) {
         FOLDER_TEST(scratch_ends_at_the_fence),
         FOLDER_TEST(a_stress_that_plays_no_part_is_shrunk_away),
         FOLDER_TEST(right_sorts_bear_every_stress),
+        FOLDER_TEST(cases_that_miss_the_named_stress_are_counted),
         FOLDER_TEST(the_rare_result_is_the_one_that_is_checked),
         FOLDER_TEST(a_library_of_version_1_is_held_to_its_own_terms),
         FOLDER_TEST(bad_options_are_refused),
