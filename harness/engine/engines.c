@@ -51,11 +51,12 @@ static bool start_libfuzzer(const EngineStart *start, const char *program, Proce
 static bool start_afl(const EngineStart *start, const char *program, Process *process,
                       Error *error) {
     Word seed = word_of("", seed_of(start)), lane = word_of("", (unsigned)start->lane);
-    Path in = path_of("%s/start", start->work),
-         out = path_of("%s/lane-%d", start->work, start->lane);
+    /* No folder is shared: afl-fuzz dies if a file comes and goes while it reads its inputs. */
+    Path home = path_of("%s/lane-%d", start->work, start->lane);
+    Path in = path_of("%s/in", home.text), out = path_of("%s/out", home.text);
     Path mutator = path_in_tree("lib/sortfuzz/afl-mutator.so");
     /* AFL++ will not start without one input. This one is no case, and covers nothing. */
-    folder_remove(out.text);
+    folder_remove(home.text);
     if (!folder_make(in.text, error) ||
         !file_write(path_of("%s/blank", in.text).text, "blank", 5, error))
         return false;

@@ -35,6 +35,20 @@ static void correct_and_legal_sorts_stay_clean(void **state) {
     }
 }
 
+/* Each afl-fuzz here leaves a folder in its inputs, which fails if another has done so. */
+static void many_afl_lanes_start_undisturbed(void **state) {
+    (void)state;
+    assert_status(0, "mkdir bin && cat >bin/afl-fuzz <<END && chmod +x bin/afl-fuzz\n"
+                     "#!/bin/sh\n"
+                     "mkdir \"\\$2/taken\" && exec $(command -v afl-fuzz) \"\\$@\"\n"
+                     "END");
+    assert_status(0,
+                  "PATH=$PWD/bin:$PATH sortfuzz run cpu.qsort --engine afl --jobs 16 --runs 2000 "
+                  "--out out");
+    assert_int_equal(json_int(summary_entry("targets", 0), "checked"), 2000);
+    assert_int_equal(json_int(summary_entry("targets", 0), "restarts"), 0);
+}
+
 static void one_lane_and_a_seed_repeat_a_run(void **state) {
     (void)state;
     assert_status(0, "for out in a b; do sortfuzz run tensor.cpu --jobs 1 --seed 5 --runs 3000 "
@@ -82,6 +96,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(each_engine_finds_the_founding_faults),
         FOLDER_TEST(correct_and_legal_sorts_stay_clean),
+        FOLDER_TEST(many_afl_lanes_start_undisturbed),
         FOLDER_TEST(one_lane_and_a_seed_repeat_a_run),
         FOLDER_TEST(the_next_run_starts_from_the_corpus),
         FOLDER_TEST(the_plain_libfuzzer_binary_works_alone),
