@@ -47,6 +47,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *rules = (const char *)contents.data;
     for (Path word; depfile_next(&rules, &word);)
         assert(rules <= (const char *)contents.data + size);
+    text_uncolour((char *)contents.data);
+    assert(!strpbrk((char *)contents.data, "\033\016\017"));
     bytes_free(&contents);
     return 0;
 }

@@ -77,6 +77,27 @@ void text_tame(char *text, size_t size) {
     }
 }
 
+/* ECMA-48's escape and control sequences, and the shifts SO and SI. */
+static const char *past_terminal_code(const char *at) {
+    if (*at != '\033')
+        return at + (*at == '\016' || *at == '\017');
+    bool control = *++at == '[';
+    at += control;
+    while (*at >= ' ' && *at < (control ? '@' : '0'))
+        at++;
+    return at + (*at >= '0' && *at <= '~');
+}
+
+void text_uncolour(char *text) {
+    for (const char *at = text; *at;) {
+        const char *past = past_terminal_code(at);
+        if (past == at)
+            *text++ = *past++;
+        at = past;
+    }
+    *text = '\0';
+}
+
 char text_unescape(const char **at) {
     static const char letters[] = "abtnvfr";
     int value = 0, digits = 0;

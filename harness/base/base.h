@@ -54,6 +54,9 @@ void bytes_list_free(BytesList *list);
 /* Makes a target's words safe to print: one line of printable ASCII, terminated within `size`. */
 void text_tame(char *text, size_t size);
 
+/* Removes the codes that set a terminal's colours, cursor and character set. */
+void text_uncolour(char *text);
+
 /* The byte that an escape of C stands for. *at is just past its backslash, and moves past the rest.
  */
 char text_unescape(const char **at);

@@ -113,6 +113,7 @@ static bool replace_engine(Crew *crew, int lane, Error *error) {
     Process *engine = &crew->engines[lane];
     char fate[64];
     process_fate(engine, fate, sizeof fate);
+    text_uncolour(engine->last_words);
     text_tame(engine->last_words, sizeof engine->last_words);
     bool first_start = crew->executor.stage == STAGE_STARTING && !crew->stale;
     if (!first_start && ++crew->engine_deaths > crew->orders->lanes * 2)

@@ -49,6 +49,17 @@ static void many_afl_lanes_start_undisturbed(void **state) {
     assert_int_equal(json_int(summary_entry("targets", 0), "restarts"), 0);
 }
 
+static void a_dead_engine_is_quoted_as_plain_text(void **state) {
+    (void)state;
+    assert_status(0, "mkdir bin && cat >bin/afl-fuzz <<END && chmod +x bin/afl-fuzz\n"
+                     "#!/bin/sh\n"
+                     "rm \"\\$2\"/* && exec $(command -v afl-fuzz) \"\\$@\"\n"
+                     "END");
+    assert_status(3, "PATH=$PWD/bin:$PATH sortfuzz run cpu.qsort --engine afl --jobs 1 --out out");
+    assert_non_null(strstr(printed(), "PROGRAM ABORT : No usable test cases"));
+    assert_null(strchr(printed(), '?'));
+}
+
 static void one_lane_and_a_seed_repeat_a_run(void **state) {
     (void)state;
     assert_status(0, "for out in a b; do sortfuzz run tensor.cpu --jobs 1 --seed 5 --runs 3000 "
@@ -97,6 +108,7 @@ int main(void) {
         FOLDER_TEST(each_engine_finds_the_founding_faults),
         FOLDER_TEST(correct_and_legal_sorts_stay_clean),
         FOLDER_TEST(many_afl_lanes_start_undisturbed),
+        FOLDER_TEST(a_dead_engine_is_quoted_as_plain_text),
         FOLDER_TEST(one_lane_and_a_seed_repeat_a_run),
         FOLDER_TEST(the_next_run_starts_from_the_corpus),
         FOLDER_TEST(the_plain_libfuzzer_binary_works_alone),
