@@ -35,13 +35,20 @@ static void correct_and_legal_sorts_stay_clean(void **state) {
     }
 }
 
+/* Writes bin/afl-fuzz, which runs `first` and then the real one. Its $2 is the input folder. */
+static void wrap_afl_fuzz(const char *first) {
+    assert_status(0,
+                  "mkdir bin && cat >bin/afl-fuzz <<END && chmod +x bin/afl-fuzz\n"
+                  "#!/bin/sh\n"
+                  "%s && exec $(command -v afl-fuzz) \"\\$@\"\n"
+                  "END",
+                  first);
+}
+
 /* Each afl-fuzz here leaves a folder in its inputs, which fails if another has done so. */
 static void many_afl_lanes_start_undisturbed(void **state) {
     (void)state;
-    assert_status(0, "mkdir bin && cat >bin/afl-fuzz <<END && chmod +x bin/afl-fuzz\n"
-                     "#!/bin/sh\n"
-                     "mkdir \"\\$2/taken\" && exec $(command -v afl-fuzz) \"\\$@\"\n"
-                     "END");
+    wrap_afl_fuzz("mkdir \"\\$2/taken\"");
     assert_status(0,
                   "PATH=$PWD/bin:$PATH sortfuzz run cpu.qsort --engine afl --jobs 16 --runs 2000 "
                   "--out out");
@@ -51,10 +58,7 @@ static void many_afl_lanes_start_undisturbed(void **state) {
 
 static void a_dead_engine_is_quoted_as_plain_text(void **state) {
     (void)state;
-    assert_status(0, "mkdir bin && cat >bin/afl-fuzz <<END && chmod +x bin/afl-fuzz\n"
-                     "#!/bin/sh\n"
-                     "rm \"\\$2\"/* && exec $(command -v afl-fuzz) \"\\$@\"\n"
-                     "END");
+    wrap_afl_fuzz("rm \"\\$2\"/*");
     assert_status(3, "PATH=$PWD/bin:$PATH sortfuzz run cpu.qsort --engine afl --jobs 1 --out out");
     assert_non_null(strstr(printed(), "PROGRAM ABORT : No usable test cases"));
     assert_null(strchr(printed(), '?'));
