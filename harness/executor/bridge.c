@@ -28,7 +28,8 @@ typedef struct Declaration {
 } Declaration;
 
 _Static_assert(STATUS_CANNOT_RUN == 102 && STATUS_NOT_DELIVERED == 103 && STATUS_SPOILED == 104 &&
-                   STATUS_PATCHY == 105 && OP_TOPK == 4 && OP_COUNT == 9,
+                   STATUS_PATCHY == 105 && STATUS_NO_SUCH_CALL == 106 && OP_TOPK == 4 &&
+                   OP_COUNT == 9,
                "bridge.py and terms.py have these numbers");
 
 typedef struct Orders {

@@ -127,6 +127,7 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
     verdict->where[0] = verdict->detail[0] = '\0';
     int32_t status = reply->status;
     verdict->inconclusive = status == STATUS_INCONCLUSIVE;
+    verdict->declined = status == SORTFUZZ_UNSUPPORTED;
     if (status == SORTFUZZ_OK && profile->dry)
         return;
     if (status == SORTFUZZ_OK) {
@@ -142,7 +143,7 @@ void caller_judge(Caller *caller, const Case *c, const Profile *profile, Verdict
         Rule rule = check_outcome(&outcome, &detail, evidence);
         if (rule)
             set_mismatch(verdict, rule, detail.text);
-    } else if (status == SORTFUZZ_UNSUPPORTED || verdict->inconclusive ||
+    } else if (verdict->declined || verdict->inconclusive || status == STATUS_NO_SUCH_CALL ||
                status == STATUS_NOT_DELIVERED) {
         verdict->kind = KIND_UNSUPPORTED;
         take_message(verdict, reply);

@@ -40,6 +40,7 @@ enum {
     STATUS_NOT_DELIVERED,
     STATUS_SPOILED,
     STATUS_PATCHY,
+    STATUS_NO_SUCH_CALL, /* unsupported, and no gap in what the target declared */
     STATUS_DIVISION,
     STATUS_INCONCLUSIVE
 };

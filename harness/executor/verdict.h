@@ -27,6 +27,7 @@ typedef struct Verdict {
     bool fatal;        /* it costs a new executor */
     bool undelivered;  /* unsupported, because the layout did not arrive as it was sent */
     bool inconclusive; /* unsupported, because a dry run cannot tell */
+    bool declined;     /* unsupported, though the target declared it */
     char where[256];   /* the broken rule, or the faulting function or kernel, if known */
     char detail[512];
 } Verdict;

@@ -56,9 +56,16 @@ class Adapter:
         """Starts the device and names it, or raises UnavailableError."""
         return "CPU"
 
-    @property
-    def names_dtypes(self) -> bool:
-        """Whether each declared dtype is promised, so that to refuse one is a finding."""
+    def promises(self, dtype: str) -> bool:
+        """Whether each op must take the dtype, so that an error on it is a finding."""
+        return dtype in ("float32", "int64")
+
+    def may_lack(self, error: Exception) -> bool:
+        """Whether this error, where even two zeros give one, says that it has no such dtype."""
+        return True
+
+    def declines(self, error: Exception) -> bool:
+        """Whether an error declines a call that the target has declared."""
         return False
 
     def pin(self, window: memoryview, address: int) -> None:

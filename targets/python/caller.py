@@ -77,7 +77,7 @@ class Caller:
 
     def status_of(self, error: Exception, call: Call, delivered: bool) -> int:
         if isinstance(error, UnsupportedError):
-            return status.UNSUPPORTED
+            return status.NO_SUCH_CALL
         if isinstance(error, UnavailableError):
             return status.CANNOT_RUN
         text = f"{type(error).__name__} {error}".lower()
@@ -92,12 +92,15 @@ class Caller:
         if delivered and features & (Feature.BAD_AXIS | Feature.BAD_K):
             return status.ERROR
         if self.adapter.refuses(error, features):
-            return status.UNSUPPORTED
+            return status.NO_SUCH_CALL
         limited = any(words in str(error) for words in self.adapter.int32_limits)
         if limited and call.largest_array() > INT32_MAX:
-            return status.UNSUPPORTED
-        if not self.adapter.names_dtypes and self.lacks_dtype(op, dtype):
+            return status.NO_SUCH_CALL
+        lacking = not self.adapter.promises(DTYPES[dtype]) and self.lacks_dtype(op, dtype)
+        if lacking and self.adapter.may_lack(error):
             self._lacking.add((op, dtype))
+            return status.NO_SUCH_CALL
+        if lacking or self.adapter.declines(error):
             return status.UNSUPPORTED
         if not delivered:
             return status.NOT_DELIVERED

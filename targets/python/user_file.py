@@ -45,13 +45,19 @@ class UserFile(Adapter):
     path: Path
     settings: dict[str, Any]
 
-    @property
-    def names_dtypes(self) -> bool:
+    def promises(self, dtype: str) -> bool:
         return "DTYPES" in self.settings
+
+    def may_lack(self, error: Exception) -> bool:
+        """Any other error may be a slip, so the user is asked to declare the dtypes."""
+        return self.declines(error)
+
+    def declines(self, error: Exception) -> bool:
+        return isinstance(error, NotImplementedError)
 
     def refuses(self, error: Exception, features: int) -> bool:
         """Libraries differ on whether a scalar can be sorted, so any clean error will do."""
-        return isinstance(error, NotImplementedError) or bool(features & Feature.SCALAR)
+        return bool(features & Feature.SCALAR)
 
     def imports(self) -> str:
         return f'{super().imports()}\n{_spell_loading(self.path)}\nsort = loaded["sort"]'
@@ -89,7 +95,7 @@ class UserFile(Adapter):
             raise BadFileError(f"{self.path}: CONTRACT names more than one order for NaN")
         if not isinstance(limit, int) or limit < 0:
             raise BadFileError(f"{self.path}: MAX_COUNT is not a whole number")
-        dtypes = self._choices("DTYPES", DTYPES) if self.names_dtypes else offered.dtypes
+        dtypes = self._choices("DTYPES", DTYPES) if "DTYPES" in self.settings else offered.dtypes
         _require_parameters(self.path, self.settings["sort"])
         source = f"the contract that {self.path.name} declares, or else the default one"
         return Declaration(
