@@ -27,6 +27,9 @@ static bool save(void *owner, Standing standing, Finding *finding, const Dossier
     if (!dossier)
         return ways_update(finding, error);
     OutFolder out = compare->job.out;
+    if (standing == BROKE &&
+        !hold_back_finding(compare->job.options, out.path.text, finding, error))
+        return false;
     if (standing != BROKE)
         out.path = path_of("%s/compared/%s", compare->job.out.path.text, standing_name(standing));
     const Entry *entry =
@@ -105,14 +108,14 @@ static void report(Compare *compare, Duel *duel, json_object *entry) {
     progress_unstressed(&job->progress, &duel->tallies[NEW]);
     comparison_put(entry, duel, names, &job->out);
     for (int i = 0; i < duel->alteration_count; i++)
-        job->failing += job->options->strict && duel->alterations[i].difference == DROPPED;
+        job->facts.fresh += job->options->strict && duel->alterations[i].difference == DROPPED;
     Triage triage = duel->courts[BROKE].triage;
     if (duel_trouble(duel))
         triage.broken = !fail(&triage.error, "%s", duel_trouble(duel)->text);
     else if (!duel->compared && !duel->ledgers[BROKE].count && !stop_requested())
         triage.broken = !fail(&triage.error, "no case ran on both versions");
     Tally tally = duel->tallies[NEW];
-    tally.checked = duel->compared;
+    tally.checked = tally.scope.checked = duel->compared;
     job->entry = compare->entries[NEW];
     job_add_target(job, &triage, &tally);
 }
@@ -237,10 +240,15 @@ static int compare_all(Compare *compare) {
     double seconds = options_seconds(options);
     job_print_opening(job);
     int status = EXIT_CLEAN;
-    for (size_t i = 0; i < count && status == EXIT_CLEAN && !stop_requested(); i++) {
+    job->cases = CASES_FUZZED;
+    for (size_t i = 0; i < count && status == EXIT_CLEAN; i++) {
         for (Side side = 0; side < SIDE_COUNT; side++)
             compare->entries[side] = next_chosen(catalog_of(compare, side), &at[side]);
-        status = compare_target(compare, now() + seconds / (double)count);
+        if (stop_requested())
+            job_lack(job, "%s never ran, since a signal came first",
+                     compare->entries[NEW]->file.name);
+        else
+            status = compare_target(compare, now() + seconds / (double)count);
     }
     if (stop_requested())
         puts("stopped by a signal");

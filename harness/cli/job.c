@@ -1,14 +1,18 @@
 #include "harness/cli/job.h"
 
+#include "harness/cli/ending.h"
 #include "harness/cli/kernels.h"
 #include "harness/executor/dry.h"
+#include "harness/finding/known.h"
+#include "harness/report/describe.h"
+#include "harness/report/runs.h"
+#include "harness/report/scope_json.h"
 #include "harness/report/ways.h"
 
 #include <inttypes.h>
 
 int job_open(Job *job, const Options *options, const Words *targets) {
     *job = (Job){.options = options, .started = now(), .progress = progress_create()};
-    job->progress.marks_fixed = options->mark_fixed;
     if (!catalog_open(&job->catalog, options, &job->error))
         return EXIT_BROKEN;
     for (size_t i = 0; i < targets->count; i++)
@@ -39,20 +43,25 @@ int job_start(Job *job) {
     return EXIT_CLEAN;
 }
 
-static int status_of(const Job *job) {
-    return job->failing ? EXIT_FINDING : job->broken ? EXIT_BROKEN : EXIT_CLEAN;
+void job_tell(Job *job) {
+    progress_clear(&job->progress);
+    for (; job->told < job->facts.missing.count; job->told++)
+        fprintf(stderr, "sortfuzz: %s\n", (char *)job->facts.missing.items[job->told].data);
 }
 
 static int conclude(Job *job) {
     Error error;
-    if (!job->checked && !job->broken && !job->failing) {
-        error_set(&error, "nothing was checked");
-        job->broken = complain(true, &error);
-    }
-    summary_set_outcome(job->summary, status_of(job), job->options->strict);
+    run_verdict_put(job->summary, &job->facts);
+    summary_set_outcome(job->summary, job->options->strict);
     if (!summary_save(job->summary, now() - job->started, &job->out, &error))
-        job->broken = complain(true, &error);
-    return status_of(job);
+        job_lack(job, "%s", error.text);
+    json_object *gone;
+    for (size_t at = 0; (gone = list_next(job->summary, "gone", &at));)
+        if (json_text(gone, "command")[0])
+            printf("%s%s\n", dry_mark(job->dry), gone_words(gone).text);
+    RunVerdict verdict = run_verdict(&job->facts);
+    printf("%s%s\n", dry_mark(job->dry), verdict.text);
+    return verdict.status;
 }
 
 int job_close(Job *job, int status) {
@@ -61,6 +70,7 @@ int job_close(Job *job, int status) {
     else if (job->summary)
         status = conclude(job);
     json_object_put(job->summary);
+    facts_free(&job->facts);
     out_close(&job->out);
     ledger_free(&job->ledger);
     diff_free(&job->diff);
@@ -97,10 +107,10 @@ size_t job_drop_unrunnable(Job *job) {
                    catalog->gpu_reason.text);
         if (entry->chosen)
             continue;
-        bool broken = entry->named && !runnable;
-        job->broken |= broken;
-        fprintf(broken ? stderr : stdout, "%s%s %s: %s\n", broken ? "sortfuzz: " : "",
-                entry->file.name, broken ? "cannot run" : "is left out", entry->reason.text);
+        if (entry->named && !runnable)
+            job_lack(job, "%s cannot run: %s", entry->file.name, entry->reason.text);
+        else
+            printf("%s is left out: %s\n", entry->file.name, entry->reason.text);
         summary_add_skipped(job->summary, entry->file.name, entry->reason.text);
     }
     job->dry = dry > 0 && dry == left;
@@ -116,11 +126,35 @@ void job_print_opening(const Job *job) {
            engine_name(options->engine), options->jobs, plural(options->jobs), job->out.path.text);
 }
 
+static bool lies_under(const char *path, const char *folder) {
+    Path inner, outer;
+    if (!folder || !realpath(path, inner.text) || !realpath(folder, outer.text))
+        return false;
+    size_t length = strlen(outer.text);
+    return !strncmp(inner.text, outer.text, length) &&
+           (!inner.text[length] || inner.text[length] == '/');
+}
+
+bool hold_back_finding(const Options *options, const char *out, const Finding *finding,
+                       Error *error) {
+    Path crashes = path_of("%s/crashes", out), note = unaccepted_path(out, finding);
+    if (!folder_make(crashes.text, error))
+        return false;
+    if (!lies_under(crashes.text, options->known) && !lies_under(crashes.text, "crashes"))
+        return true;
+    Path text =
+        path_of("sortfuzz saved crashes/%s/%s in a folder of known findings. It fails each run "
+                "until it is fixed.\nTo accept it as known, delete this file.\n",
+                finding->target, finding->id);
+    return file_write(note.text, text.text, strlen(text.text), error);
+}
+
 /* What a run learns of a finding is written only in the run's own folder. */
 static bool save(void *owner, Finding *finding, const Dossier *dossier, Error *error) {
     Job *job = owner;
     if (dossier)
-        return out_save_finding(&job->out, finding, dossier, entry_word(job->entry), error);
+        return hold_back_finding(job->options, job->out.path.text, finding, error) &&
+               out_save_finding(&job->out, finding, dossier, entry_word(job->entry), error);
     Path own = path_of("%s/crashes/%s/%s", job->out.path.text, finding->target, finding->id);
     return strcmp(own.text, finding->folder.text) != 0 || ways_update(finding, error);
 }
@@ -136,8 +170,84 @@ Triage job_begin_turn(Job *job, const Entry *entry, double deadline) {
         prober_create(&entry->file, &entry->profile, job->options->gpu, job->options->timeout);
     prober->memory =
         job->options->memory || !job->options->huge ? job->options->memory : usual_memory();
-    return (Triage){prober,       &job->ledger,         {job, save, announce},
-                    job->started, .deadline = deadline, .strict = job->options->strict};
+    return (Triage){prober,
+                    &job->ledger,
+                    {job, save, announce},
+                    job->started,
+                    .deadline = deadline,
+                    .strict = job->options->strict,
+                    .explores = true,
+                    .is_source = entry->own && ending_of(entry_word(entry)) != ENDING_LIBRARY};
+}
+
+/* The command that marks a finding of this job's target as fixed. */
+static Path command_to_mark(const Job *job, const Finding *finding) {
+    const Entry *entry = job->entry;
+    Path command = {""};
+    FILE *out = fmemopen(command.text, sizeof command.text - 1, "w");
+    fputs("sortfuzz replay ", out);
+    describe_shell_word(out, finding->folder.text);
+    fputs(" --mark-fixed --target ", out);
+    describe_shell_word(out, entry_word(entry));
+    if (entry->file.origin.options && entry->file.origin.options[0])
+        fprintf(out, " %s", entry->file.origin.options);
+    if (entry->file.nursery) {
+        fputs(" --python ", out);
+        describe_shell_word(out, job->options->python);
+    }
+    fputs(entry->file.dry ? " --dry-run" : "", out);
+    fclose(out);
+    return command;
+}
+
+static void add_findings(Job *job, const Triage *triage) {
+    const char *library = job->entry->profile.library;
+    const Finding *finding;
+    for (size_t at = 0; (finding = ledger_next(triage->ledger, job->entry->file.name, &at));) {
+        bool fails = finding_fails(finding, triage->strict);
+        if (finding->seen)
+            ++*(!fails                                        ? &job->facts.excused
+                : finding_status(finding) == STATUS_REGRESSED ? &job->facts.regressed
+                                                              : &job->facts.fresh);
+        if (!finding->seen && !finding_is_gone(finding))
+            continue;
+        json_object *entry = summary_add_finding(job->summary, finding, job->out.path.text);
+        if (finding->kept && finding_may_be_fixed(finding, library))
+            json_put_text(entry, "command", command_to_mark(job, finding).text);
+    }
+}
+
+static void judge_target(Job *job, const Triage *triage, const Tally *tally) {
+    const Entry *entry = job->entry;
+    Error covered = scope_words(summary_add_target(job->summary, triage, tally));
+    size_t failing = job->facts.fresh + job->facts.regressed;
+    add_findings(job, triage);
+    bool failed = job->facts.fresh + job->facts.regressed > failing;
+    if (triage->broken)
+        job_lack(job, "%s cannot run: %s", entry->file.name, triage->error.text);
+    /* What a target that has failed was not tested on matters once it is mended. */
+    if (triage->broken || failed) {
+        job->facts.checked += tally->checked;
+        return;
+    }
+    if (covered.text[0] && job->cases != CASES_GIVEN)
+        printf("%s%s: %s\n", dry_mark(entry->file.dry), entry->file.name, covered.text);
+    TargetFacts target = {.name = entry->file.name,
+                          .profile = &entry->profile,
+                          .scope = &tally->scope,
+                          .cases = job->cases == CASES_HUGE && entry->file.dry ? CASES_FUZZED
+                                                                               : job->cases,
+                          .fixed_sizes = job->options->mix.count,
+                          .named = entry->named || stop_requested(),
+                          .unjudged = triage->unjudged,
+                          .seeds_left = tally->seeds_left,
+                          .kills = tally->kills};
+    Error reason;
+    if (!facts_add_target(&job->facts, &target, &reason)) {
+        printf("%s is left out: %s; name it, or give more --time\n", target.name, reason.text);
+        summary_add_skipped(job->summary, target.name, reason.text);
+    }
+    job_tell(job);
 }
 
 void job_add_target(Job *job, Triage *triage, const Tally *tally) {
@@ -145,16 +255,8 @@ void job_add_target(Job *job, Triage *triage, const Tally *tally) {
     if (!triage->broken)
         triage->broken = !kernels_report_lines(job, &entry->file, &triage->error);
     job->ledger.hidden = 0;
-    summary_add_target(job->summary, triage, tally, &job->out);
-    job->checked += tally->checked;
-    const Finding *finding;
-    for (size_t at = 0; (finding = ledger_next(triage->ledger, entry->file.name, &at));)
-        job->failing += finding_fails(finding, entry->profile.library, triage->strict);
+    judge_target(job, triage, tally);
     job->ledger.hidden = ALL_SANITIZERS;
-    if (triage->broken) {
-        error_prefix(&triage->error, path_of("%s cannot run", entry->file.name).text);
-        job->broken = complain(true, &triage->error);
-    }
 }
 
 void job_end_turn(Job *job, Triage *triage, const Tally *tally) {

@@ -5,6 +5,7 @@
 #include "harness/cli/catalog.h"
 #include "harness/report/diff.h"
 #include "harness/report/progress.h"
+#include "harness/report/run_verdict.h"
 #include "harness/report/summary.h"
 
 typedef struct Job {
@@ -17,9 +18,9 @@ typedef struct Job {
     json_object *summary;
     Progress progress;
     const Entry *entry; /* whose turn it is */
-    uint64_t checked;
-    int failing; /* findings that fail the job */
-    bool broken;
+    RunFacts facts;
+    size_t told; /* how many of the things that it lacks have been printed */
+    Cases cases;
     bool dry; /* every target is */
     Error error;
 } Job;
@@ -31,6 +32,14 @@ int job_start(Job *job);
 
 /* Writes the summary if the job has started, and returns the status to exit with. */
 int job_close(Job *job, int status);
+
+/* Says that the job cannot pass, and why. */
+#define job_lack(job, ...) (facts_lack(&(job)->facts, __VA_ARGS__), job_tell(job))
+void job_tell(Job *job);
+
+/* Before a finding is written in `out`: if that would make it known, notes that it is not. */
+bool hold_back_finding(const Options *options, const char *out, const Finding *finding,
+                       Error *error);
 
 /* Says which chosen targets cannot run, and unchooses them. Returns how many are left. */
 size_t job_drop_unrunnable(Job *job);

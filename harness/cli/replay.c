@@ -2,6 +2,7 @@
 #include "harness/cli/kernels.h"
 #include "harness/cli/saved.h"
 #include "harness/executor/dry.h"
+#include "harness/finding/known.h"
 #include "harness/report/describe.h"
 
 #include <math.h>
@@ -48,32 +49,37 @@ static void choose_targets(Replay *replay) {
 }
 
 static void mark_fixed(Triage *triage, Finding *finding) {
-    SET_TEXT(finding->fixed_in, "%s", triage->prober->profile.library);
+    const char *library = triage->prober->profile.library;
+    SET_TEXT(finding->fixed_in, "%s", library[0] ? library : "unnamed");
     triage->broken = !finding_save_record(finding, finding->folder.text, &triage->error);
     if (!triage->broken)
         printf("%s%s: finding %s is marked as fixed in %s\n", dry_mark(finding->dry),
                finding->target, finding->id, finding->fixed_in);
 }
 
+/* The finding of this target whose very case it is, or NULL. */
+static Finding *own_finding(const Saved *saved, const Prober *prober) {
+    Finding *finding = saved->finding;
+    return finding && !strcmp(finding->target, prober->file->name) &&
+                   input_hash(saved->input) == input_hash(finding->inputs.items[0])
+               ? finding
+               : NULL;
+}
+
 /* Returns the finding that the case shows, if it fails. */
 static Finding *replay_case(const Replay *replay, Triage *triage, const Saved *saved,
                             Probe *probe) {
-    Finding *own = saved->finding;
-    if (own && !strcmp(own->target, triage->prober->file->name) &&
-        input_hash(saved->input) == input_hash(own->inputs.items[0])) {
-        if (triage_recheck(triage, own, probe))
-            return own;
-        if (probe->verdict.kind == KIND_PASS && !own->fixed_in[0] &&
-            !finding_is_later_than(own, triage->prober->profile.library) &&
-            own->dry == triage->prober->profile.dry && replay->job.options->mark_fixed)
+    Finding *own = own_finding(saved, triage->prober);
+    if (own) {
+        Finding *finding = triage_recheck(triage, own, probe);
+        if (replay->job.options->mark_fixed &&
+            finding_may_be_fixed(own, triage->prober->profile.library))
             mark_fixed(triage, own);
-        if (own->group && verdict_failed(&probe->verdict))
-            return triage_lanes(triage, &own->inputs, own->inputs.count, probe);
-    } else {
-        triage->failed_at = now();
-        triage_try(triage, saved->input, probe);
+        return finding;
     }
-    return verdict_failed(&probe->verdict) ? triage_failure(triage, saved->input, probe) : NULL;
+    triage->failed_at = now();
+    return triage_try(triage, saved->input, probe) ? triage_failure(triage, saved->input, probe)
+                                                   : NULL;
 }
 
 static char *words_for(const Saved *saved, const Probe *probe) {
@@ -86,7 +92,11 @@ static char *words_for(const Saved *saved, const Probe *probe) {
     return text;
 }
 
-static void count_result(Tally *tally, const Verdict *verdict) {
+static void count_result(Tally *tally, const Saved *saved, const Verdict *verdict) {
+    Case c = input_case(saved->input);
+    if (verdict->kind != KIND_BROKEN)
+        scope_count(&tally->scope, &c, case_features(&c), fate_of(verdict));
+    scope_note_excuse(&tally->scope, verdict);
     tally->checked += verdict->kind == KIND_PASS || verdict_failed(verdict);
     if (verdict->kind != KIND_UNSUPPORTED)
         return;
@@ -101,16 +111,18 @@ static const char *result_name(const Verdict *verdict, bool dry) {
     return verdict->kind == KIND_PASS && dry ? "dry" : kind_name(verdict->kind);
 }
 
-static void say_if_too_large(const Prober *prober, const Saved *saved) {
+/* A case that the target does not declare is no gap in what was tested. These two are. */
+static void explain_unchecked(Job *job, const Prober *prober, const Saved *saved,
+                              const Verdict *verdict) {
     Case c = input_case(saved->input);
     int64_t size = plan_of(&c).size;
-    if (prober->profile.dry || size <= prober_room(prober) ||
-        !profile_accepts(&prober->profile, &c, case_features(&c)))
-        return;
-    Path name = path_of("%s", saved->path);
-    text_tame(name.text, sizeof name.text);
-    printf("%s is not checked on %s: its arrays need --memory %" PRId64 "M\n", name.text,
-           prober->file->name, (memory_for_room(size) >> 20) + 1);
+    if (!prober->profile.dry && size > prober_room(prober) &&
+        profile_accepts(&prober->profile, &c, case_features(&c)))
+        job_lack(job, "%s is not checked on %s: its arrays need --memory %" PRId64 "M", saved->path,
+                 prober->file->name, (memory_for_room(size) >> 20) + 1);
+    else if (verdict->declined && own_finding(saved, prober))
+        job_lack(job, "%s is not checked: %s declares its case, and now declines it", saved->path,
+                 prober->file->name);
 }
 
 static void replay_on(Replay *replay, const Entry *entry) {
@@ -131,13 +143,13 @@ static void replay_on(Replay *replay, const Entry *entry) {
             replay_case(replay, sanitizers_triage(&sanitizers, saved->finding), saved, &probe);
         if (sanitizing && probe.verdict.kind == KIND_PASS)
             finding = sanitize_input(&sanitizers, saved->input, &probe);
-        count_result(&tally, &probe.verdict);
-        say_if_too_large(triage.prober, saved);
+        count_result(&tally, saved, &probe.verdict);
+        if (probe.verdict.kind == KIND_UNSUPPORTED)
+            explain_unchecked(job, triage.prober, saved, &probe.verdict);
         const char *result = result_name(&probe.verdict, entry->file.dry);
         Cell *cell = cell_of(replay, saved, entry);
         if (finding)
-            SET_TEXT(cell->text, "%s (%s)", result,
-                     status_name(finding_status(finding, entry->profile.library)));
+            SET_TEXT(cell->text, "%s (%s)", result, status_name(finding_status(finding)));
         else
             SET_TEXT(cell->text, "%s%s", result,
                      entry->file.dry && !job->dry ? " (no values compared)" : "");

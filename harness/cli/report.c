@@ -1,5 +1,5 @@
 #include "harness/case/input.h"
-#include "harness/cli/options.h"
+#include "harness/cli/job.h"
 #include "harness/report/folder.h"
 #include "harness/report/forms.h"
 #include "harness/report/phrases.h"
@@ -32,13 +32,16 @@ static bool copy_files(const char *from, const char *to, Error *error) {
 }
 
 /* A run's own folder keeps its summary and its findings as they are. */
-static bool place_findings(Merged *merged, const char *out, bool copy, Error *error) {
+static bool place_findings(Merged *merged, const Options *options, bool copy, Error *error) {
+    const char *out = options->out;
     for (Bug *bug = merged->bugs; bug < merged->bugs + merged->bug_count; bug++) {
         const Finding *finding = bug->sightings[0].finding;
         if (!finding)
             continue;
         Path inside = path_of("crashes/%s/%s", finding->target, finding->id);
         Path folder = path_of("%s/%s", out, inside.text);
+        if (copy && bug->status != STATUS_KNOWN && !hold_back_finding(options, out, finding, error))
+            return false;
         if (copy && !copy_files(finding->folder.text, folder.text, error))
             return false;
         if (finding_is_folder(folder.text))
@@ -88,13 +91,14 @@ static bool save_summary(const Merged *merged, const char *out, Error *error) {
     return saved;
 }
 
-static bool save(Merged *merged, const Ledger *known, const char *out, Error *error) {
+static bool save(Merged *merged, const Ledger *known, const Options *options, Error *error) {
+    const char *out = options->out;
     bool apart = !folder_holds_run(out);
     if (apart)
         remove_stale_copies(merged, known, out);
     /* The summary comes first, since it is what tells the folder from that of a killed run. */
     bool sound = folder_make(out, error) && (!apart || save_summary(merged, out, error)) &&
-                 place_findings(merged, out, apart, error) &&
+                 place_findings(merged, options, apart, error) &&
                  (!apart || save_summary(merged, out, error));
     for (size_t i = 0; sound && i < COUNT_OF(FORMS); i++) {
         FileDraft draft;
@@ -118,7 +122,11 @@ static void print_outcome(const Merged *merged) {
          run++)
         if (run->problem.text[0])
             print_line(stderr, path_of("sortfuzz: %s: %s", run->path.text, run->problem.text));
-    printf("%s\n%s\n", phrase_effort(merged).text, phrase_verdict(merged).text);
+    json_object *gone;
+    for (size_t at = 0; (gone = list_next(merged->notes, "gone", &at));)
+        if (json_text(gone, "command")[0])
+            print_line(stdout, gone_words(gone));
+    printf("%s\n%s\n", phrase_effort(merged).text, merged->verdict.text);
 }
 
 int command_report(const Options *options) {
@@ -134,11 +142,13 @@ int command_report(const Options *options) {
         runs_gather(&runs, options->operands.items[i]);
     Merged merged = merge_runs(&runs, &known, options->strict);
     print_outcome(&merged);
-    int status = merged.status;
-    if (save(&merged, &known, options->out, &error))
+    if (save(&merged, &known, options, &error)) {
         printf("wrote %s/report.html, report.md, junit.xml and report.sarif\n", options->out);
-    else
-        status = complain(status ? status : EXIT_BROKEN, &error);
+    } else {
+        complain(EXIT_BROKEN, &error);
+        facts_lack(&merged.facts, "%s", error.text);
+    }
+    int status = run_verdict(&merged.facts).status;
     merged_free(&merged);
     runs_free(&runs);
     ledger_free(&known);

@@ -66,7 +66,6 @@ static void fuzz(Run *run, Curator *curator, double turn_end) {
     stint->open = true;
     job->entry = stint->entry;
     triage->deadline = triage_deadline(run, turn_end);
-    triage->prober->deadline = triage->deadline + options->timeout;
     run->orders = (Orders){
         .engine = options->engine,
         .lanes = options->jobs,
@@ -74,6 +73,7 @@ static void fuzz(Run *run, Curator *curator, double turn_end) {
         .runs = options->runs,
         .deadline = turn_end,
         .feedback = options->feedback,
+        .later_turn = stint->tally.turns > 0,
         .first = options->first,
         .mix = options->mix,
         .stresses = options->stresses,
@@ -132,17 +132,6 @@ static int take_turn(Run *run, Stint *stint, double seconds) {
     return status;
 }
 
-static void check_that_it_ran(Stint *stint) {
-    const Tally *tally = &stint->tally;
-    Triage *triage = &stint->triage;
-    if (!tally->checked && !triage->broken && !stint->findings && !stop_requested())
-        triage->broken =
-            !fail(&triage->error, "%s",
-                  tally->inconclusive  ? "every dry case was inconclusive"
-                  : tally->unsupported ? "it supports none of the cases that it declares"
-                                       : "it checked nothing in its share of --time");
-}
-
 /* With --runs or --first, a target has one turn, and what it leaves goes to those after it. */
 static int first_turns(Run *run) {
     const Options *options = run->job.options;
@@ -159,7 +148,6 @@ static int first_turns(Run *run) {
         int status = take_turn(run, stint, share);
         if (status != EXIT_CLEAN)
             return status;
-        check_that_it_ran(stint);
         if (single || stint->triage.broken)
             close_stint(run, stint);
     }
@@ -189,7 +177,7 @@ static int fuzz_all(Run *run) {
     Job *job = &run->job;
     const Options *options = job->options;
     run->stints = allocate(job_drop_unrunnable(job), sizeof *run->stints);
-    if (job->broken)
+    if (job->facts.missing.count)
         return EXIT_CLEAN;
     for (size_t i = 0; i < job->catalog.count; i++)
         if (job->catalog.entries[i].chosen)
@@ -198,8 +186,12 @@ static int fuzz_all(Run *run) {
     job_print_opening(job);
     int status = first_turns(run);
     status = status ? status : second_turns(run);
-    for (size_t i = 0; i < run->count; i++)
+    for (size_t i = 0; i < run->count; i++) {
         close_stint(run, &run->stints[i]);
+        if (!run->stints[i].tally.turns && status == EXIT_CLEAN)
+            job_lack(job, "%s never ran, since a signal came first",
+                     run->stints[i].entry->file.name);
+    }
     if (stop_requested())
         puts("stopped by a signal; the next run with this --out goes on from here");
     return status;
@@ -210,7 +202,7 @@ static void suggest_dry_run(const Job *job) {
     for (const Entry *entry = job->catalog.entries;
          entry < job->catalog.entries + job->catalog.count; entry++)
         could |= entry->named && entry->profile.device == SORTFUZZ_CUDA && !entry->profile.python;
-    if (could && job->broken && !job->checked && !job->options->dry_run)
+    if (could && job->facts.missing.count && !job->facts.checked && !job->options->dry_run)
         fputs("sortfuzz: without a GPU, --dry-run checks the host code of a CUDA target\n", stderr);
 }
 
@@ -218,6 +210,7 @@ int command_run(const Options *options) {
     Run run = {0};
     Job *job = &run.job;
     int status = job_open(job, options, &options->operands);
+    job->cases = options->huge ? CASES_HUGE : CASES_FUZZED;
     if (options->operands.count == 0)
         catalog_choose_real(&job->catalog);
     job->catalog.dry_without_gpu =

@@ -23,6 +23,17 @@ void board_close(Board *board) {
     board->closed = 1;
 }
 
+void board_count(Board *board, int lane, const Case *c, uint32_t features, Fate fate) {
+    Scope *scope = &board->lanes[lane].scope;
+    if (!scope_count(scope, c, features, fate) ||
+        (fate == FATE_DECLINED && scope->calls[c->op][c->dtype].of[fate] < LEAST_DECLINED))
+        return;
+    if (board->unmet_dtypes & BIT(c->dtype))
+        board->unmet_dtypes &= ~BIT(c->dtype);
+    if (board->unmet_ops & BIT(c->op))
+        board->unmet_ops &= ~BIT(c->op);
+}
+
 Hazard *board_hazard(Board *board, const Case *c, uint32_t symptoms) {
     for (uint32_t i = 0; i < board->hazard_count; i++)
         if (board->hazards[i].symptoms & symptoms && trigger_matches(&board->hazards[i].trigger, c))

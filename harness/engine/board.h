@@ -9,6 +9,7 @@
 #include "harness/engine/mix.h"
 #include "harness/engine/refusals.h"
 #include "harness/engine/roll.h"
+#include "harness/engine/scope.h"
 #include "harness/engine/tried.h"
 #include "harness/executor/verdict.h"
 
@@ -32,15 +33,16 @@ typedef enum Role { ROLE_NONE, ROLE_LEADER, ROLE_FOLLOWER } Role;
 typedef struct Lane {
     _Alignas(64) _Atomic uint32_t state;
     _Atomic double deadline; /* of the call in flight, or 0 */
+    _Atomic double sent_at;
     _Atomic uint64_t checked;
     _Atomic uint64_t unstressed;
     _Atomic uint64_t unsupported;
     _Atomic uint64_t undelivered;
     _Atomic uint64_t inconclusive;
     _Atomic uint64_t steered;
-    _Atomic double wary_until; /* a dry case was slow, so until then large ones are not free */
-    _Atomic int64_t longest;   /* the most keys in a line, and the most lines, of a checked case */
-    _Atomic int64_t most_lines;
+    _Atomic double wary_until;  /* a dry case was slow, so until then large ones are not free */
+    _Atomic int64_t most_lines; /* of a checked case */
+    Scope scope;
     Tried tried;
     Verdict verdict; /* when FAILED */
     uint32_t input_size;
@@ -52,7 +54,7 @@ typedef struct Hazard {
     Trigger trigger;
     uint32_t symptoms;
     bool fatal;
-    _Atomic uint32_t passes; /* how many cases may still go into a fatal one */
+    _Atomic bool open; /* cases may go into a fatal one, until the lanes next stop */
     _Atomic uint64_t hits;
 } Hazard;
 
@@ -73,7 +75,8 @@ typedef struct Board {
     _Atomic uint32_t bell;    /* rung for the sortfuzz process */
     _Atomic double closed_at; /* 0 once the cause has been dealt with */
     _Atomic uint32_t hazard_count;
-    _Atomic double first_case; /* when it was sent */
+    _Atomic uint32_t unmet_dtypes, unmet_ops; /* a BIT of each that has yet to have a case */
+    _Atomic double first_case;                /* when it was sent */
     _Alignas(64) _Atomic uint64_t started;
     Hazard hazards[MAX_HAZARDS];
     Lane lanes[MAX_LANES];
@@ -88,6 +91,13 @@ Board *board_create(int *fd, Error *error);
 Board *board_attach(int *lane, Error *error);
 
 void board_close(Board *board);
+
+static inline bool board_has_unmet(const Board *board) {
+    return board->unmet_dtypes || board->unmet_ops;
+}
+
+/* Counts a case in a lane's scope. */
+void board_count(Board *board, int lane, const Case *c, uint32_t features, Fate fate);
 
 /* The first hazard that the case matches and that has one of the symptoms, or NULL. */
 Hazard *board_hazard(Board *board, const Case *c, uint32_t symptoms);

@@ -42,3 +42,12 @@ bool journal_take_seed(Journal *journal, Bytes *input) {
     }
     return false;
 }
+
+uint64_t journal_seeds_left(Journal *journal) {
+    uint64_t count = 0;
+    Bytes input;
+    int lane;
+    for (uint32_t at = journal->next_seed; at < journal->seeds_end; count++)
+        journal_read(journal, &at, &input, &lane);
+    return count;
+}

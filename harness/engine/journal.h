@@ -24,5 +24,6 @@ bool journal_read(Journal *journal, uint32_t *cursor, Bytes *input, int *lane);
 
 /* Hands each starting input to one caller. */
 bool journal_take_seed(Journal *journal, Bytes *input);
+uint64_t journal_seeds_left(Journal *journal);
 
 #endif

@@ -14,8 +14,8 @@ static struct {
     Board *board;
     int number;
     Caller caller;
-    Reel *reel;        /* in a comparison */
-    bool raised[1024]; /* by the hash of an exception's place */
+    Reel *reel;           /* in a comparison */
+    bool raised[1 << 16]; /* by the hash of a hazard and a failure's place */
 } self;
 
 Board *runner_board(int *lane) {
@@ -63,6 +63,7 @@ static bool call(Board *board, Lane *lane, const Case *c) {
         board->first_case = time;
     double allowed = time_allowed(c, board->timeout);
     bool dry = board->profile.dry;
+    lane->sent_at = time;
     lane->deadline = time + (dry ? dry_time_allowed(allowed, board->timeout) : allowed);
     caller_submit(&self.caller);
     bool answered;
@@ -75,21 +76,21 @@ static bool call(Board *board, Lane *lane, const Case *c) {
     return answered;
 }
 
-/* A hazard does not say where its exception comes from, so triage sees each place once. */
-static bool raises_anew(const Verdict *verdict) {
-    if (verdict->kind != KIND_EXCEPTION)
+/* A hazard does not say where its error comes from, so triage sees each place in it once. */
+static bool raises_anew(const Hazard *hazard, const Verdict *verdict) {
+    if (verdict->rule)
         return false;
-    bool *raised =
-        &self.raised[XXH3_64bits(verdict->where, strlen(verdict->where)) % COUNT_OF(self.raised)];
-    bool before = *raised;
+    uint64_t hash = XXH3_64bits_withSeed(verdict->where, strlen(verdict->where),
+                                         XXH3_64bits(&hazard->trigger, sizeof hazard->trigger));
+    bool *raised = &self.raised[hash % COUNT_OF(self.raised)], before = *raised;
     *raised = true;
     return !before;
 }
 
 static bool is_known(Board *board, const Case *c, const Verdict *verdict) {
-    Hazard *hazard = verdict->fatal || raises_anew(verdict)
-                         ? NULL
-                         : board_hazard(board, c, symptom_of(verdict->kind, verdict->rule));
+    Hazard *hazard =
+        verdict->fatal ? NULL : board_hazard(board, c, symptom_of(verdict->kind, verdict->rule));
+    hazard = hazard && !raises_anew(hazard, verdict) ? hazard : NULL;
     if (hazard && board->role != ROLE_FOLLOWER)
         hazard->hits++;
     return hazard;
@@ -99,10 +100,7 @@ static void count_checked(const Board *board, Lane *lane, const Case *c) {
     lane->checked++;
     if (c->stress == STRESS_NONE && board->stresses && !(board->stresses & BIT(STRESS_NONE)))
         lane->unstressed++;
-    /* The length takes a walk over the segments, which the atlas makes too. */
-    int64_t count = case_count(c), lines = count ? measure_of(c, MEASURE_LINES) : 0;
-    if (count > lane->longest)
-        lane->longest = max_of(lane->longest, measure_of(c, MEASURE_LENGTH));
+    int64_t lines = case_count(c) ? measure_of(c, MEASURE_LINES) : 0;
     if (lines > lane->most_lines)
         lane->most_lines = lines;
 }
@@ -130,8 +128,11 @@ const Edges *runner_run(Bytes input, const Case *c) {
         ++*(accepted && verdict->undelivered ? &lane->undelivered : &lane->unsupported);
     else if (verdict->kind != KIND_BROKEN)
         count_checked(board, lane, c);
-    if (accepted && verdict->kind != KIND_BROKEN)
+    if (accepted && verdict->kind != KIND_BROKEN) {
         tried_count(&lane->tried, c, verdict->kind != KIND_UNSUPPORTED);
+        board_count(board, self.number, c, self.caller.request.call.features, fate_of(verdict));
+        scope_note_excuse(&lane->scope, verdict);
+    }
     if (accepted && !verdict->undelivered && !verdict->inconclusive)
         refusals_count(&board->refusals, c, verdict->kind != KIND_UNSUPPORTED);
     bool expected = passed || verdict->kind == KIND_UNSUPPORTED || is_known(board, c, verdict);

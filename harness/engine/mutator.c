@@ -90,7 +90,7 @@ static bool refill(Mutator *mutator, Case *c) {
 }
 
 static void plan_refills(Mutator *mutator, const Case *c) {
-    if (!mutator->draw.profile->compiles || c->segments.present)
+    if (!mutator->draw.profile->compiles || c->segments.present || board_has_unmet(mutator->board))
         return;
     mutator->latest = *c;
     mutator->refills = case_length(c) < 2 || !case_count(c) || case_bad_argument(c) ? 0 : REFILLS;

@@ -6,7 +6,10 @@
 
 enum {
     ATTEMPTS = 64,
-    HAZARD_PERCENT = 3 /* of the cases in a harmless hazard, those that go ahead */
+    /* Of the cases in a harmless hazard, those that go ahead. Large ones are too few to spare, and
+     * are where a bug that needs a size can get worse. */
+    HAZARD_PERCENT = 3,
+    LARGE_HAZARD_PERCENT = 50
 };
 
 bool mutator_can_run(const Mutator *mutator, const Case *c) {
@@ -46,17 +49,31 @@ bool mutator_must_steer(Mutator *mutator, const Case *c) {
     if (!board->role && refusals_avoid(&board->refusals, c, &mutator->draw.rng))
         return true;
     bool steer = false;
+    int percent = case_cost(c) > band_top(0) ? LARGE_HAZARD_PERCENT : HAZARD_PERCENT;
     for (uint32_t i = 0; i < board->hazard_count && !steer; i++) {
-        Hazard *hazard = &board->hazards[i];
+        const Hazard *hazard = &board->hazards[i];
         /* A break may hide in any trigger, so a comparison only puts off what is fatal. */
-        if (board->role)
-            steer = hazard->fatal && !hazard->passes && trigger_matches(&hazard->trigger, c);
-        else if (trigger_matches(&hazard->trigger, c))
-            steer = hazard->fatal ? !hazard->passes || !atomic_exchange(&hazard->passes, 0)
-                                  : !rng_percent(&mutator->draw.rng, HAZARD_PERCENT);
+        if (hazard->fatal ? !hazard->open : !board->role)
+            steer = trigger_matches(&hazard->trigger, c) &&
+                    (hazard->fatal || !rng_percent(&mutator->draw.rng, percent));
     }
     board->lanes[mutator->lane].steered += steer;
+    if (steer)
+        board_count(board, mutator->lane, c, case_features(c), FATE_WAIVED);
     return steer;
+}
+
+/* A pass needs a case of each dtype and op, so those that have had none are drawn first. */
+static void draw_unmet(Mutator *mutator, Case *c) {
+    Draw *draw = &mutator->draw;
+    const Profile *whole = draw->profile;
+    uint32_t dtypes = mutator->board->unmet_dtypes, ops = mutator->board->unmet_ops;
+    Profile unmet = *whole;
+    unmet.dtypes = dtypes ? dtypes : whole->dtypes;
+    unmet.ops = ops ? ops : whole->ops;
+    draw->profile = &unmet;
+    draw_case(draw, c);
+    draw->profile = whole;
 }
 
 static void apply_mix(Mutator *mutator, Case *c) {
@@ -75,6 +92,9 @@ void mutator_settle(Mutator *mutator, Case *c, bool fresh) {
     Draw *draw = &mutator->draw;
     bool seek = fresh && !mutator->budget.weightless && mutator->board->feedback &&
                 !mutator->board->mix.count;
+    /* Every other draw, in case one of them can never be met. */
+    if (fresh && mutator->calls % 2 && board_has_unmet(mutator->board))
+        draw_unmet(mutator, c);
     for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
         if (mutator->board->mix.count)
             apply_mix(mutator, c);

@@ -10,6 +10,11 @@ enum { MAX_SCRATCH_BLOCKS = 8, SCRATCH_CANARY = 256, SCRATCH_POISON = 0xc7 };
 typedef void LaunchWatcher(const char *kernel, const uint32_t grid[3], uint32_t threads,
                            bool refused);
 
+/* After a CUDA error, this is `return cudaGetLastError();` and no answer of the target's own. */
+static inline bool is_bare_unsupported(const Reply *reply) {
+    return reply->status == SORTFUZZ_UNSUPPORTED && !reply->result.message[0];
+}
+
 typedef struct Device {
     /* Once for each process. `watcher` may be NULL. */
     bool (*open)(const Setup *setup, LaunchWatcher *watcher, char *name, size_t size, Error *error);

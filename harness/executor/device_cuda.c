@@ -171,6 +171,8 @@ static bool is_wrong_build(const char *message) {
 static void cuda_finish(void *state, const Plan *plan, uint8_t *image, Reply *reply) {
     CudaLane *lane = state;
     cudaError_t unread = cudaGetLastError();
+    if (launches_take_invalid_value() && !unread && is_bare_unsupported(reply))
+        unread = cudaErrorInvalidValue;
     fetch_canaries(lane);
     if (lane->copied)
         cudaMemcpyAsync(image, lane->image.memory, (size_t)plan->size, cudaMemcpyDeviceToHost,

@@ -112,7 +112,8 @@ static void dry_finish(void *state, const Plan *plan, uint8_t *image, Reply *rep
         stand_in->release(lane->blocks[--lane->block_count]);
     if (account.inconclusive)
         reply->status = STATUS_INCONCLUSIVE;
-    else if (account.failed && reply->status != STATUS_FAULT)
+    else if ((account.failed && reply->status != STATUS_FAULT) ||
+             (account.refusal[0] && is_bare_unsupported(reply)))
         reply->status = SORTFUZZ_CUDA_ERROR;
     /* The stand-in knows the cause, where the target has only an error's name. */
     if (reply->status == SORTFUZZ_CUDA_ERROR && account.refusal[0])

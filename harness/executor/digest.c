@@ -25,6 +25,7 @@ static uint32_t hash_of(const Caller *caller, const Span *span) {
 Digest digest_of(const Caller *caller, const Case *c, const Verdict *verdict) {
     Digest digest = {.ran = verdict->kind != KIND_BROKEN &&
                             !(verdict->kind == KIND_UNSUPPORTED && verdict->undelivered),
+                     .declined = verdict->kind == KIND_UNSUPPORTED && verdict->declined,
                      .kind = (uint8_t)verdict->kind,
                      .rule = (uint8_t)(verdict_failed(verdict) ? verdict->rule : RULE_NONE)};
     if (verdict->kind != KIND_PASS || case_bad_argument(c) || case_count(c) == 0)

@@ -7,6 +7,7 @@
 /* All zeros is a case that did not run. */
 typedef struct Digest {
     bool ran;
+    bool declined; /* unsupported, though the version declares it */
     uint8_t kind;
     uint8_t rule;
     uint8_t halves;   /* which halves of a double buffer hold the results */

@@ -6,13 +6,25 @@ typedef struct Subscription {
     LaunchWatcher *watcher;
 } Subscription;
 
+static _Thread_local bool invalid_value;
+
+bool launches_take_invalid_value(void) {
+    bool seen = invalid_value;
+    invalid_value = false;
+    return seen;
+}
+
 static void CUPTIAPI on_launch(void *user, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                const void *info) {
-    (void)domain;
     const Subscription *subscription = user;
     const CUpti_CallbackData *data = info;
     if (data->callbackSite != CUPTI_API_EXIT)
         return;
+    if (domain == CUPTI_CB_DOMAIN_RUNTIME_API) {
+        invalid_value |= *(const cudaError_t *)data->functionReturnValue == cudaErrorInvalidValue;
+        return;
+    }
+    invalid_value |= *(const CUresult *)data->functionReturnValue == CUDA_ERROR_INVALID_VALUE;
     CUlaunchConfig config;
     if (id == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx ||
         id == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz) {
@@ -48,5 +60,7 @@ bool launches_watch(LaunchWatcher *watcher) {
     for (size_t i = 0; watching && i < COUNT_OF(LAUNCHES); i++)
         watching = cuptiEnableCallback(1, handle, CUPTI_CB_DOMAIN_DRIVER_API, LAUNCHES[i]) ==
                    CUPTI_SUCCESS;
-    return watching;
+    return watching &&
+           cuptiEnableCallback(1, handle, CUPTI_CB_DOMAIN_RUNTIME_API,
+                               CUPTI_RUNTIME_TRACE_CBID_cudaGetLastError_v3020) == CUPTI_SUCCESS;
 }

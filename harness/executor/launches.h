@@ -6,5 +6,8 @@
 
 /* False where another tool, such as compute-sanitizer, is CUPTI's one subscriber. */
 SORTFUZZ_EXPORT bool launches_watch(LaunchWatcher *watcher);
+/* Whether a launch or cudaGetLastError() has given this thread cudaErrorInvalidValue, since it last
+ * asked. That error's number is also SORTFUZZ_UNSUPPORTED. */
+bool launches_take_invalid_value(void);
 
 #endif

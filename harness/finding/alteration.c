@@ -10,7 +10,7 @@ static const double SHRINK_SECONDS = 2;
 enum { MAX_FALSE_LEADS = 100, SELF_TRIES = 10, DRAWS = 20000 };
 
 static Difference difference_of(Digest older, Digest newer) {
-    if (!digest_passed(older) || !newer.ran || digest_failed(newer))
+    if (!digest_passed(older) || !newer.ran || digest_failed(newer) || newer.declined)
         return SAME;
     return newer.kind == KIND_UNSUPPORTED   ? DROPPED
            : older.halves != newer.halves   ? OTHER_HALF

@@ -1,14 +1,19 @@
 #include "harness/finding/campaign.h"
 
+#include "harness/case/input.h"
 #include "harness/finding/crew.h"
 
 #include <math.h>
 #include <unistd.h>
 
-static const double TICK_SECONDS = 0.02, START_GRACE_SECONDS = 10, WIND_UP_SECONDS = 0.5;
+static const double TICK_SECONDS = 0.02;
+/* At the end, how long the lanes may go with no answer; and the same after a signal. */
+static const double QUIET_SECONDS = 5, STOP_SECONDS = 2;
 static const double SAVE_SECONDS = 0.5;
 /* Between two visits to a known fatal bug, the lanes run this many times as long as a restart. */
 static const double RECHECK_RATIO = 40, LEAST_RECHECK_SECONDS = 1;
+/* And this many times as long as a hang held them up. */
+static const double HANG_RATIO = 10;
 
 struct Campaign {
     const Orders *orders;
@@ -18,6 +23,7 @@ struct Campaign {
     Finding *owners[MAX_HAZARDS];
     uint32_t saved; /* how far the journal is in the corpus */
     double started;
+    double ready_at; /* when the saved findings had been rechecked */
     double next_save;
     double next_recheck;
     uint32_t rechecks;
@@ -41,6 +47,7 @@ static void take_stock(Campaign *campaign) {
     uint64_t counted = tally->checked + tally->unsupported;
     tally->checked = tally->inconclusive = tally->unsupported = tally->undelivered =
         tally->unstressed = tally->steered = 0;
+    tally->scope = (Scope){0};
     for (const Lane *lane = board->lanes; lane < board->lanes + campaign->orders->lanes; lane++) {
         tally->checked += lane->checked;
         tally->unstressed += lane->unstressed;
@@ -48,10 +55,12 @@ static void take_stock(Campaign *campaign) {
         tally->unsupported += lane->unsupported;
         tally->undelivered += lane->undelivered;
         tally->steered += lane->steered;
-        tally->longest_line = max_of(tally->longest_line, lane->longest);
+        scope_add(&tally->scope, &lane->scope);
         tally->most_lines = max_of(tally->most_lines, lane->most_lines);
     }
     campaign->triage->cases += tally->checked + tally->unsupported - counted;
+    /* With --runs, the user has said how many of them to run. */
+    tally->seeds_left = board->runs ? 0 : journal_seeds_left(&board->journal);
     tally->coverage = board->atlas.count;
     tally->seconds = now() - campaign->started;
     history_note(&tally->history, tally->seconds, tally->coverage);
@@ -78,10 +87,9 @@ static void post_hazard(Campaign *campaign, Finding *finding) {
         Hazard *hazard = &board->hazards[board->hazard_count];
         campaign->owners[board->hazard_count] = finding;
         hazard->trigger = finding->triggers[i];
-        hazard->symptoms = finding_symptoms(finding);
+        hazard->symptoms = finding_shown_symptoms(finding);
         hazard->fatal = finding->fatal;
-        if (board->role)
-            hazard->passes = 0;
+        hazard->open = false;
         board->hazard_count++;
     }
 }
@@ -119,17 +127,21 @@ static size_t gather_inputs(const Crew *crew, BytesList *inputs, Probe *failure)
     return suspects;
 }
 
-/* What the lanes did not see for themselves. A kill from outside is no finding. */
+/* What the lanes did not see for themselves. */
 static void examine_executor(Campaign *campaign, Probe *failure) {
     Crew *crew = &campaign->crew;
     const Process *process = &crew->executor.process;
+    bool told = verdict_failed(&failure->verdict);
     if (failure->verdict.kind == KIND_CUDA_ERROR)
         kernel_name(failure->verdict.where, sizeof failure->verdict.where);
-    if (crew->hung && !verdict_failed(&failure->verdict))
+    if (crew->hung && !told) {
         failure->verdict =
             (Verdict){.kind = KIND_HANG, .fatal = true, .detail = "no answer in time"};
-    else if (!process->pid && !process_was_killed(process))
+        failure->impatient = crew->impatient;
+    } else if (!process->pid && !(told && process_was_killed(process))) {
         prober_inquest(campaign->triage->prober, &crew->executor, failure);
+        failure->killed = process_was_killed(process);
+    }
     crew->stale |= failure->verdict.fatal;
 }
 
@@ -149,9 +161,14 @@ static void handle_stop(Campaign *campaign) {
             made[i] = save_input(campaign, inputs.items[i]);
         const Referee *referee = campaign->orders->referee;
         bool judged = referee && referee->judge(referee->owner, &inputs, suspects);
-        if (!judged && !triage_lanes(triage, &inputs, suspects, &failure) &&
-            triage->prober->profile.dry)
-            campaign->crew.board->lanes[0].inconclusive += suspects;
+        /* The referee has just run each alone, which is all that these two get. */
+        bool unsure = failure.impatient || failure.killed;
+        if (!judged &&
+            ((referee && unsure) || !triage_lanes(triage, &inputs, suspects, &failure))) {
+            campaign->crew.board->lanes[0].inconclusive +=
+                triage->prober->profile.dry ? suspects : 0;
+            campaign->tally->kills += failure.killed;
+        }
         for (size_t i = 0; i < suspects && !triage->broken && !stop_requested(); i++)
             if (made[i])
                 unlink(corpus_file(campaign->orders->corpus, inputs.items[i]).text);
@@ -160,20 +177,30 @@ static void handle_stop(Campaign *campaign) {
     bytes_list_free(&inputs);
 }
 
+bool tally_wants_time(const Tally *tally, const Profile *profile, bool fixed_sizes) {
+    Shortfall shortfall = shortfall_of(&tally->scope, profile);
+    shortfall.few_lengths &= !fixed_sizes;
+    return !shortfall_wants_declaration(&shortfall) &&
+           (shortfall_wants_time(&shortfall) || tally->seeds_left);
+}
+
+static bool has_failed(const Triage *triage) {
+    const Finding *finding;
+    for (size_t at = 0; (finding = ledger_next(triage->ledger, triage->prober->file->name, &at));)
+        if (finding_fails(finding, triage->strict))
+            return true;
+    return false;
+}
+
 static bool is_over(const Campaign *campaign) {
     const Triage *triage = campaign->triage;
     const Orders *orders = campaign->orders;
-    const Finding *finding;
-    for (size_t at = 0;
-         orders->first && (finding = ledger_next(triage->ledger, triage->prober->file->name, &at));)
-        if (finding_fails(finding, triage->prober->profile.library, triage->strict))
-            return true;
-    /* However short its share of the time, a target gets to start. */
-    bool started = campaign->tally->checked + campaign->tally->unsupported > 0 ||
-                   campaign->tally->inconclusive > 0 || campaign->tally->triage_seconds > 0;
-    return triage->broken || stop_requested() ||
-           now() > (started ? orders->deadline
-                            : fmax(orders->deadline, campaign->started) + START_GRACE_SECONDS);
+    if (triage->broken || stop_requested() || (orders->first && has_failed(triage)))
+        return true;
+    return now() > orders->deadline &&
+           (orders->later_turn || has_failed(triage) ||
+            now() > fmax(orders->deadline, campaign->ready_at) + GRACE_SECONDS ||
+            !tally_wants_time(campaign->tally, &triage->prober->profile, orders->mix.count));
 }
 
 static bool runs_are_spent(const Campaign *campaign) {
@@ -196,15 +223,40 @@ static bool goes_on(const Campaign *campaign) {
            (campaign->crew.board->closed_at || (!campaign->resting && !runs_are_spent(campaign)));
 }
 
-/* A failure in the last moment is still triaged, without waiting long for the other lanes. */
+/* Whether each case in flight lies in the trigger of a hang that this run has reproduced. */
+static bool only_known_hangs_are_left(Campaign *campaign) {
+    Board *board = campaign->crew.board;
+    for (Lane *lane = board->lanes; lane < board->lanes + campaign->orders->lanes; lane++) {
+        Case c =
+            lane->deadline > 0 ? input_case((Bytes){lane->input, lane->input_size}) : CASE_DEFAULTS;
+        if (lane->deadline > 0 && !board_hazard(board, &c, symptom_of(KIND_HANG, RULE_NONE)))
+            return false;
+    }
+    return true;
+}
+
+static void stop_waiting_if_due(Campaign *campaign) {
+    bool known = only_known_hangs_are_left(campaign);
+    crew_cut_short(&campaign->crew,
+                   stop_requested() ? STOP_SECONDS
+                   : known          ? 0
+                                    : QUIET_SECONDS,
+                   known || stop_requested());
+}
+
+/* Each case in flight is judged, unless the run has already failed and is to stop at that. */
 static void wind_up(Campaign *campaign) {
     Board *board = campaign->crew.board;
-    if (!board->closed_at || campaign->triage->broken)
+    Triage *triage = campaign->triage;
+    if (triage->broken || (board->closed && !board->closed_at) ||
+        (campaign->orders->first && has_failed(triage)))
         return;
-    for (double limit = now() + WIND_UP_SECONDS; !crew_watch(&campaign->crew) && now() < limit;)
-        word_wait(&board->bell, board->bell, TICK_SECONDS);
-    process_kill(&campaign->crew.executor.process);
-    campaign->triage->failed_at = board->closed_at;
+    board_close(board);
+    for (uint32_t bell = board->bell; !crew_watch(&campaign->crew); bell = board->bell) {
+        stop_waiting_if_due(campaign);
+        word_wait(&board->bell, bell, TICK_SECONDS / 10);
+    }
+    triage->failed_at = board->closed_at;
     handle_stop(campaign);
 }
 
@@ -212,9 +264,18 @@ static double least_recheck(const Campaign *campaign) {
     return campaign->orders->referee ? TICK_SECONDS : LEAST_RECHECK_SECONDS;
 }
 
+static double longest_wait(const Crew *crew) {
+    double longest = 0;
+    for (const Lane *lane = crew->board->lanes; lane < crew->board->lanes + crew->orders->lanes;
+         lane++)
+        longest = fmax(longest, lane->state == LANE_LOST ? now() - lane->sent_at : 0);
+    return longest;
+}
+
 static void triage_and_resume(Campaign *campaign) {
     double closed_at = campaign->triage->failed_at =
         atomic_exchange(&campaign->crew.board->closed_at, 0);
+    double held = campaign->crew.hung ? longest_wait(&campaign->crew) : 0;
     handle_stop(campaign);
     if (campaign->resting)
         return;
@@ -225,6 +286,8 @@ static void triage_and_resume(Campaign *campaign) {
     /* A break may hide in a fatal bug's trigger, so a comparison gives those half its time. */
     if (campaign->orders->referee)
         pause = fmin(pause, now() - closed_at);
+    else
+        pause = fmax(pause, held * HANG_RATIO);
     campaign->next_recheck = now() + fmax(pause, least_recheck(campaign));
 }
 
@@ -235,6 +298,8 @@ static void supervise(Campaign *campaign) {
         if (referee && !campaign->resting &&
             (campaign->resting = referee->ends_turn(referee->owner)))
             board_close(board);
+        if (referee && campaign->resting && now() > *referee->end)
+            stop_waiting_if_due(campaign);
         uint32_t bell = board->bell;
         bool stopped = crew_watch(&campaign->crew);
         take_stock(campaign);
@@ -244,7 +309,7 @@ static void supervise(Campaign *campaign) {
         if (stopped) {
             triage_and_resume(campaign);
         } else if (now() > campaign->next_recheck && board->hazard_count) {
-            board->hazards[campaign->rechecks++ % board->hazard_count].passes = 1;
+            board->hazards[campaign->rechecks++ % board->hazard_count].open = true;
             campaign->next_recheck = now() + least_recheck(campaign);
         } else {
             word_wait(&board->bell, bell, board->closed ? TICK_SECONDS / 10 : TICK_SECONDS);
@@ -263,6 +328,7 @@ Campaign *campaign_open(const Orders *orders, Triage *triage, Tally *tally) {
         if (!orders->referee)
             triage_recheck_all(triage);
         prober_rest(triage->prober);
+        campaign->ready_at = now();
     }
     return campaign;
 }
@@ -280,8 +346,8 @@ bool campaign_turn(Campaign *campaign) {
 
 void campaign_close(Campaign *campaign) {
     if (campaign->opened) {
-        save_corpus(campaign);
         wind_up(campaign);
+        save_corpus(campaign);
         take_stock(campaign);
         for (int lane = 0; lane < campaign->orders->lanes; lane++)
             tried_add(&campaign->tally->tried, &campaign->crew.board->lanes[lane].tried);

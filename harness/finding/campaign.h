@@ -18,6 +18,7 @@ typedef struct Referee {
     /* Comes before triage. True if it has accounted for the failure. */
     bool (*judge)(void *owner, const BytesList *inputs, size_t suspects);
     bool (*ends_turn)(void *owner);
+    const double *end; /* of the whole comparison */
 } Referee;
 
 typedef struct Orders {
@@ -25,9 +26,10 @@ typedef struct Orders {
     int lanes;
     uint64_t seed;
     uint64_t runs;   /* 0 for no limit */
-    double deadline; /* INFINITY for none */
+    double deadline; /* INFINITY for none. It is put off a little while a pass lacks cases. */
     bool feedback;
-    bool first; /* stop at the first finding that is not known */
+    bool later_turn; /* the target has had one, and so has had its chance to start */
+    bool first;      /* stop at the first finding that is not known */
     Mix mix;
     const BytesList *seeds;
     const char *corpus;                                /* the folder for inputs with new coverage */
@@ -40,6 +42,10 @@ typedef struct Orders {
 
 /* If it could not do its job, the triage is broken and says why. */
 void campaign_run(const Orders *orders, Triage *triage, Tally *tally);
+
+/* However short its share of the time, a target gets this long for the cases that a pass needs. */
+enum { GRACE_SECONDS = 10 };
+bool tally_wants_time(const Tally *tally, const Profile *profile, bool fixed_sizes);
 
 /* Its parts. A turn is true if the referee ended it, with the lanes at rest, and another may
  * follow. */

@@ -7,7 +7,13 @@ static uint32_t key_causes(const Trigger *trigger) {
     static const uint32_t families[] = {
         BIT(KEY_GREATEST) | BIT(KEY_LEAST) | BIT(KEY_INFINITY) | BIT(KEY_NEGATIVE_INFINITY),
         BIT(KEY_NAN) | BIT(KEY_NEGATIVE_NAN), BIT(KEY_POSITIVE) | BIT(KEY_NEGATIVE)};
-    uint32_t classes = trigger->values[FACET_KEYS] | trigger->values[FACET_OTHER_KEYS];
+    const uint32_t common = BIT(KEY_ZERO) | BIT(KEY_POSITIVE) | BIT(KEY_NEGATIVE);
+    uint32_t first = trigger->values[FACET_KEYS], second = trigger->values[FACET_OTHER_KEYS];
+    /* Of two keys, one that may be common, or of many classes, is only there to be compared. */
+    int surplus = __builtin_popcount(first) - __builtin_popcount(second);
+    uint32_t classes = !second || (second & common && !(first & common)) || surplus < -2 ? first
+                       : surplus > 2                                                     ? second
+                                     : first | second;
     bool has_sign = !trigger->values[FACET_DTYPE];
     for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
         has_sign |= trigger->values[FACET_DTYPE] & BIT(dtype) && key_least(&DTYPES[dtype]) != 0;

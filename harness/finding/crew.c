@@ -24,10 +24,12 @@ static void fill_board(Board *board, const Orders *orders, const Prober *prober)
                            .gpu = prober->gpu,
                            .tool = prober->file->reached_fd ? TOOL_MARKS : TOOL_NONE,
                            .pinned = true,
-                           .launches = orders->feedback};
+                           .launches = orders->engine != ENGINE_FOLLOW};
     /* An engine and its lane's thread take turns, so on one core neither waits for a wake-up. */
     for (int lane = 0, first = (int)max_of(sched_getcpu(), 0); lane < orders->lanes; lane++)
         board->setup.cores[lane] = core_after(first, lane);
+    board->unmet_dtypes = prober->profile.dtypes;
+    board->unmet_ops = prober->profile.ops;
     board->mix = orders->mix;
     board->stresses = orders->stresses;
     board->seed = orders->seed;
@@ -109,6 +111,25 @@ bool crew_watch(Crew *crew) {
     return closed && board->closed_at && !busy;
 }
 
+void crew_cut_short(Crew *crew, double quiet, bool all) {
+    const Board *board = crew->board;
+    uint64_t answers = 0;
+    bool waiting = false, early = false;
+    for (const Lane *lane = board->lanes; lane < board->lanes + crew->orders->lanes; lane++) {
+        double deadline = lane->deadline, sent_at = lane->sent_at;
+        answers += lane->checked + lane->unsupported + lane->undelivered + lane->inconclusive;
+        waiting |= deadline > 0;
+        early |= deadline > 0 && !all && now() < sent_at + brief_time(deadline - sent_at);
+    }
+    if (answers != crew->answers || !crew->answered_at)
+        crew->answered_at = now();
+    crew->answers = answers;
+    if (waiting && !early && now() >= crew->answered_at + quiet && crew->executor.process.pid) {
+        crew->hung = crew->impatient = true;
+        process_kill(&crew->executor.process);
+    }
+}
+
 static bool replace_engine(Crew *crew, int lane, Error *error) {
     Process *engine = &crew->engines[lane];
     char fate[64];
@@ -139,7 +160,7 @@ bool crew_resume(Crew *crew, Tally *tally, Error *error) {
         return false;
     if (fresh)
         crew->first_memory = process_private_memory(&crew->executor.process);
-    crew->hung = crew->stale = false;
+    crew->hung = crew->impatient = crew->stale = false;
     board->aborted = 0;
     for (int lane = 0; lane < crew->orders->lanes; lane++) {
         uint32_t state = board->lanes[lane].state;

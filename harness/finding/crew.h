@@ -15,8 +15,11 @@ typedef struct Crew {
     int64_t first_memory; /* of the executor, once it was ready */
     double watched_at;
     double patient_until;
-    bool hung;  /* we killed the executor because a call was overdue */
-    bool stale; /* the executor must be replaced, through no fault of any one case */
+    double answered_at; /* when the lanes were last seen to have finished a case */
+    uint64_t answers;
+    bool hung;      /* we killed the executor because a call was overdue */
+    bool impatient; /* or only because the time was up, and it had had its brief_time() */
+    bool stale;     /* the executor must be replaced, through no fault of any one case */
 } Crew;
 
 /* Starts the executor, with the gate closed. The engines start at the first crew_resume. */
@@ -26,6 +29,9 @@ void crew_stop(Crew *crew);
 /* Looks at every process. Closes the gate if the lanes must stop, and is true once they have. */
 bool crew_watch(Crew *crew);
 
+/* For a crew whose time is up. Kills the executor once its calls have all had their brief_time(),
+ * and none has ended for `quiet` seconds. With `all`, it does not wait for the first. */
+void crew_cut_short(Crew *crew, double quiet, bool all);
 /* After such a stop: replaces what was lost, frees the lanes and opens the gate. */
 bool crew_resume(Crew *crew, Tally *tally, Error *error);
 

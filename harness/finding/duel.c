@@ -1,7 +1,9 @@
 #include "harness/finding/duel.h"
 
 #include "harness/case/input.h"
+#include "harness/finding/known.h"
 
+#include <limits.h>
 #include <math.h>
 
 /* How hard the other version is tried before a failure is called one version's alone. */
@@ -38,8 +40,7 @@ Digest duel_run(Duel *duel, Side side, const Case *c, Probe *probe) {
     if (probe->verdict.kind == KIND_BROKEN && !triage->broken)
         triage->broken =
             !fail(&triage->error, "%s: %s", side == OLD ? "OLD" : "NEW", probe->verdict.detail);
-    bool cut_short = stop_requested() || now() > prober->deadline;
-    if (probe->verdict.kind == KIND_UNSUPPORTED && cut_short)
+    if (probe->verdict.kind == KIND_UNSUPPORTED && (stop_requested() || now() > prober->deadline))
         return (Digest){0};
     return digest_of(prober_caller(prober), c, &probe->verdict);
 }
@@ -49,12 +50,30 @@ static int gravity(Digest digest) {
     return !digest_failed(digest) ? 0 : digest.kind == KIND_DIVERGENCE ? 1 : 2;
 }
 
+/* A wrong answer is no excuse for a crash or a hang, unless it came of a stray write. */
+static bool is_worse(Digest first, Digest second) {
+    bool tame = second.kind == KIND_EXCEPTION ||
+                (second.kind == KIND_MISMATCH && second.rule != RULE_BOUNDS &&
+                 second.rule != RULE_SCRATCH && second.rule != RULE_AXIS && second.rule != RULE_K);
+    bool dies = gravity(first) == 2 && first.kind != KIND_MISMATCH && first.kind != KIND_EXCEPTION;
+    return gravity(first) > gravity(second) || (dies && tame);
+}
+
 bool standing_of(Digest older, Digest newer, Standing *standing) {
-    *standing = gravity(newer) > gravity(older)   ? BROKE
-                : gravity(newer) < gravity(older) ? FIXED
-                                                  : BOTH;
-    return older.ran && newer.ran && newer.kind != KIND_UNSUPPORTED &&
-           gravity(older) + gravity(newer) > 0;
+    bool withdrawn = digest_passed(older) && newer.declined;
+    *standing = withdrawn || is_worse(newer, older) ? BROKE
+                : gravity(newer) < gravity(older)   ? FIXED
+                                                    : BOTH;
+    return older.ran && newer.ran &&
+           (withdrawn || (newer.kind != KIND_UNSUPPORTED && gravity(older) + gravity(newer) > 0));
+}
+
+/* What the new version declares and the old one sorts, the new one must not decline. */
+static void count_as_failure(Verdict *verdict) {
+    Verdict declined = *verdict;
+    *verdict = (Verdict){.kind = KIND_EXCEPTION, .where = "unsupported"};
+    SET_TEXT(verdict->detail, "NEW declines a case that it declares, and that OLD sorts%s%.300s",
+             declined.detail[0] ? ": " : "", declined.detail);
 }
 
 /* For a side that has passed what the other failed. A flaky bug in both would otherwise be cut into
@@ -74,46 +93,70 @@ static void note_doubt(Duel *duel, const Case *c) {
 static void sift(void *owner, const Case *c, Probe *probe) {
     const Court *court = owner;
     Duel *duel = court->duel;
-    if (!verdict_failed(&probe->verdict))
+    bool declined = probe->verdict.kind == KIND_UNSUPPORTED && probe->verdict.declined;
+    if (!verdict_failed(&probe->verdict) && !(declined && court->standing == BROKE))
         return;
     Side side = side_of(court->standing);
     Prober *other = duel->probers[other_than(side)];
     double timeout = other->timeout;
     if (court->standing == BOTH && probe->verdict.kind == KIND_HANG)
         other->timeout = duel->probers[side]->timeout;
+    other->deadline = duel->probers[side]->deadline;
     Probe unused;
     Digest digests[SIDE_COUNT];
-    digests[side] = (Digest){.ran = true, .kind = (uint8_t)probe->verdict.kind};
+    digests[side] = digest_of(prober_caller(duel->probers[side]), c, &probe->verdict);
     digests[other_than(side)] = duel_run(duel, other_than(side), c, &unused);
     if (court->standing == BOTH)
         insist(duel, OLD, c, &digests[OLD], &unused);
     other->timeout = timeout;
+    other->deadline = INFINITY;
     Standing standing;
     bool told = standing_of(digests[OLD], digests[NEW], &standing);
-    if (told && standing == court->standing)
+    if (told && standing == court->standing) {
+        if (declined)
+            count_as_failure(&probe->verdict);
         return;
+    }
     bool doubt = told && standing == BROKE;
     if (doubt)
         note_doubt(duel, c);
     probe->verdict = (Verdict){.kind = doubt ? KIND_PASS : KIND_UNSUPPORTED};
 }
 
-/* A race in both versions shows in one and not in the other by luck. */
-static bool other_fails_too(Duel *duel, Standing standing, const Finding *finding) {
-    Side other = other_than(side_of(standing));
-    bool flaky = finding_is_flaky(finding);
-    Digest own = {.kind = (uint8_t)finding_signature(finding)->kind};
-    Probe probe;
-    if (finding->group) {
-        prober_run_group(duel->probers[other], &finding->inputs, FLAKY_SECONDS, &probe);
-        return gravity((Digest){.kind = (uint8_t)probe.verdict.kind}) >= gravity(own);
-    }
+/* Runs a finding's case on one version until its rate is known. */
+static Rate rate_on(Duel *duel, Side side, const Finding *finding, int most_tries, double seconds) {
+    const Signature *signature = finding_signature(finding);
+    Digest own = {.kind = (uint8_t)signature->kind, .rule = (uint8_t)signature->rule};
     Case c = input_case(finding->inputs.items[0]);
-    double limit = now() + (flaky ? FLAKY_SECONDS : STEADY_SECONDS);
-    for (int i = 0; (flaky || i < STEADY_TRIES) && now() < limit && !duel_must_stop(duel); i++)
-        if (gravity(duel_run(duel, other, &c, &probe)) >= gravity(own))
-            return true;
-    return false;
+    Rate rate = {0};
+    for (double limit = now() + seconds;
+         rate.tries < most_tries && now() < limit && rate.failures < COMPARED_FAILURES &&
+         !duel_trouble(duel) && !stop_requested();
+         rate.tries++) {
+        Digest digest = duel_run(duel, side, &c, &(Probe){0});
+        rate.failures += digest_failed(digest) && !is_worse(own, digest);
+    }
+    return rate;
+}
+
+/* A race in both versions shows in one and not in the other by luck. But it is this version's own
+ * if it comes clearly more often here. */
+static bool other_fails_too(Duel *duel, Standing standing, Finding *finding) {
+    Side side = side_of(standing), other = other_than(side);
+    if (finding->group) {
+        Probe probe;
+        prober_run_group(duel->probers[other], &finding->inputs, FLAKY_SECONDS, &probe);
+        return gravity((Digest){.kind = (uint8_t)probe.verdict.kind}) >=
+               gravity((Digest){.kind = (uint8_t)finding_signature(finding)->kind});
+    }
+    bool flaky = finding_is_flaky(finding);
+    Rate there = flaky ? rate_on(duel, other, finding, INT_MAX, FLAKY_SECONDS)
+                       : rate_on(duel, other, finding, STEADY_TRIES, STEADY_SECONDS);
+    if (!flaky && !there.failures)
+        return false;
+    there = flaky ? there : rate_on(duel, other, finding, INT_MAX, STEADY_SECONDS);
+    finding->worse = (Worsening){there, rate_on(duel, side, finding, INT_MAX, STEADY_SECONDS)};
+    return (there.failures || !flaky) && !rate_is_higher(finding->worse.later, there);
 }
 
 static bool save(void *owner, Finding *finding, const Dossier *dossier, Error *error) {
@@ -140,8 +183,6 @@ static void aim(Duel *duel, Standing standing) {
 static void set_deadline(Duel *duel, double deadline) {
     for (Standing standing = 0; standing < STANDING_COUNT; standing++)
         duel->courts[standing].triage.deadline = deadline;
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        duel->probers[side]->deadline = deadline + duel->probers[side]->timeout;
 }
 
 void duel_refund(Duel *duel, double began) {
@@ -189,8 +230,14 @@ static void judge_one(Duel *duel, Bytes input, Digest digests[SIDE_COUNT]) {
     Case c = input_case(input);
     Probe probes[SIDE_COUNT];
     double started = now();
-    for (Side side = 0; side < SIDE_COUNT; side++)
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        duel->probers[side]->brief = true;
         digests[side] = duel_run(duel, side, &c, &probes[side]);
+        duel->probers[side]->brief = false;
+        /* A slow answer from the old version must not pass for a hang, which would excuse one. */
+        if (side == OLD && probes[OLD].impatient)
+            digests[OLD] = duel_run(duel, OLD, &c, &probes[OLD]);
+    }
     for (Side side = 0; side < SIDE_COUNT; side++)
         if (digest_failed(digests[other_than(side)]))
             insist(duel, side, &c, &digests[side], &probes[side]);
@@ -201,13 +248,16 @@ static void judge_one(Duel *duel, Bytes input, Digest digests[SIDE_COUNT]) {
     }
     Triage *triage = &duel->courts[standing].triage;
     triage->failed_at = started;
+    if (digests[NEW].declined && standing == BROKE)
+        count_as_failure(&probes[NEW].verdict);
     double judged = now();
     aim(duel, standing);
     Finding *finding = triage_failure(triage, input, &probes[side_of(standing)]);
     aim(duel, BROKE);
     if (standing != BROKE)
         duel_refund(duel, judged);
-    finding->fatal |= standing == BOTH && probes[OLD].verdict.fatal;
+    if (finding)
+        finding->fatal |= standing == BOTH && probes[OLD].verdict.fatal;
 }
 
 void duel_judge(Duel *duel, Bytes input, Digest digests[SIDE_COUNT]) {
@@ -235,6 +285,7 @@ void duel_conclude(Duel *duel) {
         for (size_t i = 0; i < duel->ledgers[standing].count; i++) {
             Finding *finding = duel->ledgers[standing].findings[i];
             finding->kept |= finding_is_flaky(finding) &&
+                             !rate_is_higher(finding->worse.later, finding->worse.earlier) &&
                              finding_symptoms(finding) & (standing == BROKE ? older : newer);
         }
 }

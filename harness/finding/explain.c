@@ -1,3 +1,4 @@
+#include "harness/finding/causes.h"
 #include "harness/finding/inquiry.h"
 
 #include "harness/case/layout.h"
@@ -116,6 +117,19 @@ static Answer ask_with_class(Inquiry *inquiry, KeyClass from, KeyClass to) {
     return answer;
 }
 
+/* Whether another class serves in the place of a needed one, in the same bug. If the case's other
+ * rare keys then stop mattering, it has a bug of its own. */
+static bool stands_in(Inquiry *inquiry, KeyClass needed, KeyClass other, uint32_t also_needed) {
+    Variant variant = variant_of(&inquiry->c);
+    bool fails = variant_swap_class(&variant, needed, other) &&
+                 inquiry_ask(inquiry, &variant.c) == ANSWER_FAILS;
+    bool alone = fails && also_needed && !(also_needed & BIT(other)) &&
+                 variant_swap_class(&variant, __builtin_ctz(also_needed), KEY_ORDINARY) &&
+                 inquiry_ask(inquiry, &variant.c) == ANSWER_FAILS;
+    variant_free(&variant);
+    return fails && !alone;
+}
+
 /* A class of key matters if the case passes without it. Others may then do as well in its place. */
 static void explain_keys(Inquiry *inquiry, Trigger *trigger) {
     Variant plain = variant_of(&inquiry->c);
@@ -125,15 +139,19 @@ static void explain_keys(Inquiry *inquiry, Trigger *trigger) {
     variant_free(&plain);
     if (needless)
         return;
+    uint32_t all_needed = 0;
+    for (KeyClass needed = KEY_ZERO; needed < KEY_CLASS_COUNT; needed++)
+        if (shown & BIT(needed) && ask_with_class(inquiry, needed, KEY_ORDINARY) != ANSWER_FAILS)
+            all_needed |= BIT(needed);
     Facet facet = FACET_KEYS;
     /* From the rarest class down. */
     for (KeyClass needed = KEY_CLASS_COUNT - 1; needed > KEY_ORDINARY && facet < FACET_COUNT;
          needed--) {
-        if (!(shown & BIT(needed)) || ask_with_class(inquiry, needed, KEY_ORDINARY) == ANSWER_FAILS)
+        if (!(all_needed & BIT(needed)))
             continue;
         trigger->values[facet] = BIT(needed);
         for (KeyClass other = KEY_ZERO; other < KEY_CLASS_COUNT; other++)
-            if (other != needed && ask_with_class(inquiry, needed, other) == ANSWER_FAILS)
+            if (other != needed && stands_in(inquiry, needed, other, all_needed & ~BIT(needed)))
                 trigger->values[facet] |= BIT(other);
         /* A key that almost any other can stand in for is there only for its place in the order. */
         if (__builtin_popcount(trigger->values[facet]) > 7)
@@ -141,6 +159,21 @@ static void explain_keys(Inquiry *inquiry, Trigger *trigger) {
         else
             facet++;
     }
+}
+
+bool needs_pattern(Inquiry *inquiry, const Trigger *trigger) {
+    enum { SHUFFLES = 8 };
+    if (trigger->values[FACET_KEYS] || trigger_size(trigger) <= LARGE_SIZE ||
+        inquiry_is_huge(inquiry) || inquiry->verdict.rule == RULE_STABILITY)
+        return false;
+    int passed = 0;
+    for (uint64_t seed = 0; seed < SHUFFLES; seed++) {
+        Case shuffled = inquiry->c;
+        shuffled.storage = NULL;
+        shuffled.recipe = (Recipe){PATTERN_RANDOM, PALETTE_BITS, .seed = seed};
+        passed += inquiry_ask(inquiry, &shuffled) == ANSWER_PASSES;
+    }
+    return passed >= SHUFFLES / 4;
 }
 
 bool explain(Inquiry *inquiry, Trigger *trigger, Signatures *signatures) {

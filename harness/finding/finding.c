@@ -32,9 +32,9 @@ bool signature_is_wild(const Signature *signature) {
             rule_is_about_contents(rule));
 }
 
-static bool signatures_match(const Signatures *signatures, const Verdict *verdict) {
-    for (int i = 0; i < signatures->count; i++)
-        if (signature_matches(&signatures->items[i], verdict))
+bool finding_has_shown(const Finding *finding, const Verdict *verdict) {
+    for (int i = 0; i < finding->signatures.count; i++)
+        if (signature_matches(&finding->signatures.items[i], verdict))
             return true;
     return false;
 }
@@ -48,26 +48,20 @@ void signatures_add(Signatures *signatures, Signature signature) {
         signatures->items[signatures->count++] = signature;
 }
 
-Status finding_status(const Finding *finding, const char *library) {
-    if (finding->fixed_in[0] && strverscmp(library, finding->fixed_in) >= 0)
+int finding_attempts(const Finding *finding) {
+    if (!finding_is_flaky(finding))
+        return 1;
+    return (int)min_of(finding->tries * INT64_C(6) / max_of(finding->repeats, 1), 1000);
+}
+
+Status finding_status(const Finding *finding) {
+    if (finding->fixed_in[0] && !finding->predates_fix)
         return STATUS_REGRESSED;
     return finding->kept ? STATUS_KNOWN : STATUS_NEW;
 }
 
-/* The length of a name that is followed by a number such as 2.1, or else 0. */
-static size_t name_length(const char *library) {
-    size_t length = strcspn(library, "0123456789");
-    return library[length + strspn(library + length, "0123456789")] == '.' ? length : 0;
-}
-
-bool finding_is_later_than(const Finding *finding, const char *library) {
-    size_t length = name_length(library);
-    return length && length == name_length(finding->library) &&
-           !strncmp(library, finding->library, length) && strverscmp(library, finding->library) < 0;
-}
-
-bool finding_fails(const Finding *finding, const char *library, bool strict) {
-    return finding->seen && finding_status(finding, library) != STATUS_KNOWN &&
+bool finding_fails(const Finding *finding, bool strict) {
+    return finding->seen && finding_status(finding) != STATUS_KNOWN &&
            (strict || finding_is_grave(finding));
 }
 
@@ -87,12 +81,16 @@ static uint32_t wild_symptoms(const Finding *finding) {
     return symptoms;
 }
 
-uint32_t finding_symptoms(const Finding *finding) {
-    uint32_t symptoms = wild_symptoms(finding);
+uint32_t finding_shown_symptoms(const Finding *finding) {
+    uint32_t symptoms = 0;
     for (int i = 0; i < finding->signatures.count; i++)
         symptoms |=
             symptom_of(finding->signatures.items[i].kind, finding->signatures.items[i].rule);
     return symptoms;
+}
+
+uint32_t finding_symptoms(const Finding *finding) {
+    return finding_shown_symptoms(finding) | wild_symptoms(finding);
 }
 
 bool finding_covers(const Finding *finding, const Case *c) {
@@ -104,8 +102,7 @@ bool finding_covers(const Finding *finding, const Case *c) {
 
 bool finding_resembles(const Finding *finding, const Verdict *verdict) {
     uint32_t wild = wild_symptoms(finding);
-    return signatures_match(&finding->signatures, verdict) ||
-           wild & symptom_of(verdict->kind, verdict->rule) ||
+    return finding_has_shown(finding, verdict) || wild & symptom_of(verdict->kind, verdict->rule) ||
            (wild && verdict_is_stray(verdict) && finding_signature(finding)->kind != verdict->kind);
 }
 
@@ -114,8 +111,9 @@ bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdi
 }
 
 void finding_add_trigger(Finding *finding, const Trigger *trigger, const Case *c) {
-    if (finding->trigger_count < MAX_TRIGGERS)
-        finding->triggers[finding->trigger_count++] = *trigger;
+    if (finding->trigger_count == MAX_TRIGGERS)
+        return;
+    finding->triggers[finding->trigger_count++] = *trigger;
     trigger_widen(&finding->triggers[finding->trigger_count - 1], c);
 }
 

@@ -8,7 +8,7 @@
 #include "harness/executor/tool.h"
 #include "harness/executor/verdict.h"
 
-enum { FINDING_VERSION = 1, MAX_SIGNATURES = 16, MAX_TRIGGERS = 8 };
+enum { FINDING_VERSION = 1, MAX_SIGNATURES = 16, MAX_TRIGGERS = 32, MAX_WAYS = 7 };
 
 typedef struct Signature {
     Kind kind;
@@ -48,6 +48,29 @@ typedef struct Way {
 /* Of its case, in the finding's folder. */
 Path way_file_name(int way);
 
+typedef struct Rate {
+    int tries;
+    int failures;
+} Rate;
+
+/* The failures to count for a rate that is saved, and for one that is compared with it. */
+enum { RATE_FAILURES = 50, COMPARED_FAILURES = 1000 };
+
+typedef struct Worsening {
+    Rate earlier;
+    Rate later;
+} Worsening;
+
+/* What a saved finding's own input has done on this build. */
+typedef enum Recheck {
+    RECHECK_NONE,
+    RECHECK_FAILS,
+    RECHECK_WORSE, /* it fails clearly more often, or the cases near it do */
+    RECHECK_UNSUPPORTED,
+    RECHECK_DIFFERS, /* it fails in another way */
+    RECHECK_PASSES
+} Recheck;
+
 typedef struct Finding {
     char id[32];
     char target[128];
@@ -57,22 +80,27 @@ typedef struct Finding {
     char detail[sizeof((Verdict *)0)->detail];
     int trigger_count; /* it shows when any one matches */
     Trigger triggers[MAX_TRIGGERS];
-    char words[1024]; /* the first trigger as a sentence */
-    bool explained;   /* false if time ran out first */
+    char words[1024];   /* the first trigger as a sentence */
+    bool explained;     /* false if time ran out first */
+    bool needs_pattern; /* other keys of its size pass, so that size is partly chance */
     bool fatal;
     bool dry; /* found by a dry run. Only a run of the same sort can tell that it is gone. */
     int tries;
     int repeats; /* of those tries */
+    Rate nearby; /* of a sample of other cases in its first trigger; zeros if none was taken */
     bool group;  /* no input fails alone */
     BytesList inputs;
     int way_count;
-    Way ways[MAX_TRIGGERS - 1];
+    Way ways[MAX_WAYS];
 
     /* The rest is about this run, and is not saved. */
     Path folder;
     bool kept; /* it is under the folder of known findings */
     bool seen;
-    bool gone; /* its input was run, and passed */
+    Recheck recheck;
+    Worsening worse;
+    bool insisted;     /* its input has had all the tries that it will get */
+    bool predates_fix; /* it is marked as fixed, in a later release than this */
     double first_seen;
     uint64_t first_seen_cases;
     uint64_t hits;
@@ -100,25 +128,31 @@ static inline bool finding_is_grave(const Finding *finding) {
     return finding->repeats && finding_signature(finding)->kind != KIND_DIVERGENCE;
 }
 
-/* A finding whose own input now passes accounts for nothing, unless it may have passed by luck. */
-static inline bool finding_stands(const Finding *finding) {
-    return !finding->gone || finding_is_flaky(finding);
+static inline bool finding_is_gone(const Finding *finding) {
+    return finding->recheck >= RECHECK_DIFFERS;
 }
 
-/* `library` is the one under test now. */
-Status finding_status(const Finding *finding, const char *library);
-/* Whether the library is a numbered release before the one that it was found in. That it passes
- * there is no fix. */
-bool finding_is_later_than(const Finding *finding, const char *library);
+/* A finding whose own input now passes accounts for nothing, unless it may have passed by luck. */
+static inline bool finding_stands(const Finding *finding) {
+    return finding->recheck < RECHECK_UNSUPPORTED ||
+           (finding_is_gone(finding) && finding_is_flaky(finding));
+}
+
+/* The runs of a variant that make it unlikely to pass by luck. */
+int finding_attempts(const Finding *finding);
+
+Status finding_status(const Finding *finding);
 /* Whether it fails a run. One that is not grave does only if `strict`. */
-bool finding_fails(const Finding *finding, const char *library, bool strict);
+bool finding_fails(const Finding *finding, bool strict);
 const char *status_name(Status status);
 
-/* The symptom_of() each failure that the finding accounts for. */
+/* The symptom_of() each of its signatures, and of each failure that resembles it. */
+uint32_t finding_shown_symptoms(const Finding *finding);
 uint32_t finding_symptoms(const Finding *finding);
+bool finding_has_shown(const Finding *finding, const Verdict *verdict);
 bool finding_covers(const Finding *finding, const Case *c);
 
-/* Whether the signature matches, and whether a trigger does too. A group has none to match. */
+/* Whether the same slip could show so, and whether a trigger matches too. A group has none. */
 bool finding_resembles(const Finding *finding, const Verdict *verdict);
 bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdict);
 

@@ -20,12 +20,12 @@ Inquiry *inquiry_open(Prober *prober, const Ledger *ledger, Bytes input, const V
     const Finding *other;
     for (size_t at = 0; ledger && (other = ledger_next(ledger, prober->file->name, &at));) {
         /* A replay has not tried the kept findings. Shrinking into one would excuse a new bug. */
-        bool untried = other->kept && !other->gone && !other->fixed_in[0];
+        bool untried = other->kept && !other->recheck && !other->fixed_in[0];
         if (!(other->seen || untried) || other->repeats == 0)
             continue;
         /* Inside another bug's trigger, only the signature tells the two apart. */
         if (finding_covers(other, &inquiry->c))
-            inquiry->strict |= other->seen;
+            inquiry->strict |= other->seen || other->kept;
         else if (inquiry->other_count < (int)COUNT_OF(inquiry->others))
             inquiry->others[inquiry->other_count++] = other;
     }
@@ -41,17 +41,36 @@ static double quick_timeout(const Inquiry *inquiry) {
     return QUICK_TIMEOUT * patience_with(&inquiry->prober->profile);
 }
 
-bool inquiry_conduct(Inquiry *inquiry, double seconds, Trigger *trigger, Signatures *signatures) {
-    double start = now(), timeout = inquiry->prober->timeout;
-    double quick = quick_timeout(inquiry);
+/* Returns the timeout to go back to. */
+static double hurry(Inquiry *inquiry, double seconds) {
+    Prober *prober = inquiry->prober;
+    double timeout = prober->timeout, quick = quick_timeout(inquiry);
     double most =
         inquiry->verdict.kind == KIND_HANG ? quick : fmax(seconds * TIMEOUT_SHARE, quick * 10);
-    inquiry->prober->timeout = fmin(timeout, most);
-    inquiry->deadline = start + seconds * SHRINKING_SHARE;
-    shrink(inquiry);
-    inquiry->deadline = start + seconds;
-    bool explained = explain(inquiry, trigger, signatures);
+    inquiry->deadline = now() + seconds;
+    prober->timeout = fmin(timeout, most);
+    prober->deadline = inquiry->deadline + timeout;
+    return timeout;
+}
+
+static void relax(Inquiry *inquiry, double timeout) {
     inquiry->prober->timeout = timeout;
+    inquiry->prober->deadline = INFINITY;
+}
+
+void inquiry_shrink(Inquiry *inquiry, double seconds) {
+    double timeout = hurry(inquiry, seconds);
+    shrink(inquiry);
+    relax(inquiry, timeout);
+}
+
+bool inquiry_conduct(Inquiry *inquiry, double seconds, Trigger *trigger, Signatures *signatures) {
+    double timeout = hurry(inquiry, seconds), end = inquiry->deadline;
+    inquiry->deadline = end - seconds * (1 - SHRINKING_SHARE);
+    shrink(inquiry);
+    inquiry->deadline = end;
+    bool explained = explain(inquiry, trigger, signatures);
+    relax(inquiry, timeout);
     return explained;
 }
 

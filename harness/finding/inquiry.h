@@ -29,6 +29,8 @@ typedef struct Inquiry {
 Inquiry *inquiry_open(Prober *prober, const Ledger *ledger, Bytes input, const Verdict *verdict);
 void inquiry_close(Inquiry *inquiry);
 
+/* Shrinks within a time. */
+void inquiry_shrink(Inquiry *inquiry, double seconds);
 /* Shrinks and then explains, within a time. Returns what `explain` does. */
 bool inquiry_conduct(Inquiry *inquiry, double seconds, Trigger *trigger, Signatures *signatures);
 
@@ -51,6 +53,8 @@ void shrink_keys(Inquiry *inquiry, const Recipe *original);
  * False if time ran out, which leaves the trigger too narrow. */
 bool explain(Inquiry *inquiry, Trigger *trigger, Signatures *signatures);
 
+/* Whether a case that needs a size, and no class of key, passes with other keys of that size. */
+bool needs_pattern(Inquiry *inquiry, const Trigger *trigger);
 /* Its part for the sizes. */
 void explain_measures(Inquiry *inquiry, Trigger *trigger);
 

@@ -2,36 +2,13 @@
 
 #include "harness/case/input.h"
 #include "harness/finding/inquiry.h"
+#include "harness/finding/recheck.h"
 #include "harness/finding/words.h"
 
-/* For one failure, and ten times as long for a huge one. */
-static const double TRIAGE_SECONDS = 40;
-
-static bool wants_another_try(const Finding *finding, const Verdict *verdict) {
-    int wanted = verdict->kind == KIND_HANG ? 1 : verdict->fatal ? 3 : 10;
-    bool rare = finding->repeats < finding->tries && finding->repeats < 5 && finding->tries < 1000;
-    return finding->tries < wanted || rare;
-}
-
-/* Counts how often the input fails, starting on a fresh executor. `probe` keeps a failure. */
-static void count_repeats(Triage *triage, Bytes input, Finding *finding, Probe *probe) {
-    const Verdict first = probe->verdict;
-    prober_refresh(triage->prober);
-    finding->tries = finding->repeats = 0;
-    for (double limit = 0; !stop_requested();) {
-        Probe latest;
-        bool failed = triage_try(triage, input, &latest);
-        if (latest.verdict.kind == KIND_UNSUPPORTED || triage->broken)
-            return;
-        /* The first try also starts the executor, which may take all the time that there is. */
-        if (finding->tries++ == 0)
-            limit = now() + triage_seconds_left(triage, RETRY_SECONDS);
-        finding->repeats += failed;
-        if (failed && latest.verdict.kind == first.kind)
-            *probe = latest;
-        if (now() >= limit || !wants_another_try(finding, &first))
-            return;
-    }
+static void record_repeats(Triage *triage, Bytes input, Finding *finding, Probe *probe) {
+    Rate rate = count_repeats(triage, input, probe);
+    finding->tries = rate.tries;
+    finding->repeats = rate.failures;
 }
 
 static void count_recompiled(Triage *triage, Finding *finding) {
@@ -62,15 +39,15 @@ static bool inquire(Investigation *work, bool wary) {
     Inquiry *inquiry =
         inquiry_open(triage->prober, triage->ledger, work->input, &work->probe->verdict);
     inquiry->wary |= wary;
-    if (finding_is_flaky(finding))
-        inquiry->attempts = (int)min_of(finding->tries * 4 / max_of(finding->repeats, 1), 200);
+    inquiry->attempts = finding_attempts(finding);
     work->met = (Signatures){0};
     double start = now();
     finding->explained = inquiry_conduct(inquiry, triage_seconds_left(triage, work->seconds),
                                          &finding->triggers[0], &work->met);
+    finding->needs_pattern = finding->explained && needs_pattern(inquiry, &finding->triggers[0]);
     work->seconds -= now() - start;
     Probe small = {.verdict = inquiry->verdict};
-    count_repeats(triage, inquiry->input, finding, &small);
+    record_repeats(triage, inquiry->input, finding, &small);
     bool holds = finding->repeats > 0;
     if (holds) {
         *work->probe = small;
@@ -82,9 +59,10 @@ static bool inquire(Investigation *work, bool wary) {
 
 /* An earlier variant may have left the executor in a state in which any case fails. */
 static bool inquire_warily(Investigation *work) {
-    if (triage_seconds_left(work->triage, work->seconds) <= 0)
+    if (triage_seconds_left(work->triage, work->seconds) <= 0 ||
+        work->probe->verdict.kind == KIND_HANG)
         return false;
-    count_repeats(work->triage, work->input, work->finding, work->probe);
+    record_repeats(work->triage, work->input, work->finding, work->probe);
     return work->finding->repeats > 0 && inquire(work, true);
 }
 
@@ -95,7 +73,7 @@ static void keep_unshrunk(Investigation *work) {
     work->met = (Signatures){0};
     finding->explained = explain(inquiry, &finding->triggers[0], &work->met);
     inquiry_close(inquiry);
-    count_repeats(work->triage, work->input, finding, work->probe);
+    record_repeats(work->triage, work->input, finding, work->probe);
     bytes_list_add(&finding->inputs, bytes_copy(work->input.data, work->input.size));
 }
 
@@ -108,7 +86,7 @@ void investigate(Triage *triage, Bytes input, Finding *finding, Probe *probe) {
     finding->trigger_count = 1;
     /* Only a failure that costs nothing to repeat is tried again first. */
     if (!probe->verdict.fatal)
-        count_repeats(triage, input, finding, probe);
+        record_repeats(triage, input, finding, probe);
     if (!inquire(&work, false) && !inquire_warily(&work))
         keep_unshrunk(&work);
     if (prober->profile.compiles && !probe->verdict.fatal && !huge)
@@ -120,7 +98,16 @@ void investigate(Triage *triage, Bytes input, Finding *finding, Probe *probe) {
     signatures_add(&finding->signatures, signature_of(&probe->verdict));
     for (int i = 0; i < work.met.count; i++)
         signatures_add(&finding->signatures, work.met.items[i]);
+    /* The sizes at which such a bug stops are those at which the keys that were tried stop. */
+    for (Measure measure = MEASURE_LENGTH; measure < MEASURE_COUNT && finding->needs_pattern;
+         measure++)
+        finding->triggers[0].ranges[measure] =
+            (Range){.least = finding->triggers[0].ranges[measure].least};
     trigger_widen(&finding->triggers[0], &c);
     (finding->explained ? trigger_words : unfinished_words)(&finding->triggers[0], &prober->profile,
                                                             finding->words, sizeof finding->words);
+    size_t used = strlen(finding->words);
+    if (finding->needs_pattern)
+        snprintf(finding->words + used, sizeof finding->words - used,
+                 "; only with some orders of keys");
 }

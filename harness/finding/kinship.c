@@ -88,12 +88,20 @@ static bool rank_is_spare(const Causes *high, const Causes *low) {
            !(layouts & ~low->of[CAUSE_LAYOUT]);
 }
 
+/* Keys that differ say little against a threshold that is the same, or moves as a tile would. */
+static bool sizes_are_alike(const Causes *a, const Causes *b) {
+    int64_t small = min_of(a->of[CAUSE_SIZE], b->of[CAUSE_SIZE]);
+    int64_t large = max_of(a->of[CAUSE_SIZE], b->of[CAUSE_SIZE]);
+    return large - small <= 1 ||
+           (small > 1 && are_apart(a, b, FACET_DTYPE) && (large - 1) % (small - 1) == 0);
+}
+
 /* Extreme keys change with the dtype and direction, one odd layout can serve for another, and a bug
  * that is well told apart otherwise may show at scattered sizes. */
 static bool either_serves(const Causes *a, const Causes *b, int cause, uint32_t shared) {
     return cause == CAUSE_LAYOUT || cause == CAUSE_DTYPE ||
            (cause == CAUSE_RANK && (rank_is_spare(a, b) || rank_is_spare(b, a))) ||
-           (cause == CAUSE_KEYS &&
+           (cause == CAUSE_KEYS && sizes_are_alike(a, b) &&
             (are_apart(a, b, FACET_DTYPE) || needs_nameless_key(a) || needs_nameless_key(b))) ||
            (cause >= CAUSE_SIZE && __builtin_popcount(shared) >= 2) ||
            (cause == CAUSE_DIRECTION && a->of[CAUSE_KEYS] && b->of[CAUSE_KEYS]);
@@ -120,6 +128,7 @@ static bool size_is_enough(const Causes *a, const Causes *b, int cause, uint32_t
 static bool has_own_threshold(const Causes *large, const Causes *small) {
     if (small->of[CAUSE_SIZE] || small->of[CAUSE_LINES] ||
         (!are_apart(large, small, FACET_DTYPE) && !are_apart(large, small, FACET_OP) &&
+         large->trigger->values[FACET_OTHER_KEYS] == small->trigger->values[FACET_OTHER_KEYS] &&
          !memcmp(large->of, small->of, CAUSE_SIZE * sizeof *large->of)))
         return false;
     for (int cause = CAUSE_SIZE; cause < CAUSE_COUNT; cause++) {
@@ -150,13 +159,6 @@ static bool triggers_are_kin(const Trigger *first, const Trigger *second) {
     if (shared == BIT(CAUSE_SIZE) || shared == BIT(CAUSE_LINES))
         return size_is_enough(&a, &b, __builtin_ctz(shared), any & ~shared);
     return shared != BIT(CAUSE_DIRECTION) || any == shared;
-}
-
-/* A kept bug that needed a large size must not excuse one that needs none: that is a regression. */
-static bool has_spread(const Trigger *known, const Trigger *fresh) {
-    const Causes first = causes_of(known), second = causes_of(fresh);
-    return (first.of[CAUSE_SIZE] || first.of[CAUSE_LINES]) && !second.of[CAUSE_SIZE] &&
-           !second.of[CAUSE_LINES];
 }
 
 /* A trigger goes by the longest line, but the segment that fails may be a shorter one. */
@@ -232,12 +234,34 @@ static Trigger less_chance_sizes(Trigger fresh, const Trigger *known, const Find
     return fresh;
 }
 
+static bool has_only(const Finding *finding, uint32_t allowed) {
+    Causes causes = causes_of(&finding->triggers[0]);
+    for (int cause = 0; cause < CAUSE_COUNT; cause++)
+        if (causes.of[cause] && !(allowed & BIT(cause)))
+            return false;
+    return true;
+}
+
+/* Where a bug needs the keys in some order, its sizes are those at which that order was met. */
+static bool differ_by_chance(const Finding *a, const Finding *b) {
+    const uint32_t sizes = BIT(CAUSE_SIZE) | BIT(CAUSE_LINES);
+    return a->needs_pattern && b->needs_pattern && has_only(a, sizes) && has_only(b, sizes);
+}
+
+/* A sort that is not stable on plain keys swaps ties in another way on each of its paths. */
+static bool are_both_unstable(const Finding *a, const Finding *b) {
+    const uint32_t paths = BIT(CAUSE_SIZE) | BIT(CAUSE_LINES) | BIT(CAUSE_RANK) | BIT(CAUSE_DTYPE) |
+                           BIT(CAUSE_LAYOUT) | BIT(CAUSE_DIRECTION) | BIT(CAUSE_CALL);
+    return finding_signature(a)->rule == RULE_STABILITY && has_only(a, paths) &&
+           finding_signature(b)->rule == RULE_STABILITY && has_only(b, paths);
+}
+
 bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *shrunk) {
-    if (known->group || !signatures_are_kin(known, fresh, shrunk))
+    if (known->kept || known->group || !signatures_are_kin(known, fresh, shrunk))
         return false;
     /* With no explanation to compare, one new finding with this signature is enough. */
-    if (!known->kept &&
-        (!known->explained || !fresh->explained || spoil_heap_alike(known, fresh, shrunk)))
+    if (!known->explained || !fresh->explained || spoil_heap_alike(known, fresh, shrunk) ||
+        differ_by_chance(known, fresh) || are_both_unstable(known, fresh))
         return true;
     /* Where ties show with indices on any keys, odd keys are only how they show without. */
     Trigger trigger = fresh->triggers[0];
@@ -250,8 +274,7 @@ bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *sh
         const Trigger first = at_least_rank(known, i),
                       second = less_chance_sizes(less_known_dtypes(trigger, &first, shrunk), &first,
                                                  known);
-        if (covers_a_segment(&first, shrunk) ||
-            (triggers_are_kin(&first, &second) && !(known->kept && has_spread(&first, &second))))
+        if (covers_a_segment(&first, shrunk) || triggers_are_kin(&first, &second))
             return true;
     }
     return false;

@@ -1,4 +1,5 @@
-/* Tells a new way into a known bug from another bug. */
+/* Tells another way into a new bug from another bug. This is a guess, so it groups a report and
+ * never excuses a failure. */
 #ifndef SORTFUZZ_KINSHIP_H
 #define SORTFUZZ_KINSHIP_H
 

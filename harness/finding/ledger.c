@@ -21,12 +21,18 @@ Finding *ledger_add(Ledger *ledger, Finding *finding) {
     return ledger->findings[ledger->count++] = finding;
 }
 
+Path unaccepted_path(const char *out, const Finding *finding) {
+    return path_of("%s/unaccepted-%s-%s.txt", out, finding->target, finding->id);
+}
+
 bool ledger_load(Ledger *ledger, const char *folder, bool kept, Error *error) {
     if (finding_is_folder(folder)) {
         Finding *finding = finding_load(folder, error);
-        if (finding)
-            ledger_add(ledger, finding)->kept |= kept;
-        return finding;
+        if (!finding)
+            return false;
+        kept &= !path_exists(unaccepted_path(path_of("%s/../../..", folder).text, finding).text);
+        ledger_add(ledger, finding)->kept |= kept;
+        return true;
     }
     Listing listing;
     bool sound = folder_list(folder, &listing, error);
@@ -44,11 +50,28 @@ void ledger_free(Ledger *ledger) {
     *ledger = (Ledger){0};
 }
 
+bool ledger_has_shown(const Ledger *ledger, const char *target, const Verdict *verdict) {
+    const Finding *finding;
+    for (size_t at = 0; (finding = ledger_next(ledger, target, &at));)
+        if (finding->kept && finding_stands(finding) && finding_has_shown(finding, verdict))
+            return true;
+    return false;
+}
+
+bool ledger_covers(const Ledger *ledger, const char *target, const Case *c) {
+    const Finding *finding;
+    for (size_t at = 0; (finding = ledger_next(ledger, target, &at));)
+        if (finding->seen && finding_covers(finding, c))
+            return true;
+    return false;
+}
+
 Finding *ledger_match(const Ledger *ledger, const char *target, const Case *c,
                       const Verdict *verdict) {
     Finding *finding;
     for (size_t at = 0; (finding = ledger_next(ledger, target, &at));)
-        if (!finding->group && finding_stands(finding) && finding_matches(finding, c, verdict))
+        if (!finding->kept && !finding->group && finding_stands(finding) &&
+            finding_matches(finding, c, verdict))
             return finding;
     return NULL;
 }
@@ -56,9 +79,10 @@ Finding *ledger_match(const Ledger *ledger, const char *target, const Case *c,
 Finding *ledger_cause(const Ledger *ledger, const char *target, const Verdict *verdict) {
     Finding *finding;
     for (size_t at = 0; (finding = ledger_next(ledger, target, &at));) {
+        if (finding->kept)
+            continue;
         uint32_t symptoms = finding_symptoms(finding);
-        bool strays =
-            finding->seen && symptoms & symptom_of(KIND_MISMATCH, RULE_BOUNDS) && !finding->kept;
+        bool strays = finding->seen && symptoms & symptom_of(KIND_MISMATCH, RULE_BOUNDS);
         bool unfinished = finding->seen && !finding->explained &&
                           signature_matches(finding_signature(finding), verdict);
         bool anywhere = finding->group || (finding->seen && finding_needs_traffic(finding));

@@ -13,14 +13,24 @@ typedef struct Ledger {
 /* Takes the finding over. If it has one with that target and ID, it returns that one instead. */
 Finding *ledger_add(Ledger *ledger, Finding *finding);
 
-/* Adds every finding at any depth under a folder. */
+/* Beside OUT/crashes, the file which says that a command put this finding there itself, and that
+ * nobody has accepted it. */
+Path unaccepted_path(const char *out, const Finding *finding);
+/* Adds every finding at any depth under a folder. One that is unaccepted is never `kept`. */
 bool ledger_load(Ledger *ledger, const char *folder, bool kept, Error *error);
 void ledger_free(Ledger *ledger);
 
 /* for (size_t at = 0; (finding = ledger_next(ledger, target, &at));) */
 Finding *ledger_next(const Ledger *ledger, const char *target, size_t *at);
 
-/* The finding that a failure of one case belongs to, or NULL. */
+/* Whether a known finding that may still stand has shown this signature. */
+bool ledger_has_shown(const Ledger *ledger, const char *target, const Verdict *verdict);
+
+/* Whether the case lies in the trigger of a finding that this run has reproduced. */
+bool ledger_covers(const Ledger *ledger, const char *target, const Case *c);
+
+/* These two go by likeness, and so pass over the known findings. The first gives the one that a
+ * failure of one case belongs to, or NULL. */
 Finding *ledger_match(const Ledger *ledger, const char *target, const Case *c,
                       const Verdict *verdict);
 

@@ -12,6 +12,10 @@ double patience_with(const Profile *profile) {
     return profile->compiles ? 15 : profile->python ? 5 : 1;
 }
 
+double brief_time(double allowed) {
+    return fmin(allowed, fmax(allowed / 8, 5));
+}
+
 Prober *prober_create(const TargetFile *file, const Profile *profile, int gpu, double timeout) {
     Prober *prober = allocate(1, sizeof *prober);
     prober->file = file;
@@ -86,6 +90,7 @@ static bool bench_launch(const Prober *prober, Bench *bench, Setup setup, Error 
 static bool bench_open(Prober *prober, Bench *bench, Setup setup, Probe *probe) {
     Error error;
     probe->verdict = (Verdict){.kind = KIND_BROKEN};
+    probe->impatient = false;
     probe->evidence.count = 0;
     probe->fault.frame_count = 0;
     if (!bench_launch(prober, bench, setup, &error) || !executor_await(&bench->executor, &error)) {
@@ -184,10 +189,13 @@ static bool run_on(Prober *prober, Bench *bench, Setup setup, const Case *c, Pro
         return prober_sanitize(prober, bench, c, &probe->verdict);
     caller_submit(&bench->callers[0]);
     double full = time_allowed(c, prober->timeout);
-    if (!prober->profile.dry)
-        return collect(prober, bench, 0, c, full, probe);
-    double allowed = dry_time_allowed(full, prober->timeout);
+    double allowed = prober->profile.dry ? dry_time_allowed(full, prober->timeout)
+                     : prober->brief     ? brief_time(full)
+                                         : full;
     bool usable = collect(prober, bench, 0, c, allowed, probe);
+    probe->impatient = probe->verdict.kind == KIND_HANG && allowed < full;
+    if (!prober->profile.dry)
+        return usable;
     return dry_review(&bench->executor.hall->fault, allowed < full, &probe->verdict) && usable;
 }
 
@@ -203,6 +211,12 @@ void prober_run(Prober *prober, const Case *c, Probe *probe) {
     prober_check_divisors(prober, c, probe);
     if (prober->sieve.sift)
         prober->sieve.sift(prober->sieve.owner, c, probe);
+}
+
+void prober_run_briefly(Prober *prober, const Case *c, Probe *probe) {
+    prober->brief = true;
+    prober_run(prober, c, probe);
+    prober->brief = false;
 }
 
 void prober_locate(Prober *prober, const Case *c, Verdict *verdict) {

@@ -10,6 +10,8 @@ typedef struct Probe {
     Verdict verdict;
     Evidence evidence;
     Fault fault;
+    bool impatient;   /* a hang that has had only brief_time(), and may be a slow answer */
+    bool killed;      /* among the lanes, by a signal that may have come from outside */
     bool only_marked; /* among the lanes, it was seen on the marked build alone */
 } Probe;
 
@@ -34,7 +36,8 @@ typedef struct Prober {
     int gpu;
     double timeout;  /* for a small case */
     int64_t memory;  /* as in a Setup */
-    double deadline; /* past which it waits for no case */
+    double deadline; /* past which it waits for no case; set only where no verdict rests on one */
+    bool brief;      /* a case has brief_time() */
     Tool tool;
     int64_t most_cost;     /* under compute-sanitizer, and there also: */
     bool hurried;          /* a report on a case may come only with a later one */
@@ -50,6 +53,10 @@ typedef struct Prober {
 
 /* How many times the usual timeout a target gets: an interpreter is slow, and a compiler slower. */
 double patience_with(const Profile *profile);
+
+/* Of the time that a case is allowed, the part after which it is worth shrinking as a hang. A
+ * large one is allowed minutes, and a smaller one that hangs is far cheaper to be sure of. */
+double brief_time(double allowed);
 
 /* Starts nothing until it is needed. */
 Prober *prober_create(const TargetFile *file, const Profile *profile, int gpu, double timeout);
@@ -76,6 +83,7 @@ void prober_rest(Prober *prober);
 /* A case that is cut short by the deadline or a request to stop is KIND_UNSUPPORTED. */
 void prober_run(Prober *prober, const Case *c, Probe *probe);
 
+void prober_run_briefly(Prober *prober, const Case *c, Probe *probe);
 /* Runs the inputs side by side, over and over, until one fails or `seconds` pass. */
 void prober_run_group(Prober *prober, const BytesList *inputs, double seconds, Probe *probe);
 

@@ -71,8 +71,14 @@ bool finding_save_record(const Finding *finding, const char *folder, Error *erro
         json_put_flag(record, "dry", true);
     json_put_int(record, "tries", finding->tries);
     json_put_int(record, "repeats", finding->repeats);
+    if (finding->nearby.tries) {
+        json_put_int(record, "nearby_tries", finding->nearby.tries);
+        json_put_int(record, "nearby_failures", finding->nearby.failures);
+    }
     json_put_int(record, "group", finding->group ? (int64_t)finding->inputs.count : 0);
     json_put_flag(record, "explained", finding->explained);
+    if (finding->needs_pattern)
+        json_put_flag(record, "needs_pattern", true);
     json_put_text(record, "words", finding->words);
     json_object *triggers = json_put_array(record, "triggers");
     for (int i = 0; i < finding->trigger_count; i++)
@@ -167,6 +173,11 @@ static void read_ways(json_object *list, Finding *finding) {
     }
 }
 
+static Rate read_rate(json_object *record, const char *tries, const char *failures) {
+    int64_t count = min_of(max_of(json_int(record, tries), 0), 1 << 30);
+    return (Rate){(int)count, (int)min_of(max_of(json_int(record, failures), 0), count)};
+}
+
 bool finding_read_record(json_object *record, Finding *finding, Error *error) {
     int64_t version = json_int(record, "version");
     if (version > FINDING_VERSION)
@@ -182,9 +193,12 @@ bool finding_read_record(json_object *record, Finding *finding, Error *error) {
     read_ways(json_object_object_get(record, "other_words"), finding);
     finding->fatal = json_flag(record, "fatal");
     finding->explained = json_flag(record, "explained");
+    finding->needs_pattern = json_flag(record, "needs_pattern");
     finding->dry = json_flag(record, "dry");
-    finding->tries = (int)json_int(record, "tries");
-    finding->repeats = (int)json_int(record, "repeats");
+    Rate own = read_rate(record, "tries", "repeats");
+    finding->tries = own.tries;
+    finding->repeats = own.failures;
+    finding->nearby = read_rate(record, "nearby_tries", "nearby_failures");
     finding->group = json_int(record, "group") > 0;
     json_object *signatures = json_object_object_get(record, "signatures");
     json_object *triggers = json_object_object_get(record, "triggers");

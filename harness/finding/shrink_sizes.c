@@ -122,6 +122,31 @@ static bool drop_dims(Inquiry *inquiry) {
     return c->rank < before;
 }
 
+static Variant reshaped(const Case *c, int64_t lines, int64_t length) {
+    Variant variant = variant_of(c);
+    Case *plain = &variant.c;
+    plain->storage = NULL;
+    plain->rank = lines > 1 ? 2 : 1;
+    plain->shape[0] = lines;
+    plain->shape[plain->rank - 1] = length;
+    plain->axis = -1;
+    plain->offset = 0;
+    layout_row_major(plain, plain->strides);
+    layout_row_major(plain, plain->out_strides);
+    case_fit_k(plain);
+    return variant;
+}
+
+/* For a bug that goes by the number of elements alone, which one line can have exactly. */
+static bool join_lines(Inquiry *inquiry) {
+    const Case *c = &inquiry->c;
+    int64_t count = case_count(c);
+    if (c->rank < 2 || count <= LARGE_SIZE || case_axis(c) < 0)
+        return false;
+    Variant column = reshaped(c, count, 1), row = reshaped(c, 1, count);
+    return inquiry_ask(inquiry, &column.c) == ANSWER_FAILS && inquiry_adopt(inquiry, &row, true);
+}
+
 static bool pad_one_line(Variant *variant, int64_t lines) {
     return variant_keep_one_line(variant) && variant_pad_lines(variant, lines);
 }
@@ -167,6 +192,7 @@ bool shrink_sizes(Inquiry *inquiry, const Recipe *original) {
             progress |= lower_dim(inquiry, dim, cutting);
     }
     progress |= drop_dims(inquiry);
+    progress |= join_lines(inquiry);
     for (int dim = 0; dim < inquiry->c.rank; dim++)
         while (skip_passes(inquiry, dim) || scan_dim(inquiry, dim) ||
                halve_otherwise(inquiry, dim, original))

@@ -13,7 +13,11 @@ void tally_add(Tally *sum, const Tally *turn) {
     sum->steered += turn->steered;
     sum->restarts += turn->restarts;
     sum->coverage = (uint32_t)max_of(sum->coverage, turn->coverage);
-    sum->longest_line = max_of(sum->longest_line, turn->longest_line);
+    scope_add(&sum->scope, &turn->scope);
+    sum->kills += turn->kills;
+    /* Each turn starts on the corpus again. */
+    if (!sum->turns || turn->seeds_left < sum->seeds_left)
+        sum->seeds_left = turn->seeds_left;
     sum->most_lines = max_of(sum->most_lines, turn->most_lines);
     sum->start_seconds += turn->start_seconds;
     sum->triage_seconds += turn->triage_seconds;

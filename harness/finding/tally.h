@@ -2,6 +2,7 @@
 #ifndef SORTFUZZ_TALLY_H
 #define SORTFUZZ_TALLY_H
 
+#include "harness/engine/scope.h"
 #include "harness/engine/tried.h"
 #include "harness/finding/history.h"
 
@@ -14,7 +15,8 @@ typedef struct Tally {
     uint64_t steered;     /* drawn, and then turned away from a known bug */
     uint32_t coverage;    /* edges, launches and features of cases */
     uint32_t restarts;    /* of the executor */
-    int64_t longest_line;
+    uint32_t kills;       /* of those, by a signal that no case brought on again */
+    uint64_t seeds_left;  /* starting inputs that the time ran out on */
     int64_t most_lines;
     double start_seconds; /* until the first case was sent */
     double triage_seconds;
@@ -24,6 +26,7 @@ typedef struct Tally {
     uint64_t distilled; /* inputs removed from the corpus */
     History history;
     Tried tried;
+    Scope scope;
 } Tally;
 
 /* Adds a later campaign on the same target. */

@@ -4,14 +4,17 @@
 #include "harness/finding/inquiry.h"
 #include "harness/finding/investigate.h"
 #include "harness/finding/kinship.h"
-#include "harness/finding/racers.h"
+#include "harness/finding/nearby.h"
+#include "harness/finding/recheck.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <xxhash.h>
 
-/* For repeating a failure among the lanes with all its calls at once. */
-static const double GROUP_SECONDS = 3;
+/* What a failure gets, however late it comes, if its verdict rests on its being shrunk. */
+static const double LEAST_SECONDS = 15;
+/* Exploring ends after this long, or this many cases with no new way in. */
+enum { EXPLORE_SECONDS = 5, EXPLORE_CASES = 10000 };
 
 static const char *target_of(const Triage *triage) {
     return triage->prober->file->name;
@@ -21,7 +24,7 @@ double triage_seconds_left(const Triage *triage, double wanted) {
     return fmax(fmin(wanted, triage->deadline - now()), 0);
 }
 
-static void note_broken(Triage *triage, const Probe *probe) {
+void triage_note_broken(Triage *triage, const Probe *probe) {
     if (probe->verdict.kind == KIND_BROKEN && !triage->broken) {
         triage->broken = true;
         error_set(&triage->error, "%s", probe->verdict.detail);
@@ -31,13 +34,13 @@ static void note_broken(Triage *triage, const Probe *probe) {
 bool triage_try(Triage *triage, Bytes input, Probe *probe) {
     Case c = input_case(input);
     prober_run(triage->prober, &c, probe);
-    note_broken(triage, probe);
+    triage_note_broken(triage, probe);
     return verdict_failed(&probe->verdict);
 }
 
-static Finding *note_seen(Triage *triage, Finding *finding) {
+Finding *triage_note_seen(Triage *triage, Finding *finding) {
     finding->hits++;
-    finding->gone = false;
+    finding->recheck = RECHECK_FAILS;
     if (!finding->seen) {
         finding->seen = true;
         finding->first_seen = triage->failed_at - triage->started;
@@ -47,13 +50,13 @@ static Finding *note_seen(Triage *triage, Finding *finding) {
     return finding;
 }
 
+/* A known finding stays as its user accepted it. */
 static void save(Triage *triage, Finding *finding, const Dossier *dossier) {
-    if (!triage->broken)
+    if (!triage->broken && !finding->kept)
         triage->broken = !triage->desk.save(triage->desk.owner, finding, dossier, &triage->error);
 }
 
-/* A failure that had not been seen twice now has been. */
-static void note_repeat(Triage *triage, Finding *finding) {
+void triage_note_repeat(Triage *triage, Finding *finding) {
     if (finding->repeats > 0)
         return;
     finding->repeats++;
@@ -65,7 +68,7 @@ static void note_repeat(Triage *triage, Finding *finding) {
     save(triage, finding, NULL);
 }
 
-static Finding *new_finding(const Triage *triage) {
+Finding *triage_new_finding(const Triage *triage) {
     Finding *finding = allocate(1, sizeof *finding);
     SET_TEXT(finding->target, "%s", target_of(triage));
     SET_TEXT(finding->library, "%s", triage->prober->profile.library);
@@ -73,14 +76,29 @@ static Finding *new_finding(const Triage *triage) {
     return finding;
 }
 
-static Finding *file_finding(Triage *triage, Finding *finding, const Probe *probe) {
-    Prober *prober = triage->prober;
-    Bytes input = finding->inputs.items[0];
+static bool is_known_id(const Triage *triage, const char *id) {
+    const Finding *other;
+    for (size_t at = 0; (other = ledger_next(triage->ledger, target_of(triage), &at));)
+        if (other->kept && !strcmp(other->id, id))
+            return true;
+    return false;
+}
+
+/* A failure that a known finding does not excuse may still have that one's very input. */
+static void name_finding(const Triage *triage, Finding *finding, const Verdict *verdict) {
     uint64_t hash = XXH3_64bits_withSeed(finding->target, strlen(finding->target),
-                                         input_hash(input) +
-                                             symptom_of(probe->verdict.kind, probe->verdict.rule));
-    hash ^= prober->tool ? mix(prober->tool) : 0;
-    SET_TEXT(finding->id, "%010" PRIx64, hash >> 24);
+                                         input_hash(finding->inputs.items[0]) +
+                                             symptom_of(verdict->kind, verdict->rule));
+    hash ^= triage->prober->tool ? mix(triage->prober->tool) : 0;
+    do {
+        SET_TEXT(finding->id, "%010" PRIx64, hash >> 24);
+        hash = mix(hash);
+    } while (is_known_id(triage, finding->id));
+}
+
+Finding *triage_file(Triage *triage, Finding *finding, const Probe *probe) {
+    Prober *prober = triage->prober;
+    name_finding(triage, finding, &probe->verdict);
     SET_TEXT(finding->detail, "%s", probe->verdict.detail);
     finding->fatal = probe->verdict.fatal;
     size_t count = triage->ledger->count;
@@ -93,7 +111,7 @@ static Finding *file_finding(Triage *triage, Finding *finding, const Probe *prob
              &(Dossier){prober->file, &prober->profile, prober->device, probe,
                         spelled ? &spelling : NULL});
     }
-    return note_seen(triage, finding);
+    return triage_note_seen(triage, finding);
 }
 
 static Finding *find_kin(const Triage *triage, const Finding *fresh, const Verdict *verdict) {
@@ -115,7 +133,8 @@ static void join(Triage *triage, Finding *known, const Finding *fresh, const Cas
     if (!finding_covers(known, c))
         finding_add_trigger(known, &fresh->triggers[0], c);
     signatures_add(&known->signatures, signature_of(verdict));
-    signatures_add(&known->signatures, *finding_signature(fresh));
+    for (int i = 0; i < fresh->signatures.count; i++)
+        signatures_add(&known->signatures, fresh->signatures.items[i]);
     save(triage, known, NULL);
 }
 
@@ -129,80 +148,137 @@ static bool may_have_slipped(const Triage *triage, const Finding *finding, const
            triage_seconds_left(triage, 1) > 0 && !stop_requested();
 }
 
-/* NULL if the input should be triaged `again`, clear of the finding that it has led to. */
-static Finding *triage_once(Triage *triage, Bytes input, const Probe *first, bool again) {
+Finding *triage_match(Triage *triage, const Case *c, const Verdict *verdict) {
+    Finding *finding = find_excuse(triage, c, verdict);
+    finding = finding ? finding : ledger_match(triage->ledger, target_of(triage), c, verdict);
+    if (finding && !finding_has_shown(finding, verdict)) {
+        signatures_add(&finding->signatures, signature_of(verdict));
+        save(triage, finding, NULL);
+    }
+    return finding;
+}
+
+static bool is_cheap_to_explore(const Finding *finding) {
+    Case c = input_case(finding->inputs.items[0]);
+    return finding->explained && finding->repeats && !finding->group && !finding_tool(finding) &&
+           finding_signature(finding)->kind != KIND_HANG && !finding_needs_traffic(finding) &&
+           !case_is_huge(&c);
+}
+
+/* Joins a failure that the finding does not account for, if it is another way into the same bug.
+ * Any other bug is left to the fuzzer, and its trigger is added to `others`. */
+static bool try_to_join(Triage *triage, Finding *finding, const Case *c, const Probe *first,
+                        Finding *others) {
+    Bytes input = input_of(c);
+    Probe probe = *first;
+    Finding *fresh = triage_new_finding(triage);
+    investigate(triage, input, fresh, &probe);
+    bool kin =
+        fresh->explained && fresh->repeats && find_kin(triage, fresh, &probe.verdict) == finding;
+    if (kin)
+        join(triage, finding, fresh, c, &first->verdict);
+    else
+        finding_add_trigger(others, &fresh->triggers[0], c);
+    finding_free(fresh);
+    bytes_free(&input);
+    return kin;
+}
+
+/* Once it is known, a finding excuses only the triggers and signatures that it has on record. So
+ * its neighbourhood is searched for them now, until that stops giving any. */
+static void explore(Triage *triage, Finding *finding) {
+    Prober *prober = triage->prober;
+    double deadline = triage->deadline,
+           limit = triage->deadline = now() + triage_seconds_left(triage, EXPLORE_SECONDS);
+    Finding *others = triage_new_finding(triage);
+    Walk walk = walk_from(finding, &prober->profile, NULL);
+    Case c;
+    for (int quiet = 0; quiet < EXPLORE_CASES && now() < limit && !triage->broken &&
+                        !stop_requested() && walk_next(&walk, &c);
+         quiet++) {
+        bool covered = finding_covers(finding, &c);
+        if (covered && finding->fatal) {
+            walk.at = c;
+            continue;
+        }
+        if (!covered &&
+            (finding_covers(others, &c) || ledger_covers(triage->ledger, target_of(triage), &c)))
+            continue;
+        Probe probe;
+        prober->deadline = limit;
+        prober_run(prober, &c, &probe);
+        prober->deadline = INFINITY;
+        if (!verdict_failed(&probe.verdict) || probe.verdict.kind == KIND_HANG)
+            continue;
+        Finding *owner = triage_match(triage, &c, &probe.verdict);
+        if (!owner && !finding_covers(others, &c) &&
+            try_to_join(triage, finding, &c, &probe, others)) {
+            owner = finding;
+            quiet = 0;
+        }
+        walk.at = owner == finding ? c : walk.at;
+    }
+    finding_free(others);
+    triage->deadline = deadline;
+    finding->nearby = sample_trigger(triage, finding);
+    save(triage, finding, NULL);
+}
+
+/* A signal has cut short the shrinking that would have told whether it is a hang, or is known. */
+static bool is_undecided(const Triage *triage, const Finding *fresh, const Probe *first) {
+    return stop_requested() && ((first->impatient && !fresh->repeats) ||
+                                ledger_has_shown(triage->ledger, fresh->target, &first->verdict));
+}
+
+/* Sets `*again` only if it was set, and the input should be triaged clear of what it has led to. */
+static Finding *triage_once(Triage *triage, Bytes input, const Probe *first, bool *again) {
     Case c = input_case(input);
     Probe probe = *first;
-    Finding *fresh = new_finding(triage);
+    Finding *fresh = triage_new_finding(triage);
     investigate(triage, input, fresh, &probe);
-    Finding *known = find_kin(triage, fresh, &probe.verdict);
-    again = again && may_have_slipped(triage, known ? known : fresh, fresh, &c);
-    if (known && !again)
+    bool slow = first->impatient && !fresh->repeats;
+    Finding *known = slow ? NULL : find_excuse_by_shrinking(triage, fresh, &probe.verdict);
+    if (!known && (slow || is_undecided(triage, fresh, first))) {
+        triage->unjudged += stop_requested();
+        *again = false;
+        finding_free(fresh);
+        return NULL;
+    }
+    known = known ? known : find_kin(triage, fresh, &probe.verdict);
+    *again = *again && may_have_slipped(triage, known ? known : fresh, fresh, &c);
+    /* The cases in this trigger would all shrink as this one has, so this run need not ask. */
+    if (known && known->kept && !*again && !finding_covers(known, &c))
+        finding_add_trigger(known, &fresh->triggers[0], &c);
+    else if (known && !known->kept && !*again)
         join(triage, known, fresh, &c, &first->verdict);
-    Finding *finding = known ? note_seen(triage, known) : file_finding(triage, fresh, &probe);
+    Finding *finding = known ? triage_note_seen(triage, known) : triage_file(triage, fresh, &probe);
     if (known)
         finding_free(fresh);
-    return again && !triage->broken ? NULL : finding;
+    else if (triage->explores && is_cheap_to_explore(finding))
+        explore(triage, finding);
+    return finding;
 }
 
 Finding *triage_failure(Triage *triage, Bytes input, const Probe *first) {
     Case c = input_case(input);
-    Finding *finding = ledger_match(triage->ledger, target_of(triage), &c, &first->verdict);
-    if (finding)
-        return note_seen(triage, finding);
-    finding = triage_once(triage, input, first, true);
-    return finding ? finding : triage_once(triage, input, first, false);
-}
-
-/* Tries until the finding's input fails, for as long as a pass may be luck. */
-static void try_again(Triage *triage, const Finding *finding, double limit, Probe *probe) {
-    const Profile *profile = &triage->prober->profile;
-    bool expected = !finding->fixed_in[0] && !strcmp(finding->library, profile->library);
-    int recompiles = profile->compiles && expected && !finding->gone ? RECOMPILES : 0;
-    while (!triage_try(triage, finding->inputs.items[0], probe) &&
-           probe->verdict.kind == KIND_PASS) {
-        if (now() < limit)
-            continue;
-        if (recompiles-- == 0 || triage_seconds_left(triage, 1) <= 0)
-            return;
-        prober_refresh(triage->prober);
-    }
-}
-
-bool triage_recheck(Triage *triage, Finding *finding, Probe *probe) {
-    Bytes input = finding->inputs.items[0];
-    probe->verdict.kind = KIND_UNSUPPORTED;
-    if (finding_tool(finding) == TOOL_MARKS && !triage->prober->file->reached_fd)
-        return false;
-    triage->failed_at = now();
-    double limit =
-        now() + triage_seconds_left(triage, finding_is_flaky(finding) ? RETRY_SECONDS : 0);
-    if (finding->group && !triage->prober->profile.dry)
-        prober_run_group(triage->prober, &finding->inputs, limit - now(), probe);
-    else
-        try_again(triage, finding, limit, probe);
-    note_broken(triage, probe);
-    Case c = input_case(input);
-    /* A function may have been renamed or inlined since. */
-    bool same = verdict_failed(&probe->verdict) &&
-                (finding_matches(finding, &c, &probe->verdict) ||
-                 (probe->verdict.kind != KIND_MISMATCH &&
-                  probe->verdict.kind == finding_signature(finding)->kind));
-    if (same) {
-        signatures_add(&finding->signatures, signature_of(&probe->verdict));
-        note_repeat(triage, finding);
-        note_seen(triage, finding);
-    } else if ((probe->verdict.kind == KIND_PASS || verdict_failed(&probe->verdict)) &&
-               !finding->gone && !finding->seen && finding->dry == triage->prober->profile.dry) {
-        finding->gone = true;
-        triage->desk.announce(triage->desk.owner, finding, &triage->prober->profile);
-    }
-    return same;
+    Finding *finding = triage_match(triage, &c, &first->verdict);
+    if (finding && (finding->seen || !first->impatient))
+        return triage_note_seen(triage, finding);
+    double deadline = triage->deadline;
+    if (first->verdict.kind == KIND_HANG ||
+        ledger_has_shown(triage->ledger, target_of(triage), &first->verdict))
+        triage->deadline = fmax(deadline, now() + LEAST_SECONDS);
+    bool again = true;
+    finding = triage_once(triage, input, first, &again);
+    if (again && !triage->broken)
+        finding = triage_once(triage, input, first, &(bool){false});
+    triage->deadline = deadline;
+    return finding;
 }
 
 /* An earlier run that was cut short may have left a trigger that is too narrow. */
 static void finish_explaining(Triage *triage, Finding *finding, Probe *probe) {
-    Finding *fresh = new_finding(triage);
+    Finding *fresh = triage_new_finding(triage);
     investigate(triage, finding->inputs.items[0], fresh, probe);
     if (fresh->explained) {
         Case c = input_case(finding->inputs.items[0]);
@@ -215,109 +291,50 @@ static void finish_explaining(Triage *triage, Finding *finding, Probe *probe) {
     finding_free(fresh);
 }
 
+/* What is just too small for a known finding's trigger is where it would show first if worse. */
+static void look_below_trigger(Triage *triage, const Finding *known) {
+    Probe probe;
+    Bytes input = failure_below_trigger(triage, known, &probe);
+    if (input.size)
+        triage_failure(triage, input, &probe);
+    bytes_free(&input);
+}
+
+Finding *triage_recheck(Triage *triage, Finding *finding, Probe *probe) {
+    Bytes input = finding->inputs.items[0];
+    Case c = input_case(input);
+    Recheck before = finding->recheck;
+    triage->failed_at = now();
+    recheck(triage, finding, RETRY_SECONDS, probe);
+    triage->unjudged += !finding->recheck && stop_requested();
+    if (finding->recheck > RECHECK_FAILS && finding->recheck != before)
+        triage->desk.announce(triage->desk.owner, finding, &triage->prober->profile);
+    if (!verdict_failed(&probe->verdict))
+        return NULL;
+    if (finding->recheck != RECHECK_FAILS)
+        return finding->group ? triage_lanes(triage, &finding->inputs, finding->inputs.count, probe)
+                              : triage_failure(triage, input, probe);
+    /* An earlier run's finding may since have been accepted, under the ID of another seed. */
+    Finding *known =
+        finding->kept ? NULL : find_excuse(triage, finding->group ? NULL : &c, &probe->verdict);
+    if (known)
+        return triage_note_seen(triage, known);
+    triage_note_repeat(triage, finding);
+    triage_note_seen(triage, finding);
+    if (finding_status(finding) == STATUS_KNOWN)
+        look_below_trigger(triage, finding);
+    return finding;
+}
+
 void triage_recheck_all(Triage *triage) {
     size_t earlier = triage->ledger->count;
     Finding *finding;
     for (size_t at = 0;
          (finding = ledger_next(triage->ledger, target_of(triage), &at)) && at <= earlier;) {
         Probe probe = {0};
-        if (!finding->group && triage_recheck(triage, finding, &probe)) {
-            if (!finding->explained)
-                finish_explaining(triage, finding, &probe);
-        } else if (verdict_failed(&probe.verdict)) {
-            triage_failure(triage, finding->inputs.items[0], &probe);
-        }
+        bool due = !finding->seen && finding->recheck <= RECHECK_FAILS && !finding->group;
+        if ((due && triage_recheck(triage, finding, &probe) == finding) && !finding->explained &&
+            !finding->kept)
+            finish_explaining(triage, finding, &probe);
     }
-}
-
-static Finding *triage_group(Triage *triage, const BytesList *inputs, const Probe *failure) {
-    Probe probe = *failure, replayed = {.verdict.kind = KIND_PASS};
-    if (inputs->count > 1)
-        prober_run_group(triage->prober, inputs, triage_seconds_left(triage, GROUP_SECONDS),
-                         &replayed);
-    note_broken(triage, &replayed);
-    bool repeated = verdict_failed(&replayed.verdict);
-    if (triage->broken || (!repeated && stop_requested()))
-        return NULL;
-    if (repeated)
-        probe = replayed;
-    probe.evidence.count = 0;
-    Finding *finding = new_finding(triage);
-    finding->group = finding->explained = true;
-    finding->tries = 1;
-    finding->repeats = repeated;
-    signatures_add(&finding->signatures, signature_of(&probe.verdict));
-    signatures_add(&finding->signatures, signature_of(&failure->verdict));
-    for (size_t i = 0; i < inputs->count; i++)
-        bytes_list_add(&finding->inputs, bytes_copy(inputs->items[i].data, inputs->items[i].size));
-    SET_TEXT(finding->words,
-             repeated ? "needs several calls at once: none of the %zu in flight fails alone"
-             : now() > triage->prober->deadline
-                 ? "was not tried again, since time ran out; %zu were in flight"
-                 : "did not happen again, with the %zu in flight alone or together",
-             inputs->count);
-    return file_finding(triage, finding, &probe);
-}
-
-static Finding *triage_first(Triage *triage, const Bytes *inputs, size_t count) {
-    Probe probe;
-    for (size_t i = 0; i < count && !triage->broken; i++)
-        if (triage_try(triage, inputs[i], &probe)) {
-            Finding *finding = triage_failure(triage, inputs[i], &probe);
-            note_repeat(triage, finding);
-            return finding;
-        }
-    return NULL;
-}
-
-static Finding *triage_repeatedly(Triage *triage, const Bytes *inputs, size_t count) {
-    Finding *finding = NULL;
-    double limit = now() + triage_seconds_left(triage, RETRY_SECONDS);
-    while (!finding && count && now() < limit && !triage->broken && !stop_requested())
-        finding = triage_first(triage, inputs, count);
-    return finding;
-}
-
-/* A race that took the load of all the lanes to show may show in traffic with one call. */
-static Finding *triage_in_traffic(Triage *triage, const Bytes *inputs, size_t count) {
-    if (!profile_bears(&triage->prober->profile, STRESS_TRAFFIC))
-        return NULL;
-    BytesList racers = likely_racers(inputs, count), flooded = {0};
-    for (size_t i = 0; i < racers.count && !triage->broken; i++) {
-        Case c = input_case(racers.items[i]);
-        c.stress = STRESS_TRAFFIC;
-        /* One that fails in peace has some other bug, which must not excuse this failure. */
-        Probe probe;
-        if (!triage_try(triage, racers.items[i], &probe))
-            bytes_list_add(&flooded, input_of(&c));
-    }
-    Finding *finding = triage_repeatedly(triage, flooded.items, flooded.count);
-    bytes_list_free(&racers);
-    bytes_list_free(&flooded);
-    return finding;
-}
-
-Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
-                      const Probe *failure) {
-    for (size_t i = 0; i < suspects; i++) {
-        Case c = input_case(inputs->items[i]);
-        Finding *known = ledger_match(triage->ledger, target_of(triage), &c, &failure->verdict);
-        if (known && known->seen)
-            return note_seen(triage, known);
-    }
-    prober_refresh(triage->prober);
-    Finding *finding = triage_first(triage, inputs->items, inputs->count);
-    /* The lanes' executor may have been misled, so only what fails on a fresh one counts. */
-    if (triage->prober->profile.dry)
-        return finding;
-    if (!finding &&
-        (finding = ledger_cause(triage->ledger, target_of(triage), &failure->verdict))) {
-        /* A busy machine can hold up a call any number of times. */
-        if (failure->verdict.kind != KIND_HANG && !failure->only_marked)
-            note_repeat(triage, finding);
-        return note_seen(triage, finding);
-    }
-    finding = finding ? finding : triage_repeatedly(triage, inputs->items, suspects);
-    finding = finding ? finding : triage_in_traffic(triage, inputs->items, suspects);
-    return finding ? finding : triage_group(triage, inputs, failure);
 }

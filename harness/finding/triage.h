@@ -27,17 +27,21 @@ typedef struct Triage {
     Prober *prober;
     Ledger *ledger;
     Desk desk;
-    double started;   /* the run, which `first_seen` counts from */
-    double deadline;  /* that no triage goes past */
-    double failed_at; /* when the failure in hand happened */
-    uint64_t cases;   /* that the lanes have run, over all turns */
-    bool strict;      /* as for finding_fails */
-    bool broken;      /* we could not do our job, for this reason */
+    double started;    /* the run, which `first_seen` counts from */
+    double deadline;   /* that shrinking does not go past, unless a verdict rests on it */
+    double failed_at;  /* when the failure in hand happened */
+    uint64_t cases;    /* that the lanes have run, over all turns */
+    bool strict;       /* as for finding_fails */
+    bool explores;     /* it looks for the other ways into each new finding */
+    bool is_source;    /* the target is the user's own source file */
+    uint64_t unjudged; /* cases that were begun, or that failed, and came to no verdict */
+    bool broken;       /* we could not do our job, for this reason */
     Error error;
 } Triage;
 
-/* For repeating a failure that does not come at once. */
-enum { RETRY_SECONDS = 1 };
+/* For repeating a failure that does not come at once, and for shrinking and explaining one. A huge
+ * case gets ten times as long. */
+enum { RETRY_SECONDS = 1, TRIAGE_SECONDS = 40 };
 
 /* A compiler that times its candidates may pick other kernels in each process. So a target that
  * compiles gets this many more tries, each on a fresh executor. */
@@ -46,21 +50,33 @@ enum { RECOMPILES = 3 };
 /* As many of the wanted seconds as the deadline allows. */
 double triage_seconds_left(const Triage *triage, double wanted);
 
+void triage_note_broken(Triage *triage, const Probe *probe);
 /* Runs an input alone. True if it fails. */
 bool triage_try(Triage *triage, Bytes input, Probe *probe);
 
-/* Runs a finding's own input. True if it still fails; otherwise it may be marked as gone. */
-bool triage_recheck(Triage *triage, Finding *finding, Probe *probe);
-
-/* Does so for each finding of the target but the groups, and triages what fails in a new way. */
+/* Runs a finding's own input, and triages it if it fails in a new way. Returns the finding that
+ * accounts for its failure, or NULL. */
+Finding *triage_recheck(Triage *triage, Finding *finding, Probe *probe);
+/* Does so for each saved finding of the target that has not had it. */
 void triage_recheck_all(Triage *triage);
 
-/* For an input that has just failed alone on the prober. */
+/* For an input that has just failed alone on the prober. Returns NULL if it was only slow, or is
+ * left unjudged. */
 Finding *triage_failure(Triage *triage, Bytes input, const Probe *first);
-
 /* For a failure among the lanes. The first `suspects` inputs were in flight or failed, and the rest
- * are the latest of the other lanes. Returns NULL if it turns out to be nothing. */
+ * are the latest of the other lanes. Returns NULL if it turns out to be nothing. An `impatient`
+ * failure, or a kill from outside, counts only if some input fails alone. */
 Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
                       const Probe *failure);
+
+/* The steps that those two share. */
+Finding *triage_new_finding(const Triage *triage);
+/* Names and saves a new finding, which the ledger takes over. */
+Finding *triage_file(Triage *triage, Finding *finding, const Probe *probe);
+/* The finding that accounts for a failure as it is. One that is not known learns the signature. */
+Finding *triage_match(Triage *triage, const Case *c, const Verdict *verdict);
+Finding *triage_note_seen(Triage *triage, Finding *finding);
+/* A failure that had not been seen twice now has been. */
+void triage_note_repeat(Triage *triage, Finding *finding);
 
 #endif

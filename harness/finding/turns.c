@@ -57,10 +57,16 @@ static bool follower_is_done(void *owner) {
 /* True if one of them fails alone on the side whose lanes have stopped. */
 static bool judge_suspects(Duel *duel, Side side, const BytesList *inputs, size_t suspects) {
     bool found = false;
-    for (size_t i = 0; i < (found ? suspects : inputs->count) && !duel_must_stop(duel); i++) {
+    /* However late it is, a failure of the new version is judged. */
+    for (size_t i = 0;
+         i < (found ? suspects : inputs->count) && !duel_trouble(duel) &&
+         (!duel_must_stop(duel) || (side == NEW && i < suspects && !has_broken(duel)));
+         i++) {
         Digest digests[SIDE_COUNT];
         duel_judge(duel, inputs->items[i], digests);
         found |= digest_failed(digests[side]);
+        duel->courts[BROKE].triage.unjudged += side == NEW && i < suspects && stop_requested() &&
+                                               !(digests[OLD].ran && digests[NEW].ran);
         duel->compared += side == NEW && digest_failed(digests[NEW]) && digests[OLD].ran;
     }
     return found;
@@ -76,7 +82,7 @@ static bool judge_follower(void *owner, const BytesList *inputs, size_t suspects
 
 static Finding *finding_for(const Ledger *ledger, Bytes input, Digest digest) {
     Case c = input_case(input);
-    uint32_t symptom = symptom_of(digest.kind, digest.rule);
+    uint32_t symptom = symptom_of(digest.declined ? KIND_EXCEPTION : digest.kind, digest.rule);
     for (size_t i = 0; i < ledger->count; i++)
         if (finding_symptoms(ledger->findings[i]) & symptom && !ledger->findings[i]->group &&
             finding_covers(ledger->findings[i], &c))
@@ -87,12 +93,15 @@ static Finding *finding_for(const Ledger *ledger, Bytes input, Digest digest) {
 static void judge_again(Turns *turns, Take *take) {
     Duel *duel = turns->duel;
     Digest older = take->follower, newer = take->leader, again[SIDE_COUNT];
-    if (duel_must_stop(duel) || turns->false_leads >= MAX_FALSE_LEADS)
+    if (duel_must_stop(duel) || turns->false_leads >= MAX_FALSE_LEADS) {
+        duel->courts[BROKE].triage.unjudged +=
+            duel_must_stop(duel) && digest_passed(older) && !digest_passed(newer);
         return;
+    }
     duel_judge(duel, take_input(take), again);
     bool old_lapsed = digest_failed(older) && digest_passed(again[OLD]);
     duel->old_symptoms |= old_lapsed ? symptom_of(older.kind, older.rule) : 0;
-    turns->false_leads += old_lapsed || (digest_failed(newer) && !digest_failed(again[NEW]));
+    turns->false_leads += old_lapsed || (!digest_passed(newer) && digest_passed(again[NEW]));
 }
 
 /* An old bug's trigger excuses nothing: what counts is whether the old version failed this case. */
@@ -130,8 +139,8 @@ static void read_tape(Turns *turns) {
 
 /* Each of the leader's turns leaves the follower time for its own before the deadline. */
 static void alternate(Turns *turns, Campaign *leader, Campaign *follower) {
-    const Duel *duel = turns->duel;
-    double length = FIRST_TURN_SECONDS, ratio = 1;
+    Duel *duel = turns->duel;
+    double length = FIRST_TURN_SECONDS, ratio = 1, grace = fmax(duel->end, now()) + GRACE_SECONDS;
     for (bool more = true; more;) {
         double began = now();
         turns->turn_end = began + fmin(length, (duel->end - began) / (1 + ratio));
@@ -142,6 +151,9 @@ static void alternate(Turns *turns, Campaign *leader, Campaign *follower) {
         ratio = (now() - led) / fmax(led - began, 1e-3);
         read_tape(turns);
         length = fmin(length * 2, LONGEST_TURN_SECONDS);
+        if (now() + FIRST_TURN_SECONDS > duel->end && now() < grace && !has_broken(duel) &&
+            tally_wants_time(&duel->tallies[NEW], &duel->probers[NEW]->profile, false))
+            duel->end = now() + FIRST_TURN_SECONDS * 2;
         more &= !is_settled(turns) && now() + FIRST_TURN_SECONDS < duel->end;
     }
 }
@@ -156,8 +168,8 @@ static void run_campaigns(Turns *turns, int tape_fd) {
     Duel *duel = turns->duel;
     const Ledger *both = &duel->ledgers[BOTH];
     Referee referees[SIDE_COUNT] = {
-        [OLD] = {turns, ROLE_FOLLOWER, tape_fd, both, judge_follower, follower_is_done},
-        [NEW] = {turns, ROLE_LEADER, tape_fd, both, judge_leader, leader_is_done}};
+        [OLD] = {turns, ROLE_FOLLOWER, tape_fd, both, judge_follower, follower_is_done, &duel->end},
+        [NEW] = {turns, ROLE_LEADER, tape_fd, both, judge_leader, leader_is_done, &duel->end}};
     Orders lead = *turns->orders;
     lead.deadline = INFINITY;
     lead.first = false;

@@ -14,7 +14,7 @@ static const struct {
     const char *name;
     const char *words;
 } DIFFERENCES[DIFFERENCE_COUNT] = {
-    [DROPPED] = {"dropped", "NEW answers that it is unsupported"},
+    [DROPPED] = {"dropped", "NEW has no such call"},
     [OTHER_HALF] = {"double-buffer", "the result is left in the other half of a double buffer"},
     [OTHER_SOURCES] = {"indices", "indices or values come out in another order that is allowed"},
     [OTHER_KEYS] = {"keys", "keys come out in another order, or with other bits, that is allowed"},
@@ -174,8 +174,7 @@ static void put_findings(json_object *entry, const Duel *duel, Standing standing
     json_object *summary = summary_create(0), *list = json_object_object_get(summary, "findings");
     const Finding *finding;
     for (size_t at = 0; (finding = next_finding(duel, standing, &at));) {
-        summary_add_finding(summary, finding, "", out->path.text);
-        json_object *item = json_object_array_get_idx(list, json_length(list) - 1);
+        json_object *item = summary_add_finding(summary, finding, out->path.text);
         json_object_object_del(item, "status");
         if (finding->folder.text[0])
             json_put_text(item, "path", finding->folder.text + strlen(out->path.text) + 1);

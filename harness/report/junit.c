@@ -3,6 +3,7 @@
 #include "harness/report/forms.h"
 #include "harness/report/markup.h"
 #include "harness/report/phrases.h"
+#include "harness/report/summary.h"
 
 #include <time.h>
 
@@ -104,6 +105,10 @@ static void add_runs(Node *root, const Merged *merged) {
     json_object *item;
     for (size_t at = 0; (item = list_next(merged->notes, "skipped", &at));)
         add_test(&suite, json_text(item, "name"), 0, SKIPPED, json_text(item, "reason"));
+    for (size_t at = 0; (item = list_next(merged->notes, "gone", &at));)
+        if (json_text(item, "command")[0])
+            add_test(&suite, path_of("%s no longer fails", json_text(item, "id")).text, 0, SKIPPED,
+                     gone_words(item).text);
     suite_close(&suite);
 }
 

@@ -1,5 +1,6 @@
 #include "harness/report/merge.h"
 
+#include "harness/report/scope_json.h"
 #include "harness/report/summary.h"
 
 static bool is_dry(json_object *target) {
@@ -17,7 +18,8 @@ static Effort *effort_for(Merged *merged, json_object *target) {
             return &merged->efforts[i];
     merged->efforts = reallocate(merged->efforts, merged->effort_count + 1, sizeof(Effort));
     Effort *effort = &merged->efforts[merged->effort_count++];
-    *effort = (Effort){json_text(target, "name"), "", "", "", .dry = is_dry(target)};
+    *effort = (Effort){json_text(target, "name"),        "", "", "", .dry = is_dry(target),
+                       .scope = json_object_new_object()};
     return effort;
 }
 
@@ -36,6 +38,8 @@ static void add_target(Merged *merged, json_object *target) {
     effort->inconclusive += json_count(target, "inconclusive");
     effort->coverage = max_of(effort->coverage, json_count(target, "coverage"));
     effort->seconds += json_seconds(json_object_object_get(target, "seconds"));
+    merged->facts.checked += (uint64_t)(json_count(target, "checked") + json_count(target, "dry"));
+    scope_merge(effort->scope, target);
     census_add(&effort->census, target);
     effort->mapped = census_open(&effort->census, ANY, ANY);
 }
@@ -65,21 +69,18 @@ Merged merge_runs(const PastRuns *runs, const Ledger *known, bool strict) {
                      .efforts = allocate(0, sizeof(Effort)),
                      .bugs = allocate(0, sizeof(Bug)),
                      .notes = json_object_new_object()};
-    bool bad_file = false;
     for (const PastRun *run = runs->items; run < runs->items + runs->count; run++) {
         json_object *target;
         for (size_t at = 0; (target = list_next(run->summary, "targets", &at));)
             add_target(&merged, target);
-        merged.broken += run->problem.text[0] != '\0';
-        bad_file |= run->bad_file;
+        if (run->problem.text[0])
+            facts_lack(&merged.facts, "%s: %s", run->path.text, run->problem.text);
+        merged.facts.bad_file |= run->bad_file;
     }
     merge_findings(&merged, known, strict);
     add_notes(&merged, "skipped");
     add_notes(&merged, "gone");
-    merged.status = bad_file         ? EXIT_USAGE
-                    : merged.failing ? EXIT_FINDING
-                    : merged.broken  ? EXIT_BROKEN
-                                     : EXIT_CLEAN;
+    merged.verdict = run_verdict(&merged.facts);
     return merged;
 }
 
@@ -90,7 +91,10 @@ void merged_free(Merged *merged) {
         free(bug->sightings);
     }
     free(merged->bugs);
+    for (size_t i = 0; i < merged->effort_count; i++)
+        json_object_put(merged->efforts[i].scope);
     free(merged->efforts);
+    facts_free(&merged->facts);
     json_object_put(merged->notes);
 }
 
@@ -107,6 +111,7 @@ static void put_effort(json_object *entry, const Effort *effort) {
     json_put_seconds(entry, "seconds", effort->seconds);
     if (effort->error[0])
         json_put_text(entry, "error", effort->error);
+    scope_merge(entry, effort->scope);
     if (effort->mapped)
         census_put(entry, &effort->census);
 }
@@ -135,7 +140,7 @@ json_object *merged_summary(const Merged *merged) {
     const PastRun *first = merged->runs->items;
     json_object *summary =
         summary_create(json_object_get_uint64(json_object_object_get(first->summary, "seed")));
-    json_put_int(summary, "status", merged->status);
+    run_verdict_put(summary, &merged->facts);
     json_object *runs = json_put_array(summary, "runs");
     double seconds = 0;
     for (const PastRun *run = first; run < first + merged->runs->count; run++) {

@@ -3,6 +3,7 @@
 #define SORTFUZZ_MERGE_H
 
 #include "harness/report/census.h"
+#include "harness/report/run_verdict.h"
 #include "harness/report/runs.h"
 
 /* One target, in all its runs. Its dry runs are an effort of their own. */
@@ -20,6 +21,7 @@ typedef struct Effort {
     double seconds;
     bool mapped;
     Census census;
+    json_object *scope; /* its "covered" and "never_tried" */
 } Effort;
 
 /* One run's finding. */
@@ -46,10 +48,9 @@ typedef struct Merged {
     size_t effort_count;
     Bug *bugs; /* those that fail come first */
     size_t bug_count;
-    size_t failing;
-    size_t broken;      /* runs */
     json_object *notes; /* "skipped": targets that no run took; "gone": findings that none saw */
-    int status;
+    RunFacts facts;
+    RunVerdict verdict;
 } Merged;
 
 /* `known` excuses a finding that has been kept since its run. */

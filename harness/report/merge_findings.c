@@ -19,7 +19,7 @@ bool bug_is_dry(const Bug *bug) {
 static const Finding *find_kept(const Ledger *known, json_object *entry) {
     const Finding *finding;
     for (size_t at = 0; (finding = ledger_next(known, json_text(entry, "target"), &at));)
-        if (!strcmp(finding->id, json_text(entry, "id")))
+        if (finding->kept && !strcmp(finding->id, json_text(entry, "id")))
             return finding;
     return NULL;
 }
@@ -145,7 +145,9 @@ void merge_findings(Merged *merged, const Ledger *known, bool strict) {
             add_sighting(bug_for(merged, &sighting), sighting, strict);
         }
     }
-    for (size_t i = 0; i < merged->bug_count; i++)
-        merged->failing += merged->bugs[i].fails;
+    for (const Bug *bug = merged->bugs; bug < merged->bugs + merged->bug_count; bug++)
+        ++*(!bug->fails                       ? &merged->facts.excused
+            : bug->status == STATUS_REGRESSED ? &merged->facts.regressed
+                                              : &merged->facts.fresh);
     qsort(merged->bugs, merged->bug_count, sizeof *merged->bugs, compare_bugs);
 }

@@ -2,6 +2,8 @@
 #include "harness/report/forms.h"
 #include "harness/report/markup.h"
 #include "harness/report/phrases.h"
+#include "harness/report/scope_json.h"
+#include "harness/report/summary.h"
 
 #include <inttypes.h>
 
@@ -20,7 +22,7 @@ static void write_code(FILE *out, const char *before, const char *text, const ch
 }
 
 static void write_problems(FILE *out, const Merged *merged) {
-    fputs("\n### Broken or missing runs\n\n", out);
+    fputs("\n### Runs that are broken, missing or untested\n\n", out);
     size_t shown = 0;
     for (const PastRun *run = merged->runs->items; run < merged->runs->items + merged->runs->count;
          run++)
@@ -67,18 +69,32 @@ static void write_notes(FILE *out, const Merged *merged) {
         write_code(out, at == 1 ? "\n### Left out\n\n- " : "- ", json_text(item, "name"), "");
         write_code(out, ": ", json_text(item, "reason"), "\n");
     }
-    for (size_t at = 0; (item = list_next(merged->notes, "gone", &at)) && at <= MOST_ITEMS;) {
-        write_code(out, at == 1 ? "\n### No longer reproduced\n\n- " : "- ",
-                   json_text(item, "target"), "");
-        write_code(out, ": finding ", json_text(item, "id"), "\n");
+}
+
+static void write_gone(FILE *out, const Merged *merged) {
+    json_object *item;
+    for (size_t at = 0; (item = list_next(merged->notes, "gone", &at)) && at <= MOST_ITEMS;)
+        write_code(out, at == 1 ? "\n### No longer reproduced\n\n- " : "- ", gone_words(item).text,
+                   "\n");
+}
+
+static void write_scopes(FILE *out, const Merged *merged) {
+    const char *opening = "\n- ";
+    for (size_t i = 0; i < merged->effort_count && i < MOST_ITEMS; i++) {
+        Error words = scope_words(merged->efforts[i].scope);
+        if (!words.text[0])
+            continue;
+        write_code(out, opening, merged->efforts[i].name, "");
+        write_code(out, merged->efforts[i].dry ? ", dry: " : ": ", words.text, "\n");
+        opening = "- ";
     }
 }
 
 void overview_write(FILE *out, const Merged *merged) {
     fprintf(out, "## %s sortfuzz: %s\n\n%s.\n",
-            merged->status ? ":x:" : ":white_check_mark:", phrase_verdict(merged).text,
+            merged->verdict.status ? ":x:" : ":white_check_mark:", merged->verdict.text,
             phrase_effort(merged).text);
-    if (merged->broken)
+    if (merged->facts.missing.count)
         write_problems(out, merged);
     if (merged->bug_count)
         fputs("\n### Findings\n\n", out);
@@ -86,11 +102,13 @@ void overview_write(FILE *out, const Merged *merged) {
         write_bug(out, &merged->bugs[i]);
     if (merged->bug_count > MOST_ITEMS)
         fprintf(out, "- and %zu more, which report.html lists\n", merged->bug_count - MOST_ITEMS);
+    write_gone(out, merged);
     if (merged->effort_count)
         fputs("\n### Targets\n\n| target | library | checked | time | coverage | holes | |\n"
               "|---|---|--:|--:|--:|--:|---|\n",
               out);
     for (size_t i = 0; i < merged->effort_count; i++)
         write_effort(out, &merged->efforts[i]);
+    write_scopes(out, merged);
     write_notes(out, merged);
 }

@@ -1,6 +1,8 @@
 #include "harness/report/figures.h"
 #include "harness/report/forms.h"
 #include "harness/report/phrases.h"
+#include "harness/report/scope_json.h"
+#include "harness/report/summary.h"
 
 enum { MOST_SHOWN = 256 << 10 }; /* of one file */
 
@@ -27,10 +29,10 @@ static Node *add_table(Node *parent, const char *const *headings) {
 }
 
 static void add_banner(Node *body, const Merged *merged) {
-    Node *banner = markup_add(body, merged->status ? "header.bad" : "header.good");
-    markup_text(banner, "h1", "sortfuzz: %s", phrase_verdict(merged).text);
+    Node *banner = markup_add(body, merged->verdict.status ? "header.bad" : "header.good");
+    markup_text(banner, "h1", "sortfuzz: %s", merged->verdict.text);
     markup_text(banner, "p", "%s.", phrase_effort(merged).text);
-    Node *list = merged->broken ? markup_add(banner, "ul") : NULL;
+    Node *list = merged->facts.missing.count ? markup_add(banner, "ul") : NULL;
     for (const PastRun *run = merged->runs->items; run < merged->runs->items + merged->runs->count;
          run++)
         if (run->problem.text[0]) {
@@ -135,8 +137,7 @@ static void add_targets(Node *section, const Merged *merged) {
                    "7");
     }
     for (size_t at = 0; (item = list_next(merged->notes, "gone", &at));)
-        markup_text(section, "p.note", "%s: finding %s no longer reproduces.",
-                    json_text(item, "target"), json_text(item, "id"));
+        markup_text(section, "p.note", "%s", gone_words(item).text);
 }
 
 static void add_figures(Node *section, const Merged *merged) {
@@ -148,6 +149,7 @@ static void add_figures(Node *section, const Merged *merged) {
         Node *title = markup_text(card, "h3", "%s ", effort->name);
         if (effort->dry)
             markup_text(title, "span.badge dry", "%s", DRY_WORDS);
+        markup_text(card, "p.note", "%s", scope_words(effort->scope).text);
         Node *figures = markup_add(card, "div.figures");
         figure_coverage(figures, merged, effort);
         figure_map(figures, &effort->census);
@@ -187,7 +189,7 @@ void page_write(FILE *out, const Merged *merged) {
             "<meta http-equiv=\"Content-Security-Policy\" "
             "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
             "<title>sortfuzz: %s</title>\n<style>\n%s</style>\n</head>\n",
-            phrase_verdict(merged).text, PAGE_STYLE);
+            merged->verdict.text, PAGE_STYLE);
     markup_write(out, body);
     fputs("</html>\n", out);
 }

@@ -32,31 +32,6 @@ static FILE *open_phrase(Phrase *phrase) {
     return fmemopen(phrase->text, sizeof phrase->text - 1, "w");
 }
 
-Phrase phrase_verdict(const Merged *merged) {
-    size_t regressed = 0, runs = merged->runs->count;
-    for (size_t i = 0; i < merged->failing; i++)
-        regressed += merged->bugs[i].status == STATUS_REGRESSED;
-    size_t fresh = merged->failing - regressed, excused = merged->bug_count - merged->failing;
-    Phrase phrase;
-    FILE *out = open_phrase(&phrase);
-    if (fresh)
-        fprintf(out, "%zu new finding%s; ", fresh, plural(fresh));
-    if (regressed)
-        fprintf(out, "%zu fixed finding%s came back; ", regressed, plural(regressed));
-    if (merged->broken)
-        fprintf(out, "%zu of %zu run%s broken or missing; ", merged->broken, runs, plural(runs));
-    if (merged->status == EXIT_CLEAN)
-        fputs("passed; ", out);
-    if (excused)
-        fprintf(out, "%zu finding%s that fail%s no run; ", excused, plural(excused),
-                excused == 1 ? "s" : "");
-    if (merged->status == EXIT_CLEAN && !excused)
-        fputs("no findings; ", out);
-    fclose(out);
-    phrase.text[strlen(phrase.text) - 2] = '\0';
-    return phrase;
-}
-
 Phrase phrase_effort(const Merged *merged) {
     int64_t cases[2] = {0};
     size_t targets[2] = {0};

@@ -13,10 +13,7 @@ typedef struct Phrase {
 Phrase phrase_count(int64_t count);
 Phrase phrase_time(double seconds);
 
-/* "2 new findings; 1 of 4 runs is broken". This and the next two hold no outside text. */
-Phrase phrase_verdict(const Merged *merged);
-
-/* "1,234 cases checked on 3 targets in 2 runs" */
+/* This and the next hold no outside text. */
 Phrase phrase_effort(const Merged *merged);
 
 /* Why a finding fails nothing, or "" if it does fail. */

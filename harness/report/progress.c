@@ -2,6 +2,7 @@
 
 #include "harness/case/input.h"
 #include "harness/executor/dry.h"
+#include "harness/finding/known.h"
 #include "harness/report/describe.h"
 
 #include <inttypes.h>
@@ -18,7 +19,6 @@ Progress progress_create(void) {
 
 void progress_begin(Progress *progress, const TargetFile *target, double deadline) {
     *progress = (Progress){.live = progress->live,
-                           .marks_fixed = progress->marks_fixed,
                            .dry = target->dry,
                            .target = target->name,
                            .deadline = deadline,
@@ -98,24 +98,34 @@ void progress_unstressed(const Progress *progress, const Tally *tally) {
                progress->target, tally->unstressed);
 }
 
+/* Of a saved finding whose case no longer does what it did. */
+static void print_recheck(const Finding *finding, const Profile *profile) {
+    Worsening worse = finding->worse;
+    if (finding->fixed_in[0] && finding->recheck == RECHECK_PASSES)
+        return;
+    printf("%s%s: finding %s ", dry_mark(profile->dry), finding->target, finding->id);
+    if (finding->recheck == RECHECK_WORSE)
+        printf("has got worse, and excuses nothing: %d of %d tries fail, where %d of %d did\n",
+               worse.later.failures, worse.later.tries, worse.earlier.failures,
+               worse.earlier.tries);
+    else
+        puts(finding->recheck == RECHECK_DIFFERS       ? "now fails in another way"
+             : finding->recheck == RECHECK_UNSUPPORTED ? "has a case that this target does not take"
+             : release_is_before(profile->library, finding->library)
+                 ? "does not reproduce in this earlier release"
+             : finding_is_flaky(finding) ? "is flaky, and did not reproduce this time"
+                                         : "no longer reproduces");
+}
+
 void progress_finding(Progress *progress, const Finding *finding, const Profile *profile) {
     progress_clear(progress);
     const char *mark = dry_mark(profile->dry);
     if (!finding->seen) {
-        if (finding_is_later_than(finding, profile->library))
-            printf("%s%s: finding %s does not reproduce in this earlier release\n", mark,
-                   finding->target, finding->id);
-        else if (!finding->fixed_in[0])
-            printf("%s%s: finding %s %s%s\n", mark, finding->target, finding->id,
-                   finding_is_flaky(finding) ? "is flaky, and did not reproduce this time"
-                                             : "no longer reproduces",
-                   finding->kept && !progress->marks_fixed
-                       ? "; `sortfuzz replay --mark-fixed` records that"
-                       : "");
+        print_recheck(finding, profile);
         return;
     }
     progress->findings++;
-    Status status = finding_status(finding, profile->library);
+    Status status = finding_status(finding);
     printf("%s%s: %s%s finding at %.1f s: ", mark, finding->target, status_name(status),
            !finding->repeats           ? " unrepeated"
            : finding_is_flaky(finding) ? " flaky"

@@ -8,7 +8,6 @@ typedef struct Progress {
     bool live;
     bool drawn;
     bool dry;
-    bool marks_fixed; /* the command itself records that a finding is gone */
     const char *target;
     double deadline; /* of the whole run */
     double shown_at;

@@ -67,6 +67,14 @@ static bool check_outcome(json_object *summary, Error *error) {
     bool found = list_next(summary, "findings", &(size_t){0});
     if (json_flag(summary, "stopped"))
         return fail(error, "it was stopped by a signal before its end");
+    json_object *missing =
+        json_object_object_get(json_object_object_get(summary, "verdict"), "missing");
+    size_t gaps = json_length(missing);
+    if (gaps) {
+        const char *first = json_object_get_string(json_object_array_get_idx(missing, 0));
+        return fail(error, "%s%s", first ? first : "it is untested",
+                    gaps > 1 ? " (and more, in its summary.json)" : "");
+    }
     if ((status == EXIT_BROKEN || !cases) && (item = list_next(summary, "skipped", &(size_t){0})))
         return fail(error, "%s; %s was left out: %s",
                     cases ? "it could not do its job" : "nothing was checked",
@@ -112,7 +120,7 @@ static void salvage(PastRun *run) {
                                    list_has(run->summary, "targets", "name", finding->target) &&
                                    !list_has(run->summary, "findings", "id", finding->id));
         if (finding->seen)
-            summary_add_finding(run->summary, finding, finding->library, run->path.text);
+            summary_add_finding(run->summary, finding, run->path.text);
     }
     ledger_free(&ledger);
 }

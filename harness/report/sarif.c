@@ -2,6 +2,7 @@
 #include "harness/report/forms.h"
 #include "harness/report/markup.h"
 #include "harness/report/phrases.h"
+#include "harness/report/summary.h"
 
 /* In a message, {0} is a placeholder and [text](address) is a link. */
 static void put_message(json_object *object, const char *key, const char *words) {
@@ -74,8 +75,8 @@ static void notify(json_object *list, const char *level, const char *about, cons
 }
 
 static void put_invocation(json_object *invocation, const Merged *merged) {
-    json_put_flag(invocation, "executionSuccessful", !merged->broken);
-    json_put_int(invocation, "exitCode", merged->status);
+    json_put_flag(invocation, "executionSuccessful", !merged->facts.missing.count);
+    json_put_int(invocation, "exitCode", merged->verdict.status);
     json_object *list = json_put_array(invocation, "toolExecutionNotifications"), *item;
     for (const PastRun *run = merged->runs->items; run < merged->runs->items + merged->runs->count;
          run++)
@@ -84,6 +85,9 @@ static void put_invocation(json_object *invocation, const Merged *merged) {
     for (size_t at = 0; (item = list_next(merged->notes, "skipped", &at));)
         notify(list, "warning", path_of("%s was left out", json_text(item, "name")).text,
                json_text(item, "reason"));
+    for (size_t at = 0; (item = list_next(merged->notes, "gone", &at));)
+        if (json_text(item, "command")[0])
+            notify(list, "warning", "a known finding has stopped failing", gone_words(item).text);
     for (size_t i = 0; i < merged->effort_count; i++)
         if (merged->efforts[i].dry)
             notify(list, "note", merged->efforts[i].name, DRY_WORDS);

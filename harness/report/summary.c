@@ -3,6 +3,7 @@
 #include "harness/case/casefile.h"
 #include "harness/case/input.h"
 #include "harness/report/census.h"
+#include "harness/report/scope_json.h"
 
 json_object *summary_create(uint64_t seed) {
     json_object *summary = json_object_new_object();
@@ -29,8 +30,7 @@ static void put_path(json_object *entry, const Finding *finding, const char *out
     json_put_text(entry, "path", whole.text);
 }
 
-void summary_add_finding(json_object *summary, const Finding *finding, const char *library,
-                         const char *out) {
+json_object *summary_add_finding(json_object *summary, const Finding *finding, const char *out) {
     json_object *entry = append_to(summary, finding->seen ? "findings" : "gone");
     json_put_text(entry, "id", finding->id);
     json_put_text(entry, "target", finding->target);
@@ -38,9 +38,10 @@ void summary_add_finding(json_object *summary, const Finding *finding, const cha
     put_path(entry, finding, out);
     if (!finding->seen) {
         json_put_flag(entry, "fixed", finding->fixed_in[0]);
-        return;
+        json_put_flag(entry, "flaky", finding_is_flaky(finding));
+        return entry;
     }
-    json_put_text(entry, "status", status_name(finding_status(finding, library)));
+    json_put_text(entry, "status", status_name(finding_status(finding)));
     json_put_seconds(entry, "first_seen_seconds", finding->first_seen);
     json_put_int(entry, "first_seen_cases", (int64_t)finding->first_seen_cases);
     json_put_text(entry, "where", finding_signature(finding)->where);
@@ -53,6 +54,21 @@ void summary_add_finding(json_object *summary, const Finding *finding, const cha
     json_put_int(entry, "group", finding->group ? (int64_t)finding->inputs.count : 0);
     Case c = input_case(finding->inputs.items[0]);
     json_object_object_add(entry, "case", casefile_of(&c));
+    return entry;
+}
+
+Path gone_words(json_object *gone) {
+    const char *command = json_text(gone, "command");
+    bool flaky = json_flag(gone, "flaky");
+    Path words = path_of("%s: %sfinding %s %s%s%s", json_text(gone, "target"),
+                         command[0] ? "known " : "", json_text(gone, "id"),
+                         flaky ? "is flaky, and did not fail this time" : "no longer reproduces",
+                         !command[0] ? ""
+                         : flaky     ? ". If it is fixed, record that with: "
+                                     : ". Record the fix with: ",
+                         command);
+    text_tame(words.text, sizeof words.text);
+    return words;
 }
 
 static void put_history(json_object *entry, const History *history) {
@@ -67,8 +83,7 @@ static void put_history(json_object *entry, const History *history) {
     }
 }
 
-void summary_add_target(json_object *summary, const Triage *triage, const Tally *tally,
-                        const OutFolder *out) {
+json_object *summary_add_target(json_object *summary, const Triage *triage, const Tally *tally) {
     const Prober *prober = triage->prober;
     json_object *entry = append_to(summary, "targets");
     json_put_text(entry, "name", prober->file->name);
@@ -85,13 +100,14 @@ void summary_add_target(json_object *summary, const Triage *triage, const Tally 
     json_put_int(entry, "coverage", tally->coverage);
     json_put_int(entry, "steered", (int64_t)tally->steered);
     json_put_int(entry, "restarts", tally->restarts);
-    json_put_int(entry, "longest_line", tally->longest_line);
+    json_put_int(entry, "longest_line", tally->scope.longest_line);
     json_put_int(entry, "most_lines", tally->most_lines);
     json_put_seconds(entry, "seconds", tally->seconds);
     json_put_seconds(entry, "start_seconds", tally->start_seconds);
     json_put_seconds(entry, "triage_seconds", tally->triage_seconds);
     if (triage->broken)
         json_put_text(entry, "error", triage->error.text);
+    scope_put(entry, &tally->scope, &prober->profile);
     if (tally->turns) {
         json_put_int(entry, "turns", tally->turns);
         json_put_int(entry, "imported", (int64_t)tally->imported);
@@ -100,10 +116,7 @@ void summary_add_target(json_object *summary, const Triage *triage, const Tally 
         Census census = census_of(&tally->tried, &prober->profile);
         census_put(entry, &census);
     }
-    const Finding *finding;
-    for (size_t at = 0; (finding = ledger_next(triage->ledger, prober->file->name, &at));)
-        if (finding->seen || finding->gone)
-            summary_add_finding(summary, finding, prober->profile.library, out->path.text);
+    return entry;
 }
 
 void summary_add_skipped(json_object *summary, const char *target, const char *reason) {
@@ -122,8 +135,7 @@ void summary_add_result(json_object *summary, const char *path, const char *targ
         json_put_text(entry, "finding", finding->id);
 }
 
-void summary_set_outcome(json_object *summary, int status, bool strict) {
-    json_put_int(summary, "status", status);
+void summary_set_outcome(json_object *summary, bool strict) {
     json_put_flag(summary, "strict", strict);
     json_put_flag(summary, "stopped", stop_requested());
 }

@@ -9,17 +9,16 @@ enum { SUMMARY_VERSION = 1 };
 
 json_object *summary_create(uint64_t seed);
 
-/* Adds a target, and those of its findings that this run saw or found to be gone. */
-void summary_add_target(json_object *summary, const Triage *triage, const Tally *tally,
-                        const OutFolder *out);
-void summary_add_finding(json_object *summary, const Finding *finding, const char *library,
-                         const char *out);
+/* Both return the new entry. A finding that was not seen goes under "gone". */
+json_object *summary_add_target(json_object *summary, const Triage *triage, const Tally *tally);
+json_object *summary_add_finding(json_object *summary, const Finding *finding, const char *out);
+/* What to tell a user of an entry under "gone", with the command that records it if it has one. */
+Path gone_words(json_object *gone);
 void summary_add_skipped(json_object *summary, const char *target, const char *reason);
 void summary_add_result(json_object *summary, const char *path, const char *target,
                         const char *result, const Finding *finding);
 
-/* `status` is the one that the command exits with. */
-void summary_set_outcome(json_object *summary, int status, bool strict);
+void summary_set_outcome(json_object *summary, bool strict);
 bool summary_save(json_object *summary, double seconds, const OutFolder *out, Error *error);
 
 #endif

@@ -9,15 +9,14 @@ static Finding finding_with(const char *members) {
     return finding_of("mismatch", "order", members);
 }
 
-static bool are_kin(const char *first, const char *second, bool kept) {
+static bool are_kin(const char *first, const char *second) {
     Finding known = finding_with(first), fresh = finding_with(second);
-    known.kept = kept;
     return findings_are_kin(&known, &fresh, &CASE_DEFAULTS);
 }
 
 static void assert_each(const char *const (*pairs)[2], size_t count, bool kin) {
     for (size_t i = 0; i < count * 2; i++)
-        if (are_kin(pairs[i / 2][i % 2], pairs[i / 2][1 - i % 2], false) != kin)
+        if (are_kin(pairs[i / 2][i % 2], pairs[i / 2][1 - i % 2]) != kin)
             fail_msg("%s | %s", pairs[i / 2][i % 2], pairs[i / 2][1 - i % 2]);
 }
 
@@ -110,35 +109,35 @@ static void a_known_length_beside_a_longer_segment_is_kin(void **state) {
 
 static void a_direction_alone_joins_nothing(void **state) {
     (void)state;
-    assert_false(are_kin("'descending': ['yes']", "'descending': ['yes'], 'keys': ['inf']", false));
-    assert_true(are_kin("'descending': ['yes'], 'op': ['sort']", "'descending': ['yes']", false));
+    assert_false(are_kin("'descending': ['yes']", "'descending': ['yes'], 'keys': ['inf']"));
+    assert_true(are_kin("'descending': ['yes'], 'op': ['sort']", "'descending': ['yes']"));
 }
 
 static void odd_layouts_in_one_op_are_kin(void **state) {
     (void)state;
     assert_true(are_kin("'op': ['argsort'], 'layout': ['zero']",
-                        "'op': ['argsort', 'both'], 'layout': ['permuted']", false));
-    assert_false(are_kin("'op': ['argsort'], 'layout': ['zero']",
-                         "'op': ['topk'], 'layout': ['permuted']", false));
+                        "'op': ['argsort', 'both'], 'layout': ['permuted']"));
+    assert_false(
+        are_kin("'op': ['argsort'], 'layout': ['zero']", "'op': ['topk'], 'layout': ['permuted']"));
     assert_false(are_kin("'op': ['sort', 'both'], 'layout': ['zero']",
-                         "'op': ['sort', 'both'], 'layout': ['permuted']", false));
+                         "'op': ['sort', 'both'], 'layout': ['permuted']"));
 }
 
 static void a_bug_that_ignores_strides_takes_in_the_other_layouts(void **state) {
     (void)state;
     const char *fresh = "'layout': ['permuted'], 'rank': {'least': 3}";
-    assert_true(are_kin("'layout': ['zero', 'gapped']", fresh, false));
-    assert_false(are_kin("'layout': ['zero', 'overlapping']", fresh, false));
-    assert_false(are_kin("'layout': ['zero', 'gapped']", "'placement': ['strided']", false));
-    assert_false(are_kin("'layout': ['gapped', 'permuted'], 'rank': {'least': 5}",
-                         "'layout': ['zero']", false));
+    assert_true(are_kin("'layout': ['zero', 'gapped']", fresh));
+    assert_false(are_kin("'layout': ['zero', 'overlapping']", fresh));
+    assert_false(are_kin("'layout': ['zero', 'gapped']", "'placement': ['strided']"));
+    assert_false(
+        are_kin("'layout': ['gapped', 'permuted'], 'rank': {'least': 5}", "'layout': ['zero']"));
 }
 
 static void a_higher_rank_counts_only_with_another_layout(void **state) {
     (void)state;
     const char *known = "'layout': ['permuted'], 'rank': {'least': 3}";
-    assert_true(are_kin(known, "'layout': ['permuted'], 'rank': {'least': 6}", false));
-    assert_false(are_kin(known, "'layout': ['permuted', 'gapped'], 'rank': {'least': 6}", false));
+    assert_true(are_kin(known, "'layout': ['permuted'], 'rank': {'least': 6}"));
+    assert_false(are_kin(known, "'layout': ['permuted', 'gapped'], 'rank': {'least': 6}"));
 }
 
 static void ranks_do_not_creep_up_from_way_to_way(void **state) {
@@ -190,9 +189,8 @@ static void a_size_parts_two_mismatches_but_not_two_divergences(void **state) {
             "'keys': ['nan'], 'other_keys': ['positive'], 'length': {'least': 671, 'below': 840}";
     Finding known = finding_of("divergence", "nan-order", small),
             fresh = finding_of("divergence", "nan-order", large);
-    known.kept = true;
     assert_true(findings_are_kin(&known, &fresh, &CASE_DEFAULTS));
-    assert_false(are_kin(small, large, true));
+    assert_false(are_kin(small, large));
 }
 
 static void a_bad_argument_that_is_accepted_accounts_for_its_fault(void **state) {
@@ -207,10 +205,43 @@ static void a_bad_argument_that_is_accepted_accounts_for_its_fault(void **state)
     assert_true(findings_are_kin(&fault, &accepted, &bad));
 }
 
-static void a_known_bug_that_loses_its_threshold_is_new(void **state) {
+static void a_known_finding_has_no_kin(void **state) {
     (void)state;
-    assert_false(are_kin("'keys': ['nan'], 'length': {'least': 4097}", "'keys': ['nan']", true));
-    assert_true(are_kin("'keys': ['nan']", "'keys': ['nan'], 'length': {'least': 4097}", true));
+    Finding known = finding_with("'keys': ['nan']"), same = known;
+    Ledger ledger = {(Finding *[]){&known}, .count = 1};
+    Case c = case_from("{'dtype': 'float32', 'shape': [1], 'storage': ['nan']}");
+    const Verdict wrong = {KIND_MISMATCH, RULE_ORDER, .where = "order"};
+    for (int kept = 0; kept < 2; kept++) {
+        known.kept = kept;
+        assert_int_equal(findings_are_kin(&known, &same, &c), !kept);
+        assert_int_equal(ledger_match(&ledger, "t", &c, &wrong) != NULL, !kept);
+    }
+}
+
+static void sizes_that_came_by_chance_part_nothing(void **state) {
+    (void)state;
+    Finding low = finding_with("'length': {'least': 128}"),
+            high = finding_with("'length': {'least': 15105}");
+    assert_false(findings_are_kin(&low, &high, &CASE_DEFAULTS));
+    low.needs_pattern = high.needs_pattern = true;
+    assert_true(findings_are_kin(&low, &high, &CASE_DEFAULTS));
+}
+
+static void ties_that_are_swapped_on_plain_keys_are_one_bug(void **state) {
+    (void)state;
+    Finding flipped =
+        finding_of("mismatch", "stability", "'descending': ['yes'], 'rank': {'least': 3}");
+    Finding quick = finding_of("mismatch", "stability", "'length': {'least': 17}");
+    Finding zeros = finding_of("mismatch", "stability", "'keys': ['-0'], 'length': {'least': 17}");
+    assert_true(findings_are_kin(&flipped, &quick, &CASE_DEFAULTS));
+    assert_false(findings_are_kin(&flipped, &zeros, &CASE_DEFAULTS));
+}
+
+static void a_key_that_is_only_compared_with_joins_nothing(void **state) {
+    (void)state;
+    assert_false(
+        are_kin("'keys': ['-inf'], 'other_keys': ['positive'], 'length': {'least': 512}",
+                "'keys': ['subnormal'], 'other_keys': ['positive'], 'length': {'least': 129}"));
 }
 
 static void an_unrepeated_failure_joins_its_like_only_if_that_is_unfinished(void **state) {
@@ -239,7 +270,7 @@ static void a_race_in_traffic_accounts_for_any_wrong_result_that_is_not_repeated
     race.seen = true;
     assert_ptr_equal(ledger_cause(&ledger, "t", &wrong), &race);
     assert_null(ledger_cause(&ledger, "t", &hang));
-    race.gone = true;
+    race.recheck = RECHECK_PASSES;
     assert_true(finding_stands(&race));
 }
 
@@ -261,7 +292,10 @@ int main(void) {
         cmocka_unit_test(sizes_do_not_part_two_aborts_of_the_allocator),
         cmocka_unit_test(a_size_parts_two_mismatches_but_not_two_divergences),
         cmocka_unit_test(a_bad_argument_that_is_accepted_accounts_for_its_fault),
-        cmocka_unit_test(a_known_bug_that_loses_its_threshold_is_new),
+        cmocka_unit_test(a_known_finding_has_no_kin),
+        cmocka_unit_test(sizes_that_came_by_chance_part_nothing),
+        cmocka_unit_test(ties_that_are_swapped_on_plain_keys_are_one_bug),
+        cmocka_unit_test(a_key_that_is_only_compared_with_joins_nothing),
         cmocka_unit_test(an_unrepeated_failure_joins_its_like_only_if_that_is_unfinished),
         cmocka_unit_test(a_race_in_traffic_accounts_for_any_wrong_result_that_is_not_repeated),
     };

@@ -89,16 +89,16 @@ static void a_seed_gives_the_same_cases(void **state) {
     assert_int_not_equal(digests[0], digests[2]);
 }
 
-static void it_enters_a_fatal_hazard_only_with_a_pass(void **state) {
+static void it_enters_a_fatal_hazard_only_while_it_is_open(void **state) {
     (void)state;
     Rig rig = rig_open(any_profile(), 2);
     Hazard *hazard = &rig.board->hazards[rig.board->hazard_count++];
     hazard->trigger.values[FACET_DESCENDING] = BIT(1);
     hazard->trigger.ranges[MEASURE_LENGTH].least = 2;
     hazard->fatal = true;
-    hazard->passes = 1;
     int inside = 0, beside = 0;
     for (int i = 0; i < 5000; i++) {
+        hazard->open = !inside;
         Case c = next_case(&rig);
         inside += trigger_matches(&hazard->trigger, &c);
         beside += c.descending;
@@ -133,7 +133,7 @@ int main(void) {
         cmocka_unit_test(it_reaches_every_class_and_stays_mostly_small),
         cmocka_unit_test(every_selection_gets_a_k_just_out_of_range),
         cmocka_unit_test(a_seed_gives_the_same_cases),
-        cmocka_unit_test(it_enters_a_fatal_hazard_only_with_a_pass),
+        cmocka_unit_test(it_enters_a_fatal_hazard_only_while_it_is_open),
         cmocka_unit_test(feedback_finds_a_threshold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,25 @@
+/* Measures how a finding fails: when it is made, and again on each later build. */
+#ifndef SORTFUZZ_RECHECK_H
+#define SORTFUZZ_RECHECK_H
+
+#include "harness/finding/triage.h"
+
+/* How often the input fails, starting on a fresh executor. `probe` is a failure of it, and becomes
+ * the latest of that kind. */
+Rate count_repeats(Triage *triage, Bytes input, Probe *probe);
+
+/* How many cases near a finding's own, inside its first trigger, fail as it does. */
+Rate sample_trigger(Triage *triage, const Finding *finding);
+
+/* Runs a finding's own input, and sets its `recheck`. A flaky one is tried for up to `seconds`. */
+void recheck(Triage *triage, Finding *finding, double seconds, Probe *probe);
+
+/* The known finding that excuses a failure, or NULL. It rechecks those that might. */
+Finding *find_excuse(Triage *triage, const Case *c, const Verdict *verdict);
+/* The same for a case outside every trigger, which is shrunk to see whether it stays outside. */
+Finding *find_excuse_by_shrinking(Triage *triage, const Finding *fresh, const Verdict *verdict);
+
+/* A known finding's case, made just too small for its trigger, if that now fails. */
+Bytes failure_below_trigger(Triage *triage, const Finding *known, Probe *probe);
+
+#endif

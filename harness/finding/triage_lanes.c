@@ -1,0 +1,142 @@
+/* Finds the case behind a failure among the lanes: alone, repeated, in traffic, or as a group. */
+#include "harness/base/process.h"
+#include "harness/case/input.h"
+#include "harness/finding/racers.h"
+#include "harness/finding/recheck.h"
+
+/* For repeating a failure among the lanes with all its calls at once. */
+static const double GROUP_SECONDS = 3;
+
+static Finding *triage_group(Triage *triage, const BytesList *inputs, const Probe *failure) {
+    Probe probe = *failure, replayed = {.verdict.kind = KIND_PASS};
+    if (inputs->count > 1)
+        prober_run_group(triage->prober, inputs, GROUP_SECONDS, &replayed);
+    triage_note_broken(triage, &replayed);
+    bool repeated = verdict_failed(&replayed.verdict);
+    triage->unjudged += !repeated && stop_requested();
+    if (triage->broken || (!repeated && stop_requested()))
+        return NULL;
+    if (repeated)
+        probe = replayed;
+    probe.evidence.count = 0;
+    Finding *finding = triage_new_finding(triage);
+    finding->group = finding->explained = true;
+    finding->tries = 1;
+    finding->repeats = repeated;
+    signatures_add(&finding->signatures, signature_of(&probe.verdict));
+    signatures_add(&finding->signatures, signature_of(&failure->verdict));
+    for (size_t i = 0; i < inputs->count; i++)
+        bytes_list_add(&finding->inputs, bytes_copy(inputs->items[i].data, inputs->items[i].size));
+    SET_TEXT(finding->words,
+             repeated ? "needs several calls at once: none of the %zu in flight fails alone"
+                      : "did not happen again, with the %zu in flight alone or together",
+             inputs->count);
+    return triage_file(triage, finding, &probe);
+}
+
+static Finding *triage_alone(Triage *triage, Bytes input) {
+    Case c = input_case(input);
+    Probe probe;
+    prober_run_briefly(triage->prober, &c, &probe);
+    triage_note_broken(triage, &probe);
+    Finding *finding =
+        verdict_failed(&probe.verdict) ? triage_failure(triage, input, &probe) : NULL;
+    if (finding)
+        triage_note_repeat(triage, finding);
+    return finding;
+}
+
+static Finding *triage_first(Triage *triage, const Bytes *inputs, size_t count) {
+    Finding *finding = NULL;
+    for (size_t i = 0; i < count && !finding && !triage->broken; i++)
+        finding = triage_alone(triage, inputs[i]);
+    return finding;
+}
+
+static Finding *triage_repeatedly(Triage *triage, const Bytes *inputs, size_t count) {
+    Finding *finding = NULL;
+    double limit = now() + RETRY_SECONDS;
+    while (!finding && count && now() < limit && !triage->broken && !stop_requested())
+        finding = triage_first(triage, inputs, count);
+    return finding;
+}
+
+/* A race that took the load of all the lanes to show may show in traffic with one call. */
+static Finding *triage_in_traffic(Triage *triage, const Bytes *inputs, size_t count) {
+    if (!profile_bears(&triage->prober->profile, STRESS_TRAFFIC))
+        return NULL;
+    BytesList racers = likely_racers(inputs, count), flooded = {0};
+    for (size_t i = 0; i < racers.count && !triage->broken; i++) {
+        Case c = input_case(racers.items[i]);
+        c.stress = STRESS_TRAFFIC;
+        /* One that fails in peace has some other bug, which must not excuse this failure. */
+        Probe probe;
+        if (!triage_try(triage, racers.items[i], &probe))
+            bytes_list_add(&flooded, input_of(&c));
+    }
+    Finding *finding = triage_repeatedly(triage, flooded.items, flooded.count);
+    bytes_list_free(&racers);
+    bytes_list_free(&flooded);
+    return finding;
+}
+
+/* One that this run has reproduced, and that the input would fail with. */
+static Finding *expected_of(Triage *triage, Bytes input, const Verdict *verdict) {
+    Case c = input_case(input);
+    Finding *finding = triage_match(triage, &c, verdict);
+    return finding && (finding->seen || finding->kept) ? finding : NULL;
+}
+
+/* A known finding in one lane says nothing of the others, so each of those is run alone. */
+static Finding *triage_suspects(Triage *triage, const Bytes *inputs, size_t count,
+                                const Verdict *verdict) {
+    for (size_t i = 0; i < count; i++) {
+        Finding *expected = expected_of(triage, inputs[i], verdict);
+        if (expected && finding_fails(expected, triage->strict))
+            return triage_note_seen(triage, expected);
+    }
+    Finding *first = NULL;
+    bool fresh = false;
+    for (size_t i = 0; i < count && !triage->broken; i++) {
+        Finding *finding = expected_of(triage, inputs[i], verdict);
+        if (finding) {
+            triage_note_seen(triage, finding);
+        } else {
+            if (!fresh)
+                prober_refresh(triage->prober);
+            fresh = true;
+            finding = triage_alone(triage, inputs[i]);
+        }
+        if (finding && finding_fails(finding, triage->strict))
+            return finding;
+        first = first ? first : finding;
+    }
+    return first;
+}
+
+Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
+                      const Probe *failure) {
+    const Verdict *verdict = &failure->verdict;
+    Finding *finding = triage_suspects(triage, inputs->items, suspects, verdict);
+    if (!finding && (failure->impatient || failure->killed)) {
+        triage->unjudged += stop_requested() ? suspects : 0;
+        return NULL;
+    }
+    if (!finding && !suspects)
+        prober_refresh(triage->prober);
+    finding = finding ? finding
+                      : triage_first(triage, inputs->items + suspects, inputs->count - suspects);
+    /* The lanes' executor may have been misled, so only what fails on a fresh one counts. */
+    if (finding || triage->prober->profile.dry)
+        return finding;
+    if ((finding = find_excuse(triage, NULL, verdict)) ||
+        (finding = ledger_cause(triage->ledger, triage->prober->file->name, verdict))) {
+        /* A busy machine can hold up a call any number of times. */
+        if (verdict->kind != KIND_HANG && !failure->only_marked)
+            triage_note_repeat(triage, finding);
+        return triage_note_seen(triage, finding);
+    }
+    finding = triage_repeatedly(triage, inputs->items, suspects);
+    finding = finding ? finding : triage_in_traffic(triage, inputs->items, suspects);
+    return finding ? finding : triage_group(triage, inputs, failure);
+}

@@ -1,0 +1,199 @@
+#include "harness/report/run_verdict.h"
+
+#include "harness/case/fields.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdarg.h>
+
+/* So many kills of a target's process, with no case that repeats one, are no accident. */
+enum { MOST_KILLS = 10 };
+
+void facts_lack(RunFacts *facts, const char *format, ...) {
+    Error sentence;
+    va_list arguments;
+    va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it is, on the line above */
+    vsnprintf(sentence.text, sizeof sentence.text, format, arguments);
+    va_end(arguments);
+    text_tame(sentence.text, sizeof sentence.text);
+    bytes_list_add(&facts->missing, bytes_copy(sentence.text, strlen(sentence.text) + 1));
+}
+
+void facts_free(RunFacts *facts) {
+    bytes_list_free(&facts->missing);
+}
+
+RunVerdict run_verdict(const RunFacts *facts) {
+    RunVerdict verdict = facts->bad_file ? (RunVerdict){EXIT_USAGE, "bad input", ""}
+                         : facts->fresh + facts->regressed
+                             ? (RunVerdict){EXIT_FINDING, "failed", ""}
+                         : facts->missing.count ? (RunVerdict){EXIT_BROKEN, "untested", ""}
+                         : !facts->checked      ? (RunVerdict){EXIT_BROKEN, "idle", ""}
+                                                : (RunVerdict){EXIT_CLEAN, "passed", ""};
+    size_t lacks = facts->missing.count, excused = facts->excused;
+    FILE *out = fmemopen(verdict.text, sizeof verdict.text - 1, "w");
+    fputs(verdict.label, out);
+    if (facts->fresh)
+        fprintf(out, "; %zu new finding%s", facts->fresh, plural(facts->fresh));
+    if (facts->regressed)
+        fprintf(out, "; %zu fixed finding%s came back", facts->regressed, plural(facts->regressed));
+    if (lacks)
+        fprintf(out, "; %zu gap%s in what was tested", lacks, plural(lacks));
+    else if (!facts->checked && !facts->fresh && !facts->regressed)
+        fputs("; nothing was checked", out);
+    if (excused)
+        fprintf(out, "; %zu finding%s that fail%s no run", excused, plural(excused),
+                excused == 1 ? "s" : "");
+    else if (verdict.status == EXIT_CLEAN)
+        fputs("; no findings", out);
+    fclose(out);
+    return verdict;
+}
+
+void run_verdict_put(json_object *summary, const RunFacts *facts) {
+    RunVerdict verdict = run_verdict(facts);
+    json_put_int(summary, "status", verdict.status);
+    json_object *entry = json_put_object(summary, "verdict");
+    json_put_text(entry, "label", verdict.label);
+    json_put_text(entry, "text", verdict.text);
+    json_object *missing = json_put_array(entry, "missing");
+    for (size_t i = 0; i < facts->missing.count; i++)
+        json_object_array_add(missing,
+                              json_object_new_string((char *)facts->missing.items[i].data));
+}
+
+typedef const char *Namer(int number);
+typedef enum Spelling { AS_WORDS, AS_PYTHON, AS_C_BITS, AS_C_FLAGS } Spelling;
+
+static Error names_of(uint32_t bits, Namer *name, Spelling spelling) {
+    static const char *const forms[][3] = {[AS_WORDS] = {"", "", ", "},
+                                           [AS_PYTHON] = {"\"", "\"", ", "},
+                                           [AS_C_BITS] = {"SORTFUZZ_BIT(SORTFUZZ_", ")", " | "},
+                                           [AS_C_FLAGS] = {"SORTFUZZ_", "", " | "}};
+    Error names = {""};
+    FILE *out = fmemopen(names.text, sizeof names.text - 1, "w");
+    for (; bits; bits &= bits - 1) {
+        fputs(forms[spelling][0], out);
+        for (const char *at = name(__builtin_ctz(bits)); *at; at++)
+            fputc(spelling >= AS_C_BITS ? toupper(*at) : *at, out);
+        fprintf(out, "%s%s", forms[spelling][1], bits & (bits - 1) ? forms[spelling][2] : "");
+    }
+    fclose(out);
+    return names;
+}
+
+static void lack_declaration(RunFacts *facts, const TargetFacts *target, const char *declined,
+                             const char *line) {
+    const char *excuse = target->scope->excuse;
+    if (!excuse[0] && !target->profile->python)
+        excuse = "it returned 1, which is SORTFUZZ_UNSUPPORTED";
+    facts_lack(facts, "%s declined %s%s%s%s. %s%s", target->name, declined, excuse[0] ? " (" : "",
+               excuse, excuse[0] ? ")" : "",
+               line[0] ? "If that is meant, declare: " : "It must take what it declares.", line);
+}
+
+static Error flags_line(const Profile *profile, uint32_t flags) {
+    Error line = {""};
+    if (flags && profile->python)
+        error_set(&line, "LACKS = [%s]",
+                  names_of(PYTHON_FLAGS & (flags | ~profile->accepts), flag_name, AS_PYTHON).text);
+    else if (flags)
+        error_set(&line, "target->accepts &= ~(%s);", names_of(flags, flag_name, AS_C_FLAGS).text);
+    return line;
+}
+
+static Error count_line(const Profile *profile, int64_t count) {
+    Error line;
+    error_set(&line, profile->python ? "MAX_COUNT = %" PRId64 : "target->max_count = %" PRId64 ";",
+              count);
+    return line;
+}
+
+static void add_declined(RunFacts *facts, const TargetFacts *target, const Shortfall *shortfall) {
+    const Profile *profile = target->profile;
+    const Scope *scope = target->scope;
+    const Parts declined = shortfall->declined, checked = scope_parts(scope, FATE_CHECKED);
+    size_t before = facts->missing.count;
+    Error what, line;
+    if (!checked.dtypes) {
+        lack_declaration(facts, target, "every case with keys to sort",
+                         scope->checked ? count_line(profile, 1).text : "");
+        return;
+    }
+    if (declined.dtypes) {
+        error_set(&what, "every case of %s", names_of(declined.dtypes, dtype_name, AS_WORDS).text);
+        error_set(&line, profile->python ? "DTYPES = [%s]" : "target->dtypes = %s;",
+                  names_of(checked.dtypes | shortfall->untried.dtypes, dtype_name,
+                           profile->python ? AS_PYTHON : AS_C_BITS)
+                      .text);
+        lack_declaration(facts, target, what.text, line.text);
+    }
+    if (declined.ops) {
+        error_set(&what, "every case of the op %s", names_of(declined.ops, op_name, AS_WORDS).text);
+        error_set(&line, "target->ops = %s;",
+                  names_of(profile->ops & ~declined.ops, op_name, AS_C_BITS).text);
+        lack_declaration(facts, target, what.text, profile->python ? "" : line.text);
+    }
+    if (declined.flags) {
+        error_set(&what, "every case with %s", names_of(declined.flags, flag_name, AS_WORDS).text);
+        lack_declaration(facts, target, what.text, flags_line(profile, declined.flags).text);
+    }
+    if (shortfall->declines_long) {
+        error_set(&what, "its long lines, and sorted none of over %" PRId64 " keys",
+                  scope->longest_line);
+        lack_declaration(facts, target, what.text, count_line(profile, scope->longest_line).text);
+    }
+    if (facts->missing.count == before)
+        lack_declaration(
+            facts, target, "most of its cases",
+            flags_line(profile, scope_parts(scope, FATE_DECLINED).flags & ~checked.flags).text);
+}
+
+/* False if it had time enough. */
+static bool needs_time(const TargetFacts *target, const Shortfall *shortfall, Error *reason) {
+    const Parts untried = shortfall->untried;
+    uint64_t checked = target->scope->checked;
+    if (shortfall->few_cases)
+        error_set(reason, "only %" PRIu64 " case%s checked, and a pass needs %d", checked,
+                  checked == 1 ? " was" : "s were", LEAST_CASES);
+    else if (untried.dtypes || untried.ops)
+        error_set(reason, "no case of %s%s%s was checked",
+                  names_of(untried.dtypes, dtype_name, AS_WORDS).text,
+                  untried.dtypes && untried.ops ? ", " : "",
+                  names_of(untried.ops, op_name, AS_WORDS).text);
+    else if (shortfall->few_lengths && !target->fixed_sizes)
+        error_set(reason, "its cases had too few different sizes");
+    else if (target->seeds_left)
+        error_set(reason, "%" PRIu64 " input%s of its corpus never ran", target->seeds_left,
+                  plural(target->seeds_left));
+    else
+        return false;
+    return true;
+}
+
+bool facts_add_target(RunFacts *facts, const TargetFacts *target, Error *reason) {
+    const Scope *scope = target->scope;
+    Shortfall shortfall = shortfall_of(scope, target->profile);
+    if (target->unjudged)
+        facts_lack(facts,
+                   "%s: %" PRIu64 " case%s came to no verdict before the end, and may hang or fail",
+                   target->name, target->unjudged, plural(target->unjudged));
+    if (target->kills >= MOST_KILLS)
+        facts_lack(facts, "%s: its process was killed %u times, perhaps for its memory",
+                   target->name, target->kills);
+    bool fuzzed = target->cases == CASES_FUZZED;
+    if (target->cases == CASES_HUGE && !scope->checked &&
+        scope_parts(scope, FATE_DECLINED).dtypes) {
+        lack_declaration(facts, target, "every huge case",
+                         count_line(target->profile, HUGE_SIZE).text);
+    } else if (fuzzed && shortfall_wants_declaration(&shortfall)) {
+        add_declined(facts, target, &shortfall);
+    } else if (fuzzed && needs_time(target, &shortfall, reason)) {
+        if (!target->named)
+            return false;
+        facts_lack(facts, "%s: %s; give it more --time or --runs", target->name, reason->text);
+    }
+    facts->checked += scope->checked;
+    return true;
+}
