@@ -6,7 +6,7 @@ inputs:
     description: pull-request or night
     default: pull-request
   targets:
-    description: Names, globs or files, with white space between. By default, every real target that can run.
+    description: Names, globs or files, with white space between and quotes around any within. By default, every real target that can run.
     default: ""
   time:
     description: How long to fuzz. By default 10m, and 2h for a night.
@@ -15,7 +15,7 @@ inputs:
     description: The folder of known findings. By default crashes, if it exists.
     default: ""
   options:
-    description: Further options for sortfuzz-ci, with white space between.
+    description: Further options for sortfuzz-ci, such as --cflags '-I include -DTILE=128'. Nothing in them is expanded.
     default: ""
   cuda:
     description: OFF leaves the CUDA targets out even where there is a toolkit.

@@ -83,6 +83,14 @@ static void the_step_of_the_action_takes_its_inputs_as_text(void **state) {
     assert_status(0, "rm outputs job.md; TARGETS='$(>ran)' %s && cat outputs job.md && ! ls ran",
                   step);
     assert_contains(printed(), "\nstatus=2\n## :x: sortfuzz ended with status 2");
+    setenv("OPTIONS", "--cflags '-I \"my h\" -DX=$(>ran)'\n--corpus=\"a  *\" b\\ c", 1);
+    assert_status(0, "printf '#!/bin/sh\\nprintf \"<%%%%s>\" \"$@\"' >words && chmod +x words && "
+                     "export MODE=night OUT=o GITHUB_OUTPUT=outputs GITHUB_STEP_SUMMARY=job.md && "
+                     "TARGETS=\"'my s.c'\" $SOURCE/ci/github-step ./words && "
+                     "TARGETS=\"it's\" $SOURCE/ci/github-step ./words && tail -1 outputs");
+    assert_string_equal(printed(), "<night><--out><o><--cflags><-I \"my h\" -DX=$(>ran)>"
+                                   "<--corpus=a  *><b c><my s.c>sortfuzz: the input \"targets\" "
+                                   "has a quote that is not closed on its line\nstatus=2\n");
 }
 
 static void the_man_page_has_every_option(void **state) {
