@@ -1,5 +1,6 @@
 /* `new`: writes a starter. */
 #include "harness/base/file.h"
+#include "harness/cli/ending.h"
 #include "harness/cli/options.h"
 #include "harness/report/describe.h"
 
@@ -20,16 +21,21 @@ static bool write_new(const char *path, Bytes text, Error *error) {
 }
 
 int command_new(const Options *options) {
-    const char *path = options->operands.items[0], *ending = strrchr(path_last_part(path), '.');
+    static const char *const starters[ENDING_LIBRARY] = {[ENDING_C] = "sort.c",
+                                                         [ENDING_CXX] = "sort.cpp",
+                                                         [ENDING_CUDA] = "sort.cu",
+                                                         [ENDING_PYTHON] = "sort.py"};
+    const char *path = options->operands.items[0];
     Error error;
-    if (!ending ||
-        (strcmp(ending, ".c") != 0 && strcmp(ending, ".cu") != 0 && strcmp(ending, ".py") != 0)) {
-        error_set(&error, "%s: the name must end in .c, .cu or .py, which picks the language",
+    if (ending_of(path) >= ENDING_LIBRARY) {
+        error_set(&error,
+                  "%s: the name must end in .cpp, .cc, .c, .cu or .py, which picks the language",
                   path);
         return complain(EXIT_USAGE, &error);
     }
     Bytes text;
-    Path starter = path_in_tree(path_of("share/sortfuzz/starters/sort%s", ending).text);
+    Path starter =
+        path_in_tree(path_of("share/sortfuzz/starters/%s", starters[ending_of(path)]).text);
     if (!file_read(starter.text, 1 << 20, &text, &error))
         return complain(EXIT_BROKEN, &error);
     bool written = write_new(path, text, &error);
