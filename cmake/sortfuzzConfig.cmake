@@ -4,8 +4,8 @@
 #                       [INCLUDES dir...] [SANITIZE] [MARKS] [TEST option...])
 #
 # which builds NAME.so with coverage. SANITIZE adds gcc's ASan and UBSan. TEST adds the test
-# sortfuzz.NAME, which is `sortfuzz run` with those options. MARKS also builds a CUDA target with
-# marks in its kernels.
+# sortfuzz.NAME, which is `sortfuzz run` with those options and the project's crashes/. MARKS also
+# builds a CUDA target with marks in its kernels.
 include(${CMAKE_CURRENT_LIST_DIR}/Marks.cmake)
 if(NOT TARGET sortfuzz::target)
   get_filename_component(sortfuzz_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
@@ -35,6 +35,10 @@ function(sortfuzz_add_target name)
     set(sanitizers -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
     list(APPEND flags ${sanitizers})
     target_link_options(${name} PRIVATE "$<HOST_LINK:${sanitizers}>")
+    # gcc would link libasan first, and its qsort would keep a library's out. The executor has it.
+    if(NOT "${CMAKE_C_COMPILER_ID}${CMAKE_CXX_COMPILER_ID}${CMAKE_CUDA_HOST_COMPILER}" MATCHES "[Cc]lang")
+      target_link_options(${name} PRIVATE $<HOST_LINK:-static-libasan>)
+    endif()
   endif()
   foreach(flag ${flags})
     target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>${flag})
@@ -47,8 +51,10 @@ function(sortfuzz_add_target name)
   endif()
 
   if(DEFINED arg_TEST OR "TEST" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    set(known "${CMAKE_CURRENT_SOURCE_DIR}/crashes" "${PROJECT_SOURCE_DIR}/crashes" "${CMAKE_SOURCE_DIR}/crashes")
     add_test(NAME sortfuzz.${name}
-             COMMAND sortfuzz::sortfuzz run $<TARGET_FILE:${name}>
+             COMMAND bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run-test" ${known} --
+                     $<TARGET_FILE:sortfuzz::sortfuzz> $<TARGET_FILE:${name}>
                      --out "${CMAKE_CURRENT_BINARY_DIR}/sortfuzz-out/${name}" ${arg_TEST})
   endif()
 endfunction()
