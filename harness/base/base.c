@@ -16,7 +16,7 @@ void error_prefix(Error *error, const char *prefix) {
     error_set(error, "%s: %s", prefix, cause.text);
 }
 
-static void *or_exit(void *block) {
+void *or_exit(void *block) {
     if (!block) {
         fputs("sortfuzz: out of memory\n", stderr);
         exit(EXIT_BROKEN);
@@ -32,8 +32,38 @@ void *reallocate(void *block, size_t count, size_t size) {
     return or_exit(reallocarray(block, count ? count : 1, size));
 }
 
+typedef struct Text {
+    char **text;
+    size_t *size, capacity;
+} Text;
+
+static ssize_t write_text(void *cookie, const char *more, size_t size) {
+    Text *to = cookie;
+    if (*to->size + size >= to->capacity)
+        *to->text = reallocate(*to->text, to->capacity = (*to->size + size) / 2 * 3 + 2, 1);
+    *(char *)mempcpy(*to->text + *to->size, more, size) = '\0';
+    *to->size += size;
+    return (ssize_t)size;
+}
+
+static int close_text(void *cookie) {
+    free(cookie);
+    return 0;
+}
+
+/* open_memstream would cut the text short, with no error, when memory runs out. */
 FILE *open_text(char **text, size_t *size) {
-    return or_exit(open_memstream(text, size));
+    Text *to = allocate(1, sizeof *to);
+    *to = (Text){text, size, 1};
+    *text = allocate(1, 1);
+    *size = 0;
+    return or_exit(
+        fopencookie(to, "w", (cookie_io_functions_t){.write = write_text, .close = close_text}));
+}
+
+void memory_require(size_t size) {
+    void *volatile block = malloc(size + 1);
+    free(or_exit(block));
 }
 
 Bytes bytes_copy(const void *data, size_t size) {
@@ -65,49 +95,6 @@ void bytes_list_free(BytesList *list) {
     bytes_list_cut(list, 0);
     free(list->items);
     *list = (BytesList){0};
-}
-
-void text_tame(char *text, size_t size) {
-    text[size - 1] = '\0';
-    for (; *text; text++) {
-        if (*text == '\n' || *text == '\t')
-            *text = ' ';
-        else if (*text < ' ' || *text > '~')
-            *text = '?';
-    }
-}
-
-/* ECMA-48's escape and control sequences, and the shifts SO and SI. */
-static const char *past_terminal_code(const char *at) {
-    if (*at != '\033')
-        return at + (*at == '\016' || *at == '\017');
-    bool control = *++at == '[';
-    at += control;
-    while (*at >= ' ' && *at < (control ? '@' : '0'))
-        at++;
-    return at + (*at >= '0' && *at <= '~');
-}
-
-void text_uncolour(char *text) {
-    for (const char *at = text; *at;) {
-        const char *past = past_terminal_code(at);
-        if (past == at)
-            *text++ = *past++;
-        at = past;
-    }
-    *text = '\0';
-}
-
-char text_unescape(const char **at) {
-    static const char letters[] = "abtnvfr";
-    int value = 0, digits = 0;
-    for (; digits < 3 && **at >= '0' && **at <= '7'; digits++)
-        value = value * 8 + *(*at)++ - '0';
-    if (digits || !**at)
-        return (char)value;
-    char letter = *(*at)++;
-    const char *known = strchr(letters, letter);
-    return known ? (char)('\a' + (known - letters)) : letter;
 }
 
 double now(void) {

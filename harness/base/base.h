@@ -2,6 +2,8 @@
 #ifndef SORTFUZZ_BASE_H
 #define SORTFUZZ_BASE_H
 
+#include "harness/base/text.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -28,9 +30,13 @@ void error_prefix(Error *error, const char *prefix);
 #define fail_in(error, prefix) (error_prefix(error, prefix), false)
 
 /* These end the process with EXIT_BROKEN when memory runs out. `allocate` zeroes. */
+void *or_exit(void *block) __attribute__((returns_nonnull));
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 FILE *open_text(char **text, size_t *size) __attribute__((returns_nonnull));
+
+/* Likewise, unless this much could be allocated now. For a library that does not check. */
+void memory_require(size_t size);
 
 typedef struct Bytes {
     uint8_t *data;
@@ -50,16 +56,6 @@ typedef struct BytesList {
 void bytes_list_add(BytesList *list, Bytes bytes);
 void bytes_list_cut(BytesList *list, size_t count);
 void bytes_list_free(BytesList *list);
-
-/* Makes a target's words safe to print: one line of printable ASCII, terminated within `size`. */
-void text_tame(char *text, size_t size);
-
-/* Removes the codes that set a terminal's colours, cursor and character set. */
-void text_uncolour(char *text);
-
-/* The byte that an escape of C stands for. *at is just past its backslash, and moves past the rest.
- */
-char text_unescape(const char **at);
 
 static inline const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";

@@ -13,8 +13,7 @@ static bool starts_number(char letter) {
     return letter == '-' || isdigit((unsigned char)letter);
 }
 
-/* Of a string, a comment, a number or one other character. One left open takes the rest. */
-static size_t token_length(const char *text) {
+size_t json_token_length(const char *text) {
     const char *end = text + 1;
     if (is_quote(*text)) {
         while (*end && *end != *text)
@@ -49,7 +48,7 @@ static Bytes quote_lossy_integers(const char *text) {
     FILE *out = open_text((char **)&quoted.data, &quoted.size);
     const char *copied = text;
     for (size_t length; *text; text += length) {
-        if (!is_lossy(text, length = token_length(text)))
+        if (!is_lossy(text, length = json_token_length(text)))
             continue;
         fprintf(out, "%.*s\"%.*s\"", (int)(text - copied), copied, (int)length, text);
         copied = text + length;
@@ -57,6 +56,20 @@ static Bytes quote_lossy_integers(const char *text) {
     fputs(copied, out);
     fclose(out);
     return quoted;
+}
+
+/* json-c crashes when memory runs out. These are upper bounds on the bytes that it takes. */
+static void require_room_for(const char *text) {
+    enum { OBJECT = 1024, LIST = 512, VALUE = 192, LETTER = 4 };
+    size_t size = 1 << 16;
+    for (size_t length; *text; text += length) {
+        length = json_token_length(text);
+        size += length * LETTER + (*text == '{'          ? OBJECT
+                                   : *text == '['        ? LIST
+                                   : strchr(",:", *text) ? VALUE
+                                                         : 0);
+    }
+    memory_require(size);
 }
 
 static int line_at(const uint8_t *text, size_t at) {
@@ -67,6 +80,7 @@ static int line_at(const uint8_t *text, size_t at) {
 }
 
 static bool parse_object(Bytes text, json_object **object, Error *error) {
+    require_room_for((char *)text.data);
     json_tokener *tokener = json_tokener_new();
     *object = json_tokener_parse_ex(tokener, (char *)text.data, (int)text.size + 1);
     enum json_tokener_error cause = json_tokener_get_error(tokener);
@@ -104,9 +118,9 @@ bool json_has_distinct_keys(const char *text, Error *error) {
     char key[64] = "";
     size_t depth = 0;
     const char *at = text;
-    for (; *at; at += token_length(at)) {
+    for (; *at; at += json_token_length(at)) {
         if (is_quote(*at))
-            SET_TEXT(key, "%.*s", (int)token_length(at) - 2, at + 1);
+            SET_TEXT(key, "%.*s", (int)json_token_length(at) - 2, at + 1);
         else if (*at == '{' && depth < JSON_TOKENER_DEFAULT_DEPTH)
             keys[++depth] = json_object_new_object();
         else if (*at == '}' && depth > 0)
@@ -119,7 +133,7 @@ bool json_has_distinct_keys(const char *text, Error *error) {
     while (depth > 0)
         json_object_put(keys[depth--]);
     text_tame(key, sizeof key);
-    return !*at || fail(error, "the key \"%s\" is repeated, and only its last value counts", key);
+    return !*at || fail(error, "the key \"%s\" is repeated; keep one", key);
 }
 
 json_object *json_load(const char *path, size_t limit, Error *error) {
@@ -134,8 +148,8 @@ json_object *json_load(const char *path, size_t limit, Error *error) {
 }
 
 static const char *flat_text(json_object *value) {
-    return json_object_to_json_string_ext(value,
-                                          JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
+    return or_exit((void *)json_object_to_json_string_ext(
+        value, JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE));
 }
 
 static void print_value(FILE *out, json_object *value, int depth) {

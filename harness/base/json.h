@@ -10,6 +10,9 @@
 json_object *json_parse(Bytes text, Error *error);
 json_object *json_load(const char *path, size_t limit, Error *error);
 
+/* Of a string, a comment, a number or one other character. One left open takes the rest. */
+size_t json_token_length(const char *text);
+
 /* For a text that json_parse takes. False if it has a key twice in one object. */
 bool json_has_distinct_keys(const char *text, Error *error);
 

@@ -1,6 +1,7 @@
 #include "harness/base/process.h"
 
 #include "harness/base/file.h"
+#include "harness/base/strays.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -49,6 +50,9 @@ static bool start(Process *process, const Launch *launch, int pipe_flags, Error 
         return fail(error, "cannot start %s: %s", launch->argv[0], strerror(errno));
     pid_t parent = getpid();
     pid_t pid = fork();
+    /* A program that is run to its end may leave a server on purpose, as sccache does. */
+    if (pid == 0 && pipe_flags & O_NONBLOCK)
+        strays_tag_self();
     if (pid == 0)
         become(launch, parent, output[1], report[1]);
     int cause = pid < 0 ? errno : 0;
@@ -179,8 +183,8 @@ void stop_on_signals(void) {
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i], &(struct sigaction){.sa_handler = note_stop, .sa_flags = SA_RESTART},
                   NULL);
-    /* A child's death cuts word_wait short. A closed pipe or a size limit only fails a write. */
-    const int harmless[] = {SIGCHLD, SIGPIPE, SIGXFSZ};
+    /* A child's death cuts word_wait short. A closed pipe only fails a write. */
+    const int harmless[] = {SIGCHLD, SIGPIPE};
     for (size_t i = 0; i < COUNT_OF(harmless); i++)
         sigaction(harmless[i],
                   &(struct sigaction){.sa_handler = note_nothing, .sa_flags = SA_RESTART}, NULL);
@@ -219,7 +223,8 @@ int shared_create(size_t size, Error *error) {
     int fd = memfd_create("sortfuzz", MFD_CLOEXEC);
     if (fd >= 0 && ftruncate(fd, (off_t)size) == 0)
         return fd;
-    error_set(error, "cannot make %zu MiB of shared memory: %s", size >> 20, strerror(errno));
+    error_set(error, "cannot make %zu MiB of shared memory: %s", size >> 20,
+              errno == EFBIG ? "it counts as a file, and `ulimit -f` is too low" : strerror(errno));
     close(fd);
     return -1;
 }
@@ -228,7 +233,11 @@ void *shared_map(int fd, size_t offset, size_t size, Error *error) {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
     if (memory != MAP_FAILED)
         return memory;
-    error_set(error, "cannot map %zu MiB of shared memory: %s", size >> 20, strerror(errno));
+    struct rlimit limit;
+    bool limited =
+        errno == ENOMEM && getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    error_set(error, "cannot map %zu MiB of shared memory: %s", size >> 20,
+              limited ? "`ulimit -v` is too low" : strerror(errno));
     return NULL;
 }
 

@@ -73,7 +73,6 @@ static void add_cccl_targets(Catalog *catalog) {
         Entry *entry = catalog_find(catalog, path_last_part(folders.paths[i]));
         entry = entry ? entry : add_entry(catalog);
         entry->probed = false;
-        entry_drop_marks(entry);
         cccl_build_of(&entry->build, &entry->file, folders.paths[i], &catalog->options->cflags);
     }
     listing_free(&folders);

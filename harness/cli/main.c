@@ -1,10 +1,14 @@
+#include "harness/base/strays.h"
 #include "harness/cli/options.h"
+#include "harness/report/folder.h"
+
+#include <signal.h>
 
 static const Command COMMANDS[] = {
     {"targets", "", "List each target, its version, and whether it can run here.", FOR_TARGETS, 0,
      0, command_targets},
-    {"new", "FILE ", "Write a starter for a sort of your own: a .c, .cu or .py file.", FOR_NEW, 1,
-     1, command_new},
+    {"new", "FILE ", "Write a starter for a sort of your own: a .c, .cpp, .cu or .py file.",
+     FOR_NEW, 1, 1, command_new},
     {"run", "[TARGET...] ",
      "Fuzz the targets; with none, all that can run here but the planted and legal.", FOR_RUN, 0,
      SIZE_MAX, command_run},
@@ -31,9 +35,26 @@ static void print_usage(FILE *out) {
           out);
 }
 
+static int run(const Command *command, int argc, const char **argv) {
+    static Options options;
+    Error error;
+    if (!options_parse(command, argc, argv, &options, &error))
+        return complain(EXIT_USAGE, &error);
+    strays_watch();
+    int status = command->run(&options);
+    if (status != EXIT_CLEAN && command->mark & (FOR_RUN | FOR_COMPARE | FOR_REPLAY))
+        out_withdraw_pass(options.out);
+    return status;
+}
+
 int main(int argc, const char **argv) {
     const char *word = argc > 1 ? argv[1] : "";
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    stderr = text_guard(stderr);
+    /* What these two print is a file, which must stay as it is. */
+    if (strcmp(word, "show") != 0 && strcmp(word, "shrink") != 0)
+        stdout = text_guard(stdout);
+    /* A write past `ulimit -f` then fails like any other, in our children too. */
+    signal(SIGXFSZ, SIG_IGN);
     if (!strcmp(word, "--version")) {
         puts("sortfuzz " SORTFUZZ_VERSION);
         return EXIT_CLEAN;
@@ -42,15 +63,9 @@ int main(int argc, const char **argv) {
         print_usage(stdout);
         return EXIT_CLEAN;
     }
-    for (const Command *command = COMMANDS; command < COMMANDS + COUNT_OF(COMMANDS); command++) {
-        static Options options;
-        Error error;
-        if (strcmp(word, command->name) != 0)
-            continue;
-        return options_parse(command, argc - 1, argv + 1, &options, &error)
-                   ? command->run(&options)
-                   : complain(EXIT_USAGE, &error);
-    }
+    for (const Command *command = COMMANDS; command < COMMANDS + COUNT_OF(COMMANDS); command++)
+        if (!strcmp(word, command->name))
+            return run(command, argc - 1, argv + 1);
     if (argc > 1)
         fprintf(stderr, "sortfuzz: there is no command \"%s\"\n\n", word);
     print_usage(stderr);

@@ -9,9 +9,6 @@ bool target_file_named(const char *path, TargetFile *file, Error *error) {
     file->nursery = NULL;
     if (!realpath(path, file->path.text))
         return fail(error, "%s: %s", path, strerror(errno));
-    bool marked = path_exists(marked_path(file->path.text).text);
-    if ((file->reached_fd = marked ? shared_create(MAX_MARKS, error) : 0) < 0)
-        return false;
     const char *name = path_last_part(path), *dot = strrchr(name, '.');
     SET_TEXT(file->name, "%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)),
              name);
@@ -27,5 +24,6 @@ bool target_file_inspect(TargetFile *file, Error *error) {
         return false;
     file->sanitized = memmem(contents.data, contents.size, "__asan_init", sizeof "__asan_init");
     bytes_free(&contents);
-    return true;
+    bool marked = path_exists(marked_path(file->path.text).text);
+    return (file->reached_fd = marked ? shared_create(MAX_MARKS, error) : 0) >= 0;
 }

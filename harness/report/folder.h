@@ -11,9 +11,13 @@ typedef struct OutFolder {
     bool resumed; /* the last run here was killed or stopped */
 } OutFolder;
 
-/* Fails if another run has the folder. */
+/* Fails if another run has the folder, or it cannot be written. */
 bool out_open(OutFolder *out, const char *path, Error *error);
 void out_close(OutFolder *out);
+
+/* For a run that did not pass: removes a summary that says otherwise, and so is an earlier run's.
+ */
+void out_withdraw_pass(const char *path);
 
 json_object *summary_load(const char *folder, Error *error);
 
