@@ -13,4 +13,7 @@ json_object *casefile_of(const Case *c);
 bool casefile_parse(Bytes contents, Bytes *input, Error *error);
 bool casefile_load(const char *path, Bytes *input, Error *error);
 
+/* The keys in the storage past the last that the view reaches. */
+int64_t casefile_unused_keys(const Case *c);
+
 #endif

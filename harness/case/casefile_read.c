@@ -1,6 +1,7 @@
 #include "harness/case/casefile.h"
 
 #include "harness/base/file.h"
+#include "harness/case/casefile_text.h"
 #include "harness/case/fields.h"
 #include "harness/case/input.h"
 #include "harness/case/layout.h"
@@ -12,12 +13,18 @@ typedef struct Draft {
     Case c;
     uint8_t *storage;
     int64_t *bounds;
+    CaseText text;
 } Draft;
+
+typedef bool ReadItem(json_object *item, size_t index, Draft *draft, Error *error);
+
+static const char NO_VALUE[] = "null or None is no value here; leave the key out for its default";
 
 static bool read_key(json_object *value, const Dtype *type, uint64_t *key, Error *error) {
     if (!value || json_object_is_type(value, json_type_array) ||
         json_object_is_type(value, json_type_object))
-        return fail(error, "expected a number, not %s", value ? "a list or object" : "null");
+        return fail(error, "expected a number, not %s",
+                    value ? "a list or object" : "null or None");
     return key_parse(type, json_object_get_string(value), key, error);
 }
 
@@ -44,11 +51,12 @@ static bool read_numbers(json_object *array, int64_t *numbers, size_t count, Err
 }
 
 static bool read_choice(const Field *field, json_object *value, int64_t *choice, Error *error) {
-    const char *text = value ? json_object_get_string(value) : "null";
+    /* As in "torch.float32". */
+    const char *text = json_object_get_string(value), *dot = strrchr(text, '.');
     char names[256] = "";
     for (*choice = 0; *choice <= field->most; ++*choice) {
         const char *name = field->choice_name((int)*choice);
-        if (!strcasecmp(text, name))
+        if (!strcasecmp(dot ? dot + 1 : text, name))
             return true;
         snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", *choice ? ", " : "",
                  name);
@@ -103,19 +111,40 @@ static bool read_bit_range(json_object *value, Draft *draft, Error *error) {
     return true;
 }
 
-static bool read_storage(json_object *value, Draft *draft, Error *error) {
-    const Dtype *type = case_type(&draft->c);
-    if (!expect_array(value, error))
-        return false;
-    draft->c.storage_count = (int64_t)json_length(value);
-    draft->c.storage = draft->storage = allocate(json_length(value), (size_t)type->size);
-    for (size_t i = 0; i < json_length(value); i++) {
-        uint64_t key;
-        if (!read_key(json_object_array_get_idx(value, i), type, &key, error))
-            return fail_in(error, path_of("element %zu", i).text);
-        key_store(draft->storage, type->size, (int64_t)i, key);
+/* Those of a long list that were set aside, and then the `rest` that was left in the text. */
+static bool read_items(const BytesList *parts, json_object *rest, ReadItem *read, Draft *draft,
+                       Error *error) {
+    bool sound = true;
+    for (size_t part = 0, index = 0; sound && part <= parts->count; part++) {
+        json_object *holder = part < parts->count ? json_parse(parts->items[part], error) : NULL;
+        json_object *items = holder ? json_object_object_get(holder, "") : rest;
+        sound = part == parts->count ||
+                (holder && (json_length(items) <= PART_ITEMS || fail(error, "not valid JSON")));
+        for (size_t i = 0; sound && i < json_length(items); i++, index++)
+            sound = read(json_object_array_get_idx(items, i), index, draft, error) ||
+                    fail_in(error, path_of("element %zu", index).text);
+        json_object_put(holder);
     }
+    return sound;
+}
+
+static bool read_stored_key(json_object *item, size_t index, Draft *draft, Error *error) {
+    const Dtype *type = case_type(&draft->c);
+    uint64_t key;
+    if (json_object_is_type(item, json_type_array))
+        return fail(error, "expected a number, not a list; the storage is flat for any shape");
+    if (!read_key(item, type, &key, error))
+        return false;
+    key_store(draft->storage, type->size, (int64_t)index, key);
+    draft->c.storage_count = (int64_t)index + 1;
     return true;
+}
+
+static bool read_storage(json_object *value, Draft *draft, Error *error) {
+    const BytesList *parts = &draft->text.storage;
+    draft->c.storage = draft->storage = allocate(parts->count * PART_ITEMS + json_length(value),
+                                                 (size_t)case_type(&draft->c)->size);
+    return expect_array(value, error) && read_items(parts, value, read_stored_key, draft, error);
 }
 
 static bool read_overrides(json_object *value, Draft *draft, Error *error) {
@@ -145,26 +174,28 @@ static bool read_recipe(json_object *value, Draft *draft, Error *error) {
     return read_section(value, SECTION_RECIPE, draft, error);
 }
 
-/* A recipe, a list of [begin, end], or one list of offsets as CUB takes them. */
-static bool read_segments(json_object *value, Draft *draft, Error *error) {
+/* A [begin, end], or one of a list of offsets as CUB takes them. The first item says which. */
+static bool read_bound(json_object *item, size_t index, Draft *draft, Error *error) {
     Segments *segments = &draft->c.segments;
-    segments->present = true;
+    if (index == 0 && !json_object_is_type(item, json_type_array))
+        segments->bounds += sizeof(int64_t);
+    bool pairs = segments->bounds == (const uint8_t *)draft->bounds;
+    int64_t *two = &draft->bounds[index * 2];
+    if (!(pairs ? read_numbers(item, two, 2, error) : read_number(item, two, error)))
+        return false;
+    two[1] = pairs ? two[1] : two[0];
+    segments->count = (int64_t)index + pairs;
+    return true;
+}
+
+static bool read_segments(json_object *value, Draft *draft, Error *error) {
+    const BytesList *parts = &draft->text.segments;
+    draft->c.segments.present = true;
     if (!json_object_is_type(value, json_type_array))
         return read_section(value, SECTION_SEGMENTS, draft, error);
-    size_t length = json_length(value);
-    bool pairs =
-        !length || json_object_is_type(json_object_array_get_idx(value, 0), json_type_array);
-    draft->bounds = allocate(length * 2, sizeof(int64_t));
-    segments->bounds = (const uint8_t *)(draft->bounds + !pairs);
-    segments->count = (int64_t)length - !pairs;
-    for (size_t i = 0; i < length; i++) {
-        json_object *item = json_object_array_get_idx(value, i);
-        int64_t *two = &draft->bounds[i * 2];
-        if (!(pairs ? read_numbers(item, two, 2, error) : read_number(item, two, error)))
-            return false;
-        two[1] = pairs ? two[1] : two[0];
-    }
-    return true;
+    draft->bounds = allocate(parts->count * PART_ITEMS + json_length(value), 2 * sizeof(int64_t));
+    draft->c.segments.bounds = (const uint8_t *)draft->bounds;
+    return read_items(parts, value, read_bound, draft, error);
 }
 
 /* The keys that are no plain field, in the order in which they depend on one another. */
@@ -192,7 +223,7 @@ static bool read_section(json_object *object, Section section, Draft *draft, Err
         if (field->section != section || !field->name ||
             !json_object_object_get_ex(object, field->name, &value))
             continue;
-        if (!read_field(field, value, &draft->c, error))
+        if (!(value ? read_field(field, value, &draft->c, error) : fail(error, NO_VALUE)))
             return fail_in(error, field->name);
         json_object_object_del(object, field->name);
     }
@@ -200,7 +231,7 @@ static bool read_section(json_object *object, Section section, Draft *draft, Err
         if (LISTS[i].section != section ||
             !json_object_object_get_ex(object, LISTS[i].name, &value))
             continue;
-        if (!LISTS[i].read(value, draft, error))
+        if (!(value ? LISTS[i].read(value, draft, error) : fail(error, NO_VALUE)))
             return fail_in(error, LISTS[i].name);
         json_object_object_del(object, LISTS[i].name);
     }
@@ -209,8 +240,27 @@ static bool read_section(json_object *object, Section section, Draft *draft, Err
            fail(error, "unknown key \"%.40s\"", json_object_iter_peek_name(&left));
 }
 
+static bool has(json_object *object, const char *key) {
+    return json_object_object_get_ex(object, key, NULL);
+}
+
+/* A view with strides or an offset may well lie in a larger buffer. Without, the shape is wrong. */
+static bool check_storage_is_used(const Case *c, Error *error) {
+    return !casefile_unused_keys(c) || !layout_is_row_major(c, c->strides) ||
+           fail(error,
+                "storage: has %" PRId64 " elements, but the shape uses only %" PRId64
+                "; correct the shape, or give \"offset\": 0 for a view of a larger buffer",
+                c->storage_count, case_count(c));
+}
+
+int64_t casefile_unused_keys(const Case *c) {
+    return case_storage_count(c) - c->offset - layout_reach(c, c->strides).above;
+}
+
 static bool read_case(json_object *object, Draft *draft, Error *error) {
     json_object *value;
+    /* casefile_of writes these three, and what it wrote must open. */
+    bool saved = has(object, "version") && has(object, "op") && has(object, "axis");
     int64_t version = CASEFILE_VERSION;
     if (json_object_object_get_ex(object, "version", &value) &&
         !read_number(value, &version, error))
@@ -223,30 +273,39 @@ static bool read_case(json_object *object, Draft *draft, Error *error) {
     json_object_object_del(object, "version");
     static const char *const required[] = {"dtype", "shape"};
     for (size_t i = 0; i < COUNT_OF(required); i++)
-        if (!json_object_object_get_ex(object, required[i], NULL))
+        if (!has(object, required[i]))
             return fail(error, "a case file needs the key \"%s\"", required[i]);
-    bool has_offset = json_object_object_get_ex(object, "offset", NULL);
+    bool has_offset = has(object, "offset");
     if (!read_section(object, SECTION_CASE, draft, error))
         return false;
     if (!has_offset)
         case_set_lead(&draft->c, 0);
-    return case_validate(&draft->c, error);
+    return case_validate(&draft->c, error) &&
+           (has_offset || saved || check_storage_is_used(&draft->c, error));
+}
+
+static bool read_text(Bytes contents, Draft *draft, Error *error) {
+    /* json_parse says what is wrong with a file that is no text. */
+    bool binary = memchr(contents.data, 0, contents.size);
+    json_object *object = NULL;
+    if (binary || case_text_read((char *)contents.data, &draft->text, error))
+        object = json_parse(binary ? contents : draft->text.json, error);
+    bool sound = object && json_has_distinct_keys((char *)draft->text.json.data, error) &&
+                 read_case(object, draft, error);
+    if (!object && !memchr(contents.data, '{', (size_t)min_of((int64_t)contents.size, 4096)))
+        error_set(error, "neither a sortfuzz input nor a JSON case file");
+    json_object_put(object);
+    case_text_free(&draft->text);
+    return sound;
 }
 
 bool casefile_parse(Bytes contents, Bytes *input, Error *error) {
     Draft draft = {.c = CASE_DEFAULTS};
-    bool sound;
     if (contents.size == 0)
         return fail(error, "the file is empty");
-    if (input_has_magic(contents.data, contents.size)) {
-        sound = input_decode(contents.data, contents.size, &draft.c, error);
-    } else {
-        json_object *object = json_parse(contents, error);
-        sound = object && read_case(object, &draft, error);
-        if (!object && !memchr(contents.data, '{', (size_t)min_of((int64_t)contents.size, 4096)))
-            error_set(error, "neither a sortfuzz input nor a JSON case file");
-        json_object_put(object);
-    }
+    bool sound = input_has_magic(contents.data, contents.size)
+                     ? input_decode(contents.data, contents.size, &draft.c, error)
+                     : read_text(contents, &draft, error);
     if (sound)
         *input = input_of(&draft.c);
     else

@@ -1,5 +1,6 @@
 #include "harness/case/casefile.h"
 
+#include "harness/case/casefile_text.h"
 #include "harness/case/fields.h"
 #include "harness/case/layout.h"
 
@@ -42,6 +43,43 @@ static void put_section(json_object *object, Section section, const Case *c) {
     }
 }
 
+static json_object *segment_at(const Case *c, int64_t index) {
+    int64_t pair[2];
+    memcpy(pair, c->segments.bounds + index * 16, sizeof pair);
+    return numbers_of(pair, 2);
+}
+
+static json_object *key_at(const Case *c, int64_t index) {
+    return key_of(case_type(c), key_load(c->storage, case_type(c)->size, index));
+}
+
+/* A long list is kept as its text, since json-c takes some 100 bytes for each item. */
+static json_object *list_of(const Case *c, int64_t count,
+                            json_object *(*at)(const Case *, int64_t)) {
+    json_object *list = json_object_new_array();
+    if (count <= PART_ITEMS) {
+        for (int64_t i = 0; i < count; i++)
+            json_object_array_add(list, at(c, i));
+        return list;
+    }
+    char *text;
+    size_t size;
+    FILE *out = open_text(&text, &size);
+    for (int64_t i = 0; i < count; i++) {
+        json_object *item = at(c, i);
+        fputs(i ? ", " : "[ ", out);
+        fputs(json_object_to_json_string(item), out);
+        json_object_put(item);
+    }
+    fputs(" ]", out);
+    fclose(out);
+    /* To print it, json-c copies it to buffers that grow by doubling. */
+    memory_require(size * 4);
+    json_object_set_serializer(list, json_object_userdata_to_json_string, text,
+                               json_object_free_userdata);
+    return list;
+}
+
 static void put_segments(json_object *object, const Case *c) {
     if (!c->segments.bounds) {
         json_object *recipe = json_put_object(object, "segments");
@@ -49,20 +87,13 @@ static void put_segments(json_object *object, const Case *c) {
         put_section(recipe, SECTION_SEGMENTS, c);
         return;
     }
-    json_object *array = json_put_array(object, "segments");
-    for (int64_t i = 0; i < c->segments.count; i++) {
-        int64_t pair[2];
-        memcpy(pair, c->segments.bounds + i * 16, sizeof pair);
-        json_object_array_add(array, numbers_of(pair, 2));
-    }
+    json_object_object_add(object, "segments", list_of(c, c->segments.count, segment_at));
 }
 
 static void put_keys(json_object *object, const Case *c) {
     const Dtype *type = case_type(c);
     if (c->storage) {
-        json_object *array = json_put_array(object, "storage");
-        for (int64_t i = 0; i < c->storage_count; i++)
-            json_object_array_add(array, key_of(type, key_load(c->storage, type->size, i)));
+        json_object_object_add(object, "storage", list_of(c, c->storage_count, key_at));
         return;
     }
     json_object *recipe = json_put_object(object, "recipe");

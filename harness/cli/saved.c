@@ -3,6 +3,7 @@
 #include "harness/case/casefile.h"
 #include "harness/case/input.h"
 
+#include <inttypes.h>
 #include <libgen.h>
 
 static void add(SavedList *list, const char *path, Bytes input, Finding *finding) {
@@ -14,12 +15,15 @@ static void add(SavedList *list, const char *path, Bytes input, Finding *finding
 static bool add_parsed(SavedList *list, const char *place, Bytes contents, Finding *finding,
                        Error *error) {
     Bytes input;
-    Error doubt;
     if (!casefile_parse(contents, &input, error))
         return fail_in(error, place);
-    if (!input_has_magic(contents.data, contents.size) &&
-        !json_has_distinct_keys((char *)contents.data, &doubt))
-        fprintf(stderr, "sortfuzz: warning: %s: %s\n", place, doubt.text);
+    Case c = input_case(input);
+    int64_t unused = input_has_magic(contents.data, contents.size) ? 0 : casefile_unused_keys(&c);
+    if (unused)
+        fprintf(stderr,
+                "sortfuzz: note: %s: the view leaves out the last %" PRId64 " of the %" PRId64
+                " keys in storage\n",
+                place, unused, c.storage_count);
     add(list, place, input, finding);
     return true;
 }

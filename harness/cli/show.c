@@ -39,12 +39,13 @@ static int print_case(Job *job, Prober *prober, Bytes input) {
         error_set(&job->error, "an input is binary; send it to a file");
         return EXIT_USAGE;
     }
+    if (!strcmp(form, "input")) {
+        fwrite(input.data, 1, input.size, stdout);
+        return EXIT_CLEAN;
+    }
     Case c = input_case(input);
     json_object *object = casefile_of(&c);
-    if (!strcmp(form, "input"))
-        fwrite(input.data, 1, input.size, stdout);
-    else
-        json_print(stdout, object);
+    json_print(stdout, object);
     json_object_put(object);
     return EXIT_CLEAN;
 }

@@ -71,15 +71,57 @@ static void a_bad_file_is_status_2_and_named(void **state) {
     assert_contains(printed(), "kept/finding.json: finding version 2 needs a newer sortfuzz");
 }
 
-static void a_repeated_key_gets_a_warning(void **state) {
+static void no_key_of_a_case_file_is_dropped_in_silence(void **state) {
     (void)state;
     assert_status(0, "echo '{\"dtype\": \"int8\", \"shape\": [9], /* \"shape\": */ \"recipe\": "
                      "{\"seed\": 1}, \"segments\": {\"count\": 2, \"seed\": 1}}' >a.json && "
                      "sortfuzz show a.json 2>&1 >/dev/null");
     assert_string_equal(printed(), "");
-    assert_status(0, "sed 's/}}/}, \"shape\": [7]}/' a.json >b.jsonl && sortfuzz show b.jsonl");
-    assert_contains(printed(), "warning: b.jsonl:1: the key \"shape\" is repeated");
-    assert_contains(printed(), "[ 7 ]");
+    assert_status(2, "sed 's/}}/}, \"shape\": [7]}/' a.json >b.jsonl && sortfuzz show b.jsonl");
+    assert_contains(printed(), "b.jsonl:1: the key \"shape\" is repeated");
+    assert_status(0, "echo \"{'dtype': 'int8', 'shape': [1], 'offset': 0, 'storage': [1, 2, 3]}\" "
+                     ">c.json && sortfuzz show c.json >d.json 2>&- && sortfuzz show d.json");
+    assert_contains(printed(), "d.json: the view leaves out the last 2 of the 3 keys");
+}
+
+static void a_limit_on_memory_or_files_is_no_crash(void **state) {
+    (void)state;
+    assert_status(0,
+                  "{ echo '{\"dtype\": \"int8\", \"shape\": [2000000], \"storage\": ['; yes 1, | "
+                  "head -n 2000000; echo ']}'; } >big.json && ulimit -v 100000 && "
+                  "sortfuzz show big.json | grep storage | grep -o 1 | wc -l");
+    assert_string_equal(printed(), "2000000\n");
+    assert_status(
+        3, "sed -i s/storage/strides/ big.json && ulimit -v 100000 && sortfuzz show big.json");
+    assert_string_equal(printed(), "sortfuzz: out of memory\n");
+    assert_status(3, "ulimit -v 200000 && sortfuzz run cpu.qsort --runs 10 --out out");
+    assert_contains(printed(), "`ulimit -v` is too low");
+    assert_status(3, "ulimit -f 100 && sortfuzz run cpu.qsort --runs 10 --out out");
+    assert_contains(printed(), "`ulimit -f` is too low");
+    assert_status(3,
+                  "(ulimit -f 0 && sortfuzz show $SOURCE/corpus/no-rows.json >a.json) 2>&1 | cat;"
+                  " exit $PIPESTATUS");
+    assert_contains(printed(), "cannot write the output: File too large");
+}
+
+#define PASS "sortfuzz run cpu.qsort --runs 3000 --out out"
+/* Root too is bound by a file's mode once it has lost this. */
+#define BOUND "$([ $UID != 0 ] || echo setpriv --bounding-set -dac_override) "
+
+static void an_earlier_pass_is_not_taken_for_this_runs(void **state) {
+    (void)state;
+    assert_status(2, PASS " && sortfuzz report out --out out && echo bad >s.c && "
+                          "SORTFUZZ_CACHE=cache sortfuzz run s.c --out out");
+    assert_status(0, "echo mine >out/report.md && " PASS " && ls out");
+    assert_contains(printed(), "\ncorpus\ncrashes\nreport.md\nsummary.json\n");
+    if (shell(BOUND "true") != 0)
+        skip();
+    assert_status(3,
+                  "chmod -R a-w out && " BOUND PASS "; status=$?; chmod -R u+w out; exit $status");
+    assert_contains(printed(), "out: cannot be written: Permission denied");
+    assert_contains(printed(), "The results in out are an earlier run's");
+    assert_status(3, "chmod a-w out && " BOUND PASS "; status=$?; chmod u+w out; exit $status");
+    assert_status(1, "test -s out/summary.json");
 }
 
 static void a_runner_that_checks_nothing_is_never_green(void **state) {
@@ -159,7 +201,9 @@ int main(void) {
         FOLDER_TEST(targets_says_what_can_run),
         FOLDER_TEST(bad_usage_is_status_2),
         FOLDER_TEST(a_bad_file_is_status_2_and_named),
-        FOLDER_TEST(a_repeated_key_gets_a_warning),
+        FOLDER_TEST(no_key_of_a_case_file_is_dropped_in_silence),
+        FOLDER_TEST(a_limit_on_memory_or_files_is_no_crash),
+        FOLDER_TEST(an_earlier_pass_is_not_taken_for_this_runs),
         FOLDER_TEST(a_runner_that_checks_nothing_is_never_green),
         FOLDER_TEST(a_bare_run_says_what_it_leaves_out),
         FOLDER_TEST(a_terminal_gets_a_live_line),

@@ -1,6 +1,7 @@
 #include "tests/support.h"
 
 #include "harness/case/casefile.h"
+#include "harness/case/casefile_text.h"
 #include "harness/case/input.h"
 #include "harness/engine/mutator.h"
 #include "harness/engine/solo.h"
@@ -123,6 +124,72 @@ static void files_as_people_type_them_are_the_same_case(void **state) {
                 parsed("{'dtype': 'int8', 'shape': [3], 'strides': [-2], 'offset': 4}"));
 }
 
+static Bytes parsed_as_it_is(const char *text) {
+    Bytes input;
+    Error error;
+    if (!casefile_parse((Bytes){(uint8_t *)text, strlen(text)}, &input, &error))
+        fail_msg("%.200s: %s", text, error.text);
+    return input;
+}
+
+static void a_dict_pasted_from_python_is_the_same_case(void **state) {
+    (void)state;
+    static const char *const forms[] = {
+        "{'dtype': torch.float32, 'shape': (4,), 'stable': True, 'storage': [inf, nan, -inf, .5]}",
+        "{'dtype': 'torch.float32', 'shape': torch.Size([4]), 'strides': (1,), 'stable': True,\n"
+        " # it's the NaN\n 'storage': (float('inf'), float(\"nan\"), float('-inf'), +0.5)}",
+        "{'dtype': np.float32, 'shape': [4], 'stable': True, 'descending': False,"
+        " 'storage': [np.inf, math.nan, -np.inf, 0x3f000000]}",
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        assert_same(parsed("{'dtype': 'float32', 'shape': [4], 'stable': true, "
+                           "'storage': ['inf', 'nan', '-inf', 0.5]}"),
+                    parsed_as_it_is(forms[i]));
+}
+
+static void a_view_may_leave_keys_unused(void **state) {
+    (void)state;
+    static const char *const views[] = {"'strides': [2]", "'offset': 0", "'offset': 1",
+                                        "'version': 1, 'op': 'sort', 'axis': -1"};
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        Case c =
+            case_from("{'dtype': 'int8', 'shape': [2], 'storage': [4, 3, 2, 1], %s}", views[i]);
+        assert_int_equal(c.storage_count, 4);
+    }
+}
+
+/* Long lists are read in parts, and written from their text. */
+static void long_lists_keep_every_item(void **state) {
+    (void)state;
+    for (int count = PART_ITEMS * 2 - 1; count <= PART_ITEMS * 2 + 1; count++) {
+        FileDraft text;
+        FILE *out = file_draft(&text);
+        fprintf(out, "{'dtype': 'int32', 'shape': [%d], 'storage': [", count);
+        for (int i = 0; i < count; i++)
+            fprintf(out, "%d, /* 1, 2 */\n", -i);
+        fputs("], 'segments': [", out);
+        for (int i = 0; i < count; i++)
+            fprintf(out, "%s(%d, %d)", i ? "," : "", i, i + 1);
+        fputs("]}", out);
+        fclose(out);
+        Bytes input = parsed_as_it_is(text.text), ignored;
+        Case c = input_case(input);
+        assert_true(c.storage_count == count && c.segments.count == count);
+        for (int i = 0; i < count; i++) {
+            assert_int_equal((int32_t)key_load(c.storage, 4, i), -i);
+            assert_int_equal(key_load(c.segments.bounds, 8, i * 2 + 1), i + 1);
+        }
+        json_object *object = casefile_of(&c);
+        assert_same(input, parsed_as_it_is(json_object_to_json_string(object)));
+        json_object_put(object);
+        Error error;
+        text.text[text.size - 1] = ';';
+        assert_false(casefile_parse((Bytes){(uint8_t *)text.text, text.size}, &ignored, &error));
+        assert_contains(error.text, path_of("line %d:", count + 1).text);
+        free(text.text);
+    }
+}
+
 static void assert_refused(const void *data, size_t size, const char *cause) {
     Bytes contents = {allocate(size + 1, 1), size}, input;
     for (size_t i = 0; i < size; i++)
@@ -142,6 +209,8 @@ static void bad_files_are_refused_with_their_cause(void **state) {
         {"{'dtype': 'int8',\n'shape': [1", "line 2: not valid JSON: the text ends too soon"},
         {"{'dtype': 'int8', 'shape': []} {}", "text follows"},
         {"{'shape': [1]}", "needs the key \"dtype\""},
+        {"{'dtype': <class 'numpy.int8'>}", "line 1: \"<class \"numpy.int8\">\" is Python"},
+        {"{'dtype': torch.long, 'shape': [1]}", "\"long\" is not one of"},
         {"{'version': 2, 'colour': 1}", "version 2 needs a newer sortfuzz"},
         {"{'dtype': 'float', 'shape': [1]}", "dtype: \"float\" is not one of bool, int8"},
     };
@@ -159,6 +228,15 @@ static void bad_files_are_refused_with_their_cause(void **state) {
         {"'shape': [2], 'strides': [1, 1]", "expected 1 numbers, not 2"},
         {"'shape': [2], 'strides': [-1], 'offset': 0", "need at least 1"},
         {"'shape': [3], 'storage': [1, 2]", "has 2 elements, but the view needs 3"},
+        {"'shape': [2], 'storage': [1, 2, 3]", "has 3 elements, but the shape uses only 2"},
+        {"'shape': [2], 'strides': [1], 'storage': [1, 2, 3]", "the shape uses only 2"},
+        {"'shape': [1], 'axis': None", "axis: null or None is no value"},
+        {"'shape': [1], 'storage': None", "storage: null or None is no value"},
+        {"'shape': [1], 'storage': [inf]", "inf is not an exact whole number"},
+        {"'shape': [1], 'storage': [np.int8(1)]", "np.int8(...) is a Python call"},
+        {"'shape': [9], 'storage': [1, ..., 9]", "keys that Python did not print"},
+        {"'shape': [9], 'storage': [0] * 9", "\"* 9\" is Python"},
+        {"'shape': [1], 'shape': [2]", "the key \"shape\" is repeated"},
         {"'shape': [1], 'storage': [128]", "128 is outside the range of int8"},
         {"'shape': [1], 'storage': [99999999999999999999999]", "outside the range"},
         {"'shape': [1], 'storage': ['nan']", "not an exact whole number"},
@@ -189,6 +267,9 @@ int main(void) {
         cmocka_unit_test(a_golden_finding_opens_whole),
         cmocka_unit_test(drawn_cases_survive_both_forms),
         cmocka_unit_test(files_as_people_type_them_are_the_same_case),
+        cmocka_unit_test(a_dict_pasted_from_python_is_the_same_case),
+        cmocka_unit_test(a_view_may_leave_keys_unused),
+        cmocka_unit_test(long_lists_keep_every_item),
         cmocka_unit_test(bad_files_are_refused_with_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
