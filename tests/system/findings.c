@@ -132,8 +132,7 @@ static void a_targets_words_stay_text(void **state) {
         1, "cp $ODD/errs.so \"it's \\$(touch pwned).so\" && sortfuzz run ./it*.so --first " QUICK);
     assert_null(strchr(printed(), '\033'));
     Path folder = finding_folder();
-    assert_status(0, "grep -F '    <b>`x`</b> */ $(touch pwned) # ?[2J?\\' %s/report.md",
-                  folder.text);
+    assert_status(0, "grep -F '    <b>`x`</b> */ $(touch pwned) # ?\\' %s/report.md", folder.text);
     assert_status(1, "cd %s && eval \"$(grep 'sortfuzz replay' report.md)\"", folder.text);
     assert_status(1, "cd %s && eval \"$(grep 'gcc ' report.md)\"", folder.text);
     assert_status(0, "test -z \"$(find . -name pwned)\"");
