@@ -179,7 +179,14 @@ static void write_sorting_check(const Repro *repro, int64_t step, const char *sa
             "        Item *expected = (Item *)calloc(length + 1, sizeof(Item));\n"
             "        for (int64_t i = 0; i < length; i++) expected[i].key = input[in + i * %" PRId64
             "], expected[i].from = i;\n"
-            "        qsort(expected, length, sizeof(Item), by_rank);\n%s",
+            "        // Shellsort, since qsort may be the sort under test\n"
+            "        for (int64_t gap = length; gap > 1 && (gap = gap < 5 ? 1 : gap * 5 / 11);)\n"
+            "            for (int64_t i = gap; i < length; i++)\n"
+            "                for (Item *b = expected + i; b - expected >= gap && by_rank(b - gap, "
+            "b) > 0; b -= gap) {\n"
+            "                    Item a = b[-gap];\n"
+            "                    b[-gap] = *b, *b = a;\n"
+            "                }\n%s",
             step, stable ? "" : "        uint64_t balance = 0;\n");
     write_result(repro, step, same);
     fprintf(
