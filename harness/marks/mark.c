@@ -103,7 +103,8 @@ static bool list_dependencies(Build *build) {
         if (!strcmp(argv[i], "-o"))
             i++;
         else if (strcmp(argv[i], "-c") != 0)
-            argv[kept++] = strcmp(argv[i], "-MD") ? argv[i] : "-M";
+            argv[kept++] =
+                strcmp(argv[i], "-MD") != 0 && strcmp(argv[i], "-MMD") != 0 ? argv[i] : "-M";
     }
     argv[kept] = NULL;
     Bytes output = {0};
