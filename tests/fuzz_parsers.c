@@ -4,6 +4,7 @@
 #include "harness/case/casefile.h"
 #include "harness/case/image.h"
 #include "harness/case/input.h"
+#include "harness/code/fingerprint.h"
 #include "harness/finding/finding.h"
 
 #include <assert.h>
@@ -30,6 +31,21 @@ static void use_case(Bytes input) {
     free(image);
 }
 
+static void read_as_build_output(Bytes contents) {
+    const char *rules = (const char *)contents.data;
+    for (Path word; depfile_next(&rules, &word);)
+        assert(rules <= (const char *)contents.data + contents.size);
+    bool starts;
+    rules = (const char *)contents.data;
+    for (Path file; depfile_next_marker(&rules, &file, &starts);)
+        assert(rules <= (const char *)contents.data + contents.size);
+    rules = (const char *)contents.data;
+    for (Path file; depfile_next_linked(&rules, &file);)
+        assert(rules <= (const char *)contents.data + contents.size);
+    fingerprint_of_source(contents);
+    fingerprint_of_library(contents, NULL);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Bytes contents = {allocate(size + 1, 1), size}, input;
     memcpy(contents.data, data, size);
@@ -44,11 +60,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (record && finding_read_record(record, &finding, &error))
         finding_covers(&finding, &CASE_DEFAULTS);
     json_object_put(record);
-    const char *rules = (const char *)contents.data;
-    for (Path word; depfile_next(&rules, &word);)
-        assert(rules <= (const char *)contents.data + size);
+    /* Most inputs are cases, which would only slow these readers down. */
+    if (contents.data[0] != '{' && !input_has_magic(data, size))
+        read_as_build_output(contents);
     text_uncolour((char *)contents.data);
     assert(!strpbrk((char *)contents.data, "\033\016\017"));
+    text_tame((char *)contents.data, size + 1);
+    assert(!strstr((char *)contents.data, "##[") && strncmp((char *)contents.data, "::", 2) != 0);
     bytes_free(&contents);
     return 0;
 }
