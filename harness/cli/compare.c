@@ -1,6 +1,7 @@
 /* `compare`: what a change to a sort broke, fixed or altered. */
 #include "harness/case/input.h"
-#include "harness/cli/job.h"
+#include "harness/cli/kernels.h"
+#include "harness/cli/sameness.h"
 #include "harness/cli/seeds.h"
 #include "harness/cli/versions.h"
 #include "harness/report/comparison.h"
@@ -120,6 +121,17 @@ static void report(Compare *compare, Duel *duel, json_object *entry) {
     job_add_target(job, &triage, &tally);
 }
 
+/* Two versions that were seen to differ are not the same, whatever their files say. */
+static bool showed_a_difference(const Duel *duel) {
+    bool differs = false;
+    for (Standing standing = BROKE; standing <= FIXED; standing++)
+        for (size_t i = 0; i < duel->ledgers[standing].count; i++)
+            differs |= !finding_is_flaky(duel->ledgers[standing].findings[i]);
+    for (int i = 0; i < duel->alteration_count; i++)
+        differs |= !duel->alterations[i].varies;
+    return differs;
+}
+
 static void compare_pair(Compare *compare, const char *corpus, double end) {
     Job *job = &compare->job;
     const Options *options = job->options;
@@ -136,6 +148,11 @@ static void compare_pair(Compare *compare, const char *corpus, double end) {
     for (size_t i = 0; i < job->ledger.count; i++)
         replay_finding(compare, duel, job->ledger.findings[i], replayed);
     fuzz(compare, duel, corpus);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        prober_rest(probers[side]);
+    Triage *triage = &duel->courts[BROKE].triage;
+    if (!duel_trouble(duel) && !showed_a_difference(duel))
+        triage->broken = same_code(compare->entries[OLD], compare->entries[NEW], &triage->error);
     report(compare, duel, entry);
     json_object_object_add(entry, "replayed", replayed);
     duel_close(duel);
@@ -201,12 +218,12 @@ static int ready_side(Compare *compare, Side side) {
     Catalog *catalog = catalog_of(compare, side);
     Entry *entry;
     for (size_t at = 0; (entry = next_chosen(catalog, &at));)
-        if (!catalog_probe(catalog, entry, false)) {
+        if (!same_code_watch(entry, &entry->reason) || !catalog_probe(catalog, entry, false)) {
             error_set(&compare->job.error, "%s: %s cannot run: %s", side == OLD ? "OLD" : "NEW",
                       entry->file.name, entry->reason.text);
             return entry->bad_file ? EXIT_USAGE : EXIT_BROKEN;
         }
-    return EXIT_CLEAN;
+    return kernels_can_follow_diff(&compare->job, catalog) ? EXIT_CLEAN : EXIT_USAGE;
 }
 
 static int open_versions(Compare *compare) {

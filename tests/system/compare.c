@@ -37,7 +37,8 @@ static void compare(int status, const char *old, const char *new, const char *op
 static void a_refactor_passes_and_both_get_every_case(void **state) {
     (void)state;
     assert_status(
-        0, "mkdir old new && sortfuzz new old/s.c && sed 's/at > 0/at >= 1/' old/s.c >new/s.c");
+        0,
+        "mkdir old new && sortfuzz new old/s.c && sed 's/i < count/count - i/' old/s.c >new/s.c");
     static const char *const engines[] = {"libfuzzer", "afl"};
     for (size_t i = 0; i < COUNT_OF(engines); i++) {
         assert_status(0, "sortfuzz compare old/s.c new/s.c --runs 2000 --jobs 2 --engine %s" QUICK,
@@ -103,7 +104,7 @@ static void another_order_of_ties_is_shown(void **state) {
     assert_contains(printed(), "OLD      indices [0, 1]\n    NEW      indices [1, 0]");
     assert_true(json_int(first_of("changed"), "hits") > 30);
     assert_null(strstr(printed(), "varies"));
-    compare(0, "-DTIES_TURN=\"LUCK(50)\"", "-DTIES_TURN=\"LUCK(50)\"", "");
+    compare(3, "-DTIES_TURN=\"LUCK(50)\"", "-DTIES_TURN=\"LUCK(50)\"", "");
     assert_contains(printed(), "OLD itself varies");
 }
 
@@ -121,7 +122,7 @@ static void what_is_no_longer_accepted_is_reported(void **state) {
 
 static void a_flaky_bug_in_both_is_no_break(void **state) {
     (void)state;
-    compare(0, "-DWRONG=\"n==7&&LUCK(30)\"", "-DWRONG=\"n==7&&LUCK(30)\"", "");
+    compare(3, "-DWRONG=\"n==7&&LUCK(30)\"", "-DWRONG=\"n==7&&LUCK(30)\"", "");
     assert_non_null(first_of("both"));
     assert_int_equal(json_length(json_object_object_get(comparison(), "fixed")), 0);
     compare(1, "", "-DWRONG=\"n==7&&LUCK(30)\"", "--first --runs 100000");
