@@ -6,6 +6,7 @@
 #include <ftw.h>
 #include <libgen.h>
 #include <stdarg.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -56,6 +57,14 @@ Path path_from_root(const char *path) {
     return path_of("%s/%s", whole.text[1] ? whole.text : "", path_last_part(path));
 }
 
+const char *path_from_here(const char *path) {
+    Path here;
+    size_t length = getcwd(here.text, sizeof here.text) ? strlen(here.text) : 0;
+    return length > 1 && !strncmp(path, here.text, length) && path[length] == '/'
+               ? path + length + 1
+               : path;
+}
+
 Path path_in_tree(const char *relative) {
     Path program = {{0}};
     if (readlink("/proc/self/exe", program.text, sizeof program.text - 1) < 0)
@@ -83,6 +92,36 @@ bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error) {
     if (cause)
         return fail(error, "%s: %s", path, strerror(cause));
     return fail(error, "%s: larger than the limit of %zu MiB", path, limit >> 20);
+}
+
+bool file_map(const char *path, Bytes *bytes) {
+    struct stat status;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    *bytes = (Bytes){0};
+    if (fd < 0)
+        return false;
+    bool mapped = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+    if (mapped && status.st_size > 0) {
+        /* A small one is copied, since an editor that cut it short would end us with SIGBUS. */
+        size_t size = (size_t)status.st_size;
+        bool copy = size < 16 << 20;
+        void *data =
+            copy ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                 : mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+        if (data != MAP_FAILED)
+            *bytes = (Bytes){data, size};
+        mapped = data != MAP_FAILED && (!copy || read(fd, data, size) == (ssize_t)size);
+    }
+    if (!mapped)
+        file_unmap(bytes);
+    close(fd);
+    return mapped;
+}
+
+void file_unmap(Bytes *bytes) {
+    if (bytes->size)
+        munmap(bytes->data, bytes->size);
+    *bytes = (Bytes){0};
 }
 
 bool file_write(const char *path, const void *data, size_t size, Error *error) {
@@ -119,6 +158,13 @@ bool folder_make(const char *path, Error *error) {
         *slash = '/';
     }
     return true;
+}
+
+bool folder_make_temporary(const char *stem, Path *folder, Error *error) {
+    const char *parent = getenv("TMPDIR");
+    bool plain = parent && *parent == '/' && !strpbrk(parent, "\"'\\$`,\n\t |&;<>(){}*?[#");
+    *folder = path_of("%s/%s-XXXXXX", plain ? parent : "/tmp", stem);
+    return mkdtemp(folder->text) || fail(error, "%s: %s", folder->text, strerror(errno));
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {

@@ -23,11 +23,18 @@ Path path_trimmed(const char *path);
 /* The path from the root, with a link in its last part kept. */
 Path path_from_root(const char *path);
 
+/* Less the working folder, if it lies in that. */
+const char *path_from_here(const char *path);
+
 /* A path from the root of the tree that the running program, in its bin folder, belongs to. */
 Path path_in_tree(const char *relative);
 
 /* The bytes are followed by a 0 that `size` does not count. */
 bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error);
+
+/* For a regular file that may be too large to read. No 0 follows the bytes. */
+bool file_map(const char *path, Bytes *bytes);
+void file_unmap(Bytes *bytes);
 
 /* Whoever reads `path`, whenever we die, sees the old file or the whole new one. */
 bool file_write(const char *path, const void *data, size_t size, Error *error);
@@ -44,6 +51,9 @@ FILE *file_draft(FileDraft *draft);
 bool file_save(const char *path, FileDraft *draft, Error *error);
 
 bool folder_make(const char *path, Error *error);
+
+/* Its path needs no quotes in a shell. */
+bool folder_make_temporary(const char *stem, Path *folder, Error *error);
 void folder_remove(const char *path);
 
 typedef struct Listing {

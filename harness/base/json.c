@@ -61,7 +61,7 @@ static Bytes quote_lossy_integers(const char *text) {
 /* json-c crashes when memory runs out. These are upper bounds on the bytes that it takes. */
 static void require_room_for(const char *text) {
     enum { OBJECT = 1024, LIST = 512, VALUE = 192, LETTER = 4 };
-    size_t size = 1 << 16;
+    size_t size = 1 << 10;
     for (size_t length; *text; text += length) {
         length = json_token_length(text);
         size += length * LETTER + (*text == '{'          ? OBJECT

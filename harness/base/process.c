@@ -107,11 +107,14 @@ bool process_running(Process *process) {
 }
 
 void process_doom(const Process *process) {
+    if (process->pid && process->before_kill)
+        process->before_kill(process->owner, process->pid);
     if (process->pid)
         kill(-process->pid, SIGKILL);
 }
 
 void process_kill(Process *process) {
+    process_doom(process);
     if (process->pid)
         reap(process);
 }

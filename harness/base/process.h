@@ -23,7 +23,9 @@ typedef struct Process {
     pid_t pid; /* 0 once it has ended */
     int status;
     int output;
-    char last_words[512]; /* the end of what it wrote */
+    char last_words[512];                        /* the end of what it wrote */
+    void (*before_kill)(void *owner, pid_t pid); /* may be NULL */
+    void *owner;
 } Process;
 
 bool process_start(Process *process, const Launch *launch, Error *error);

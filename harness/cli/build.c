@@ -4,6 +4,7 @@
 #include "harness/cli/compiler.h"
 #include "harness/cli/ending.h"
 #include "harness/cli/marking.h"
+#include "harness/report/describe.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -13,8 +14,10 @@
 static const int64_t UNIT_MEMORY = INT64_C(3) << 29;
 
 typedef struct Work {
-    const Build *build;
-    Argv command; /* the compiler and our own flags */
+    Build *build;
+    bool quiet;
+    bool disturbed; /* an input changed during the build */
+    Argv command;   /* the compiler and our own flags */
     Bytes version;
     Path draft; /* a folder for what is not yet whole */
     _Atomic size_t next_unit;
@@ -35,7 +38,7 @@ static Argv command_for(const Work *work, char **inputs, size_t count) {
 }
 
 /* Frees the command. Only the first failure is shown, since the other units would repeat it. */
-static bool run(Work *work, Argv *command, Bytes *kept) {
+static bool run(Work *work, Argv *command) {
     Bytes output;
     Error error;
     int status = argv_run(command, &output, &error), clean = EXIT_CLEAN;
@@ -43,37 +46,35 @@ static bool run(Work *work, Argv *command, Bytes *kept) {
                                                           status < 0 ? EXIT_BROKEN : EXIT_USAGE);
     if (first)
         error_set(&work->error, "%s does not compile: %s", work->build->title, error.text);
-    if (output.size && (first || (!status && !kept)))
+    if (output.size && (first || !status) && !work->quiet)
         fwrite(output.data, 1, output.size, stderr);
-    if (kept && !status)
-        *kept = output;
-    else
-        bytes_free(&output);
+    bytes_free(&output);
     argv_free(command);
     return !status;
 }
 
-/* The compiler is asked for the headers each time, since a new file can hide an old one. */
-static bool find_stamp(Work *work, Stamp *stamp) {
-    Argv command = command_for(work, work->build->units.words, 1);
-    *stamp = (Stamp){0};
-    stamp_add_bytes(stamp, work->version.data, work->version.size);
-    stamp_add_command(stamp, &command);
-    stamp_add_command(stamp, &work->build->units);
-    marking_add_to_stamp(work->build, stamp);
-    static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",
-                                            "LIBRARY_PATH"};
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *value = getenv(variables[i]);
-        stamp_add_bytes(stamp, value ? value : "", value ? strlen(value) : 0);
-    }
-    argv_add(&command, "-M");
-    Bytes rules;
-    if (!run(work, &command, &rules))
-        return false;
-    stamp_add_rules(stamp, (const char *)rules.data);
-    bytes_free(&rules);
-    return true;
+static Inputs ask_inputs(const Work *work) {
+    const Build *build = work->build;
+    Inputs inputs = inputs_ask(
+        &(Toolchain){&work->command, build->units.words[0], &build->flags, build_is_cuda(build)});
+    for (size_t i = 1; i < build->units.count; i++)
+        inputs_add_file(&inputs, build->units.words[i]);
+    stamp_add(&inputs.exact, work->version.data, work->version.size);
+    marking_add_to_stamp(build, &inputs.exact);
+    return inputs;
+}
+
+/* A file that was saved while it was being compiled must not pass for the one of the key. */
+static bool inputs_held_still(Work *work) {
+    const Inputs *before = &work->build->inputs;
+    if (!before->known)
+        return true;
+    Inputs after = ask_inputs(work);
+    work->disturbed =
+        !stamp_equals(before->exact, after.exact) || !stamp_equals(before->times, after.times);
+    inputs_free(&after);
+    return !work->disturbed ||
+           fail(&work->error, "%s changed while it was being compiled", work->build->title);
 }
 
 static Path object_of(const Work *work, size_t unit) {
@@ -88,7 +89,7 @@ static void *compile_units(void *shared) {
         argv_add(&command, "-c");
         argv_add(&command, "-o");
         argv_add(&command, "%s", object_of(work, unit).text);
-        run(work, &command, NULL);
+        run(work, &command);
     }
     return NULL;
 }
@@ -116,60 +117,93 @@ static bool compile(Work *work, const char *library) {
     argv_add(&command, "-lm");
     argv_add(&command, "-o");
     argv_add(&command, "%s", library);
-    bool made = !work->status && run(work, &command, NULL);
+    bool made = !work->status && run(work, &command);
     argv_free(&command);
     argv_free(&objects);
     return made;
 }
 
-/* A file that was saved again while it was being compiled must not pass for the one of the stamp.
- */
-static bool compile_into(Work *work, const Shelf *shelf, Stamp stamp, const char *library) {
-    fprintf(stderr, "compiling %s\n", work->build->title);
+static bool compile_into(Work *work, const Shelf *shelf, const char *library) {
+    if (!work->quiet)
+        fprintf(stderr, "compiling %s\n", work->build->title);
     cache_sweep();
     work->draft = path_of("%s/draft-%d", shelf->path.text, getpid());
+    work->next_unit = 0;
     Path draft = path_of("%s/%s", work->draft.text, path_last_part(library));
-    Stamp after;
     if (!folder_make(work->draft.text, &work->error))
         return false;
     Marking *marking = marking_begin(work->build, &work->command, draft.text);
     bool compiled = compile(work, draft.text);
     marking_end(marking, compiled ? library : NULL);
-    bool made =
-        compiled && find_stamp(work, &after) &&
-        (XXH128_isEqual(stamp, after) ||
-         fail(&work->error, "%s changed while it was being compiled", work->build->title)) &&
-        (rename(draft.text, library) == 0 ||
-         fail(&work->error, "%s: the compiler left no library: %s", work->build->title,
-              strerror(errno)));
+    bool made = compiled && inputs_held_still(work) &&
+                (rename(draft.text, library) == 0 ||
+                 fail(&work->error, "%s: the compiler left no library: %s", work->build->title,
+                      strerror(errno)));
     folder_remove(work->draft.text);
     return made;
 }
 
-static bool fetch(Work *work, TargetFile *file) {
-    Stamp stamp;
+static bool fetch(Work *work, const char *name, Path *library) {
+    Inputs *inputs = &work->build->inputs;
+    inputs_free(inputs);
+    *inputs = ask_inputs(work);
+    /* A build whose inputs are not all known gets a key that no other has. */
+    Stamp key = inputs->exact;
+    if (!inputs->known)
+        stamp_add(&key, (double[]){now(), getpid()}, sizeof(double[2]));
     Shelf shelf;
-    if (!find_stamp(work, &stamp) || !shelf_open(&shelf, stamp, &work->error))
+    if (!shelf_open(&shelf, key, &work->error))
         return false;
-    Path library = path_of("%s/%s.so", shelf.path.text, file->name);
-    bool ready = (path_exists(library.text) || compile_into(work, &shelf, stamp, library.text)) &&
-                 target_file_at(library.text, file, &work->error);
+    *library = path_of("%s/%s.so", shelf.path.text, name);
+    bool ready = path_exists(library->text) || compile_into(work, &shelf, library->text);
     shelf_close(&shelf);
     return ready;
 }
 
-int build_target(const Build *build, TargetFile *file, Error *error) {
-    Work work = {.build = build};
-    const char *source = build->units.words[0];
-    bool ready = compiler_find(source, &work.command, &work.version, &work.error);
+static bool make_library(Work *work, const char *name, Path *library) {
+    const char *source = work->build->units.words[0];
+    bool ready = compiler_find(source, &work->command, &work->version, &work->error);
     if (ready) {
-        compiler_add_flags(&work.command, source, &build->flags);
-        ready = fetch(&work, file);
+        compiler_add_flags(&work->command, source, &work->build->flags);
+        ready = fetch(work, name, library) || (work->disturbed && fetch(work, name, library));
     }
+    argv_free(&work->command);
+    bytes_free(&work->version);
+    return ready;
+}
+
+int build_target(Build *build, TargetFile *file, Error *error) {
+    Work work = {.build = build};
+    Path library;
+    bool ready = make_library(&work, file->name, &library) &&
+                 target_file_at(library.text, file, &work.error);
     *error = work.error;
-    argv_free(&work.command);
-    bytes_free(&work.version);
     return ready ? EXIT_CLEAN : work.status ? work.status : EXIT_BROKEN;
+}
+
+bool build_without_places(const Build *build, Path *library) {
+    Build plain = {.title = build->title};
+    Error ignored;
+    argv_add_all(&plain.units, &build->units);
+    argv_add_all(&plain.flags, &build->flags);
+    argv_add_split(&plain.flags, "-w -D__LINE__=0 -D__FILE__='\"\"' -D__FILE_NAME__='\"\"'",
+                   &ignored);
+    bool ready = make_library(&(Work){.build = &plain, .quiet = true}, "plain", library);
+    build_free(&plain);
+    return ready;
+}
+
+/* As a shell would take them. The caller frees the text. */
+static char *argv_text(const Argv *argv) {
+    char *text;
+    size_t size;
+    FILE *out = open_text(&text, &size);
+    for (size_t i = 0; i < argv->count; i++) {
+        fputs(i ? " " : "", out);
+        describe_shell_word(out, argv->words[i]);
+    }
+    fclose(out);
+    return text;
 }
 
 void build_set_origin(Build *build, TargetFile *file, const char *source, const Argv *cflags) {
@@ -212,6 +246,7 @@ void build_free(Build *build) {
     argv_free(&build->units);
     argv_free(&build->flags);
     argv_free(&build->options);
+    inputs_free(&build->inputs);
     free(build->own_title);
     free(build->origin.flags);
     free(build->origin.options);

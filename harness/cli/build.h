@@ -2,7 +2,8 @@
 #ifndef SORTFUZZ_BUILD_H
 #define SORTFUZZ_BUILD_H
 
-#include "harness/cli/argv.h"
+#include "harness/base/argv.h"
+#include "harness/code/inputs.h"
 #include "harness/executor/executor.h"
 
 typedef struct Build {
@@ -13,6 +14,7 @@ typedef struct Build {
     Argv flags;   /* beyond our usual ones */
     Argv options; /* that make sortfuzz build it again */
     Origin origin;
+    Inputs inputs;   /* once it is built */
     char *own_title; /* where the title is not the user's word */
 } Build;
 
@@ -20,7 +22,10 @@ bool build_is_cuda(const Build *build);
 
 /* Sets the path of a file that has its name. The compiler's own words go to standard error.
  * Returns EXIT_CLEAN, EXIT_USAGE if the source does not compile, or EXIT_BROKEN. */
-int build_target(const Build *build, TargetFile *file, Error *error);
+int build_target(Build *build, TargetFile *file, Error *error);
+
+/* Builds it again in silence, with nothing in __FILE__ and __LINE__. That is only for comparing. */
+bool build_without_places(const Build *build, Path *library);
 
 /* Readies a file that was named by its source and these --cflags. It is not yet built. */
 bool build_of_source(Build *build, TargetFile *file, const char *source, const Argv *flags,

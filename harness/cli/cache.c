@@ -1,7 +1,5 @@
 #include "harness/cli/cache.h"
 
-#include "harness/base/depfile.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -11,46 +9,6 @@
 #include <unistd.h>
 
 enum { STAMP_DIGITS = 32, KEPT_SECONDS = 30 * 24 * 3600 };
-
-void stamp_add_bytes(Stamp *stamp, const void *data, size_t size) {
-    Stamp both[] = {*stamp, XXH3_128bits(data, size)};
-    *stamp = XXH3_128bits(both, sizeof both);
-}
-
-static void stamp_add_file(Stamp *stamp, const char *path) {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return;
-    stamp_add_bytes(stamp, path, strlen(path));
-    char block[1 << 16];
-    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
-        stamp_add_bytes(stamp, block, size);
-    fclose(file);
-}
-
-void stamp_add_command(Stamp *stamp, const Argv *command) {
-    for (size_t i = 0; i < command->count; i++) {
-        const char *word = command->words[i];
-        stamp_add_bytes(stamp, word, strlen(word));
-        stamp_add_file(stamp, word + (word[0] == '@'));
-        const char *library = strncmp(word, "-l", 2) ? NULL
-                              : word[2]              ? word + 2
-                                                     : command->words[i + 1];
-        for (size_t j = 0; library && j < command->count; j++) {
-            const char *folder = command->words[j] + 2;
-            if (!strncmp(command->words[j], "-L", 2))
-                stamp_add_file(stamp, library[0] == ':'
-                                          ? path_of("%s/%s", folder, library + 1).text
-                                          : path_of("%s/lib%s.a", folder, library).text);
-        }
-    }
-}
-
-void stamp_add_rules(Stamp *stamp, const char *rules) {
-    for (Path word; depfile_next(&rules, &word);)
-        stamp_add_file(stamp, word.text);
-}
 
 static Path cache_folder(void) {
     static const char *const places[][2] = {{"SORTFUZZ_CACHE", "/builds"},

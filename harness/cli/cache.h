@@ -3,20 +3,7 @@
 #define SORTFUZZ_CACHE_H
 
 #include "harness/base/file.h"
-#include "harness/cli/argv.h"
-
-#include <xxhash.h>
-
-/* A hash of all that goes into a build. */
-typedef XXH128_hash_t Stamp;
-
-void stamp_add_bytes(Stamp *stamp, const void *data, size_t size);
-
-/* Adds the words, and what is in each file that they name, as a path, after @ or with -L and -l. */
-void stamp_add_command(Stamp *stamp, const Argv *command);
-
-/* Adds what is in each file of the rules that a compiler writes for -M. */
-void stamp_add_rules(Stamp *stamp, const char *rules);
+#include "harness/code/stamp.h"
 
 /* A stamp's folder, which one process has at a time. */
 typedef struct Shelf {

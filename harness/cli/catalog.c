@@ -31,6 +31,7 @@ static void release(Entry *entry) {
     if (entry->file.nursery)
         nursery_stop(entry->file.nursery);
     free(entry->file.nursery);
+    loaded_free(entry->file.loaded);
     build_free(&entry->build);
 }
 
@@ -148,6 +149,10 @@ static bool ask_executor(Entry *entry, int gpu, Error *error) {
                  executor_launch(&executor, error) && executor_await(&executor, error);
     entry->bad_file = executor.stage == STAGE_BAD_TARGET && entry->own;
     entry->profile = executor.profile;
+    if (ready && executor.hall->overrider[0])
+        entry->file.overrider = path_from_root(
+            path_of("%.*s", (int)sizeof executor.hall->overrider - 1, executor.hall->overrider)
+                .text);
     executor_destroy(&executor);
     if (!ready && entry->file.nursery)
         nursery_stop(entry->file.nursery);

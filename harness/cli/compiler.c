@@ -2,6 +2,8 @@
 
 #include "harness/cli/ending.h"
 
+#include <popt.h>
+
 /* With no GPU in sight: the H100, and later cards through its PTX. */
 static const char USUAL_ARCHITECTURE[] = "900";
 
@@ -114,6 +116,25 @@ static void add_nvcc_flags(Argv *command, const Argv *own) {
     argv_free(&question);
 }
 
+/* gcc links libasan ahead of all else, so its qsort would keep that of the user's static library
+ * out. With this flag a shared library gets none, and takes the executor's. */
+static void leave_out_libasan(Argv *command, const char *source, const Argv *own) {
+    Argv question = {0};
+    Bytes plan;
+    Error ignored;
+    argv_add_all(&question, command);
+    argv_add(&question, "%s", source);
+    argv_add_all(&question, own);
+    argv_add(&question, is_cuda(source) ? "--dryrun" : "-###");
+    argv_run(&question, &plan, &ignored);
+    if (plan.data &&
+        strstr((char *)plan.data, is_cuda(source) ? "-fsanitize=address" : " -lasan") &&
+        !(is_cuda(source) && strstr((char *)plan.data, "--clang")))
+        argv_add(command, "%s-static-libasan", is_cuda(source) ? "-Xcompiler=" : "");
+    bytes_free(&plan);
+    argv_free(&question);
+}
+
 void compiler_add_flags(Argv *command, const char *source, const Argv *own) {
     Error ignored;
     if (is_cuda(source))
@@ -124,6 +145,7 @@ void compiler_add_flags(Argv *command, const char *source, const Argv *own) {
     argv_add(command, "-shared");
     argv_add(command, "-I%s", path_in_tree("include").text);
     compiler_add_run_paths(command, source, own);
+    leave_out_libasan(command, source, own);
 }
 
 void compiler_add_run_paths(Argv *command, const char *source, const Argv *own) {
@@ -132,16 +154,40 @@ void compiler_add_run_paths(Argv *command, const char *source, const Argv *own) 
             add_run_path(command, path_of("%s", own->words[i] + 2), is_cuda(source));
 }
 
+/* A response file's words take its place, so that they are treated as the rest are. */
+static bool add_expanded(Argv *words, const char *word, int depth, Error *error) {
+    enum { MAX_DEPTH = 16 };
+    if (word[0] != '@' || !path_exists(word + 1)) {
+        argv_add(words, "%s", word);
+        return true;
+    }
+    Bytes text;
+    if (!(depth < MAX_DEPTH || fail(error, "%s includes itself", word)) ||
+        !file_read(word + 1, 1 << 26, &text, error))
+        return false;
+    int count = 0;
+    const char **inner = NULL;
+    int cause = poptParseArgvString((char *)text.data, &count, &inner);
+    bool sound =
+        !cause || cause == POPT_ERROR_NOARG || fail(error, "%s: %s", word, poptStrerror(cause));
+    for (int i = 0; sound && i < count; i++)
+        sound = add_expanded(words, inner[i], depth + 1, error);
+    free(inner);
+    bytes_free(&text);
+    return sound;
+}
+
 bool cflags_add(Argv *flags, const char *text, Error *error) {
-    Argv given = {0};
-    bool sound = argv_add_split(&given, text, error);
+    Argv split = {0}, given = {0};
+    bool sound = argv_add_split(&split, text, error);
+    for (size_t i = 0; sound && i < split.count; i++)
+        sound = add_expanded(&given, split.words[i], 0, error);
+    argv_free(&split);
     for (size_t i = 0; i < given.count; i++) {
         const char *word = given.words[i], *before = i ? given.words[i - 1] : "";
         if (!strncmp(word, "-I", 2) || !strncmp(word, "-L", 2)) {
             const char *folder = word[2] || i + 1 == given.count ? word + 2 : given.words[++i];
             argv_add(flags, "%.2s%s", word, folder[0] ? path_from_root(folder).text : "");
-        } else if (word[0] == '@' && path_exists(word + 1)) {
-            argv_add(flags, "@%s", path_from_root(word + 1).text);
         } else if (path_exists(word) && (strpbrk(word, "./") || !strncmp(before, "-i", 2))) {
             argv_add(flags, "%s", path_from_root(word).text);
         } else {

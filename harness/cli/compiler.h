@@ -2,8 +2,8 @@
 #ifndef SORTFUZZ_COMPILER_H
 #define SORTFUZZ_COMPILER_H
 
+#include "harness/base/argv.h"
 #include "harness/base/file.h"
-#include "harness/cli/argv.h"
 
 /* The program for this file's language. `version` is what it says of itself. */
 bool compiler_find(const char *source, Argv *program, Bytes *version, Error *error);

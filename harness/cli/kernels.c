@@ -9,6 +9,69 @@
 
 enum { MOST_LINES_SHOWN = 40 };
 
+/* The table names only the files with kernels, so the compiler's list is better where we have it.
+ */
+static Argv sources_of(const Entry *entry) {
+    Argv sources = {0};
+    for (size_t i = 0; i < entry->build.inputs.files.count; i++)
+        argv_add(&sources, "%s", path_from_root(entry->build.inputs.files.words[i]).text);
+    Bytes library;
+    MarkTable table;
+    Error ignored;
+    if (!file_read(marked_path(entry->file.path.text).text, MAX_LIBRARY_SIZE, &library, &ignored))
+        return sources;
+    bool sound = mark_table_read(library, true, &table, &ignored);
+    for (size_t i = 0; sound && i < table.count; i++) {
+        json_object_iter file;
+        json_object_object_foreachC(table.units[i].lines, file) argv_add(&sources, "%s", file.key);
+    }
+    mark_table_free(&table);
+    bytes_free(&library);
+    return sources;
+}
+
+static bool is_changed(const Entry *entry, const Diff *diff) {
+    Argv sources = sources_of(entry);
+    bool changed = false;
+    for (size_t i = 0; i < sources.count && !changed; i++)
+        for (size_t file = 0; file < diff->count; file++)
+            changed |= diff_fit(&diff->files[file], sources.words[i]) > 0;
+    argv_free(&sources);
+    return changed;
+}
+
+static bool has_marks(const Entry *entry) {
+    if (entry->probed)
+        return entry->file.reached_fd;
+    return !entry->build.units.count && path_exists(marked_path(entry->file.path.text).text);
+}
+
+bool kernels_can_follow_diff(Job *job, const Catalog *catalog) {
+    if (!job->options->diff)
+        return true;
+    size_t named = 0;
+    /* Only NEW's lines are reported. */
+    bool changed = !job->diff.count || catalog != &job->catalog;
+    for (const Entry *entry = catalog->entries; entry < catalog->entries + catalog->count;
+         entry++) {
+        /* One that cannot run is for the job to report. */
+        bool broken = entry->probed && !entry->runnable && !entry->file.nursery;
+        if (entry->named && !broken && !has_marks(entry))
+            return fail(&job->error,
+                        "--diff needs kernel coverage, and %s has none; only a .cu file, or a CUDA "
+                        "library built with MARKS, has it",
+                        entry->file.name);
+        named += entry->named;
+        changed |= entry->named && (broken || is_changed(entry, &job->diff));
+    }
+    if (!named)
+        return fail(&job->error, "--diff needs kernel coverage, so name a target that has it");
+    return changed || fail(&job->error,
+                           "--diff: no file that it changes, such as %s, is a source of the "
+                           "target's kernels; give the diff of the files that are compiled",
+                           job->diff.files[0].path);
+}
+
 int kernels_open(Job *job) {
     const Options *options = job->options;
     if (options->dry_run && (options->sanitize || options->diff)) {
@@ -21,6 +84,9 @@ int kernels_open(Job *job) {
         return EXIT_USAGE;
     }
     if (options->diff && !diff_load(options->diff, &job->diff, &job->error))
+        return EXIT_USAGE;
+    /* A comparison has yet to choose its targets. */
+    if (options->command != FOR_COMPARE && !kernels_can_follow_diff(job, &job->catalog))
         return EXIT_USAGE;
     Path program;
     return !options->sanitize || sanitizer_find(&program, &job->error) ? EXIT_CLEAN : EXIT_BROKEN;
@@ -74,11 +140,8 @@ static bool save_lines(Job *job, const char *target, const KernelLines *lines, E
 }
 
 bool kernels_report_lines(Job *job, const TargetFile *file, Error *error) {
-    if (!file->reached_fd) {
-        if (job->options->diff)
-            printf("%s has no marked kernels, so --diff says nothing of it\n", file->name);
+    if (!file->reached_fd)
         return true;
-    }
     Path path = marked_path(file->path.text);
     Bytes library;
     if (!file_read(path.text, MAX_LIBRARY_SIZE, &library, error))

@@ -8,6 +8,10 @@
 /* Reads --diff, and sees that --sanitize has its tool. Returns as job_open does. */
 int kernels_open(Job *job);
 
+/* Whether each named target has kernel coverage, and --diff changes a source of one. If not, that
+ * is bad usage, and job->error says so. kernels_open sees to it for all but a comparison. */
+bool kernels_can_follow_diff(Job *job, const Catalog *catalog);
+
 /* Writes the lcov file of a target with marks, and says which changed lines were not reached. */
 bool kernels_report_lines(Job *job, const TargetFile *file, Error *error);
 

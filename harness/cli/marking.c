@@ -27,10 +27,11 @@ static Argv program(void) {
 }
 
 void marking_add_to_stamp(const Build *build, Stamp *stamp) {
-    Argv command = program();
-    if (is_marked(build))
-        stamp_add_command(stamp, &command);
-    argv_free(&command);
+    Bytes marker;
+    if (!is_marked(build) || !file_map(path_in_tree(MARK_PROGRAM).text, &marker))
+        return;
+    stamp_add(stamp, marker.data, marker.size);
+    file_unmap(&marker);
 }
 
 static void *compile(void *argument) {

@@ -250,7 +250,8 @@ static const struct poptOption *table_for(const Command *command) {
 
 bool options_parse(const Command *command, int argc, const char **argv, Options *options,
                    Error *error) {
-    *options = (Options){.jobs = (int)min_of(core_count(), USUAL_MOST_JOBS),
+    *options = (Options){.command = command->mark,
+                         .jobs = (int)min_of(core_count(), USUAL_MOST_JOBS),
                          .seed = mix((uint64_t)(now() * 1e9) + (uint64_t)getpid()) >> 33,
                          .timeout = 2,
                          .out = "sortfuzz-out",

@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_OPTIONS_H
 #define SORTFUZZ_OPTIONS_H
 
-#include "harness/cli/argv.h"
+#include "harness/base/argv.h"
 #include "harness/engine/engines.h"
 #include "harness/engine/mix.h"
 
@@ -12,6 +12,7 @@ typedef struct Words {
 } Words;
 
 typedef struct Options {
+    unsigned command; /* its FOR_ bit */
     Words operands;
     Words targets;
     Argv cflags, old_cflags, new_cflags;

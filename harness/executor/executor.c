@@ -26,11 +26,7 @@ void executor_destroy(Executor *executor) {
     *executor = (Executor){0};
 }
 
-bool executor_launch(Executor *executor, Error *error) {
-    process_kill(&executor->process);
-    memset(executor->hall, 0, sizeof(Hall));
-    executor->hall->setup = executor->setup;
-    executor->stage = STAGE_STARTING;
+static bool start_process(Executor *executor, Error *error) {
     if (executor->file->nursery)
         return nursery_fork(executor->file->nursery, executor->file->path.text, executor->fd,
                             &executor->process, error);
@@ -44,6 +40,22 @@ bool executor_launch(Executor *executor, Error *error) {
     if (tool_is_sanitizer(tool))
         return sanitizer_start(tool, &executor->process, &launch, &executor->log, error);
     return process_start(&executor->process, &launch, error);
+}
+
+static void note_loaded(void *loaded, pid_t pid) {
+    loaded_add_mapped(loaded, pid);
+}
+
+bool executor_launch(Executor *executor, Error *error) {
+    process_kill(&executor->process);
+    memset(executor->hall, 0, sizeof(Hall));
+    executor->hall->setup = executor->setup;
+    executor->stage = STAGE_STARTING;
+    if (!start_process(executor, error))
+        return false;
+    executor->process.before_kill = executor->file->loaded ? note_loaded : NULL;
+    executor->process.owner = executor->file->loaded;
+    return true;
 }
 
 static bool fail_to_start(Executor *executor, Error *error) {

@@ -1,16 +1,17 @@
 #include "harness/executor/load.h"
 
 #include "harness/base/file.h"
+#include "harness/code/symbols.h"
 #include "harness/executor/dry.h"
 #include "harness/executor/symbol.h"
 
 bool target_load(const char *path, Target *target, Error *error) {
-    void *module = dlopen(path, RTLD_NOW);
+    *target = (Target){0};
+    void *module = symbols_open(path, &target->overrider, error);
     if (!module)
-        return fail(error, "%s", dlerror());
+        return false;
     uint32_t (*abi)(void);
     void (*declare)(sortfuzz_target *);
-    *target = (Target){0};
     if (!symbol_find(module, "sortfuzz_abi", &abi) ||
         !symbol_find(module, "sortfuzz_declare", &declare) ||
         !symbol_find(module, "sortfuzz_invoke", &target->invoke))

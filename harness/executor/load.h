@@ -8,7 +8,8 @@ typedef struct Target {
     sortfuzz_target declared;
     int32_t (*invoke)(const sortfuzz_target *target, sortfuzz_call *call);
     Profile profile;
-    bool lenient; /* version 1 of target.h allowed any status once scratch had run out */
+    const char *overrider; /* as symbols_open gives it */
+    bool lenient;          /* version 1 of target.h allowed any status once scratch had run out */
 } Target;
 
 /* Only a process that may crash loads a target. */

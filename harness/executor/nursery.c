@@ -52,9 +52,11 @@ bool nursery_start(Nursery *nursery, const char *target, Error *error) {
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, "cannot start %s: %s", nursery->python.text, strerror(errno));
     Path folder = path_in_tree("lib/sortfuzz/python"), gpu = path_of("%d", nursery->gpu);
-    const char *const argv[] = {nursery->python.text, "-B",   "-c",     BOOT,
-                                folder.text,          target, gpu.text, NULL};
-    Launch launch = {.argv = argv, .fds = {ends[1]}, .fd_count = 1, .core = -1};
+    const char *const argv[] = {
+        nursery->python.text,      "-B", "-c", BOOT, folder.text, target, gpu.text,
+        nursery->log ? "log" : "", NULL};
+    Launch launch = {
+        .argv = argv, .fds = {ends[1], nursery->log}, .fd_count = nursery->log ? 2 : 1, .core = -1};
     bool started = process_start(&nursery->process, &launch, error);
     close(ends[1]);
     nursery->socket = ends[0];

@@ -11,6 +11,7 @@ typedef struct Nursery {
     int gpu;
     Process process;
     int socket;
+    int log;     /* for the files that Python reads, or 0 */
     bool forked; /* at least once since it started */
 } Nursery;
 

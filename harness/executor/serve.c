@@ -81,6 +81,7 @@ static void open_target(Server *server, const char *folder, const char *path) {
                           : !target_load(path, &server->target, &error))
         hall_give_up(hall, STAGE_BAD_TARGET, &error);
     hall->profile = server->target.profile;
+    SET_TEXT(hall->overrider, "%s", server->target.overrider);
     if (server->setup.spell)
         server->target.declared.spell(&server->setup.request.call, &hall->spelling);
     if (server->setup.gpu < 0)

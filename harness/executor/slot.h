@@ -115,7 +115,8 @@ typedef struct Hall {
     _Atomic uint32_t bell; /* rung with each request, where one thread serves all the lanes */
     Error error;
     Profile profile;
-    char device[128]; /* the GPU, driver and runtime */
+    char device[128];    /* the GPU, driver and runtime */
+    char overrider[512]; /* see TargetFile */
     sortfuzz_spelling spelling;
     Fault fault;
 } Hall;

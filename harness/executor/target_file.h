@@ -2,6 +2,7 @@
 #ifndef SORTFUZZ_TARGET_FILE_H
 #define SORTFUZZ_TARGET_FILE_H
 
+#include "harness/code/loaded.h"
 #include "harness/executor/nursery.h"
 
 /* How sortfuzz compiled a target, so that its reports need not name the cache. */
@@ -19,6 +20,10 @@ typedef struct TargetFile {
     bool dry;         /* to be run on the stand-in runtime */
     bool sanitized;   /* built with ASan, so it needs the executor that is too */
     Nursery *nursery; /* of a Python target, and otherwise NULL */
+    /* The target or a library of its own, if that takes a name from libc, or "". A reproducer must
+     * link it ahead of libc and libasan. */
+    Path overrider;
+    Loaded *loaded; /* where to note what its executors load, or NULL */
 } TargetFile;
 
 /* The name is the file's, less its ending, and is safe in a path and in a command. */

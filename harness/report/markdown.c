@@ -5,13 +5,14 @@
 #include "harness/report/describe.h"
 #include "harness/report/reproducer.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 /* Words from a target go in a code span, where nothing is markup, or in an indented block. */
 static void write_span(FILE *out, const char *text) {
     fputc('`', out);
     for (const char *at = *text ? text : " "; *at; at++)
-        fputc(*at == '`' ? '\'' : *at, out);
+        fputc(*at == '`' ? '\'' : iscntrl((unsigned char)*at) ? '?' : *at, out);
     fputc('`', out);
 }
 
@@ -111,9 +112,8 @@ static void write_python(FILE *out, const Dossier *dossier) {
     describe_shell_word(out, strchr(python, '/') ? path_from_root(python).text : python);
 }
 
-static void write_commands(FILE *out, const Finding *finding, const Dossier *dossier,
-                           const char *target) {
-    fputs("\n## To reproduce\n\nIn this report's folder:\n\n    sortfuzz replay . --target ", out);
+static void write_replay(FILE *out, const Dossier *dossier, const char *target) {
+    fputs("sortfuzz replay . --target ", out);
     describe_shell_word(out, target);
     const char *options = dossier->file->origin.options;
     if (options && options[0])
@@ -123,20 +123,49 @@ static void write_commands(FILE *out, const Finding *finding, const Dossier *dos
         write_python(out, dossier);
     }
     fputs(dossier->profile->dry ? " --dry-run" : "", out);
-    fprintf(out, "\n\nOr without sortfuzz%s:\n\n    ",
-            finding->group
-                ? ", by making the first call from several threads, which may not be enough"
-                : "");
+}
+
+static void write_reproduce(FILE *out, const Dossier *dossier) {
     if (dossier->file->nursery) {
         write_python(out, dossier);
         fprintf(out, " %s", reproducer_name(dossier));
     } else {
         repro_command(out, dossier, dossier->file->path.text);
     }
-    fputc('\n', out);
 }
 
-void markdown_write(FILE *out, const Finding *finding, const Dossier *dossier, const char *target) {
+/* Closes the draft. Returns whether the command needs the project. */
+static bool write_command(FILE *out, const Places *places, FileDraft *command) {
+    fclose(command->out);
+    fputs("\n\n    ", out);
+    bool needed = portable_command(out, places, command->text);
+    fputc('\n', out);
+    free(command->text);
+    return needed;
+}
+
+static void write_commands(FILE *out, const Finding *finding, const Dossier *dossier,
+                           const char *target, const Places *places) {
+    FileDraft command;
+    fputs("\n## To reproduce\n\nIn this report's folder:", out);
+    write_replay(file_draft(&command), dossier, target);
+    bool needed = write_command(out, places, &command);
+    fprintf(out, "\nOr without sortfuzz%s:",
+            finding->group
+                ? ", by making the first call from several threads, which may not be enough"
+                : "");
+    write_reproduce(file_draft(&command), dossier);
+    if (write_command(out, places, &command) || needed) {
+        fputs("\nIf this report lies outside the project, first set `project` to the folder that "
+              "has ",
+              out);
+        write_span(out, places->landmark.text);
+        fputs(".\n", out);
+    }
+}
+
+void markdown_write(FILE *out, const Finding *finding, const Dossier *dossier, const char *target,
+                    const Places *places) {
     Case c = input_case(finding->inputs.items[0]);
     const Signature *signature = finding_signature(finding);
     fprintf(out, "# `%s`: %s", finding->target, kind_name(signature->kind));
@@ -151,9 +180,14 @@ void markdown_write(FILE *out, const Finding *finding, const Dossier *dossier, c
             "needs a GPU, where a stray copy or a host read of the arrays may go unnoticed.\n\n",
             out);
     write_call(out, finding, &c);
-    write_failure(out, &c, dossier);
+    FileDraft failure;
+    write_failure(file_draft(&failure), &c, dossier);
+    fclose(failure.out);
+    portable_text(places, failure.text);
+    fputs(failure.text, out);
+    free(failure.text);
     write_trigger(out, finding);
-    write_commands(out, finding, dossier, target);
+    write_commands(out, finding, dossier, target, places);
     fputs("\n## Versions\n\n- Library: ", out);
     write_span(out, dossier->profile->library);
     fputs("\n- Device: ", out);

@@ -3,8 +3,10 @@
 #define SORTFUZZ_MARKDOWN_H
 
 #include "harness/finding/triage.h"
+#include "harness/report/portable.h"
 
 /* `target` is the word that names the target on a command line. */
-void markdown_write(FILE *out, const Finding *finding, const Dossier *dossier, const char *target);
+void markdown_write(FILE *out, const Finding *finding, const Dossier *dossier, const char *target,
+                    const Places *places);
 
 #endif

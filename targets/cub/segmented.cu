@@ -40,8 +40,9 @@ SORTFUZZ_TARGET(target) {
     target->accepts =
         SORTFUZZ_SEGMENTS | SORTFUZZ_DESCENDING | SORTFUZZ_STABLE | SORTFUZZ_DOUBLE_BUFFER;
     target->needs = SORTFUZZ_SEGMENTS;
-    if (CUB_VERSION < 300000)
-        target->max_count = INT32_MAX; // CUB 2 takes the count as an int
+#if CUB_VERSION < 300000
+    target->max_count = INT32_MAX; // CUB 2 takes the count as an int
+#endif
     target->spell = spell;
     target->contract.order_source =
         "cub/device/device_segmented_sort.cuh, Overview: each segment comes out in order, by an "

@@ -1,6 +1,7 @@
 """Imports a target's framework once, and keeps one forked executor ready for each order.
 
-harness/executor/nursery.c starts this with the target's file and the number of the GPU.
+harness/executor/nursery.c starts this with the target's file, the number of the GPU, and a word
+that is not empty if what the target reads is to be logged.
 """
 
 from __future__ import annotations
@@ -19,10 +20,10 @@ import warnings
 from pathlib import Path
 from typing import Callable
 
-from . import litter, user_file, worker
+from . import litter, reads, user_file, worker
 from .adapter import Adapter, adapter_for
 
-ORDERS_FD = 100
+ORDERS_FD, LOG_FD = 100, 101
 PR_SET_PDEATHSIG = 1
 
 
@@ -90,6 +91,8 @@ def _be_spare(taken: int, find_adapter: Callable[[], Adapter]) -> None:
 def main() -> None:
     path = Path(sys.argv[2])
     _choose_gpu(int(sys.argv[3]))
+    if sys.argv[4]:
+        reads.record(LOG_FD)
     del sys.argv[1:]
     # Idle threads that spin would take the cores of the lanes.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")

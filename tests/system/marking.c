@@ -94,9 +94,14 @@ static void bad_use_is_refused_before_anything_runs(void **state) {
     assert_status(2, "sortfuzz run tensor.cuda --no-marks --diff /dev/null");
     assert_status(3, "CUDA_PATH=$PWD PATH=$TREE/bin sortfuzz run tensor.cuda --sanitize");
     assert_contains(printed(), "compute-sanitizer is not on PATH");
-    assert_status(0, "test ! -e sortfuzz-out && sortfuzz run tensor.cpu --runs 10 --jobs 1 "
-                     "--diff $SOURCE/tests/samples/change.diff");
-    assert_contains(printed(), "tensor.cpu has no marked kernels");
+    assert_status(2, "printf '+++ b/README.md\\n@@ -0,0 +1 @@\\n+a\\n' >d && "
+                     "sortfuzz run tensor.cuda --diff d");
+    assert_contains(printed(), "such as b/README.md, is a source of the target's kernels");
+    assert_status(2, "sortfuzz compare tensor.cpu tensor.cuda --diff /dev/null");
+    assert_contains(printed(), "tensor.cpu has none");
+    assert_false(path_exists("sortfuzz-out"));
+    assert_status(3, "sed -i s,README.md,targets/tensor/item.h, d && "
+                     "CUDA_VISIBLE_DEVICES= sortfuzz run tensor.cuda --diff d");
 }
 
 int main(void) {

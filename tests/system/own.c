@@ -24,6 +24,7 @@ static void a_starter_works_and_overwrites_nothing(void **state) {
     assert_true(json_int(summary_entry("targets", 0), "coverage") > 5);
     assert_status(2, "echo mine >a.cu && sortfuzz new a.cu");
     assert_status(0, "test $(cat a.cu) = mine");
+    assert_status(0, "sortfuzz new a.cpp && sortfuzz new a.cc && sortfuzz run a.cc" QUICK);
     assert_status(2, "sortfuzz new a.rs");
     assert_contains(printed(), ".c, .cu or .py");
 }
@@ -35,7 +36,7 @@ static void the_cache_sees_headers_flags_and_the_compiler(void **state) {
     assert_compiles(false, 0, HEADERS);
     assert_compiles(true, 0, HEADERS " --cflags -O1");
     for (int level = 0; level < 2; level++) {
-        assert_status(0, "echo -O%d >flags", level);
+        assert_status(0, "echo -O%d >flags", level * 3);
         assert_compiles(true, 0, HEADERS " --cflags @flags");
     }
     assert_status(0, "mkdir first");
@@ -66,6 +67,70 @@ static void the_cache_sees_what_is_linked(void **state) {
     assert_contains(printed(), "FAIL");
     assert_compiles(true, 2, "--cflags -Ih");
     assert_contains(printed(), "sortfuzz: s.c: undefined symbol: AFTER");
+}
+
+static void a_broken_library_is_never_served_from_the_cache(void **state) {
+    (void)state;
+    assert_status(0, SPLIT " && echo 'int AFTER(int, int);' >h/after.h && mkdir lib");
+    setenv("LIBRARY_PATH", "lib", 1);
+    for (int wrong = 0; wrong < 2; wrong++) {
+        assert_status(0,
+                      "echo 'int AFTER(int a, int b) { return a %c b; }' >a.c && gcc -fPIC -c a.c "
+                      "&& ar rcs lib/libafter.a a.o",
+                      wrong ? '<' : '>');
+        assert_compiles(true, wrong, "--cflags '-Ih -MMD -lafter'");
+    }
+    unsetenv("LIBRARY_PATH");
+    assert_compiles(true, 1,
+                    "--cflags '-Ih -Wl,--whole-archive,lib/libafter.a,--no-whole-archive'");
+    assert_compiles(false, 1,
+                    "--cflags '-Ih -Wl,--whole-archive,lib/libafter.a,--no-whole-archive'");
+    assert_status(2, "ls *.d");
+}
+
+/* This compiler saves the header anew, once, just after it has read it. */
+static void a_file_that_is_saved_during_the_build_is_compiled_again(void **state) {
+    (void)state;
+    assert_status(
+        0, SPLIT
+        " && printf '#!/bin/bash\\ngcc \"$@\" || exit\\n[[ $* != *draft* ]] || "
+        "! grep -q \"a > b\" h/after.h || sed -i s/\\\\>/\\\\</ h/after.h' >cc && chmod +x cc");
+    assert_status(1, "CC=./cc sortfuzz run s.c" QUICK HEADERS);
+    assert_contains(printed(), "compiling s.c\ncompiling s.c\n");
+}
+
+/* A qsort that does nothing, and a target that calls it. */
+static void write_qsort(void) {
+    assert_status(
+        0,
+        "sortfuzz new s.c && sed -i -e '1a #include <stdlib.h>\\n#include <string.h>\\n"
+        "static int order(const void *a, const void *b) { const int *x = a, *y = b; "
+        "return (*x > *y) - (*x < *y); }' -e 's/my_sort(call.*/qsort(memcpy(call->sorted,"
+        " call->keys, call->count * 4), call->count, 4, order);/' s.c && "
+        "echo 'void qsort(void *a, unsigned long n, unsigned long size, void *order) {}' >q.c && "
+        "gcc -fPIC -c q.c && ar rcs libq.a q.o && gcc -shared q.o -o libshared.so");
+}
+
+static void assert_reproducer_fails(void) {
+    assert_contains(printed(), "mismatch (order)");
+    assert_status(1, "cd %s && eval \"$(grep 'o repro &&' report.md)\"", finding_folder().text);
+    assert_contains(printed(), "FAIL");
+}
+
+static void a_sort_named_qsort_is_the_one_that_runs(void **state) {
+    (void)state;
+    write_qsort();
+    assert_compiles(true, 0, "");
+    static const char *const flags[] = {"libq.a", "'-L. -lshared'", "'-fsanitize=address libq.a'",
+                                        "'-fsanitize=address -L. -lshared'"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        assert_status(1, "rm -r out; sortfuzz run s.c --first" QUICK " --cflags %s", flags[i]);
+        assert_reproducer_fails();
+    }
+    assert_status(1,
+                  "rm -r out; gcc -shared -fPIC -fsanitize-coverage=trace-pc -I$TREE/include s.c "
+                  "-L. -lshared -Wl,-rpath=$PWD -o s.so && sortfuzz run s.so --first" QUICK);
+    assert_reproducer_fails();
 }
 
 static void runs_at_once_share_one_build(void **state) {
@@ -111,6 +176,20 @@ static void a_reports_commands_name_the_source(void **state) {
     }
 }
 
+static void a_kept_finding_works_in_another_checkout(void **state) {
+    (void)state;
+    assert_status(
+        1, "mkdir 'one copy' && mv empty one* && cd one* && " SPLIT
+           " && sed -i -e '1a #include <assert.h>' -e "
+           "'s/int64_t at = i;/& assert(i < 1);/' s.c && sortfuzz run s.c --first" QUICK HEADERS);
+    assert_status(
+        1, "mv one*/out/crashes one*/ && mv one* 'other copy' && "
+           "grep -rF -e $PWD -e $(realpath $TREE) o*/crashes --include=report.md --include=*.json");
+    assert_status(1, "cd o*/crashes/s/* && eval \"$(grep '^    sortfuzz replay' report.md)\"");
+    assert_status(134, "cd o*/crashes/s/* && eval \"$(grep '^    gcc' report.md)\"");
+    assert_contains(printed(), "i < 1");
+}
+
 static void an_installed_tree_serves_a_cmake_project(void **state) {
     (void)state;
     assert_status(
@@ -124,6 +203,8 @@ static void an_installed_tree_serves_a_cmake_project(void **state) {
            "b/CMakeCache.txt && ctest --test-dir b -R good --no-tests=error");
     assert_status(8, "ctest --test-dir b -R bad --output-on-failure");
     assert_contains(printed(), "mismatch (order)");
+    assert_status(0,
+                  "mv b/sortfuzz-out/bad/crashes . && ctest --test-dir b -R bad --no-tests=error");
 }
 
 int main(void) {
@@ -132,9 +213,13 @@ int main(void) {
         FOLDER_TEST(a_starter_works_and_overwrites_nothing),
         FOLDER_TEST(the_cache_sees_headers_flags_and_the_compiler),
         FOLDER_TEST(the_cache_sees_what_is_linked),
+        FOLDER_TEST(a_broken_library_is_never_served_from_the_cache),
+        FOLDER_TEST(a_file_that_is_saved_during_the_build_is_compiled_again),
+        FOLDER_TEST(a_sort_named_qsort_is_the_one_that_runs),
         FOLDER_TEST(runs_at_once_share_one_build),
         FOLDER_TEST(what_cannot_be_compiled_says_why),
         FOLDER_TEST(a_reports_commands_name_the_source),
+        FOLDER_TEST(a_kept_finding_works_in_another_checkout),
         FOLDER_TEST(an_installed_tree_serves_a_cmake_project),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,6 @@
-#include "harness/cli/argv.h"
+#include "harness/base/argv.h"
 
 #include "harness/base/process.h"
-#include "harness/report/describe.h"
 
 #include <stdarg.h>
 #include <sys/wait.h>
@@ -39,16 +38,11 @@ bool argv_add_split(Argv *argv, const char *text, Error *error) {
     return true;
 }
 
-char *argv_text(const Argv *argv) {
-    char *text;
-    size_t size;
-    FILE *out = open_text(&text, &size);
-    for (size_t i = 0; i < argv->count; i++) {
-        fputs(i ? " " : "", out);
-        describe_shell_word(out, argv->words[i]);
-    }
-    fclose(out);
-    return text;
+bool argv_has(const Argv *argv, const char *word) {
+    for (size_t i = argv->count; i > 0; i--)
+        if (!strcmp(argv->words[i - 1], word))
+            return true;
+    return false;
 }
 
 int argv_run(const Argv *argv, Bytes *output, Error *error) {

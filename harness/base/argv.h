@@ -1,4 +1,4 @@
-/* The words of a command that is being put together. */
+/* A list of words, such as those of a command that is being put together. */
 #ifndef SORTFUZZ_ARGV_H
 #define SORTFUZZ_ARGV_H
 
@@ -16,8 +16,7 @@ void argv_add_all(Argv *argv, const Argv *more);
 /* Adds the words that a shell would make of the text, but runs no command in it. */
 bool argv_add_split(Argv *argv, const char *text, Error *error);
 
-/* As a shell would take them. The caller frees the text. */
-char *argv_text(const Argv *argv);
+bool argv_has(const Argv *argv, const char *word);
 
 /* Runs it to its end, and keeps what it printed on both streams. Returns its exit status, or -1 if
  * it could not start or was killed. */
