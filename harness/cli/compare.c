@@ -132,6 +132,21 @@ static bool showed_a_difference(const Duel *duel) {
     return differs;
 }
 
+static void say_if_same(Compare *compare, const Duel *duel, json_object *entry) {
+    const char *name = compare->entries[NEW]->file.name;
+    Error why;
+    Sameness sameness = showed_a_difference(duel)
+                            ? CODE_DIFFERS
+                            : same_code(compare->entries[OLD], compare->entries[NEW], &why);
+    json_put_flag(entry, "same_code", sameness != CODE_DIFFERS);
+    if (sameness == CODE_IS_SAME)
+        job_lack(&compare->job, "%s: %s", name, why.text);
+    else if (sameness == CODE_COMPILES_ALIKE)
+        printf("%s: the sources differ, but OLD and NEW compile to the same code, so the change "
+               "does nothing to this target\n",
+               name);
+}
+
 static void compare_pair(Compare *compare, const char *corpus, double end) {
     Job *job = &compare->job;
     const Options *options = job->options;
@@ -150,10 +165,9 @@ static void compare_pair(Compare *compare, const char *corpus, double end) {
     fuzz(compare, duel, corpus);
     for (Side side = 0; side < SIDE_COUNT; side++)
         prober_rest(probers[side]);
-    Triage *triage = &duel->courts[BROKE].triage;
-    if (!duel_trouble(duel) && !showed_a_difference(duel))
-        triage->broken = same_code(compare->entries[OLD], compare->entries[NEW], &triage->error);
     report(compare, duel, entry);
+    if (!duel_trouble(duel))
+        say_if_same(compare, duel, entry);
     json_object_object_add(entry, "replayed", replayed);
     duel_close(duel);
     for (Side side = 0; side < SIDE_COUNT; side++)

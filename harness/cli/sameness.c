@@ -28,14 +28,16 @@ static bool differ_only_in_places(const Entry *old, const Entry *new) {
            libraries_are_same(a.text, b.text, NULL);
 }
 
-bool same_code(const Entry *old, const Entry *new, Error *why) {
+Sameness same_code(const Entry *old, const Entry *new, Error *why) {
     Code a = code_of(old), b = code_of(new);
     /* Each built-in Python target is an empty file, which goes by its name. */
     if (path_ends_with(b.file, ".framework") && strcmp(a.file, b.file) != 0)
-        return false;
+        return CODE_DIFFERS;
     if (!loaded_code_is_same(&a, &b) ||
         !(own_code_is_same(&a, &b) || differ_only_in_places(old, new)))
-        return false;
+        return CODE_DIFFERS;
+    if (a.inputs->known && b.inputs->known && !stamp_equals(a.inputs->tokens, b.inputs->tokens))
+        return CODE_COMPILES_ALIKE;
     explain_sameness(&a, &b, why);
-    return true;
+    return CODE_IS_SAME;
 }

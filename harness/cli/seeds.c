@@ -1,7 +1,6 @@
 #include "harness/cli/seeds.h"
 
 #include "harness/cli/saved.h"
-#include "harness/engine/board.h"
 
 static const char SHIPPED[] = "share/sortfuzz/corpus";
 
@@ -9,14 +8,8 @@ bool seeds_add(BytesList *seeds, const char *path, Error *error) {
     SavedList saved = {0};
     Ledger ignored = {0};
     bool sound = saved_gather(&saved, path, &ignored, error);
-    for (const Saved *item = saved.items; sound && item < saved.items + saved.count; item++) {
-        if (item->input.size <= MAX_ENGINE_INPUT)
-            bytes_list_add(seeds, bytes_copy(item->input.data, item->input.size));
-        else
-            printf("%s is left out: an engine takes inputs of up to %d KiB; `sortfuzz replay` runs "
-                   "it\n",
-                   item->path, MAX_ENGINE_INPUT >> 10);
-    }
+    for (const Saved *item = saved.items; sound && item < saved.items + saved.count; item++)
+        bytes_list_add(seeds, bytes_copy(item->input.data, item->input.size));
     saved_free(&saved);
     ledger_free(&ignored);
     return sound;

@@ -4,7 +4,7 @@
 
 #include "harness/cli/options.h"
 
-/* Everything at the path that an engine can take. */
+/* Everything at the path. */
 bool seeds_add(BytesList *seeds, const char *path, Error *error);
 
 /* Those for every target: all of --corpus, or else the shipped case files. */

@@ -64,6 +64,7 @@ void inputs_add_file(Inputs *inputs, const char *path) {
         return;
     Stamp tokens = fingerprint_of_source(text);
     stamp_add(&inputs->meaning, &tokens, sizeof tokens);
+    stamp_add(&inputs->tokens, &tokens, sizeof tokens);
     /* Nothing lists the files that the assembler reads. */
     inputs->known &= !source_includes_in_assembly(text);
     file_unmap(&text);

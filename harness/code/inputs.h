@@ -19,6 +19,7 @@ typedef struct Inputs {
     Stamp exact;   /* the cache's key */
     Stamp times;   /* changes when a file is written, even if it is then put back */
     Stamp meaning; /* leaves out paths, comments, and what is in shared libraries */
+    Stamp tokens;  /* of the sources and headers alone */
     Argv files;    /* in the order in which they were read */
 } Inputs;
 

@@ -317,6 +317,21 @@ static void supervise(Campaign *campaign) {
     }
 }
 
+/* An engine takes no input this long, so each is run alone. */
+static void run_long_seeds(const Orders *orders, Triage *triage) {
+    for (const Bytes *seed = orders->seeds->items;
+         seed < orders->seeds->items + orders->seeds->count && !triage->broken; seed++) {
+        Probe probe;
+        triage->failed_at = now();
+        if (seed->size <= MAX_ENGINE_INPUT)
+            continue;
+        if (orders->referee)
+            orders->referee->judge(orders->referee->owner, &(BytesList){(Bytes *)seed, 1}, 1);
+        else if (triage_try(triage, *seed, &probe))
+            triage_failure(triage, *seed, &probe);
+    }
+}
+
 Campaign *campaign_open(const Orders *orders, Triage *triage, Tally *tally) {
     Campaign *campaign = allocate(1, sizeof *campaign);
     *campaign = (Campaign){orders, triage, tally, .started = now()};
@@ -327,6 +342,8 @@ Campaign *campaign_open(const Orders *orders, Triage *triage, Tally *tally) {
         curator_begin(orders->curator, campaign->crew.board);
         if (!orders->referee)
             triage_recheck_all(triage);
+        if (!orders->later_turn)
+            run_long_seeds(orders, triage);
         prober_rest(triage->prober);
         campaign->ready_at = now();
     }

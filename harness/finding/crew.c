@@ -39,7 +39,8 @@ static void fill_board(Board *board, const Orders *orders, const Prober *prober)
     board->role = orders->referee ? orders->referee->role : ROLE_NONE;
     board->closed = 1;
     for (size_t i = 0; i < orders->seeds->count; i++)
-        journal_add(&board->journal, orders->seeds->items[i], -1);
+        if (orders->seeds->items[i].size <= MAX_ENGINE_INPUT)
+            journal_add(&board->journal, orders->seeds->items[i], -1);
     board->journal.seeds_end = board->journal.end;
 }
 

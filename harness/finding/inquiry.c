@@ -41,36 +41,20 @@ static double quick_timeout(const Inquiry *inquiry) {
     return QUICK_TIMEOUT * patience_with(&inquiry->prober->profile);
 }
 
-/* Returns the timeout to go back to. */
-static double hurry(Inquiry *inquiry, double seconds) {
+bool inquiry_conduct(Inquiry *inquiry, double seconds, Trigger *trigger, Signatures *signatures) {
     Prober *prober = inquiry->prober;
-    double timeout = prober->timeout, quick = quick_timeout(inquiry);
+    double start = now(), timeout = prober->timeout;
+    double quick = quick_timeout(inquiry);
     double most =
         inquiry->verdict.kind == KIND_HANG ? quick : fmax(seconds * TIMEOUT_SHARE, quick * 10);
-    inquiry->deadline = now() + seconds;
     prober->timeout = fmin(timeout, most);
-    prober->deadline = inquiry->deadline + timeout;
-    return timeout;
-}
-
-static void relax(Inquiry *inquiry, double timeout) {
-    inquiry->prober->timeout = timeout;
-    inquiry->prober->deadline = INFINITY;
-}
-
-void inquiry_shrink(Inquiry *inquiry, double seconds) {
-    double timeout = hurry(inquiry, seconds);
+    prober->deadline = start + seconds + prober->timeout;
+    inquiry->deadline = start + seconds * SHRINKING_SHARE;
     shrink(inquiry);
-    relax(inquiry, timeout);
-}
-
-bool inquiry_conduct(Inquiry *inquiry, double seconds, Trigger *trigger, Signatures *signatures) {
-    double timeout = hurry(inquiry, seconds), end = inquiry->deadline;
-    inquiry->deadline = end - seconds * (1 - SHRINKING_SHARE);
-    shrink(inquiry);
-    inquiry->deadline = end;
+    inquiry->deadline = start + seconds;
     bool explained = explain(inquiry, trigger, signatures);
-    relax(inquiry, timeout);
+    prober->timeout = timeout;
+    prober->deadline = INFINITY;
     return explained;
 }
 

@@ -29,8 +29,6 @@ typedef struct Inquiry {
 Inquiry *inquiry_open(Prober *prober, const Ledger *ledger, Bytes input, const Verdict *verdict);
 void inquiry_close(Inquiry *inquiry);
 
-/* Shrinks within a time. */
-void inquiry_shrink(Inquiry *inquiry, double seconds);
 /* Shrinks and then explains, within a time. Returns what `explain` does. */
 bool inquiry_conduct(Inquiry *inquiry, double seconds, Trigger *trigger, Signatures *signatures);
 

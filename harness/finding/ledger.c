@@ -25,12 +25,19 @@ Path unaccepted_path(const char *out, const Finding *finding) {
     return path_of("%s/unaccepted-%s-%s.txt", out, finding->target, finding->id);
 }
 
+static bool is_unaccepted(const Finding *finding) {
+    Path crashes;
+    return realpath(path_of("%s/../..", finding->folder.text).text, crashes.text) &&
+           path_ends_with(crashes.text, "/crashes") &&
+           path_exists(unaccepted_path(path_of("%s/..", crashes.text).text, finding).text);
+}
+
 bool ledger_load(Ledger *ledger, const char *folder, bool kept, Error *error) {
     if (finding_is_folder(folder)) {
         Finding *finding = finding_load(folder, error);
         if (!finding)
             return false;
-        kept &= !path_exists(unaccepted_path(path_of("%s/../../..", folder).text, finding).text);
+        kept &= !is_unaccepted(finding);
         ledger_add(ledger, finding)->kept |= kept;
         return true;
     }
@@ -48,14 +55,6 @@ void ledger_free(Ledger *ledger) {
         finding_free(ledger->findings[i]);
     free(ledger->findings);
     *ledger = (Ledger){0};
-}
-
-bool ledger_has_shown(const Ledger *ledger, const char *target, const Verdict *verdict) {
-    const Finding *finding;
-    for (size_t at = 0; (finding = ledger_next(ledger, target, &at));)
-        if (finding->kept && finding_stands(finding) && finding_has_shown(finding, verdict))
-            return true;
-    return false;
 }
 
 bool ledger_covers(const Ledger *ledger, const char *target, const Case *c) {

@@ -23,9 +23,6 @@ void ledger_free(Ledger *ledger);
 /* for (size_t at = 0; (finding = ledger_next(ledger, target, &at));) */
 Finding *ledger_next(const Ledger *ledger, const char *target, size_t *at);
 
-/* Whether a known finding that may still stand has shown this signature. */
-bool ledger_has_shown(const Ledger *ledger, const char *target, const Verdict *verdict);
-
 /* Whether the case lies in the trigger of a finding that this run has reproduced. */
 bool ledger_covers(const Ledger *ledger, const char *target, const Case *c);
 

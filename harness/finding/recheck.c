@@ -7,7 +7,6 @@
 #include "harness/finding/inquiry.h"
 #include "harness/finding/known.h"
 #include "harness/finding/nearby.h"
-#include "harness/finding/vary.h"
 
 #include <math.h>
 
@@ -49,7 +48,7 @@ Rate sample_trigger(Triage *triage, const Finding *finding) {
     Walk walk = walk_from(finding, &prober->profile, &finding->triggers[0]);
     Rate rate = {0};
     double limit = now() + SAMPLE_SECONDS;
-    prober->deadline = limit + prober->timeout;
+    prober->deadline = limit + SAMPLE_SECONDS;
     for (Case c;
          rate.tries < SAMPLE_CASES && now() < limit && !stop_requested() && walk_next(&walk, &c);) {
         Probe probe;
@@ -154,57 +153,6 @@ Finding *find_excuse(Triage *triage, const Case *c, const Verdict *verdict) {
             return known;
     }
     return NULL;
-}
-
-static Inquiry *strict_inquiry(Triage *triage, const Finding *finding, const Verdict *verdict) {
-    Inquiry *inquiry = inquiry_open(triage->prober, NULL, finding->inputs.items[0], verdict);
-    inquiry->strict = true;
-    inquiry->attempts = finding_attempts(finding);
-    inquiry->deadline = now() + triage_seconds_left(triage, TRIAGE_SECONDS);
-    return inquiry;
-}
-
-static bool variant_fails(Inquiry *inquiry, Variant *variant, bool made, const Finding *known) {
-    bool fails = made && !finding_covers(known, &variant->c) &&
-                 inquiry_ask(inquiry, &variant->c) == ANSWER_FAILS;
-    variant_free(variant);
-    return fails;
-}
-
-/* The trigger leaves out a dtype, a flag or a size because the finding's case passed with it. If
- * that now fails, the bug has spread, or there is another. */
-static bool has_spread_to(Triage *triage, const Finding *known, const Case *c,
-                          const Verdict *verdict) {
-    Inquiry *inquiry = strict_inquiry(triage, known, verdict);
-    const Trigger *trigger = &known->triggers[0];
-    bool spread = false;
-    for (Facet facet = 0; facet < FACET_KEYS && !spread; facet++) {
-        uint32_t shown = trigger->values[facet] ? facet_of(c, facet) : 0;
-        if (!shown || shown & trigger->values[facet])
-            continue;
-        Variant variant = variant_of(&inquiry->c);
-        spread =
-            variant_fails(inquiry, &variant, vary(&variant, facet, __builtin_ctz(shown)), known);
-    }
-    int64_t end = trigger->ranges[MEASURE_LENGTH].below;
-    if (!spread && end && measure_of(c, MEASURE_LENGTH) >= end) {
-        Variant variant = variant_of(&inquiry->c);
-        spread = variant_fails(inquiry, &variant, variant_set_length(&variant, end), known);
-    }
-    inquiry_close(inquiry);
-    return spread;
-}
-
-Finding *find_excuse_by_shrinking(Triage *triage, const Finding *fresh, const Verdict *verdict) {
-    Case c = input_case(fresh->inputs.items[0]);
-    Finding *known = find_excuse(triage, &c, verdict);
-    if (known || !ledger_has_shown(triage->ledger, fresh->target, verdict))
-        return known;
-    Inquiry *inquiry = strict_inquiry(triage, fresh, verdict);
-    inquiry_shrink(inquiry, triage_seconds_left(triage, TRIAGE_SECONDS));
-    known = find_excuse(triage, &inquiry->c, &inquiry->verdict);
-    inquiry_close(inquiry);
-    return known && !has_spread_to(triage, known, &c, verdict) ? known : NULL;
 }
 
 Bytes failure_below_trigger(Triage *triage, const Finding *known, Probe *probe) {

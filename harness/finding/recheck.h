@@ -16,8 +16,6 @@ void recheck(Triage *triage, Finding *finding, double seconds, Probe *probe);
 
 /* The known finding that excuses a failure, or NULL. It rechecks those that might. */
 Finding *find_excuse(Triage *triage, const Case *c, const Verdict *verdict);
-/* The same for a case outside every trigger, which is shrunk to see whether it stays outside. */
-Finding *find_excuse_by_shrinking(Triage *triage, const Finding *fresh, const Verdict *verdict);
 
 /* A known finding's case, made just too small for its trigger, if that now fails. */
 Bytes failure_below_trigger(Triage *triage, const Finding *known, Probe *probe);

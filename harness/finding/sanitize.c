@@ -120,13 +120,14 @@ static size_t choose(Triage *plain, const BytesList *inputs, Choice *choices) {
     return kept;
 }
 
-/* A known bug in a large case would only flood the log. One whose triage was cut short may be in
- * any case, and each would cost another triage. */
+/* A known bug in a large case would only flood the log. A new one whose triage was cut short
+ * may be in any case, and each would cost another triage. */
 static bool is_accounted_for(const Triage *triage, Bytes input) {
     Case c = input_case(input);
     const Finding *finding;
     for (size_t at = 0; (finding = ledger_next(triage->ledger, triage->prober->file->name, &at));)
-        if (finding->seen && (finding_covers(finding, &c) || !finding->explained))
+        if (finding->seen &&
+            (finding_covers(finding, &c) || (!finding->explained && !finding->kept)))
             return true;
     return false;
 }

@@ -11,8 +11,8 @@
 #include <math.h>
 #include <xxhash.h>
 
-/* What a failure gets, however late it comes, if its verdict rests on its being shrunk. */
-static const double LEAST_SECONDS = 15;
+/* A hang is shrunk for this long however late it comes, since a small one is sooner confirmed. */
+static const double HANG_SECONDS = 15;
 /* Exploring ends after this long, or this many cases with no new way in. */
 enum { EXPLORE_SECONDS = 5, EXPLORE_CASES = 10000 };
 
@@ -220,14 +220,10 @@ static void explore(Triage *triage, Finding *finding) {
     }
     finding_free(others);
     triage->deadline = deadline;
-    finding->nearby = sample_trigger(triage, finding);
+    /* Where each process compiles other kernels, the rate in one says nothing of the next. */
+    if (!prober->profile.compiles || !finding_is_flaky(finding))
+        finding->nearby = sample_trigger(triage, finding);
     save(triage, finding, NULL);
-}
-
-/* A signal has cut short the shrinking that would have told whether it is a hang, or is known. */
-static bool is_undecided(const Triage *triage, const Finding *fresh, const Probe *first) {
-    return stop_requested() && ((first->impatient && !fresh->repeats) ||
-                                ledger_has_shown(triage->ledger, fresh->target, &first->verdict));
 }
 
 /* Sets `*again` only if it was set, and the input should be triaged clear of what it has led to. */
@@ -236,20 +232,17 @@ static Finding *triage_once(Triage *triage, Bytes input, const Probe *first, boo
     Probe probe = *first;
     Finding *fresh = triage_new_finding(triage);
     investigate(triage, input, fresh, &probe);
-    bool slow = first->impatient && !fresh->repeats;
-    Finding *known = slow ? NULL : find_excuse_by_shrinking(triage, fresh, &probe.verdict);
-    if (!known && (slow || is_undecided(triage, fresh, first))) {
+    if (first->impatient && !fresh->repeats) {
         triage->unjudged += stop_requested();
         *again = false;
         finding_free(fresh);
         return NULL;
     }
+    Case shrunk = input_case(fresh->inputs.items[0]);
+    Finding *known = find_excuse(triage, &shrunk, &probe.verdict);
     known = known ? known : find_kin(triage, fresh, &probe.verdict);
     *again = *again && may_have_slipped(triage, known ? known : fresh, fresh, &c);
-    /* The cases in this trigger would all shrink as this one has, so this run need not ask. */
-    if (known && known->kept && !*again && !finding_covers(known, &c))
-        finding_add_trigger(known, &fresh->triggers[0], &c);
-    else if (known && !known->kept && !*again)
+    if (known && !known->kept && !*again)
         join(triage, known, fresh, &c, &first->verdict);
     Finding *finding = known ? triage_note_seen(triage, known) : triage_file(triage, fresh, &probe);
     if (known)
@@ -265,9 +258,8 @@ Finding *triage_failure(Triage *triage, Bytes input, const Probe *first) {
     if (finding && (finding->seen || !first->impatient))
         return triage_note_seen(triage, finding);
     double deadline = triage->deadline;
-    if (first->verdict.kind == KIND_HANG ||
-        ledger_has_shown(triage->ledger, target_of(triage), &first->verdict))
-        triage->deadline = fmax(deadline, now() + LEAST_SECONDS);
+    if (first->verdict.kind == KIND_HANG)
+        triage->deadline = fmax(deadline, now() + HANG_SECONDS);
     bool again = true;
     finding = triage_once(triage, input, first, &again);
     if (again && !triage->broken)

@@ -28,7 +28,7 @@ typedef struct Triage {
     Ledger *ledger;
     Desk desk;
     double started;    /* the run, which `first_seen` counts from */
-    double deadline;   /* that shrinking does not go past, unless a verdict rests on it */
+    double deadline;   /* that shrinking does not go past, but for a hang */
     double failed_at;  /* when the failure in hand happened */
     uint64_t cases;    /* that the lanes have run, over all turns */
     bool strict;       /* as for finding_fails */

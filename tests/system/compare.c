@@ -37,8 +37,7 @@ static void compare(int status, const char *old, const char *new, const char *op
 static void a_refactor_passes_and_both_get_every_case(void **state) {
     (void)state;
     assert_status(
-        0,
-        "mkdir old new && sortfuzz new old/s.c && sed 's/i < count/count - i/' old/s.c >new/s.c");
+        0, "mkdir old new && sortfuzz new old/s.c && sed 's/at > 0/at >= 1/' old/s.c >new/s.c");
     static const char *const engines[] = {"libfuzzer", "afl"};
     for (size_t i = 0; i < COUNT_OF(engines); i++) {
         assert_status(0, "sortfuzz compare old/s.c new/s.c --runs 2000 --jobs 2 --engine %s" QUICK,
@@ -61,7 +60,7 @@ static void a_break_is_a_finding_whose_reproducer_passes_on_old(void **state) {
     assert_status(1, "sh command");
     assert_status(0, "sed s,/new/,/old/, command | sh");
     /* The next comparison replays it. */
-    assert_status(0, "sortfuzz compare new/s.c old/s.c --runs 1" QUICK);
+    assert_status(0, "sortfuzz compare new/s.c old/s.c --runs 100" QUICK);
     assert_counts("0 1 0 0 0");
     assert_string_equal(json_text(first_of("replayed"), "old"), "mismatch");
     assert_string_equal(json_text(first_of("replayed"), "new"), "pass");
@@ -110,12 +109,14 @@ static void another_order_of_ties_is_shown(void **state) {
 
 static void what_is_no_longer_accepted_is_reported(void **state) {
     (void)state;
-    compare(0, "", "-DACCEPTS=0 -DREFUSES=\"n>9\"", "");
-    assert_counts("0 0 0 0 2");
+    compare(0, "", "-DACCEPTS=0", "");
+    compare(1, "", "-DACCEPTS=0 -DREFUSES=\"n>9\"", "");
+    assert_counts("1 0 0 0 1");
     assert_contains(printed(), "NEW does not declare descending order");
     assert_contains(printed(), "argsort of int32 [10]");
     compare(1, "", "-DACCEPTS=0", "--strict");
-    compare(3, "", "-DREFUSES=1", "");
+    compare(1, "", "-DREFUSES=1", "--first");
+    compare(3, "-DREFUSES=1", "-DREFUSES=2", "");
     /* What is new, and wrong, is broken. */
     compare(1, "-DACCEPTS=0", "-DWRONG=descending", "");
 }

@@ -37,7 +37,7 @@ static void an_input_that_was_not_run_and_measured_stays(void **state) {
     assert_status(0, RUN "--runs 1000 --no-feedback --out out && diff -r pile " OWN);
     assert_status(0, RUN "--runs 300 --no-marks --out out && cd pile && ls | (cd ../" OWN
                          " && xargs ls)");
-    assert_status(0, RUN "--runs 5 --out out");
+    assert_status(3, RUN "--runs 5 --out out");
     assert_in_range(figure("distilled"), 0, 4);
     /* Most of them use what this target does not accept. */
     assert_status(0, "cp -r pile out/corpus/cpu.qsort && sortfuzz run cpu.qsort --corpus empty "

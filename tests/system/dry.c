@@ -70,6 +70,7 @@ static void each_slip_of_host_code_is_found_and_shrunk(void **state) {
         {"freed", "cuda-error", "in no allocation", 5},
         {"host-read", "memory-fault", "SIGSEGV", 5},
         {"bounds", "cuda-error", "97 threads in a block, where __launch_bounds__ allows 96", 5},
+        {"returns-error", "cuda-error", "97 threads in a block", 5},
         {"shared", "cuda-error", "45153 bytes of dynamic shared memory", 101},
         {"opt-in", "cuda-error", "228449 bytes of dynamic shared memory", 101},
         {"int-count", "cuda-error", "a grid of", INT64_C(1) << 31}};
@@ -90,7 +91,7 @@ static void what_a_dry_run_cannot_tell_is_no_finding(void **state) {
     static const struct {
         const char *name;
         int runs;
-    } deeds[] = {{"reads-back", 100}, {"checks", 12},      {"remembers", 30}, {"on-a-thread", 100},
+    } deeds[] = {{"reads-back", 100}, {"checks", 100},     {"remembers", 100}, {"on-a-thread", 100},
                  {"pinned", 100},     {"allocates", 2000}, {"crawls", 2000}};
     for (size_t i = 0; i < COUNT_OF(deeds); i++) {
         assert_status(0,
@@ -128,8 +129,8 @@ static void only_a_dry_finding_can_be_seen_to_be_gone(void **state) {
 
 static void shared_memory_wraps_as_it_does_on_a_gpu(void **state) {
     (void)state;
-    assert_status(0, "SLIP=wraps sortfuzz run " SLIPS " --runs 10 " DRY);
-    assert_int_equal(first_target("dry"), 10);
+    assert_status(0, "SLIP=wraps sortfuzz run " SLIPS " --runs 100 " DRY);
+    assert_int_equal(first_target("dry"), 100);
 }
 
 static void a_named_target_needs_the_flag(void **state) {

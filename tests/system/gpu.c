@@ -41,6 +41,14 @@ static void faults_on_the_device_are_pinned_and_the_run_goes_on(void **state) {
     }
 }
 
+static void an_error_that_is_returned_as_a_status_is_a_finding(void **state) {
+    (void)state;
+    assert_status(1, "sortfuzz run $SOURCE/tests/targets/faulty.cu --cflags -DFAULT=RETURNS_ERROR "
+                     "--runs 2000 " QUICK);
+    assert_int_equal(finding_elements(), 5);
+    assert_int_equal(json_int(summary_entry("targets", 0), "unsupported"), 0);
+}
+
 static void each_stress_finds_its_bug(void **state) {
     (void)state;
     static const struct {
@@ -124,6 +132,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_launch_with_no_blocks_is_found_and_reproduced),
         FOLDER_TEST(faults_on_the_device_are_pinned_and_the_run_goes_on),
+        FOLDER_TEST(an_error_that_is_returned_as_a_status_is_a_finding),
         FOLDER_TEST(each_stress_finds_its_bug),
         FOLDER_TEST(a_store_that_is_read_too_early_shows_in_traffic),
         FOLDER_TEST(real_sorts_stay_clean),

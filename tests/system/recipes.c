@@ -32,7 +32,8 @@ static void a_night_on_a_gpu_has_two_more_stages(void **state) {
         0, "mkdir bin && cp $TREE/bin/sortfuzz-ci bin && cp /bin/false bin/compute-sanitizer && "
            "cat >bin/sortfuzz <<'E' && chmod +x bin/sortfuzz\n#!/bin/bash\ncase $1 in\n"
            "targets) printf '\"available\": true,\\n\"device\": \"cuda\",\\n' ;;\n"
-           "run) exec $TREE/bin/sortfuzz \"$@\" --runs=1 --time=60 ;;\n"
+           "run) [[ $* = *--huge* ]] && runs=1 || runs=200\n"
+           "  exec $TREE/bin/sortfuzz \"$@\" --runs=$runs --time=60 ;;\n"
            "*) exec $TREE/bin/sortfuzz \"$@\" ;;\nesac\nE");
     assert_status(0, "PATH=$PWD/bin:$PATH sortfuzz-ci night cpu.qsort" QUICK "&& " REPORT);
     assert_contains(printed(), "--sanitize passes over it");
@@ -78,7 +79,8 @@ static void the_step_of_the_action_takes_its_inputs_as_text(void **state) {
     assert_status(
         0, "touch cpu.quick; TARGETS=$'cpu.q*\\n planted.zero-stride' %s && cat outputs job.md",
         step);
-    assert_contains(printed(), "report=out/report\nstatus=1\n## :x: sortfuzz: 1 new finding");
+    assert_contains(printed(),
+                    "report=out/report\nstatus=1\n## :x: sortfuzz: failed; 1 new finding");
     assert_contains(printed(), "| `cpu.qsort` |");
     assert_status(0, "rm outputs job.md; TARGETS='$(>ran)' %s && cat outputs job.md && ! ls ran",
                   step);

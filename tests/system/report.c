@@ -82,7 +82,7 @@ static void a_broken_or_missing_run_is_never_green(void **state) {
         {"cp -r clean bad; sed -i '/\"version/s/1/2/' bad/summary.json", 2, "a newer sortfuzz"},
         {"cp -r clean bad; sed -i '/\"stopped/s/false/true/' bad/summary.json", 3, "a signal"},
         {"sortfuzz report clean --out bad", 2, "holds a report"},
-        {RUN "$ODD/refuses.so --runs 9 --out bad", 3, "refuses could not run"},
+        {RUN "$ODD/refuses.so --runs 99 --out bad", 3, "refuses declined every case"},
         {"CUDA_VISIBLE_DEVICES= " REPLAY "$SOURCE/corpus/no-keys.json --target tensor.cpu --target "
          "cub.radix --out bad",
          3, "cub.radix"},

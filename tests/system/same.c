@@ -25,7 +25,9 @@ static void sources_that_compile_alike_are_the_same(void **state) {
     assert_same(true, "sortfuzz compare old/first.c w.c --cflags -Inew");
     assert_contains(printed(), "Both read new/after.h. If the change is there");
     assert_status(0, "sed -i 's/\\bat\\b/place/g' old/first.c");
-    assert_same(true, "sortfuzz compare old/first.c w.c --old-cflags -Iold --new-cflags -Inew");
+    assert_same(false, "sortfuzz compare old/first.c w.c --old-cflags -Iold --new-cflags -Inew");
+    assert_contains(printed(), "compile to the same code");
+    assert_same(true, "sortfuzz compare w.c w.c --cflags -Inew --new-cflags -DUNUSED");
     assert_status(0, "sed -i 's/>/>=/' new/after.h");
     assert_same(false, "sortfuzz compare w.c w.c --old-cflags -Iold --new-cflags -Inew");
     assert_same(true, "sortfuzz compare cpu.qsort cpu.qsort");

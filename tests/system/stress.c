@@ -76,7 +76,7 @@ static void cases_that_miss_the_named_stress_are_counted(void **state) {
                 {"run cpu.qsort --stress repeats,none --sizes 300000:1", 0},
                 {"run cpu.qsort --sizes 300:1", 0}};
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
-        assert_status(0, "rm -rf out && sortfuzz %s --runs 4 " QUICK, runs[i].command);
+        assert_status(3, "rm -rf out && sortfuzz %s --runs 4 " QUICK, runs[i].command);
         assert_int_equal(json_int(summary_entry("targets", 0), "unstressed"), runs[i].unstressed);
         assert_int_equal(strstr(printed(), "no stress in 4 of") != NULL, runs[i].unstressed > 0);
     }

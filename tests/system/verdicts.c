@@ -83,6 +83,15 @@ static void a_signal_leaves_untested_what_it_cut_short(void **state) {
     assert_contains(printed(), "came to no verdict");
 }
 
+static void an_input_too_long_for_an_engine_is_still_run(void **state) {
+    (void)state;
+    assert_status(
+        1, "mkdir start && echo '{\"dtype\": \"int32\", \"shape\": [20011], \"storage\": ['"
+           "$(seq -s, 20011)']}' >start/long.json && WRONG=20011 WRONG_TO=20011 sortfuzz run " SORT
+           " --runs 100 --time 1" QUICK " --corpus start");
+    assert_int_equal(finding_elements(), 20011);
+}
+
 static void a_kill_that_comes_with_one_case_every_time_is_a_finding(void **state) {
     (void)state;
     assert_status(1, "KILLED=700 sortfuzz run " SORT " --runs 3000 --first" QUICK);
@@ -115,6 +124,7 @@ int main(void) {
         FOLDER_TEST(a_slow_sort_gets_the_time_for_enough_cases_and_no_more),
         FOLDER_TEST(a_case_in_flight_at_the_end_is_judged),
         FOLDER_TEST(a_signal_leaves_untested_what_it_cut_short),
+        FOLDER_TEST(an_input_too_long_for_an_engine_is_still_run),
         FOLDER_TEST(a_kill_that_comes_with_one_case_every_time_is_a_finding),
         FOLDER_TEST(to_decline_what_old_sorted_is_a_break),
         FOLDER_TEST(an_old_bug_excuses_no_crash_and_no_higher_rate),

@@ -6,7 +6,7 @@
 #define FAULT WILD_WRITE
 #endif
 
-enum { NONE, WILD_WRITE, SPINS, SCRATCH_OVERRUN };
+enum { NONE, WILD_WRITE, SPINS, SCRATCH_OVERRUN, RETURNS_ERROR };
 
 __global__ void rank_keys(const int *keys, int *sorted, int count, bool down, int fault,
                           char *scratch) {
@@ -30,10 +30,11 @@ static int32_t sort(sortfuzz_call *call) {
         fault == SCRATCH_OVERRUN ? static_cast<char *>(call->scratch(call, 100000)) : nullptr;
     if (fault == SCRATCH_OVERRUN && scratch == nullptr)
         return SORTFUZZ_ERROR;
-    rank_keys<<<1, 32, 0, static_cast<cudaStream_t>(call->stream)>>>(
+    rank_keys<<<fault == RETURNS_ERROR ? 0 : 1, 32, 0, static_cast<cudaStream_t>(call->stream)>>>(
         static_cast<const int *>(call->keys), static_cast<int *>(call->sorted),
         static_cast<int>(call->count), down, fault, scratch);
-    return SORTFUZZ_OK;
+    // In CUDA 13 a bad launch is error 1, which is also SORTFUZZ_UNSUPPORTED.
+    return fault == RETURNS_ERROR ? cudaGetLastError() : cudaSuccess;
 }
 
 SORTFUZZ_TARGET(target) {

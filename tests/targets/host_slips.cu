@@ -49,7 +49,7 @@ void slip(const std::string &name, sortfuzz_call *call) {
         cudaGetLastError(); // which must not hide it
     if (name == "host-read")
         call->result->in_keys = *static_cast<volatile int *>(call->keys) == 7;
-    if (name == "bounds")
+    if (name == "bounds" || name == "returns-error")
         launch(call, 1, 97, 0);
 }
 
@@ -99,7 +99,7 @@ int32_t sort(sortfuzz_call *call) {
         slip(name, call);
         be_misled(name, call);
     }
-    return SORTFUZZ_OK;
+    return name == "returns-error" ? cudaGetLastError() : cudaSuccess;
 }
 
 } // namespace
