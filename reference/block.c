@@ -18,10 +18,10 @@ void block_keys(const Strand *strand, Block block, uint64_t *keys) {
 void block_results(const Trial *trial, Block block, uint64_t *restrict keys) {
     if (trial->sorted.first)
         block_keys(&trial->sorted, block, keys);
-    if (trial->sorted.first && !trial->rewrites_nan)
+    if (trial->sorted.first && !trial->rewrites_nan && !trial->rewrites_zero)
         return;
     for (int i = 0; i < block.count; i++)
-        if (!trial->sorted.first || key_is_nan(&trial->order.type, keys[i]))
+        if (!trial->sorted.first || may_be_rewritten(trial, keys[i]))
             keys[i] = result_at(trial, block.first + i);
 }
 

@@ -88,25 +88,30 @@ static void gather_evidence(const Outcome *outcome, const Line *line, const Tria
     }
 }
 
-static void describe_place(const LineWalk *walk, Rule rule, int64_t at, Error *detail) {
+static void describe_place(const LineWalk *walk, const Trial *trial, Rule rule, int64_t at,
+                           Error *detail) {
+    const char *remedy =
+        rule == RULE_PERMUTATION || rule == RULE_PAIRING ? missing_term(*trial) : "";
     char position[48] = "";
     if (walk->line.length > HUGE_SIZE && rule != RULE_PERMUTATION)
         SET_TEXT(position, ", at position %" PRId64, at);
     const char *noun = walk->c->segments.present ? "segment" : "line";
     if (walk->count == 1)
-        error_set(detail, "in the only %s%s", noun, position);
+        error_set(detail, "in the only %s%s%s", noun, position, remedy);
     else
-        error_set(detail, "in %s %" PRId64 " of %" PRId64 "%s", noun, walk->line.number,
-                  walk->count, position);
+        error_set(detail, "in %s %" PRId64 " of %" PRId64 "%s%s", noun, walk->line.number,
+                  walk->count, position, remedy);
 }
 
 static Trial trial_of(const Outcome *outcome) {
     const Case *c = outcome->c;
+    uint32_t terms = case_type(c)->family == FAMILY_FLOAT ? outcome->contract->terms : 0;
     return (Trial){.order = order_of(c, outcome->contract),
                    .op = c->op,
                    .k = c->k,
                    .stable = promises_stability(outcome->contract, c),
-                   .rewrites_nan = outcome->contract->terms & SORTFUZZ_MAY_REWRITE_NAN,
+                   .rewrites_nan = terms & SORTFUZZ_MAY_REWRITE_NAN,
+                   .rewrites_zero = terms & SORTFUZZ_MAY_REWRITE_ZERO,
                    .by_value = c->op == SORTFUZZ_PAIRS};
 }
 
@@ -129,7 +134,7 @@ static Rule check_some_lines(const Outcome *outcome, LineWalk *walk, int64_t end
         if (!rule && outcome->shows && evidence && !evidence->count)
             gather_evidence(outcome, &walk->line, &trial, rule, 0, evidence);
         if (rule && !(divergence && rule_is_divergence(rule))) {
-            describe_place(walk, rule, at, detail);
+            describe_place(walk, &trial, rule, at, detail);
             if (evidence)
                 gather_evidence(outcome, &walk->line, &trial, rule, at, evidence);
             if (!rule_is_divergence(rule))

@@ -51,7 +51,10 @@ void trial_evidence(const Trial *trial, Rule rule, int64_t at, Evidence *evidenc
     Ranked *items = allocate((size_t)trial->length * 2, sizeof *items);
     const Ranked *expected = trial_reference(trial, items);
     expected += trial->op == OP_KTHVALUE ? trial->k - 1 : 0;
-    int64_t wrong = first_wrong(trial, expected, rule, at), kept = trial_kept(trial);
+    Trial restored = *trial;
+    uint8_t *copy = trial_restore(&restored);
+    int64_t wrong = first_wrong(&restored, expected, rule, at), kept = trial_kept(trial);
+    free(copy);
     int count = (int)min_of(kept, EVIDENCE_WIDTH);
     int64_t first = min_of(max_of(wrong - count / 2, 0), kept - count);
     *evidence = (Evidence){.first = first,

@@ -58,3 +58,25 @@ Rule leeway_applied(const Case *c, const Contract *contract, Trial trial, Rule b
     bool misplaced = rule == RULE_ORDER || rule == RULE_STABILITY;
     return misplaced && contract->leeway & LEEWAY_NAN && has_nan(&trial) ? RULE_NAN : broken;
 }
+
+static bool keeps_keys(Trial trial, bool any_zero, bool any_nan) {
+    int64_t at;
+    trial.rewrites_zero |= any_zero;
+    trial.rewrites_nan |= any_nan;
+    Rule rule = trial_check(&trial, &at);
+    return !rule || rule == RULE_ORDER || rule == RULE_STABILITY;
+}
+
+const char *missing_term(Trial trial) {
+    if (trial.order.type.family != FAMILY_FLOAT || !keeps_keys(trial, true, true))
+        return "";
+    if (keeps_keys(trial, true, false))
+        return "; a zero changed its sign, which is allowed only if the target declares "
+               "SORTFUZZ_MAY_REWRITE_ZERO (in Python, \"may_rewrite_zero\" in CONTRACT)";
+    if (keeps_keys(trial, false, true))
+        return "; a NaN changed its bits, which is allowed only if the target declares "
+               "SORTFUZZ_MAY_REWRITE_NAN (in Python, \"may_rewrite_nan\" in CONTRACT)";
+    return "; a zero and a NaN changed their bits, which is allowed only if the target declares "
+           "SORTFUZZ_MAY_REWRITE_ZERO and SORTFUZZ_MAY_REWRITE_NAN (in Python, "
+           "\"may_rewrite_zero\" and \"may_rewrite_nan\" in CONTRACT)";
+}

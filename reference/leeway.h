@@ -8,4 +8,7 @@
  * order explains it, a divergence if it breaks no promise, and otherwise that rule. */
 Rule leeway_applied(const Case *c, const Contract *contract, Trial trial, Rule broken);
 
+/* For a line that has lost a key: a clause that names the term which would allow that, or "". */
+const char *missing_term(Trial trial);
+
 #endif

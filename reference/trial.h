@@ -66,19 +66,30 @@ static inline uint64_t identity(const Trial *trial, uint64_t key) {
     return trial->rewrites_nan && key_is_nan(type, key) ? type->mask : key;
 }
 
-/* An argsort's keys are those that its indices pick, and so is a NaN that may be rewritten. */
+static inline bool may_be_rewritten(const Trial *trial, uint64_t key) {
+    const Dtype *type = &trial->order.type;
+    return (trial->rewrites_zero && !(key & ~type->sign)) ||
+           (trial->rewrites_nan && key_is_nan(type, key));
+}
+
+/* An argsort's keys are those that its indices pick, and so is a key that may be rewritten. */
 static inline uint64_t result_at(const Trial *trial, int64_t i) {
     uint64_t key = trial->sorted.first ? strand_at(&trial->sorted, i) : 0;
-    if (trial->sorted.first && !(trial->rewrites_nan && key_is_nan(&trial->order.type, key)))
+    if (trial->sorted.first && !may_be_rewritten(trial, key))
         return key;
     int64_t source = trial->sources.first ? source_at(trial, i) : -1;
     uint64_t picked = in_line(trial, source) ? strand_at(&trial->keys, source) : key;
-    return !trial->sorted.first || key_is_nan(&trial->order.type, picked) ? picked : key;
+    return !trial->sorted.first || identity(trial, picked) == identity(trial, key) ? picked : key;
 }
 
 static inline uint64_t result_rank(const Trial *trial, int64_t i) {
     return rank_of(&trial->order, result_at(trial, i));
 }
+
+/* A rewritten key has the rank of the key that it was, which only an index tells. Without indices,
+ * the result's first zero is taken for the line's zero of least rank, and so on, and NaNs likewise.
+ * Where that can matter, this aims the trial at a restored copy, and returns it to be freed. */
+uint8_t *trial_restore(Trial *trial);
 
 /* The reference's answer, which lies in the room that is given. */
 const Ranked *trial_reference(const Trial *trial, Ranked *twice_length);

@@ -42,7 +42,7 @@ bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error) {
     if (unset)
         return fail(error, "its SORTFUZZ_TARGET block does not set a valid `%s`", unset);
     if (target->device > SORTFUZZ_CUDA || declared->nan_order > SORTFUZZ_NAN_BY_BITS ||
-        declared->terms >= SORTFUZZ_EITHER_ZERO_BITS * 2)
+        declared->terms >= SORTFUZZ_MAY_REWRITE_ZERO * 2)
         return fail(error, "it declares a device or contract that needs a newer sortfuzz");
     return true;
 }

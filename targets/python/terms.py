@@ -62,6 +62,7 @@ class Term(IntFlag):
     ALWAYS_STABLE = 1 << 0
     NEGATIVE_ZERO_FIRST = 1 << 1
     MAY_REWRITE_NAN = 1 << 2
+    MAY_REWRITE_ZERO = 1 << 4
 
 
 class Leeway(IntFlag):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Callable, Iterable
 
 from .adapter import FRAMEWORKS, Adapter, adapter_for
-from .terms import DTYPES, Declaration, Feature, Form, Leeway, NanOrder, Op, Term, UnavailableError
+from .terms import DTYPES, Declaration, Feature, Form, NanOrder, Op, Term, UnavailableError
 
 CALLS = Feature.DESCENDING | Feature.STABLE | Feature.SCALAR | Feature.BATCHED | Feature.NAN
 AXES = Feature.INNER_AXIS | Feature.BAD_AXIS
@@ -108,8 +108,6 @@ class UserFile(Adapter):
             memory_source=source,
             nan_order=orders.pop() if orders else NanOrder.GREATEST,
             terms=sum({word for word in words if isinstance(word, Term)}),
-            leeway=Leeway.KEY_BITS,
-            leeway_source="The contract takes -0 for +0, and one NaN for another",
             max_rank=offered.max_rank,
             max_count=limit,
             compiles=bool(self.settings.get("COMPILES", offered.compiles)),

@@ -24,12 +24,12 @@ static void each_slip_has_a_reproducer_that_fails_only_with_it(void **state) {
         const char *slip, *kind, *where;
         int64_t elements;
     } slips[] = {
-        {"flips_ties", "mismatch", "stability", 2},   {"nan_last", "mismatch", "order", 2},
-        {"rounds", "mismatch", "pairing", 1},         {"repeats_index", "mismatch", "indices", 301},
-        {"in_place", "mismatch", "input", 2},         {"squeezes", "mismatch", "shape", 1},
-        {"wraps_axis", "mismatch", "axis", 1},        {"raises", "exception", "ValueError", 0},
-        {"faults", "memory-fault", NULL, 2},          {"exits", "crash", NULL, 1},
-        {"plain_zeros", "divergence", "key-bits", 1}, {"starves", "exception", NULL, 1},
+        {"flips_ties", "mismatch", "stability", 2}, {"nan_last", "mismatch", "order", 2},
+        {"rounds", "mismatch", "pairing", 1},       {"repeats_index", "mismatch", "indices", 301},
+        {"in_place", "mismatch", "input", 2},       {"squeezes", "mismatch", "shape", 1},
+        {"wraps_axis", "mismatch", "axis", 1},      {"raises", "exception", "ValueError", 0},
+        {"faults", "memory-fault", NULL, 2},        {"exits", "crash", NULL, 1},
+        {"plain_zeros", "mismatch", "pairing", 1},  {"starves", "exception", NULL, 1},
     };
     for (size_t i = 0; i < COUNT_OF(slips); i++) {
         const char *slip = slips[i].slip;
@@ -81,11 +81,30 @@ static void a_bug_that_only_some_compilations_have_is_flaky_and_not_gone(void **
 
 static void a_divergence_fails_a_run_only_on_request(void **state) {
     (void)state;
-    assert_status(0, "SLIP=plain_zeros " RUN SLIPS " --runs 2000");
+    assert_status(0, "sortfuzz replay $SOURCE/crashes/jax.cpu/4ab73e741e/case.json --time 1 "
+                     "--target jax.cpu --out out --python " PYTHON);
     assert_string_equal(of_finding("kind"), "divergence");
-    assert_status(
-        1, "SLIP=plain_zeros sortfuzz replay out/crashes --strict --out again --target " SLIPS
-           " --python " PYTHON);
+    assert_status(1, "sortfuzz replay out/crashes --strict --out again --python " PYTHON);
+}
+
+static void a_rewritten_key_is_a_mismatch_until_it_is_declared(void **state) {
+    (void)state;
+    static const char *const kinds[][2] = {{"y == 0, 0", "may_rewrite_zero"},
+                                           {"y != y, np.nan", "may_rewrite_nan"}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        assert_status(
+            1,
+            "rm -rf out; printf '%%s\\n' 'import numpy as np' 'DTYPES = \"float32\"' "
+            "'LACKS = \"descending\"' 'INDICES = False' 'def sort(x, axis, down, stable):' "
+            "' y = np.sort(x, axis, kind=\"stable\")' ' return np.where(%s, y)' >s.py; " RUN
+            "s.py --first --runs 3000",
+            kinds[i][0]);
+        assert_string_equal(of_finding("where"), "permutation");
+        assert_status(0, "grep %s %s/report.md", kinds[i][1], finding_folder().text);
+        assert_status(
+            0, "rm -r out; echo 'CONTRACT = \"%s\"' >>s.py; " RUN "s.py --runs 2000 --strict",
+            kinds[i][1]);
+    }
 }
 
 static void a_file_sets_its_dtypes_and_contract(void **state) {
@@ -284,6 +303,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_hang_is_reported),
         FOLDER_TEST(a_bug_that_only_some_compilations_have_is_flaky_and_not_gone),
         FOLDER_TEST(a_divergence_fails_a_run_only_on_request),
+        FOLDER_TEST(a_rewritten_key_is_a_mismatch_until_it_is_declared),
         FOLDER_TEST(a_file_sets_its_dtypes_and_contract),
         FOLDER_TEST(bad_files_and_interpreters_are_explained),
         FOLDER_TEST(what_the_worker_says_of_a_call_is_what_is_reported),

@@ -205,6 +205,79 @@ static void nan_payloads_are_kept_unless_the_contract_frees_them(void **state) {
     assert_int_equal(sorted_as(call, "1 inf"), RULE_PERMUTATION);
 }
 
+static const char *detail_of(Call call, const char *words) {
+    static Error detail;
+    uint8_t before[IMAGE_SIZE];
+    write_words(&call, ARRAY_SORTED, 0, words);
+    image_fill(&call.c, &call.plan, before);
+    check_outcome(&(Outcome){&call.c, &call.contract, &call.plan, before, call.image, &call.result,
+                             NULL, false},
+                  &detail, NULL);
+    return detail.text;
+}
+
+static void a_rewritten_key_is_told_the_term_that_it_needs(void **state) {
+    (void)state;
+    Call call = call_on("'dtype': 'float32', 'shape': [3], 'storage': ['-nan', 1, -0.0]");
+    assert_contains(detail_of(call, "0 1 -nan"), "declares SORTFUZZ_MAY_REWRITE_ZERO (");
+    assert_contains(detail_of(call, "-0 1 nan"), "declares SORTFUZZ_MAY_REWRITE_NAN (");
+    assert_contains(detail_of(call, "0 1 nan"), "_ZERO and SORTFUZZ_MAY_REWRITE_NAN");
+    assert_string_equal(detail_of(call, "0 2 nan"), "in the only line");
+}
+
+static void a_zero_may_change_sign_only_by_its_term(void **state) {
+    (void)state;
+    Call call =
+        call_on("'dtype': 'float32', 'shape': [3], 'stable': true, 'storage': [0, 1e-45, -0.0]");
+    assert_int_equal(sorted_as(call, "0 0 1e-45"), RULE_PERMUTATION);
+    call.contract.terms = SORTFUZZ_MAY_REWRITE_ZERO;
+    assert_int_equal(sorted_as(call, "0 0 1e-45"), RULE_NONE);
+    assert_int_equal(sorted_as(call, "-0 0 1e-45"), RULE_NONE);
+    assert_int_equal(sorted_as(call, "0 0 0"), RULE_PERMUTATION);
+    assert_int_equal(sorted_as(call, "0 1e-45 0"), RULE_ORDER);
+    Call whole = call_on("'dtype': 'int8', 'shape': [1], 'storage': [-128]");
+    whole.contract.terms = SORTFUZZ_MAY_REWRITE_ZERO;
+    assert_int_equal(sorted_as(whole, "0"), RULE_PERMUTATION);
+}
+
+static void a_rewritten_zero_is_placed_by_its_index_or_value(void **state) {
+    (void)state;
+    static const struct {
+        const char *op;
+        Array sources;
+    } ops[] = {{"both", ARRAY_INDICES}, {"pairs", ARRAY_SORTED_VALUES}};
+    for (size_t i = 0; i < COUNT_OF(ops); i++) {
+        Call call = call_on(path_of("'op': '%s', 'dtype': 'float32', 'shape': [3], 'stable': true, "
+                                    "'storage': [0, -0.0, 1]",
+                                    ops[i].op)
+                                .text);
+        write_words(&call, ARRAY_SORTED, 0, "0 0 1");
+        assert_int_equal(judged_with(call, ops[i].sources, 0, "0 1 2"), RULE_PAIRING);
+        call.contract.terms = SORTFUZZ_MAY_REWRITE_ZERO;
+        assert_int_equal(judged_with(call, ops[i].sources, 0, "0 1 2"), RULE_NONE);
+        assert_int_equal(judged_with(call, ops[i].sources, 0, "1 0 2"), RULE_STABILITY);
+        assert_int_equal(judged_with(call, ops[i].sources, 0, "0 2 1"), RULE_PAIRING);
+        call.contract.terms |= SORTFUZZ_NEGATIVE_ZERO_FIRST;
+        assert_int_equal(judged_with(call, ops[i].sources, 0, "1 0 2"), RULE_NONE);
+        assert_int_equal(judged_with(call, ops[i].sources, 0, "0 1 2"), RULE_ORDER);
+    }
+}
+
+/* The ties come out reversed, so the reference's own answer does not decide these. */
+static void with_no_index_a_rewritten_key_stands_for_one_that_belongs_there(void **state) {
+    (void)state;
+    Call zeros = call_on("'dtype': 'float16', 'shape': [4], 'bit_range': [0, 8], "
+                         "'storage': [-0.0, '0x0101', '0x0201', 0]");
+    zeros.contract.terms = SORTFUZZ_MAY_REWRITE_ZERO | SORTFUZZ_NEGATIVE_ZERO_FIRST;
+    assert_int_equal(sorted_as(zeros, "-0 0x0201 0x0101 0"), RULE_NONE);
+    assert_int_equal(sorted_as(zeros, "0 0 0x0201 0x0101"), RULE_ORDER);
+    Call nans = call_on("'dtype': 'float32', 'shape': [3], 'storage': [0, -0.0, '-nan']");
+    nans.contract =
+        (Contract){.nan_order = SORTFUZZ_NAN_BY_BITS, .terms = SORTFUZZ_MAY_REWRITE_NAN};
+    assert_int_equal(sorted_as(nans, "nan -0 0"), RULE_NONE);
+    assert_int_equal(sorted_as(nans, "-0 0 nan"), RULE_ORDER);
+}
+
 static void a_bit_range_orders_by_those_bits_alone(void **state) {
     (void)state;
     Call call = call_on("'dtype': 'uint8', 'shape': [3], 'storage': [19, 34, 1], 'bit_range': [1, "
@@ -285,6 +358,10 @@ int main(void) {
         cmocka_unit_test(a_wrong_partition_is_shown_at_its_extra_key_or_its_pivot),
         cmocka_unit_test(ties_are_free_unless_stability_is_promised),
         cmocka_unit_test(nan_payloads_are_kept_unless_the_contract_frees_them),
+        cmocka_unit_test(a_rewritten_key_is_told_the_term_that_it_needs),
+        cmocka_unit_test(a_zero_may_change_sign_only_by_its_term),
+        cmocka_unit_test(a_rewritten_zero_is_placed_by_its_index_or_value),
+        cmocka_unit_test(with_no_index_a_rewritten_key_stands_for_one_that_belongs_there),
         cmocka_unit_test(a_bit_range_orders_by_those_bits_alone),
         cmocka_unit_test(values_stay_with_their_keys_and_in_their_line),
         cmocka_unit_test(nothing_but_the_result_may_be_written),

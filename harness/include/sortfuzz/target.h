@@ -146,7 +146,8 @@ enum sortfuzz_term {
     SORTFUZZ_ALWAYS_STABLE = 1 << 0,       /* stable whether asked or not */
     SORTFUZZ_NEGATIVE_ZERO_FIRST = 1 << 1, /* -0 is less than +0, not equal to it */
     SORTFUZZ_MAY_REWRITE_NAN = 1 << 2,     /* a NaN may come out as any other NaN */
-    SORTFUZZ_EITHER_ZERO_BITS = 1 << 3     /* in a bit range, both zeros may take the rank of -0 */
+    SORTFUZZ_EITHER_ZERO_BITS = 1 << 3,    /* in a bit range, both zeros may take the rank of -0 */
+    SORTFUZZ_MAY_REWRITE_ZERO = 1 << 4     /* -0 may come out as +0, and +0 as -0 */
 };
 
 /* What the library promises. All zeros: NaN greatest, -0 equal to +0, stable when asked. */
