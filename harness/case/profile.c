@@ -5,13 +5,27 @@ static void copy_text(char *copy, size_t size, const char *text, const char *oth
     text_tame(copy, size);
 }
 
+/* A complement, such as ~SORTFUZZ_NAN, stands for all the others that there are. */
+static bool is_within(uint32_t declared, uint32_t known) {
+    return !(declared & ~known) || declared >> 31;
+}
+
+/* The field that asks for something which would never be tested, or NULL. */
+static const char *overreaching_field(const sortfuzz_target *target) {
+    return !is_within(target->dtypes, SORTFUZZ_ALL_DTYPES)      ? "dtypes"
+           : !is_within(target->ops, SORTFUZZ_ALL_OPS)          ? "ops"
+           : !is_within(target->accepts, SORTFUZZ_ALL_FEATURES) ? "accepts"
+           : target->needs & ~SORTFUZZ_ALL_FEATURES             ? "needs"
+           : !is_within(target->value_sizes, 4 | 8)             ? "value_sizes"
+                                                                : NULL;
+}
+
 bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error) {
     *profile = (Profile){
         .device = target->device,
         .dtypes = target->dtypes & SORTFUZZ_ALL_DTYPES,
         .ops = target->ops & SORTFUZZ_ALL_OPS,
-        .accepts =
-            (target->accepts | target->needs) & ~(uint32_t)(FEATURE_ALTERNATE | FEATURE_BAD_K),
+        .accepts = (target->accepts | target->needs) & SORTFUZZ_ALL_FEATURES,
         .needs = target->needs,
         .value_sizes = target->value_sizes ? target->value_sizes & (4 | 8) : 4 | 8,
         .max_rank = target->max_rank > 0 ? (int32_t)min_of(target->max_rank, MAX_RANK) : MAX_RANK,
@@ -41,6 +55,12 @@ bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error) {
                                                                                : NULL;
     if (unset)
         return fail(error, "its SORTFUZZ_TARGET block does not set a valid `%s`", unset);
+    if (overreaching_field(target))
+        return fail(
+            error,
+            "its `%s` has a bit that this sortfuzz/target.h does not define, and that would "
+            "never be tested; remove it, or use a newer sortfuzz",
+            overreaching_field(target));
     if (target->device > SORTFUZZ_CUDA || declared->nan_order > SORTFUZZ_NAN_BY_BITS ||
         declared->terms >= SORTFUZZ_MAY_REWRITE_ZERO * 2)
         return fail(error, "it declares a device or contract that needs a newer sortfuzz");

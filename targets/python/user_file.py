@@ -10,6 +10,7 @@ import traceback
 from pathlib import Path
 from typing import Any, Callable, Iterable
 
+from . import unused
 from .adapter import FRAMEWORKS, Adapter, adapter_for
 from .terms import DTYPES, Declaration, Feature, Form, NanOrder, Op, Term, UnavailableError
 
@@ -95,6 +96,9 @@ class UserFile(Adapter):
             raise BadFileError(f"{self.path}: CONTRACT names more than one order for NaN")
         if not isinstance(limit, int) or limit < 0:
             raise BadFileError(f"{self.path}: MAX_COUNT is not a whole number")
+        for flag in ("INDICES", "COMPILES"):
+            if self.settings.get(flag, True) not in (True, False):
+                raise BadFileError(f"{self.path}: {flag} is neither True nor False")
         dtypes = self._choices("DTYPES", DTYPES) if "DTYPES" in self.settings else offered.dtypes
         _require_parameters(self.path, self.settings["sort"])
         source = f"the contract that {self.path.name} declares, or else the default one"
@@ -156,6 +160,8 @@ def load(path: Path) -> Adapter:
     settings = names["loaded"]
     if not callable(settings.get("sort")):
         raise BadFileError(f"{path}: defines no function sort(x, axis, descending, stable)")
+    if complaint := unused.complaint(path.read_bytes(), settings):
+        raise BadFileError(f"{path}:{complaint}")
     name = settings.get("FRAMEWORK", "numpy")
     _require_among(path, "FRAMEWORK", name, list(FRAMEWORKS))
     framework = adapter_for(name)

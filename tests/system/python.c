@@ -143,6 +143,40 @@ static void bad_files_and_interpreters_are_explained(void **state) {
     assert_status(3, "CUDA_VISIBLE_DEVICES= " RUN "jax.gpu");
 }
 
+/* Its status, with these lines after a right sort. */
+static int status_with(const char *lines) {
+    return shell("sortfuzz new s.py >/dev/null && printf '%s' >>s.py; " RUN "s.py --runs 300; "
+                 "status=$?; rm -r s.py out; exit $status",
+                 lines);
+}
+
+static void what_looks_meant_for_us_is_never_ignored(void **state) {
+    (void)state;
+    static const char *const ignored[][2] = {
+        {"def topk(x, k, axis, largest, sorted): pass", "s.py:26: topk would never be tested"},
+        {"def argsort(x, axis, descending, stable): pass", "rename it _argsort"},
+        {"kth_value = lambda a, k: a\\nif __name__ == \"__main__\": kth_value(1, 1)", "kth_value"},
+        {"def partition(x, kth): return x\\nnp.ones(partition(1, 1))", "partition"},
+        {"DTYPE = \"int8\"", "DTYPE is no setting, and nothing reads it; the nearest is DTYPES"},
+        {"dtypes: list = [np.int8]", "nearest is DTYPES"},
+        {"if np: MAXCOUNT = 9", "nearest is MAX_COUNT"},
+        {"SIZES = [8, 16]", "nearest is MAX_COUNT"},
+        {"INDICES = \"False\"", "neither True nor False"}};
+    for (size_t i = 0; i < COUNT_OF(ignored); i++) {
+        assert_int_equal(status_with(ignored[i][0]), 2);
+        assert_contains(printed(), ignored[i][1]);
+    }
+    assert_int_equal(status_with("from numpy import argpartition\\n"
+                                 "def partition(a, low, high): pass\\n"
+                                 "def _topk(x, k): pass\\n"
+                                 "def argsort(x, axis, *flags): return right(x, axis, *flags)\\n"
+                                 "right, ways = sort, {}\\nways[0] = argsort\\n"
+                                 "def sort(*call): return ways[0](*call)\\n"
+                                 "dtypes = [np.int8]\\nDTYPES = dtypes\\nSIZES = [1]\\nTILE = 4\\n"
+                                 "def benchmark(): return SIZES"),
+                     0);
+}
+
 /* The result of one case on a file that reaches the adapter that serves it, as no user's would. */
 static const char *result_with(const char *meddling, const char *sort_body) {
     shell(
@@ -306,6 +340,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_rewritten_key_is_a_mismatch_until_it_is_declared),
         FOLDER_TEST(a_file_sets_its_dtypes_and_contract),
         FOLDER_TEST(bad_files_and_interpreters_are_explained),
+        FOLDER_TEST(what_looks_meant_for_us_is_never_ignored),
         FOLDER_TEST(what_the_worker_says_of_a_call_is_what_is_reported),
         FOLDER_TEST(an_error_in_copying_a_result_counts_only_if_the_result_is_unreadable),
         FOLDER_TEST(a_stated_limit_excuses_only_a_case_that_is_past_it),
