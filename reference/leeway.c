@@ -56,7 +56,8 @@ Rule leeway_applied(const Case *c, const Contract *contract, Trial trial, Rule b
     }
     /* A NaN can upset any comparison, but it does not excuse a lost key or index. */
     bool misplaced = rule == RULE_ORDER || rule == RULE_STABILITY;
-    return misplaced && contract->leeway & LEEWAY_NAN && has_nan(&trial) ? RULE_NAN : broken;
+    return misplaced && leeway_of(contract, c->op) & LEEWAY_NAN && has_nan(&trial) ? RULE_NAN
+                                                                                   : broken;
 }
 
 static bool keeps_keys(Trial trial, bool any_zero, bool any_nan) {

@@ -23,13 +23,18 @@ typedef struct Contract {
     char leeway_source[400];
     uint32_t by_bits_ops;   /* these order NaNs by their sign bit, whatever the others do */
     uint32_t keys_only_ops; /* these selections give no indices */
-    uint32_t stable_ops;    /* these selections take the earlier of two equal keys first */
+    uint32_t stable_ops;    /* of two equal largest keys, these selections take the earlier first */
+    uint32_t open_nan_ops;  /* these have LEEWAY_NAN, whatever the others have */
 } Contract;
 
 static inline bool promises_stability(const Contract *contract, const Case *c) {
     if (op_selects(c->op))
-        return contract->stable_ops & BIT(c->op);
+        return c->descending && contract->stable_ops & BIT(c->op);
     return c->stable || contract->terms & SORTFUZZ_ALWAYS_STABLE;
+}
+
+static inline uint32_t leeway_of(const Contract *contract, int op) {
+    return contract->leeway | (contract->open_nan_ops & BIT(op) ? LEEWAY_NAN : 0);
 }
 
 static inline bool gives_indices(const Contract *contract, int op) {

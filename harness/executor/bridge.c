@@ -22,7 +22,7 @@ typedef struct Declaration {
     sortfuzz_contract contract;
     const char *library, *leeway_source;
     uint32_t device, dtypes, ops, accepts, leeway, by_bits_ops, keys_only_ops, stable_ops;
-    uint32_t compiles, has_twin;
+    uint32_t open_nan_ops, compiles, has_twin;
     int32_t max_rank;
     int64_t max_count;
 } Declaration;
@@ -138,6 +138,7 @@ void bridge_declare(const Declaration *declared) {
     profile->contract.by_bits_ops = declared->by_bits_ops;
     profile->contract.keys_only_ops = declared->keys_only_ops;
     profile->contract.stable_ops = declared->stable_ops;
+    profile->contract.open_nan_ops = declared->open_nan_ops;
     SET_TEXT(profile->contract.leeway_source, "%s", declared->leeway_source);
     text_tame(profile->contract.leeway_source, sizeof profile->contract.leeway_source);
 }

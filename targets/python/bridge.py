@@ -28,7 +28,7 @@ class _Declaration(ctypes.Structure):
     _fields_ = (
         ("contract", c_uint32 * 2),
         ("texts", c_char_p * 5),
-        ("numbers", c_uint32 * 10),
+        ("numbers", c_uint32 * 11),
         ("max_rank", c_int32),
         ("max_count", c_int64),
     )
@@ -62,7 +62,7 @@ class Bridge:
             *(gpu, _mask(map(DTYPES.index, declared.dtypes)), _mask(declared.ops)),
             *(declared.accepts, declared.leeway, _mask(declared.by_bits_ops)),
             *(_mask(declared.keys_only_ops), _mask(declared.stable_ops)),
-            *(declared.compiles, has_twin),
+            *(_mask(declared.open_nan_ops), declared.compiles, has_twin),
         )
         struct = _Declaration(
             (declared.nan_order, declared.terms),

@@ -54,10 +54,11 @@ class Sorts(Adapter):
             | (Feature.BAD_AXIS | Feature.NAN | Feature.ALTERNATE),
             terms=Term.MAY_REWRITE_NAN,
             by_bits_ops=(*top_ks, *partitions),
+            open_nan_ops=top_ks,
             stable_ops=[Op.TOPK] * (has_flag or "lower-index" in (top_k.__doc__ or "")),
             order_source="jax.lax.sort: -0.0 and 0.0 are equivalent, and NaNs go to the end; "
-            "jnp.sort: or first, when descending. jnp.partition, made of top_k: those with the "
-            "sign bit go first",
+            "jnp.sort: or first, when descending. jnp.partition and argpartition: those with the "
+            "sign bit go first. jax.lax.top_k and jnp.top_k: the k largest or smallest",
             stability_source="jnp.sort and jnp.argsort, parameter stable; jax.lax.sort, "
             "is_stable, which takes -0.0 and 0.0 for equivalent; jax.lax.top_k: equal elements "
             "keep their order",
@@ -65,7 +66,8 @@ class Sorts(Adapter):
             leeway=Leeway.SUBNORMALS | Leeway.KEY_BITS,
             leeway_source="The Sharp Bits, Miscellaneous divergences from NumPy: operations flush "
             "subnormals to zero on some backends. The docs take -0.0 and 0.0 for equivalent, and "
-            "do not say that each keeps its sign",
+            "do not say that each keeps its sign. Those of lax.top_k and jnp.top_k do not place "
+            "NaN, which XLA's TopK orders by its sign",
             compiles=True,
         )
 

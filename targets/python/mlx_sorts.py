@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 from .adapter import Adapter, Dims, Tensor
-from .terms import DTYPES, Declaration, Feature, Form, Leeway, Op, Term, UnsupportedError
+from .terms import DTYPES, Declaration, Feature, Form, Op, Term, UnsupportedError
+
+OPS = (Op.SORT, Op.ARGSORT, Op.TOPK_UNSORTED, Op.PARTITION, Op.ARGPARTITION)
+
+
+def _name(op: Op) -> str:
+    return "topk" if op == Op.TOPK_UNSORTED else op.name.lower()
 
 
 class Sorts(Adapter):
@@ -23,7 +29,7 @@ class Sorts(Adapter):
         return Declaration(
             library=f"MLX {mx.__version__}",
             dtypes=list(filter(self._holds, DTYPES)),
-            ops=(Op.SORT, Op.ARGSORT, Op.TOPK_UNSORTED, Op.PARTITION, Op.ARGPARTITION),
+            ops=OPS,
             accepts=(Feature.DESCENDING | Feature.BATCHED | Feature.INNER_AXIS | Feature.BAD_AXIS)
             | (Feature.STRIDED | Feature.NEGATIVE_STRIDES * reverses | Feature.NAN)
             | Feature.STABLE * ("stable" in docs),
@@ -32,18 +38,18 @@ class Sorts(Adapter):
             order_source="the docs of mlx.core.sort, argsort, partition, argpartition and topk",
             stability_source="mlx.core.sort and argsort: the sort is stable",
             memory_source="mlx.core.sort and partition return a copy",
-            leeway=Leeway.NAN * ("NaN" not in docs),
-            leeway_source="This release's docs do not mention NaN. Later ones place it at the end",
+            open_nan_ops=[op for op in OPS if "NaN" not in (getattr(mx, _name(op)).__doc__ or "")],
+            leeway_source="The docs of this call do not mention NaN. Recent ones of mlx.core.sort "
+            "and argsort place it at the end",
         )
 
     def spell_call(self, form: Form) -> str:
         topk = form.op == Op.TOPK_UNSORTED
         if form.descending != topk:  # topk takes the largest, and the rest ascend
             raise UnsupportedError
-        name = "topk" if topk else form.op.name.lower()
         k = "{k}, " * (form.op not in (Op.SORT, Op.ARGSORT))
         result = "values" if form.has_values else "indices"
-        return f"{result} = mx.{name}(x, {k}axis={{axis}})\nmx.eval({result})"
+        return f"{result} = mx.{_name(form.op)}(x, {k}axis={{axis}})\nmx.eval({result})"
 
     def spell_upload(self, array: str, dtype: str) -> str:
         if dtype == "bfloat16":

@@ -89,7 +89,8 @@ class Declaration:
     leeway_source: str = ""
     by_bits_ops: Iterable[Op] = ()  # these order NaNs by sign bit, whatever the others do
     keys_only_ops: Iterable[Op] = ()  # these selections return no indices
-    stable_ops: Iterable[Op] = ()  # these selections take the earlier of two equal keys first
+    stable_ops: Iterable[Op] = ()  # of two equal largest keys, these take the earlier first
+    open_nan_ops: Iterable[Op] = ()  # these have Leeway.NAN, whatever the others have
     max_rank: int = 8
     max_count: int = 0
     compiles: bool = False  # anew for each shape
