@@ -1,4 +1,5 @@
-# Each library links only those before it: base, case, (reference,) executor, engine, finding, report.
+# Each library links only those before it: base, case, (reference,) executor, engine, finding,
+# repro, report.
 # The outside libraries are linked statically, so that an installed tree can move between machines.
 find_package(Threads REQUIRED)
 find_library(SORTFUZZ_JSON_C libjson-c.a REQUIRED)
@@ -27,7 +28,13 @@ sortfuzz_part(executor BUT bridge.c device_cuda.c device_exact.c faults.c launch
               USES sortfuzz_reference sortfuzz_marks sortfuzz_code)
 sortfuzz_part(engine BUT afl.c afl_mutator.c entry.c follow.c lane.c libfuzzer.c plain.c USES sortfuzz_executor)
 sortfuzz_part(finding USES sortfuzz_engine)
-sortfuzz_part(report USES sortfuzz_finding ${SORTFUZZ_MXML})
+sortfuzz_part(repro USES sortfuzz_finding)
+file(GLOB templates CONFIGURE_DEPENDS repro/templates/*)
+set_source_files_properties(repro/template.c PROPERTIES OBJECT_DEPENDS "${templates}")
+# This gives clang-tidy its compile command.
+add_library(sortfuzz_template OBJECT repro/templates/repro.c)
+target_compile_options(sortfuzz_template PRIVATE -Wno-missing-prototypes)
+sortfuzz_part(report USES sortfuzz_repro ${SORTFUZZ_MXML})
 set_source_files_properties(report/page.c PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/report/page.css)
 
 function(sortfuzz_program name folder)

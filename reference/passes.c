@@ -12,13 +12,6 @@ typedef struct Pass {
     _Atomic uint64_t balance;
 } Pass;
 
-/* kthvalue gives a number, which may have the bits of any key that equals it. */
-static inline bool is_its_key(const Trial *trial, uint64_t result, uint64_t key) {
-    return result == key || identity(trial, result) == identity(trial, key) ||
-           (trial->op == OP_KTHVALUE &&
-            rank_of(&trial->order, result) == rank_of(&trial->order, key));
-}
-
 /* True if it had been seen before. Only a bitmap that other threads use needs the locked form. */
 static inline bool see(_Atomic uint8_t *seen, int64_t source, bool shared) {
     _Atomic uint8_t *byte = &seen[source / 8];

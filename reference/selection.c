@@ -100,3 +100,48 @@ Rule selection_check(const Trial *trial, int64_t *at) {
     bool stable = trial->stable && trial->op == OP_TOPK && trial->sources.first && trial->k > 0;
     return stable && !topk_is_stable(trial, at) ? RULE_STABILITY : RULE_NONE;
 }
+
+static bool kthvalue_is_in_line(const Trial *trial) {
+    for (int64_t i = 0; i < trial->length; i++)
+        if (is_its_key(trial, strand_at(&trial->sorted, 0), strand_at(&trial->keys, i)))
+            return true;
+    return false;
+}
+
+/* The position of a key that the result has more often than the line, or k. */
+static int64_t extra_key_of_topk(const Trial *trial) {
+    int64_t k = trial->k, extra = k;
+    Ranked *items = allocate((size_t)k * 2 + 1, sizeof *items);
+    for (int64_t i = 0; i < k; i++)
+        items[i] = (Ranked){identity(trial, strand_at(&trial->sorted, i)), i};
+    Ranked *taken = reference_sort(items, items + k, k);
+    /* Each key of the line strikes out the first of its like that is left. */
+    for (int64_t i = 0; i < trial->length; i++) {
+        uint64_t key = identity(trial, strand_at(&trial->keys, i));
+        int64_t low = 0;
+        for (int64_t high = k; low < high;) {
+            int64_t middle = low + (high - low) / 2;
+            if (taken[middle].rank < key || (taken[middle].rank == key && taken[middle].source < 0))
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        if (low < k && taken[low].rank == key)
+            taken[low].source = -1;
+    }
+    for (int64_t i = 0; i < k; i++)
+        extra = taken[i].source < 0 ? extra : min_of(extra, taken[i].source);
+    free(items);
+    return extra;
+}
+
+Rule selection_keys(const Trial *trial, int64_t *at) {
+    if (trial->op == OP_KTHVALUE)
+        return kthvalue_is_in_line(trial) ? RULE_NONE : RULE_PERMUTATION;
+    /* An integer is known by its rank, so the check of the order sees a wrong one sooner. */
+    Family family = trial->order.type.family;
+    if ((family == FAMILY_SIGNED || family == FAMILY_UNSIGNED) && !selection_check(trial, at))
+        return RULE_NONE;
+    *at = extra_key_of_topk(trial);
+    return *at < trial->k ? RULE_PERMUTATION : RULE_NONE;
+}

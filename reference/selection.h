@@ -8,4 +8,7 @@
  * this returns a rule, *at is where the line breaks it. */
 Rule selection_check(const Trial *trial, int64_t *at);
 
+/* For a topk or kthvalue with no indices: RULE_PERMUTATION if it has a key that the line lacks. */
+Rule selection_keys(const Trial *trial, int64_t *at);
+
 #endif

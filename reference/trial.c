@@ -70,7 +70,7 @@ Rule trial_check(const Trial *trial, int64_t *at) {
     *at = 0;
     Rule rule = trial->sources.first          ? pass_sources(trial, at)
                 : op_can_overwrite(trial->op) ? pass_permutation(trial)
-                                              : RULE_NONE;
+                                              : selection_keys(trial, at);
     if (rule)
         return rule;
     Trial restored = *trial;

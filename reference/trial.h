@@ -66,9 +66,16 @@ static inline uint64_t identity(const Trial *trial, uint64_t key) {
     return trial->rewrites_nan && key_is_nan(type, key) ? type->mask : key;
 }
 
+/* kthvalue gives a number, which may have the bits of any key that equals it. */
+static inline bool is_its_key(const Trial *trial, uint64_t result, uint64_t key) {
+    return result == key || identity(trial, result) == identity(trial, key) ||
+           (trial->op == OP_KTHVALUE &&
+            rank_of(&trial->order, result) == rank_of(&trial->order, key));
+}
+
 static inline bool may_be_rewritten(const Trial *trial, uint64_t key) {
     const Dtype *type = &trial->order.type;
-    return (trial->rewrites_zero && !(key & ~type->sign)) ||
+    return (trial->rewrites_zero && (key & ~type->sign) <= trial->order.flushed) ||
            (trial->rewrites_nan && key_is_nan(type, key));
 }
 

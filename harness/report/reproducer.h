@@ -1,18 +1,22 @@
-/* The reproducer for any target: repro.h writes those in C, C++ and CUDA, and python.h the rest. */
+/* A reproducer's name, its opening comment, and the command that builds it. harness/repro writes
+ * the rest. */
 #ifndef SORTFUZZ_REPRODUCER_H
 #define SORTFUZZ_REPRODUCER_H
 
-#include "harness/report/python.h"
-#include "harness/report/repro.h"
+#include "harness/finding/triage.h"
 
-static inline const char *reproducer_name(const Dossier *dossier) {
-    return dossier->profile->python ? "repro.py" : repro_name(dossier);
-}
+/* "repro.c", "repro.cpp", "repro.cu" or "repro.py". */
+const char *reproducer_name(const Dossier *dossier);
 
 /* `finding` may be NULL. */
-static inline void reproducer_write(FILE *out, const Case *c, const Dossier *dossier,
-                                    const Finding *finding) {
-    (dossier->profile->python ? python_write : repro_write)(out, c, dossier, finding);
-}
+void reproducer_write(FILE *out, const Case *c, const Dossier *dossier, const Finding *finding);
+
+/* The command that builds and runs a compiled one in its own folder. `library` is the target's .so,
+ * where that is needed. */
+void repro_command(FILE *out, const Dossier *dossier, const char *library);
+
+/* Writes a command with its paths as from the working folder, where they lie in it or near it, and
+ * with sortfuzz's own files found through PATH. */
+void reproducer_write_portably(FILE *out, const char *command);
 
 #endif

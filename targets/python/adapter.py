@@ -56,6 +56,10 @@ class Adapter:
         """Starts the device and names it, or raises UnavailableError."""
         return "CPU"
 
+    def spell_setup(self) -> str:
+        """Statements that `open` runs, since they bear on how it sorts."""
+        return ""
+
     def promises(self, dtype: str) -> bool:
         """Whether each op must take the dtype, so that an error on it is a finding."""
         return dtype in ("float32", "int64")
@@ -106,6 +110,10 @@ class Adapter:
         """As a NumPy array with the same bits. This waits for the work behind it."""
         return self.names["np"].asarray(tensor)
 
+    def spell_download(self, dtype: str) -> str:
+        """The same for a reproducer's `tensor`."""
+        return "np.asarray(tensor)"
+
     def on_gpu(self, tensor: Tensor) -> bool:
         """Asked of each result of a GPU target, so that none runs on the CPU unnoticed."""
         return False
@@ -113,18 +121,26 @@ class Adapter:
     def wait(self) -> None:
         """Waits for what `save` and `deliver` have left under way, once for each batch."""
 
-    # The rest moves keys through NumPy. A framework with a faster way replaces all four.
+    # The rest moves keys through NumPy. A framework with a faster way replaces all five.
 
-    def spell_storage(self, dtype: str, bits: bool) -> str:
-        """Flat storage from the list `keys` or `bits`: on the device, unless it is dense."""
+    def spell_storage(self, items: str, dtype: str, bits: bool) -> str:
+        """Flat storage from a list of keys, or of their bits: on the device, unless it is dense."""
         held = _held_as(dtype)
-        if bits:
-            array = f'np.array(bits, "uint{SIZES[dtype] * 8}").view("{held}")'
+        if items == "[]":
+            # As in `load`. np.array([]) has a stride of 0, which old releases of MLX refuse.
+            array = f'np.frombuffer(bytearray(), "{held}")'
+        elif bits:
+            array = f'np.array({items}, "uint{SIZES[dtype] * 8}").view("{held}")'
         elif dtype == "bfloat16":
-            array = '(np.array(keys, "float32").view("uint32") >> 16).astype("uint16")'
+            array = f'(np.array({items}, "float32").view("uint32") >> 16).astype("uint16")'
         else:
-            array = f'np.array(keys, "{held}")'
+            array = f'np.array({items}, "{held}")'
         return array if self.dense else self.spell_upload(array, dtype)
+
+    def spell_flat(self, dtype: str) -> str:
+        """`tensor`, or a storage, as a flat list of integers. A float or bool is its bits."""
+        view = f'.view("uint{SIZES[dtype] * 8}")' * ("int" not in dtype)
+        return f"{self.spell_download(dtype)}.ravel(){view}.tolist()"
 
     def load(self, memory: memoryview, at: int, count: int, dtype: str) -> Tensor:
         """The same storage from `count` elements at a byte offset of the image."""
@@ -158,6 +174,9 @@ class Adapter:
             missing = f"{error.name} is not installed for this Python"
             raise UnavailableError(f"{missing}: {self.install}, or use --python") from error
         self.names = names
+
+    def set_up(self) -> None:
+        exec(self.spell_setup(), self.names)
 
     def function(self, parameters: str, expression: str) -> Callable[..., Any]:
         return self.procedure(parameters, f"return {expression}")

@@ -73,8 +73,8 @@ class Bridge:
         )
         self._library.bridge_declare(ctypes.byref(struct))
 
-    def spell(self, prelude: str, parts: list[str]) -> None:
-        self._library.bridge_spell(_text(prelude), _text("\f".join(parts)))
+    def spell(self, prelude: str, body: str) -> None:
+        self._library.bridge_spell(_text(prelude), _text(body))
 
     def watch_launches(self) -> None:
         self._library.bridge_watch_launches(bytes(LIBRARY_FOLDER / "launches.so"))

@@ -1,4 +1,4 @@
-"""One case as a framework is given it: run, or written out for a reproducer."""
+"""One case as a framework is given it."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class MisshapenError(Exception):
     """A result that does not fit its room. The arguments are its dtype and shape."""
 
 
-def _spell_view(adapter: Adapter, dtype: str, **fields: object) -> str:
+def spell_view(adapter: Adapter, dtype: str, **fields: object) -> str:
     if adapter.dense:
         view = adapter.spell_upload("{storage}[{offset}:{end}].reshape({shape})", dtype)
     else:
@@ -64,7 +64,7 @@ def _compile_view(adapter: Adapter, dtype: str) -> Callable[..., Tensor]:
     size = SIZES[dtype]
     steps = f"tuple([stride * {size} for stride in strides])"
     end = "offset + int(np.prod(shape))"
-    view = _spell_view(
+    view = spell_view(
         adapter, dtype, **fields, byte_strides=steps, byte_offset=f"offset * {size}", end=end
     )
     return adapter.function(", ".join(fields), view)
@@ -141,42 +141,3 @@ class Routine:
                     # A lazy sort fails only when it is read. If it can be, the fault is ours.
                     adapter.function("x", adapter.listed.format("x"))(result)
                     raise NotDeliveredError(f"{type(error).__name__}: {error}") from error
-
-    def _spell_tensor(
-        self, storage: str, dtype: str, shape: Dims, strides: Dims, span: list[int]
-    ) -> str:
-        _, count, offset = span
-        size = SIZES[dtype]
-        if shape == (count,) and strides == (1,):
-            return self.adapter.spell_upload(storage, dtype) if self.adapter.dense else storage
-        end = offset + (0 if 0 in shape else (shape or (1,))[0] * (strides or (1,))[0])
-        view = _spell_view(
-            self.adapter,
-            dtype,
-            storage=storage,
-            shape=shape,
-            strides=strides,
-            offset=offset,
-            byte_strides=tuple(stride * size for stride in strides),
-            byte_offset=offset * size,
-            end=end,
-        )
-        return view.replace(f"[0:{count}].reshape", ".reshape")
-
-    def spell(self, call: Call, bits: bool) -> tuple[str, str]:
-        """The statements that make the tensors from `keys` or `bits`, and those of the call."""
-        adapter, form = self.adapter, self.form
-        span = call.words[KEYS : KEYS + 3]
-        lines = [
-            f"storage = {adapter.spell_storage(form.dtype, bits)}",
-            f"x = {self._spell_tensor('storage', form.dtype, call.shape, call.strides, span)}",
-        ]
-        for which, at, dtype in self.results if form.out else ():
-            name, span = ("values", "indices")[which], call.words[at : at + 3]
-            storage = adapter.spell_storage(dtype, False).replace("keys", f"[99] * {span[1]}")
-            view = self._spell_tensor(
-                f"{name}_storage", dtype, call.out_shape, call.out_strides, span
-            )
-            lines += [f"{name}_storage = {storage}", f"{name} = {view}"]
-        source = self.source.format(axis=call.axis, k=call.k, threads=call.threads)
-        return "\n".join(lines), source + ("\nvalues = x" if form.in_place else "")

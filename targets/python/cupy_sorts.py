@@ -87,5 +87,8 @@ class Sorts(Adapter):
     def download(self, tensor: Tensor) -> Tensor:
         return tensor.get()
 
+    def spell_download(self, dtype: str) -> str:
+        return "tensor.get()"
+
     def on_gpu(self, tensor: Tensor) -> bool:
         return isinstance(tensor, self.names["cp"].ndarray)

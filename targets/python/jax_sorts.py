@@ -71,9 +71,12 @@ class Sorts(Adapter):
             compiles=True,
         )
 
+    def spell_setup(self) -> str:
+        return "" if self.gpu else 'jax.config.update("jax_platforms", "cpu")'
+
     def open(self) -> str:
+        self.set_up()
         if not self.gpu:
-            self.jax.config.update("jax_platforms", "cpu")
             return "CPU"
         # Or else the first executor takes three quarters of the GPU's memory.
         os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")

@@ -68,3 +68,6 @@ class Sorts(Adapter):
     def download(self, tensor: Tensor) -> Tensor:
         mx = self.names["mx"]
         return super().download(tensor.view(mx.uint16) if tensor.dtype == mx.bfloat16 else tensor)
+
+    def spell_download(self, dtype: str) -> str:
+        return f"np.asarray(tensor{'.view(mx.uint16)' * (dtype == 'bfloat16')})"

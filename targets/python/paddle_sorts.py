@@ -58,18 +58,22 @@ class Sorts(Adapter):
             "paddle/phi/kernels/cpu/argsort_kernel.cc make it greatest",
         )
 
+    def spell_setup(self) -> str:
+        """A dtype with no GPU kernel would be sorted on the CPU, and copied back."""
+        no_fallback = 'paddle.set_flags({"FLAGS_enable_api_kernel_fallback": False})'
+        return no_fallback if self.gpu else 'paddle.set_device("cpu")'
+
     def open(self) -> str:
         paddle = self.paddle
         if not self.gpu:
-            paddle.set_device("cpu")
+            self.set_up()
             return "CPU"
         if not paddle.is_compiled_with_cuda():
             built = f"Paddle {paddle.__version__} is built without CUDA"
             raise UnavailableError(f"{built}: {self.install}")
         if not paddle.device.cuda.device_count():
             raise UnavailableError(f"Paddle {paddle.__version__} finds no GPU")
-        # Or else a dtype with no GPU kernel is sorted on the CPU, and copied back.
-        paddle.set_flags({"FLAGS_enable_api_kernel_fallback": False})
+        self.set_up()
         return str(paddle.device.cuda.get_device_name())
 
     def refuses(self, error: Exception, features: int) -> bool:

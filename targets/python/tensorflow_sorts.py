@@ -47,18 +47,22 @@ class Sorts(Adapter):
             "compares with a plain <, and CPU kernels run under ScopedFlushDenormal",
         )
 
+    def spell_setup(self) -> str:
+        """An op with no GPU kernel would run on the CPU."""
+        no_fallback = "tf.config.set_soft_device_placement(False)"
+        return no_fallback if self.gpu else 'tf.config.set_visible_devices([], "GPU")'
+
     def open(self) -> str:
         tf = self.names["tf"]
         if not self.gpu:
-            tf.config.set_visible_devices([], "GPU")
+            self.set_up()
             return "CPU"
         devices = tf.config.list_physical_devices("GPU")
         if not devices:
             missing = f"TensorFlow {tf.__version__} finds no GPU"
             raise UnavailableError(f"{missing}: it needs pip install 'tensorflow[and-cuda]'")
         tf.config.experimental.set_memory_growth(devices[0], True)
-        # Or else an op with no GPU kernel runs on the CPU.
-        tf.config.set_soft_device_placement(False)
+        self.set_up()
         return str(tf.config.experimental.get_device_details(devices[0]).get("device_name", "GPU"))
 
     def spell_call(self, form: Form) -> str:

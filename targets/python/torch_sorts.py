@@ -51,9 +51,12 @@ class Sorts(TorchTensors):
             "torch.Tensor, Data types: uint16, uint32 and uint64 have limited support",
         )
 
+    def spell_setup(self) -> str:
+        return "torch.set_num_threads(1)"
+
     def open(self) -> str:
         torch = self.torch
-        torch.set_num_threads(1)
+        self.set_up()
         if not self.gpu:
             return "CPU"
         if not torch.cuda.is_available():

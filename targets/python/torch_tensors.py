@@ -61,13 +61,28 @@ class TorchTensors(Adapter):
         if self.gpu:
             self.torch.cuda.synchronize()
 
-    def spell_storage(self, dtype: str, bits: bool) -> str:
+    @property
+    def _reinterprets(self) -> bool:
+        """Before `view` took a dtype, only NumPy could."""
+        return self.works("torch.ones(1).view(torch.int32)")
+
+    def spell_storage(self, items: str, dtype: str, bits: bool) -> str:
         device = ', device="cuda"' * self.gpu
-        if not bits:
-            return f"torch.tensor(keys, dtype=torch.{dtype}{device})"
+        if not bits or items == "[]":
+            return f"torch.tensor({items}, dtype=torch.{dtype}{device})"
         width = SIZES[dtype] * 8
-        signed = f"[b - (b >> {width - 1} << {width}) for b in bits]"
-        return f"torch.tensor({signed}, dtype=torch.int{width}{device}).view(torch.{dtype})"
+        signed = f"[b - (b >> {width - 1} << {width}) for b in {items}], dtype=torch.int{width}"
+        if self._reinterprets:
+            return f"torch.tensor({signed}{device}).view(torch.{dtype})"
+        return f'torch.tensor(torch.tensor({signed}).numpy().view("{dtype}"){device})'
+
+    def spell_flat(self, dtype: str) -> str:
+        flat, width = "tensor.detach().cpu().flatten()", SIZES[dtype] * 8
+        if "int" in dtype:
+            return f"{flat}.tolist()"
+        if self._reinterprets:
+            return f"[key % 2**{width} for key in {flat}.view(torch.int{width}).tolist()]"
+        return f'{flat}.numpy().view("uint{width}").tolist()'
 
     def _on_host(self, memory: memoryview, at: int, count: int, dtype: str) -> Tensor:
         torch = self.torch

@@ -94,7 +94,8 @@ def _is_main_guard(node: ast.AST) -> bool:
 
 def _reads(tree: ast.AST) -> set[str]:
     """A string counts, since it may be looked up in globals()."""
-    reads, own = set(), set()
+    reads: set[str] = set()
+    own: set[str] = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Name):
             (reads if isinstance(node.ctx, ast.Load) else own).add(node.id)

@@ -10,7 +10,7 @@ import traceback
 from pathlib import Path
 from typing import Any, Callable, Iterable
 
-from . import unused
+from . import loader, unused
 from .adapter import FRAMEWORKS, Adapter, adapter_for
 from .terms import DTYPES, Declaration, Feature, Form, NanOrder, Op, Term, UnavailableError
 
@@ -61,7 +61,10 @@ class UserFile(Adapter):
         return bool(features & Feature.SCALAR)
 
     def imports(self) -> str:
-        return f'{super().imports()}\n{_spell_loading(self.path)}\nsort = loaded["sort"]'
+        """For a reproducer, which has set `target`. The order is that in which we import."""
+        loading = f"\n\n{inspect.getsource(loader.load)}\n\nsort = load(target).sort"
+        steps = [super().imports(), f"import importlib.machinery\nimport importlib.util\n{loading}"]
+        return "\n".join(steps if frameworks_in(self.path) else reversed(steps))
 
     def start(self) -> None:
         framework = adapter_for(self.settings.get("FRAMEWORK", "numpy"))
@@ -119,9 +122,12 @@ class UserFile(Adapter):
 
     def spell_call(self, form: Form) -> str:
         call = f"sort(x, {{axis}}, {form.descending}, {form.stable})"
+        # NumPy's results may be anything that it takes for an array, such as a list.
+        is_numpy = self.settings.get("FRAMEWORK", "numpy") == "numpy"
         if form.has_indices:
-            return f"values, indices = {call}"
-        return f"result = {call}\nvalues = result[0] if isinstance(result, tuple) else result"
+            return f"values, indices = {f'map(np.asarray, {call})' if is_numpy else call}"
+        first = "result[0] if isinstance(result, tuple) else result"
+        return f"result = {call}\nvalues = {f'np.asarray({first})' if is_numpy else first}"
 
 
 def _require_parameters(path: Path, sort: Callable[..., object]) -> None:
@@ -140,15 +146,9 @@ def _require_among(path: Path, setting: str, word: object, allowed: list[str]) -
         raise BadFileError(f"{path}: {setting} has no {word!r}; {hint}")
 
 
-def _spell_loading(path: Path) -> str:
-    folder = f"sys.path.insert(0, {str(path.parent)!a})"
-    return f"import runpy, sys\n{folder}\nloaded = runpy.run_path({str(path)!a})"
-
-
 def load(path: Path) -> Adapter:
-    names: dict[str, Any] = {}
     try:
-        exec(_spell_loading(path), names)
+        settings = vars(loader.load(path))
     except ImportError as error:
         reason = f"{path}: {error}; install it, or name another interpreter with --python"
         raise UnavailableError(reason) from error
@@ -157,7 +157,6 @@ def load(path: Path) -> Adapter:
         lines = [f":{frame.lineno}" for frame in frames if frame.filename == str(path)]
         place = f"{path}{lines[-1] if lines else ''}"
         raise BadFileError(f"{place}: {type(error).__name__}: {error}") from error
-    settings = names["loaded"]
     if not callable(settings.get("sort")):
         raise BadFileError(f"{path}: defines no function sort(x, axis, descending, stable)")
     if complaint := unused.complaint(path.read_bytes(), settings):

@@ -24,12 +24,20 @@ static void each_slip_has_a_reproducer_that_fails_only_with_it(void **state) {
         const char *slip, *kind, *where;
         int64_t elements;
     } slips[] = {
-        {"flips_ties", "mismatch", "stability", 2}, {"nan_last", "mismatch", "order", 2},
-        {"rounds", "mismatch", "pairing", 1},       {"repeats_index", "mismatch", "indices", 301},
-        {"in_place", "mismatch", "input", 2},       {"squeezes", "mismatch", "shape", 1},
-        {"wraps_axis", "mismatch", "axis", 1},      {"raises", "exception", "ValueError", 0},
-        {"faults", "memory-fault", NULL, 2},        {"exits", "crash", NULL, 1},
-        {"plain_zeros", "mismatch", "pairing", 1},  {"starves", "exception", NULL, 1},
+        {"flips_ties", "mismatch", "stability", 2},
+        {"nan_last", "mismatch", "order", 2},
+        {"rounds", "mismatch", "pairing", 1},
+        {"repeats_index", "mismatch", "indices", 301},
+        {"in_place", "mismatch", "input", 2},
+        {"squeezes", "mismatch", "shape", 1},
+        {"wraps_axis", "mismatch", "axis", 1},
+        {"raises", "exception", "ValueError", 0},
+        {"faults", "memory-fault", NULL, 2},
+        {"exits", "crash", NULL, 1},
+        {"plain_zeros", "mismatch", "pairing", 1},
+        {"starves", "exception", NULL, 1},
+        {"float_indices", "exception", "TypeError", 1},
+        {"overruns", "mismatch", "bounds", 1},
     };
     for (size_t i = 0; i < COUNT_OF(slips); i++) {
         const char *slip = slips[i].slip;
@@ -52,9 +60,44 @@ static void a_reproducer_prints_a_long_line_from_where_it_goes_wrong(void **stat
                   "echo '{\"op\": \"both\", \"dtype\": \"int32\", \"shape\": [900], \"recipe\": "
                   "{\"pattern\": \"ascending\"}}' >long.json; sortfuzz show long.json --as repro "
                   "--target " SLIPS " --python " PYTHON " >repro.py && " PYTHON " repro.py");
-    assert_status(1, "SLIP=repeats_index " PYTHON " repro.py");
-    assert_contains(printed(), "from position 300, [299, 299, ");
+    assert_status(1, "SLIP=rounds_late " PYTHON " repro.py");
+    assert_contains(printed(), "pairing: from position 301, [300, 300, ");
     assert_true(strlen(printed()) < 1000);
+}
+
+static void a_reproducer_finds_its_target_wherever_the_project_lies(void **state) {
+    (void)state;
+    assert_status(1, "mkdir a && mv empty a && mkdir a/$'\\303\\251 \"\\\\' && cp " SLIPS
+                     " a/?\\ */ && cd a && SLIP=squeezes " RUN "*/slips.py --first");
+    assert_status(1, "mv a b && grep \"$PWD\" b/out/crashes/*/*/repro.py");
+    assert_status(0, "cd b/out/crashes/*/* && " PYTHON " repro.py");
+    assert_status(0, "mv b/out/crashes/*/*/repro.py . && cd b && " PYTHON " ../repro.py");
+    assert_status(1, PYTHON " repro.py");
+    assert_contains(printed(), "give the path of that file as the first argument");
+    assert_status(0, PYTHON " repro.py " SLIPS);
+}
+
+static void a_file_is_imported_as_a_module_and_never_from_bytecode(void **state) {
+    (void)state;
+    assert_status(0, "echo '{\"op\": \"both\", \"dtype\": \"int8\", \"shape\": [2], \"storage\": "
+                     "[2, 1]}' >case.json; mkdir in; echo 'STEP = +1' >in/neighbour.py");
+    static const char *const names[] = {"my.sort", "colorsys", "select", "__main__"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_status(
+            0,
+            "f=in/%s.py; cp $SOURCE/tests/targets/module.py $f && sortfuzz show case.json "
+            "--as repro --target $f --python " PYTHON " >r.py && " PYTHON " r.py && "
+            "sortfuzz replay case.json --target $f --out out --python " PYTHON
+            " && mv $f in/last.py",
+            names[i]);
+    /* An edit that keeps the size and the time. */
+    assert_status(
+        1, "cd in && " PYTHON " -m compileall -q . && cp -p neighbour.py old && "
+           "sed -i s/+/-/ neighbour.py && touch -r old neighbour.py && cd .. && "
+           "sortfuzz replay case.json --target in/last.py --time 1 --out out --python " PYTHON);
+    assert_string_equal(of_finding("where"), "order");
+    assert_status(1, PYTHON " %s/repro.py", finding_folder().text);
+    assert_contains(printed(), "AssertionError: order");
 }
 
 static void a_hang_is_reported(void **state) {
@@ -64,6 +107,12 @@ static void a_hang_is_reported(void **state) {
            "sortfuzz replay case.json --target " SLIPS " --python " PYTHON
            " --out out --timeout 0.2 --time 2");
     assert_string_equal(of_finding("kind"), "hang");
+    assert_status(0, "sed 's/later([0-9]*,/later(0.2,/' %s/repro.py >brief.py",
+                  finding_folder().text);
+    assert_status(1, "SLIP=hangs " PYTHON " brief.py " SLIPS);
+    assert_contains(printed(), "Timeout");
+    assert_status(1, "SLIP=declines " PYTHON " brief.py " SLIPS);
+    assert_status(0, PYTHON " brief.py " SLIPS);
 }
 
 static void a_bug_that_only_some_compilations_have_is_flaky_and_not_gone(void **state) {
@@ -81,8 +130,10 @@ static void a_bug_that_only_some_compilations_have_is_flaky_and_not_gone(void **
 
 static void a_divergence_fails_a_run_only_on_request(void **state) {
     (void)state;
-    assert_status(0, "sortfuzz replay $SOURCE/crashes/jax.cpu/4ab73e741e/case.json --time 1 "
-                     "--target jax.cpu --out out --python " PYTHON);
+    assert_status(
+        0,
+        "cp $SOURCE/crashes/jax.cpu/4ab73e741e/case.json . && sortfuzz replay case.json --time 1 "
+        "--target jax.cpu --out out --python " PYTHON);
     assert_string_equal(of_finding("kind"), "divergence");
     assert_status(1, "sortfuzz replay out/crashes --strict --out again --python " PYTHON);
 }
@@ -269,8 +320,8 @@ static void the_ties_of_jax_top_k_are_held_to_its_promise(void **state) {
            "\"shape\": [5], \"storage\": [-0.0, 0, 1, -0.0, -1]}' >ties.json; "
            "sortfuzz show ties.json --as repro --target jax.cpu --python " PYTHON
            " >right.py && " PYTHON " right.py");
-    assert_status(1, "sed 's/^got = values.*/&; picked[2] = 3/' right.py | " PYTHON);
-    assert_contains(printed(), "ties moved: [2, 1, 3] is not [2, 1, 0]");
+    assert_status(1, "sed 's/all_indices = .*/&; all_indices[2] = 3/' right.py | " PYTHON);
+    assert_contains(printed(), "stability: a tie before index 3 was left behind");
 }
 
 static void a_k_near_the_length_costs_few_compilations(void **state) {
@@ -293,6 +344,7 @@ static void pytorch_1_13_dies_of_a_zero_stride(void **state) {
     assert_contains(of_finding("trigger"), "a stable sort");
     assert_int_equal(finding_elements(), 1);
     assert_status(0, "ls /dev/shm | diff before -");
+    assert_status(0, "grep 'set_num_threads(1)' %s/repro.py", finding_folder().text);
     assert_status(128 + 8, TORCH " %s/repro.py; exit", finding_folder().text);
 }
 
@@ -305,7 +357,7 @@ static void a_reproducer_reads_a_strided_result_from_its_storage(void **state) {
         " >right.py && " TORCH " right.py");
     assert_status(1, "sed 's/.*torch.sort.*/&; values = values.clone(); values_storage.fill_(9)/' "
                      "right.py | " TORCH);
-    assert_contains(printed(), "AssertionError: [9, 9, 9] is not");
+    assert_contains(printed(), "AssertionError: bounds: element 2 was written");
 }
 
 static void the_starter_is_right_and_environments_compare(void **state) {
@@ -334,6 +386,8 @@ int main(int argc, char **argv) {
         FOLDER_TEST(each_slip_has_a_reproducer_that_fails_only_with_it),
         FOLDER_TEST(the_starter_is_right_and_environments_compare),
         FOLDER_TEST(a_reproducer_prints_a_long_line_from_where_it_goes_wrong),
+        FOLDER_TEST(a_reproducer_finds_its_target_wherever_the_project_lies),
+        FOLDER_TEST(a_file_is_imported_as_a_module_and_never_from_bytecode),
         FOLDER_TEST(a_hang_is_reported),
         FOLDER_TEST(a_bug_that_only_some_compilations_have_is_flaky_and_not_gone),
         FOLDER_TEST(a_divergence_fails_a_run_only_on_request),
@@ -350,6 +404,8 @@ int main(int argc, char **argv) {
         FOLDER_TEST(the_ties_of_jax_top_k_are_held_to_its_promise),
         FOLDER_TEST(a_k_near_the_length_costs_few_compilations),
     };
+    if (argc > 1 && !torch)
+        cmocka_set_test_filter(argv[1]);
     return torch ? cmocka_run_group_tests(old, NULL, NULL)
                  : cmocka_run_group_tests(tests, NULL, NULL);
 }

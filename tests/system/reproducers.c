@@ -14,6 +14,7 @@ static void each_legal_sort_passes(void **state) {
         {"nan-last", "'descending': true"},
         {"negative-zero", "'op': 'both'"},
         {"rewritten-nan", "'stable': true"},
+        {"rewritten-zero", "'bit_range': [0, 30]"},
         {"zero-bits", "'bit_range': [0, 30], 'op': 'both', 'stable': true"},
         {"zero-bits", "'bit_range': [0, 30]"}};
     for (size_t i = 0; i < COUNT_OF(sorts); i++) {
@@ -75,6 +76,29 @@ static void a_library_with_a_soname_is_found(void **state) {
     assert_contains(printed(), "FAIL: a key is wrong");
 }
 
+static void the_command_in_a_reproducer_moves_with_the_project(void **state) {
+    (void)state;
+    write_case("'dtype': 'int32', 'shape': [3]");
+    assert_status(1, "mkdir -p a/work a/include && cd a/work && sortfuzz new s.c && "
+                     "touch ../include/h.h && sed -i '1i #include <h.h>' s.c && sortfuzz show "
+                     "../../case.json --as repro --target s.c --cflags '-I../include -L.' >repro.c "
+                     "&& grep -e \"${PWD%%/work}\" -e \"${TREE%%/.}\" repro.c");
+    assert_status(0, "mv a b && cd b/work && " REPRODUCE);
+    assert_contains(printed(), "ok\n");
+}
+
+static void a_hang_ends_by_itself_though_signals_are_blocked(void **state) {
+    (void)state;
+    write_case("'dtype': 'int32', 'shape': [1]");
+    assert_status(
+        1, "sortfuzz new s.c && sed -i -e '1i #include <signal.h>' -e 's/return SORTFUZZ_OK/"
+           "sigset_t all; sigfillset(\\&all); sigprocmask(SIG_BLOCK, \\&all, 0); for (;;)/' s.c && "
+           "sortfuzz replay case.json --target s.c --timeout 0.1 --time 1 --out out");
+    assert_status(1, "sed 's/sleep(5)/sleep(1)/' %s/repro.c >repro.c && " REPRODUCE,
+                  finding_folder().text);
+    assert_contains(printed(), "FAIL: no answer");
+}
+
 int main(void) {
     setenv("SORTFUZZ_CACHE", "cache", 1);
     const struct CMUnitTest tests[] = {
@@ -82,6 +106,8 @@ int main(void) {
         FOLDER_TEST(a_value_from_the_next_line_fails),
         FOLDER_TEST(the_users_strict_flags_and_odd_path_do_no_harm),
         FOLDER_TEST(a_spelling_gives_way_where_it_would_hide_the_failure),
+        FOLDER_TEST(the_command_in_a_reproducer_moves_with_the_project),
+        FOLDER_TEST(a_hang_ends_by_itself_though_signals_are_blocked),
         FOLDER_TEST(a_library_with_a_soname_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

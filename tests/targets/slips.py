@@ -35,6 +35,8 @@ def misbehave(x):
         print("x" * 20000)
     if SLIP == "raises" and x.size == 0 and x.ndim > 1:
         raise ValueError("no <rows>\nat all")
+    if SLIP == "declines":
+        raise NotImplementedError
     if SLIP == "starves" and x.ndim == 2:
         np.empty(1 << 60, "uint8")
     if SLIP == "faults" and 0 in x.strides and x.size > 1:
@@ -62,6 +64,12 @@ def sort(x, axis, descending, stable):
     values = np.take_along_axis(keys, indices, axis)
     if SLIP == "rounds" and keys.dtype == np.int64:
         values = (values >> 1) << 1
+    if SLIP == "rounds_late":
+        values = np.minimum(values, 300)
+    if SLIP == "float_indices":
+        indices = indices.astype(float)
+    if SLIP == "overruns" and x.ndim == 1 and x.size and x.strides == (x.itemsize,):
+        ctypes.memset(x.ctypes.data + x.nbytes, 7, 1)
     if SLIP == "plain_zeros" and keys.dtype.kind == "f":
         values = np.where(values == 0, keys.dtype.type(0), values)
     if SLIP == "in_place" and keys.flags.c_contiguous:

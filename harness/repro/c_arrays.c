@@ -1,5 +1,5 @@
 /* The arrays of a reproducer: written out where they are few, and by a loop where they can be. */
-#include "harness/report/repro.h"
+#include "harness/repro/repro.h"
 
 #include "harness/case/keys.h"
 
@@ -69,10 +69,10 @@ static void write_runs(FILE *out, const Table *table) {
     for (int64_t at = 0, end; at < table->count; at = end) {
         end = run_end(table, at);
         if (end - at == 1)
-            fprintf(out, "    %s[%" PRId64 "] = ", table->name, at);
+            fprintf(out, "%s[%" PRId64 "] = ", table->name, at);
         else
-            fprintf(out, "    for (int64_t i = %" PRId64 "; i < %" PRId64 "; i++) %s[i] = ", at,
-                    end, table->name);
+            fprintf(out, "for (int64_t i = %" PRId64 "; i < %" PRId64 "; i++) %s[i] = ", at, end,
+                    table->name);
         write_number(out, table->type, entry(table, at));
         uint64_t step =
             end - at > 1 ? (entry(table, at + 1) - entry(table, at)) & table->type->mask : 0;
@@ -101,95 +101,78 @@ static Table bounds_table(const Case *c, Array array) {
     return table;
 }
 
-static Tables tables_of(const Repro *repro) {
-    const Case *c = repro->c;
+static Tables tables_of(const Case *c) {
     Tables tables = {{{"input", "Bits", case_type(c), NULL, case_storage_count(c)}}, 1};
     Table *keys = &tables.items[0];
-    keys->name = repro_follows_recipe(repro) ? "palette" : keys->name;
-    keys->data = repro_follows_recipe(repro) ? repro_palette(repro, &keys->count) : keys_make(c);
+    keys->name = c_follows_recipe(c) ? "palette" : keys->name;
+    keys->data = c_follows_recipe(c) ? c_palette(c, &keys->count) : keys_make(c);
     for (Array array = ARRAY_BEGINS; c->segments.present && array <= ARRAY_ENDS; array++)
         tables.items[tables.count++] = bounds_table(c, array);
     return tables;
 }
 
-void repro_declare_data(const Repro *repro) {
-    Tables tables = tables_of(repro);
-    fputc('\n', repro->out);
+void c_write_tables(FILE *out, const Case *c) {
+    Tables tables = tables_of(c);
     for (Table *table = tables.items; table < tables.items + tables.count; table++) {
         if (table->count > 0 && !has_few_runs(table))
-            write_list(repro->out, table, period_of(table));
+            write_list(out, table, period_of(table));
         free(table->data);
     }
-    if (repro_follows_recipe(repro))
-        repro_declare_recipe(repro);
 }
 
 static void fill_table(FILE *out, const Table *table) {
-    fprintf(out, "    %s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s), 0);\n", table->c_type,
+    fprintf(out, "%s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s), 0);\n", table->c_type,
             table->name, table->c_type, table->count, table->c_type);
     if (has_few_runs(table))
         write_runs(out, table);
     else if (period_of(table) < table->count)
         fprintf(out,
-                "    for (int64_t i = 0; i < %" PRId64 "; i++) %s[i] = given_%s[i %% %" PRId64
-                "];\n",
+                "for (int64_t i = 0; i < %" PRId64 "; i++) %s[i] = given_%s[i %% %" PRId64 "];\n",
                 table->count, table->name, table->name, period_of(table));
     else if (table->count > 0)
-        fprintf(out, "    memcpy(%s, given_%s, sizeof given_%s);\n", table->name, table->name,
+        fprintf(out, "memcpy(%s, given_%s, sizeof given_%s);\n", table->name, table->name,
                 table->name);
 }
 
-static void declare_array(const Repro *repro, Array array, const char *c_type) {
-    const Span *span = &repro->plan.spans[array];
+/* Its poison and its values are those of the checker's image, since a bug may depend on them. */
+static void declare_array(FILE *out, const Case *c, Array array, const char *c_type) {
+    Span span = plan_of(c).spans[array];
     const char *name = ARRAY_NAMES[array];
-    if (!span->element_size)
+    if (!span.element_size)
         return;
-    int64_t count = span->size / span->element_size,
-            origin = (span->origin - span->at) / span->element_size;
+    int64_t count = span.size / span.element_size, lead = span_lead(&span);
     char shift[32] = "";
-    if (origin)
-        SET_TEXT(shift, " + %" PRId64, origin);
-    if (repro->c->in_place && (array == ARRAY_SORTED || array == ARRAY_SORTED_VALUES))
-        fprintf(repro->out, "    %s *%s = %s;\n", c_type, name,
-                array == ARRAY_SORTED ? "keys" : "values");
+    if (lead)
+        SET_TEXT(shift, " + %" PRId64, lead);
+    if (c->in_place && (array == ARRAY_SORTED || array == ARRAY_SORTED_VALUES))
+        fprintf(out, "%s *%s = %s;\n", c_type, name, array == ARRAY_SORTED ? "keys" : "values");
     else if (array == ARRAY_KEYS)
-        fprintf(repro->out,
-                "    %s *keys = (%s *)memcpy(allocate(%" PRId64 ", 0xa1), input, %" PRId64 ")%s;\n",
-                c_type, c_type, span->size, span->size, shift);
+        fprintf(out,
+                "%s *keys = (%s *)memcpy(allocate(%" PRId64 ", 0xa1), input, %" PRId64 ")%s;\n",
+                c_type, c_type, span.size, span.size, shift);
     else
-        fprintf(repro->out, "    %s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s), 0x%x)%s;\n",
-                c_type, name, c_type, count, c_type, 0xa1 + array * 2, shift);
+        fprintf(out, "%s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s), 0x%x)%s;\n", c_type, name,
+                c_type, count, c_type, 0xa1 + array * 2, shift);
     if (array == ARRAY_VALUES)
-        fprintf(repro->out,
-                "    for (int64_t i = %" PRId64 "; i < %" PRId64 "; i++) values[i] = ~(Value)i;\n",
-                -origin, count - origin);
+        fprintf(out,
+                "for (int64_t i = %" PRId64 "; i < %" PRId64
+                "; i++) values[i] = (Value)((i + %" PRId64 ") * 0x%" PRIx64
+                "u); // each tells its place\n",
+                -lead, count - lead, lead + 1, value_at(0));
 }
 
-void repro_fill_data(const Repro *repro) {
-    Tables tables = tables_of(repro);
+void c_write_arrays(FILE *out, const Case *c, const char *key_type) {
+    Tables tables = tables_of(c);
     for (Table *table = tables.items; table < tables.items + tables.count; table++) {
-        if (table->count > 0 || table > tables.items || !repro_follows_recipe(repro))
-            fill_table(repro->out, table);
+        if (table->count > 0 || table > tables.items || !c_follows_recipe(c))
+            fill_table(out, table);
         free(table->data);
     }
-    if (repro_follows_recipe(repro))
-        repro_fill_by_recipe(repro);
-    const char *key = repro->spelling ? "Key" : "Bits";
-    declare_array(repro, ARRAY_KEYS, key);
-    declare_array(repro, ARRAY_SORTED, key);
-    declare_array(repro, ARRAY_INDICES, "int64_t");
-    declare_array(repro, ARRAY_VALUES, "Value");
-    declare_array(repro, ARRAY_SORTED_VALUES, "Value");
-    const Evidence *evidence = &repro->dossier->probe->evidence;
-    Rule rule = repro->rule;
-    if (rule != RULE_INPUT && rule != RULE_BOUNDS)
-        return;
-    const Span *span = &repro->plan.spans[evidence->stray_array];
-    fprintf(repro->out,
-            "    const void *watched = %s + %" PRId64
-            "; // nothing may write here\n    char before[%" PRId64 "];\n"
-            "    memcpy(before, watched, sizeof before);\n",
-            ARRAY_NAMES[evidence->stray_array],
-            evidence->stray_element - (span->origin - span->at) / span->element_size,
-            span->element_size);
+    if (c_follows_recipe(c))
+        c_write_recipe(out, c);
+    declare_array(out, c, ARRAY_KEYS, key_type);
+    declare_array(out, c, ARRAY_SORTED, key_type);
+    declare_array(out, c, ARRAY_INDICES, "int64_t");
+    declare_array(out, c, ARRAY_VALUES, "Value");
+    declare_array(out, c, ARRAY_SORTED_VALUES, "Value");
 }

@@ -1,4 +1,4 @@
-#include "harness/report/python.h"
+#include "harness/repro/repro.h"
 
 #include "harness/case/keys.h"
 

@@ -1,6 +1,6 @@
 /* The keys in a reproducer that are too many to list: those of a huge case, and thousands of random
  * ones. It follows the recipe as harness/case/keys.c does. */
-#include "harness/report/repro.h"
+#include "harness/repro/repro.h"
 
 #include "harness/case/keys.h"
 
@@ -19,15 +19,13 @@ static bool has_formula(const Case *c) {
             (palette <= PALETTE_NUMBERS && case_type(c)->family != FAMILY_FLOAT));
 }
 
-bool repro_follows_recipe(const Repro *repro) {
-    const Case *c = repro->c;
+bool c_follows_recipe(const Case *c) {
     int64_t count = case_storage_count(c);
     return !c->storage && (count > HUGE_SIZE / 2 || (count > MOST_LEVELS && has_formula(c) &&
                                                      c->recipe.pattern == PATTERN_RANDOM));
 }
 
-uint8_t *repro_palette(const Repro *repro, int64_t *count) {
-    const Case *c = repro->c;
+uint8_t *c_palette(const Case *c, int64_t *count) {
     *count = has_formula(c) ? 0 : min_of(levels_of(c), MOST_LEVELS);
     Case palette = {
         .dtype = c->dtype, .rank = 1, .shape = {*count}, .strides = {1}, .recipe = c->recipe};
@@ -37,16 +35,11 @@ uint8_t *repro_palette(const Repro *repro, int64_t *count) {
     return keys_make(&palette);
 }
 
-void repro_declare_recipe(const Repro *repro) {
-    const Recipe *recipe = &repro->c->recipe;
-    if (recipe->pattern == PATTERN_RANDOM || recipe->pattern == PATTERN_NEARLY_SORTED ||
-        (recipe->palette == PALETTE_BITS && has_formula(repro->c)))
-        fputs("static uint64_t mix(uint64_t x) {\n"
-              "    x += 0x9e3779b97f4a7c15u;\n"
-              "    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u, x = (x ^ x >> 27) * "
-              "0x94d049bb133111ebu;\n"
-              "    return x ^ x >> 31;\n}\n",
-              repro->out);
+bool c_recipe_mixes(const Case *c) {
+    const Recipe *recipe = &c->recipe;
+    return c_follows_recipe(c) &&
+           (recipe->pattern == PATTERN_RANDOM || recipe->pattern == PATTERN_NEARLY_SORTED ||
+            (recipe->palette == PALETTE_BITS && has_formula(c)));
 }
 
 static void write_level(FILE *out, const Case *c, int64_t count, int64_t levels) {
@@ -58,9 +51,7 @@ static void write_level(FILE *out, const Case *c, int64_t count, int64_t levels)
         [PATTERN_ORGAN_PIPE] = "(i < last - i ? i : last - i) * 2 / run",
         [PATTERN_NEARLY_SORTED] = "noise & 15 ? i / run : (unsigned __int128)noise * levels >> 64"};
     const char *form = forms[c->recipe.pattern];
-    fprintf(out,
-            "    for (uint64_t i = 0, last = %" PRId64
-            "; i <= last; i++) {\n        const uint64_t ",
+    fprintf(out, "for (uint64_t i = 0, last = %" PRId64 "; i <= last; i++) {\n    const uint64_t ",
             count - 1);
     if (strstr(form, "noise"))
         fprintf(out, "noise = mix(0x%" PRIx64 "u + i), ", mix(c->recipe.seed));
@@ -74,38 +65,35 @@ static void write_level(FILE *out, const Case *c, int64_t count, int64_t levels)
 static void write_formula(FILE *out, const Case *c) {
     const Dtype *type = case_type(c);
     if (c->recipe.palette == PALETTE_BITS)
-        fprintf(out, "        input[i] = (Bits)mix(0x%" PRIx64 "u + level);\n",
-                mix(~c->recipe.seed));
+        fprintf(out, "    input[i] = (Bits)mix(0x%" PRIx64 "u + level);\n", mix(~c->recipe.seed));
     else
-        fprintf(out, "        input[i] = (Bits)(level - %" PRId64 ");\n",
+        fprintf(out, "    input[i] = (Bits)(level - %" PRId64 ");\n",
                 c->recipe.palette == PALETTE_NUMBERS ? levels_of(c) / 2 : 0);
     if (type->family == FAMILY_BOOL && !(c->recipe.odd && c->recipe.palette == PALETTE_BITS))
-        fputs("        input[i] &= 1;\n", out);
+        fputs("    input[i] &= 1;\n", out);
     if (type->family == FAMILY_FLOAT && !c->recipe.odd)
         fprintf(out,
-                "        if ((input[i] & 0x%" PRIx64 ") > 0x%" PRIx64 ") input[i] &= 0x%" PRIx64
+                "    if ((input[i] & 0x%" PRIx64 ") > 0x%" PRIx64 ") input[i] &= 0x%" PRIx64
                 "; // no NaN\n",
                 type->sign - 1, type->infinity, type->sign | type->infinity);
 }
 
-void repro_fill_by_recipe(const Repro *repro) {
-    FILE *out = repro->out;
-    const Case *c = repro->c;
+void c_write_recipe(FILE *out, const Case *c) {
     int64_t count = case_storage_count(c), levels = levels_of(c);
     if (!has_formula(c) && levels > MOST_LEVELS) {
-        fprintf(out, "    // Only like the case's keys, which have %" PRId64 " levels.\n", levels);
+        fprintf(out, "// Only like the case's keys, which have %" PRId64 " levels.\n", levels);
         levels = MOST_LEVELS;
     }
-    fprintf(out, "    Bits *input = (Bits *)allocate(%" PRId64 " * sizeof(Bits), 0);\n", count);
+    fprintf(out, "Bits *input = (Bits *)allocate(%" PRId64 " * sizeof(Bits), 0);\n", count);
     write_level(out, c, count, levels);
     if (has_formula(c))
         write_formula(out, c);
     else
-        fputs("        input[i] = palette[level];\n", out);
-    fputs("    }\n", out);
+        fputs("    input[i] = palette[level];\n", out);
+    fputs("}\n", out);
     for (int i = 0; i < c->recipe.override_count; i++) {
         const Override *override = &c->recipe.overrides[i];
-        fprintf(out, "    input[%" PRId64 "] = (Bits)0x%" PRIx64 ";\n",
+        fprintf(out, "input[%" PRId64 "] = (Bits)0x%" PRIx64 ";\n",
                 (override->at % count + count) % count, override->key);
     }
 }

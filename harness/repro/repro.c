@@ -1,0 +1,58 @@
+#include "harness/repro/repro.h"
+
+#include <inttypes.h>
+
+/* The library's own words show neither its scratch, nor what the target says of its result, the
+ * axis or the call. The marks are in the target's build, so that must be the one to run. */
+const sortfuzz_spelling *repro_spelling(const Dossier *dossier) {
+    const Verdict *verdict = &dossier->probe->verdict;
+    bool tells =
+        verdict->rule < RULE_SCRATCH && !verdict->declined && repro_tool(dossier) != TOOL_MARKS;
+    return tells ? dossier->spelling : NULL;
+}
+
+void repro_write_numbers(FILE *out, const int64_t *numbers, int count) {
+    for (int i = 0; i < count; i++)
+        fprintf(out, "%s%" PRId64, i ? ", " : "", numbers[i]);
+}
+
+void repro_write_start(FILE *out, const Case *c, const int64_t *strides, int64_t first,
+                       const char *divide) {
+    int64_t inner = 1;
+    bool empty = !first;
+    if (first)
+        fprintf(out, "%" PRId64, first);
+    for (int d = c->rank - 1; d >= 0; d--) {
+        if (d == case_axis(c) || c->shape[d] <= 1)
+            continue;
+        fputs(empty ? "n" : " + n", out);
+        if (inner > 1)
+            fprintf(out, " %s %" PRId64, divide, inner);
+        inner *= c->shape[d];
+        if (inner < case_rows(c))
+            fprintf(out, " %% %" PRId64, c->shape[d]);
+        if (strides[d] != 1)
+            fprintf(out, " * %" PRId64, strides[d]);
+        empty = false;
+    }
+    fputs(empty ? "0" : "", out);
+}
+
+void repro_set_common(Parameters *parameters, const Repro *repro) {
+    const Case *c = repro->c;
+    const Dtype *type = case_type(c);
+    Kind kind = repro->dossier->probe->verdict.kind;
+    parameter_text(parameters, "HEADING", "%s", repro->heading);
+    parameter_flag(parameters, "IS_FLOAT", type->family == FAMILY_FLOAT);
+    parameter_flag(parameters, "IS_BOOL", type->family == FAMILY_BOOL);
+    parameter_bits(parameters, "SIGN", type->sign);
+    parameter_bits(parameters, "MAGNITUDE", type->sign - 1);
+    parameter_bits(parameters, "INFINITE", type->infinity);
+    parameter_flag(parameters, "DESCENDING", c->descending);
+    parameter_flag(parameters, "IN_PLACE", c->in_place);
+    parameter_number(parameters, "LINES", c->segments.present ? c->segments.count : case_rows(c));
+    parameter_flag(parameters, "EXITS", kind == KIND_CRASH);
+    parameter_flag(parameters, "HANGS", kind == KIND_HANG);
+    parameter_number(parameters, "SECONDS",
+                     (int64_t)time_allowed(c, 5 * patience_with(repro->dossier->profile)));
+}

@@ -1,0 +1,67 @@
+/* A reproducer: one source file that makes a case's call, needs only the library under test, and
+ * prints "ok" only if the checker would pass the result. */
+#ifndef SORTFUZZ_REPRO_H
+#define SORTFUZZ_REPRO_H
+
+#include "harness/finding/triage.h"
+#include "harness/repro/template.h"
+
+typedef struct Repro {
+    const Case *c;
+    const Dossier *dossier;
+    const Finding *finding; /* or NULL */
+    const char *heading;    /* the lines of its first comment */
+    const char *target;     /* the path to write for a user's Python file */
+} Repro;
+
+void repro_write_c(FILE *out, const Repro *repro);
+void repro_write_python(FILE *out, const Repro *repro);
+
+/* The library's own words for the call, or NULL if it goes through target.h. */
+const sortfuzz_spelling *repro_spelling(const Dossier *dossier);
+
+static inline bool repro_on_gpu(const Dossier *dossier) {
+    return dossier->profile->device == SORTFUZZ_CUDA;
+}
+
+/* The one that alone sees the failure. */
+static inline Tool repro_tool(const Dossier *dossier) {
+    return tool_of(dossier->probe->verdict.where);
+}
+
+/* The rest is for this folder. */
+
+/* What both languages say of the dtype, the lines, and how the call failed. */
+void repro_set_common(Parameters *parameters, const Repro *repro);
+
+/* Where line `n` starts in an array with these strides, as a sum that starts with `first`. */
+void repro_write_start(FILE *out, const Case *c, const int64_t *strides, int64_t first,
+                       const char *divide);
+
+/* "1, 2, 3" */
+void repro_write_numbers(FILE *out, const int64_t *numbers, int count);
+
+static inline int64_t repro_step(const Case *c, const int64_t *strides) {
+    return c->rank && case_axis(c) >= 0 ? strides[case_axis(c)] : 1;
+}
+
+/* The elements of an array's storage that lie before element [0, ..., 0]. */
+static inline int64_t span_lead(const Span *span) {
+    return span->element_size ? (span->origin - span->at) / span->element_size : 0;
+}
+
+/* In C: what goes before the function that makes the call, and the statements in it that make
+ * `input` and the call's arrays. */
+void c_write_tables(FILE *out, const Case *c);
+void c_write_arrays(FILE *out, const Case *c, const char *key_type);
+
+/* A huge case's keys are made from its recipe. The palette is a new block with each level's key. */
+bool c_follows_recipe(const Case *c);
+bool c_recipe_mixes(const Case *c);
+uint8_t *c_palette(const Case *c, int64_t *count);
+void c_write_recipe(FILE *out, const Case *c);
+
+/* In Python: the storage as the list `keys`, or as `bits` where keys_need_bits(). */
+void python_write_keys(FILE *out, const Case *c);
+
+#endif

@@ -1,0 +1,124 @@
+/// The rules for one line, as reference/ has them. tests/system/agreement.c holds the two together.
+#if EITHER_ZERO
+// In a bit range, both zeros may take the rank of -0. So a line may need a second try.
+static __thread int other_zero;
+// clang-format off
+#define REQUIRE_OR_RETRY(holds, what) if (!(holds) && !other_zero++) goto again; REQUIRE(holds, what)
+// clang-format on
+#endif
+
+// A key's place in the order that is promised.
+static uint64_t rank(Bits key) {
+#if IS_FLOAT
+    Bits place = key & SIGN ? ~key : key | SIGN;
+#if ZEROS_TIE
+    if (!(key & MAGNITUDE)) place = SIGN; // -0 equals +0
+#endif
+#if EITHER_ZERO
+    if (!(key & MAGNITUDE) && other_zero) place = MAGNITUDE;
+#endif
+#if NANS_TIE
+    if ((key & MAGNITUDE) > INFINITE) place = NAN_PLACE; // NaN
+#endif
+#elif IS_SIGNED
+    uint64_t place = (uint64_t)key + SIGN;
+#elif IS_BOOL
+    uint64_t place = key != 0;
+#else
+    uint64_t place = key;
+#endif
+#if DESCENDING
+    return ~place & RANK_BITS;
+#elif HAS_BIT_RANGE
+    return place & RANK_BITS;
+#else
+    return place;
+#endif
+}
+
+#if REWRITES_NAN || REWRITES_ZERO
+// One key for all those that may come out as each other.
+static Bits same(Bits key) {
+#if REWRITES_NAN
+    if ((key & MAGNITUDE) > INFINITE) return MAGNITUDE;
+#endif
+#if REWRITES_ZERO
+    if (!(key & MAGNITUDE)) return 0;
+#endif
+    return key;
+}
+#endif
+
+#if EXACT || RESTORES
+// clang-format off
+typedef struct { Bits key; int64_t from; } Item;
+// clang-format on
+static int by_rank(const void *first, const void *second) {
+    const Item *a = (const Item *)first, *b = (const Item *)second;
+    return rank(a->key) != rank(b->key) ? (rank(a->key) < rank(b->key) ? -1 : 1) : a->from < b->from ? -1 : 1;
+}
+#endif
+
+static void check_line(const Bits *line, int64_t length, RESULT_PARAMETERS) {
+#if EITHER_ZERO
+    other_zero = 0;
+again:;
+#endif
+#if EXACT || RESTORES
+    Item *expected = (Item *)calloc(length + 1, sizeof(Item));
+    for (int64_t i = 0; i < length; i++) expected[i].key = line[i * KEY_STEP], expected[i].from = i;
+    qsort(expected, length, sizeof(Item), by_rank);
+#endif
+#if EXACT
+    for (int64_t i = 0; i < length; i++) {
+        EXPECT(SAME(sorted[i * OUT_STEP]) == SAME(expected[i].key),
+               "a key is wrong, or not where a stable sort puts it");
+    }
+#elif HAS_SOURCES
+    uint8_t *seen = (uint8_t *)calloc(length / 8 + 1, 1);
+    for (int64_t i = 0, previous = -1; i < length; i++) {
+#if HAS_INDICES
+        int64_t from = indices[i * OUT_STEP];
+#else
+        int64_t from = (int64_t)((uint64_t)(Value)(values[i * OUT_STEP] * 0xf1de83e19937733du - 1) - first);
+#if VALUES_INTERLEAVE
+        from = from % OUT_STEP ? -1 : from / OUT_STEP;
+#endif
+#endif
+        REQUIRE(from >= 0 && from < length, "an index or value is from outside the line");
+        REQUIRE((seen[from / 8] ^= 1 << from % 8) >> from % 8 & 1, "an index or value is repeated");
+#if HAS_SORTED
+        REQUIRE(SAME(sorted[i * OUT_STEP]) == SAME(line[from * KEY_STEP]), "an index or value has left its key");
+#endif
+        uint64_t place = rank(line[from * KEY_STEP]), least = i ? rank(line[previous * KEY_STEP]) : 0;
+        EXPECT(place >= least, "a key is out of order");
+#if STABLE
+        EXPECT(place > least || from > previous, "equal keys changed places");
+#endif
+        previous = from;
+    }
+    free(seen);
+#else
+    uint64_t balance = 0, least = 0; // a sum of hashes, in which the result's keys cancel the line's
+#if RESTORES
+    int64_t next[2] = {0, 0};        // a rewritten zero or NaN stands for the next one of the sorted line
+#endif
+    for (int64_t i = 0; i < length; i++) {
+        Bits key = sorted[i * OUT_STEP];
+        balance += mix(SAME(key)) - mix(SAME(line[i * KEY_STEP]));
+#if RESTORES
+        if (same(key) == same(key ^ SIGN)) {
+            int64_t *at = &next[same(key) != 0];
+            while (*at < length && same(expected[*at].key) != same(key)) ++*at;
+            if (*at < length) key = expected[(*at)++].key;
+        }
+#endif
+        EXPECT(rank(key) >= least, "a key is wrong or out of order");
+        least = rank(key);
+    }
+    REQUIRE(balance == 0, "a key is wrong: the result has other keys than the line");
+#endif
+#if EXACT || RESTORES
+    free(expected);
+#endif
+}

@@ -1,0 +1,102 @@
+/* What harness/repro/c.c fills in, with values that let the linters read the templates. */
+#ifndef SORTFUZZ_TEMPLATE_PARAMETERS_H
+#define SORTFUZZ_TEMPLATE_PARAMETERS_H
+
+/* The dtype and the contract. */
+#define BITS_TYPE uint32_t
+#define VALUE_TYPE uint32_t
+#define KEY_TYPE float
+#define IS_FLOAT 1
+#define IS_SIGNED 0
+#define IS_BOOL 0
+#define SIGN 0x80000000
+#define MAGNITUDE 0x7fffffff
+#define INFINITE 0x7f800000
+#define ZEROS_TIE 1
+#define NANS_TIE 1
+#define NAN_PLACE UINT32_MAX
+#define DESCENDING 0
+#define HAS_BIT_RANGE 1
+#define RANK_BITS 0xffff
+#define EITHER_ZERO 1 /* SORTFUZZ_EITHER_ZERO_BITS applies */
+#define REWRITES_NAN 1
+#define REWRITES_ZERO 1
+#define SAME same /* or nothing, where no key may be rewritten */
+#define EXPECT REQUIRE_OR_RETRY
+#define STABLE 1
+
+/* The check. */
+#define CHECKS_LINES 1
+#define EXACT 0    /* stable, with no indices, and with ties that can be told apart */
+#define RESTORES 0 /* as trial_restore() does */
+#define HAS_SORTED 1
+#define HAS_INDICES 0
+#define HAS_VALUES 1
+#define HAS_SOURCES 1 /* indices or values */
+#define RESULT_PARAMETERS const Bits *sorted, const Value *values, int64_t first
+#define RESULT_ARGUMENTS sorted + out, sorted_values + out, out
+#define LINES 2
+#define LINE_LENGTH 3
+#define KEY_START (n * 3)
+#define OUT_START (n * 3)
+#define KEY_STEP 1
+#define OUT_STEP 1
+#define VALUES_INTERLEAVE 0
+#define MIXES 0
+#define WATCHES 1 /* for stray writes */
+#define ALLOW_RESULTS allow(&sorted[at], sizeof *sorted)
+
+/* The arrays and the call. */
+#define PRELUDE
+#define TABLES
+#define ARRAYS                                                                                                         \
+    Bits *input = (Bits *)allocate(24, 0), *keys = input, *sorted = (Bits *)allocate(24, 1);                           \
+    Value *values = (Value *)allocate(24, 2), *sorted_values = (Value *)allocate(24, 3)
+#define HAS_MARGINS 1
+#define SPELLED 0
+#define SPELLED_CALL
+#define RESULT_FIELDS                                                                                                  \
+    11, 2, { 2, 3 }
+#define CALL_NUMBERS 3, 11, 0, 4, 2, 1, 6
+#define CALL_LAYOUT                                                                                                    \
+    {2, 3}, {3, 1}, { 3, 1 }
+#define CALL_ARRAYS keys, sorted, NULL, values, sorted_values
+#define CALL_OPTIONS 4, 1, 0, 16
+#define CALL_SEGMENTS 0, NULL, NULL
+#define BAD_AXIS 0
+#define IN_PLACE 1
+#define DOUBLE_BUFFER 1
+#define SCRATCH_ALIGNMENT 256
+#define UNDER_SANITIZER 0
+
+/* The stress, and how the call failed. */
+#define INVOKE invoke
+#define MOVES 1 /* the arrays, for the call */
+#define FENCED 1
+#define FENCED_AFTER 1
+#define MISALIGNED 0
+#define STARVED 0
+#define ARRAY_ROWS                                                                                                     \
+    { &call->keys, 0, 24, 4, NULL, NULL }
+#define ARRAY_COUNT 1
+#define TOGETHER 0
+#define ON_BUSY_STREAM 1
+#define IN_GRAPH 0
+#define IN_TRAFFIC 0
+#define BURST_STORES 50
+#define BURST_WORDS 1024
+#define EXITS 1
+#define HANGS 1
+#define SECONDS 5
+#define REPEATS 1
+#define ROUNDS 2
+#define THREADED 1
+#define THREADS 4
+
+#ifdef __CUDACC__
+#define ON_GPU 1
+#else
+#define ON_GPU 0
+#endif
+
+#endif

@@ -1,0 +1,95 @@
+"""What harness/repro/python.c fills in, so that the linters can read repro.py."""
+
+from collections.abc import Callable
+from typing import Any
+
+# Statements, and the names that they set.
+PRELUDE: None
+KEYS: None
+TENSORS: None
+CALL: None
+TWIN_CALL: None
+storage: Any
+values_storage: Any
+indices_storage: Any
+x: Any
+values: Any
+indices: Any
+
+# The dtype and the contract.
+IS_FLOAT: bool
+IS_BOOL: bool
+SIGN: int
+MAGNITUDE: int
+INFINITE: int
+SUBNORMAL: int  # the greatest
+FLOAT_FORMAT: str  # these three are for struct
+BITS_FORMAT: str
+BITS_SHIFT: int
+HAS_NAN: bool  # among the keys
+NAN_BY_BITS: bool
+NAN_BY_SIGN: bool
+NAN_PLACE: int
+OTHER_NAN_PLACE: int
+NEGATIVE_ZERO_FIRST: bool
+DESCENDING: bool
+STABLE: bool
+REWRITES_NAN: bool
+REWRITES_ZERO: bool
+RESTORES: bool  # as trial_restore() does
+HAS_IDENTITY: bool
+IDENTITY: Callable[[int], int]  # `identity`, or `int` where no key may be rewritten
+TIE: Callable[[int], int]
+SHOWN: Callable[[list[int]], str]
+CANDIDATES: list[int]  # the keys that a kthvalue's may be
+
+# The leeway that is granted.
+EITHER_END: bool
+OPEN_NAN: bool
+OPEN_SUBNORMALS: bool
+OPEN_KEY_BITS: bool
+LOOSENS: bool  # some of these four need a second try
+STRICT_RULE: Callable[[list[int], list[int], list[int]], str]
+FINAL_RULE: Callable[[list[int], list[int], list[int]], str]
+
+# The call and its results.
+HAS_VALUES: bool
+HAS_INDICES: bool
+IS_TOPK: bool
+IS_UNSORTED: bool
+IS_KTHVALUE: bool
+IS_PARTITION: bool
+K: int
+MUST_RAISE: bool
+MAY_RAISE: bool
+IN_PLACE: bool
+HAS_OUT: bool
+HAS_STORAGE: bool  # that the call could write to
+RESULT_SHAPE: list[int]
+READS_BITS: bool
+FLAT: list[int]
+FLAT_BITS: list[int]
+READ: Callable[[Any], list[int]]
+FIRST_RESULT: list[int]
+ALL_VALUES: list[int]
+ALL_INDICES: list[int]
+CHECKS_LINES: bool
+LINES: int
+LINE_LENGTH: int
+KEPT: int
+KEY_PLACE: int  # these three are in terms of n and i
+VALUE_PLACE: int
+INDEX_PLACE: int
+GOT: list[int]
+PICKED: list[int]
+
+# The target, and how it failed.
+USER_FILE: bool
+TARGET_PATH: str
+NEEDS_OS: bool
+HAS_TWIN: bool
+EXITS: bool
+HANGS: bool
+SECONDS: int
+REPEATS: bool
+ROUNDS: int

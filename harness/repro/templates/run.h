@@ -1,0 +1,99 @@
+/// The arrays, the call, and the checks of what it did.
+#if MIXES
+static uint64_t mix(uint64_t x) {
+    x += 0x9e3779b97f4a7c15u;
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u, x = (x ^ x >> 27) * 0x94d049bb133111ebu;
+    return x ^ x >> 31;
+}
+#endif
+
+#if CHECKS_LINES
+#include "check.h"
+#endif
+
+TABLES
+
+static void *run(void *unused) {
+    ARRAYS;
+
+#if SPELLED
+    SPELLED_CALL;
+#else
+    uint64_t target[128] = {0};
+    sortfuzz_declare(target);
+    Result result = {RESULT_FIELDS, 0, 0, ""};
+    // clang-format off
+    Call call = {CALL_NUMBERS, /* shape, strides */ CALL_LAYOUT,
+                 CALL_ARRAYS, CALL_OPTIONS, /* segments */ CALL_SEGMENTS, NULL, scratch, &result};
+    // clang-format on
+#if BAD_AXIS
+    REQUIRE(INVOKE(target, &call) == 2, "the axis was not refused");
+#else
+    REQUIRE(INVOKE(target, &call) == 0, *result.message ? result.message : "the call was declined, or gave an error");
+    REQUIRE(result.dtype == call.dtype, "the result has another dtype");
+    REQUIRE(result.rank == call.rank && !memcmp(result.shape, call.shape, call.rank * sizeof(int64_t)),
+            "the result has another shape");
+#endif
+#if DOUBLE_BUFFER
+    if (result.in_keys) sorted = keys;
+#if HAS_VALUES
+    if (result.in_values) sorted_values = values;
+#endif
+#endif
+#endif
+#if ON_GPU
+    CHECK(cudaGetLastError());
+    CHECK(cudaDeviceSynchronize());
+#endif
+#if CHECKS_LINES
+    for (int64_t n = 0; n < LINES; n++) {
+        int64_t length = LINE_LENGTH, in = KEY_START, out = OUT_START;
+        check_line(input + in, length, RESULT_ARGUMENTS);
+#if WATCHES
+        for (int64_t i = 0, at = out; i < length; i++, at += OUT_STEP) ALLOW_RESULTS;
+#endif
+    }
+#endif
+#if WATCHES
+    for (; watches; watches = watches->next)
+        REQUIRE(!memcmp(watches->start, watches->copy, watches->bytes), "memory outside the result was written");
+#endif
+    return unused;
+}
+
+#if HANGS
+static volatile int round_number;
+static void *end_a_hang(void *unused) {
+    for (int seen = -1; seen != round_number; sleep(SECONDS)) seen = round_number;
+    dprintf(1, "FAIL: no answer in SECONDS s\n"), _Exit(1);
+    return unused;
+}
+#endif
+
+int main(void) {
+#if EXITS
+    atexit(abort); // a library must not exit
+#endif
+#if HANGS
+    pthread_t watchdog;
+    pthread_create(&watchdog, NULL, end_a_hang, NULL);
+#endif
+#if REPEATS
+    for (int round = 0; round < ROUNDS; round++) { // it does not fail every time
+#if HANGS
+        round_number = round;
+#endif
+#if THREADED
+        pthread_t threads[THREADS];
+        for (int i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, run, NULL);
+        for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
+#else
+        run(NULL);
+#endif
+    }
+#else
+    run(NULL);
+#endif
+    puts("ok"), fflush(stdout);
+    _Exit(0); // nothing was freed, and that is no failure
+}
