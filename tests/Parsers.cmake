@@ -24,13 +24,13 @@ function(sortfuzz_fuzz name)
     -artifact_prefix='${CMAKE_CURRENT_BINARY_DIR}/' $found ${options}")
 endfunction()
 
-set(parts report finding engine executor marks reference case code base)
+set(parts report repro finding engine executor marks reference case code base)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:sortfuzz_\\0>")
 list(APPEND parts ${SORTFUZZ_MXML} ${SORTFUZZ_JSON_C})
 
-sortfuzz_fuzz(parsers RUNS 50000 LINK -O1 ${parts} OPTIONS -max_len=4096 tests/golden corpus
+sortfuzz_fuzz(parsers RUNS 100000 LINK -O1 ${parts} OPTIONS -max_len=4096 tests/golden corpus
               SOURCES harness/base/*.c harness/case/*.c reference/*.c harness/finding/finding.c
-                      harness/finding/record.c harness/code/fingerprint.c)
+                      harness/finding/record.c)
 
 set(readers marks/divisors marks/pass marks/ptx marks/table report/diff report/kernel_lines
             finding/sanitizer_report)

@@ -12,6 +12,7 @@ from .adapter import Adapter
 from .bridge import Bridge
 from .call import LARGE, TWIN_AT, Call, MisshapenError
 from .caller import Caller
+from .spelling import spell
 from .terms import UnavailableError, UnsupportedError
 from .user_file import BadFileError
 
@@ -53,13 +54,11 @@ def _serve_batch(
 
 def _spell(bridge: Bridge, caller: Caller, twin: Caller | None) -> None:
     call, bits = Call(bridge.ticket.tolist()), bool(bridge.orders.spell_bits)
-    parts = [*caller.routine(call.words).spell(call, bits), caller.adapter.listed]
     try:
-        if twin:
-            parts += ["\n".join(twin.routine(call.words).spell(call, bits)), twin.adapter.listed]
+        on_cpu = twin.routine(call.words) if twin else None
     except UnsupportedError:
-        pass
-    bridge.spell(caller.adapter.imports(), parts)
+        on_cpu = None
+    bridge.spell(*spell(caller.routine(call.words), on_cpu, call, bits))
 
 
 def _prepare(bridge: Bridge, adapter: Adapter) -> tuple[Caller, Caller | None]:
