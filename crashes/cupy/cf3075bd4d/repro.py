@@ -1,17 +1,80 @@
 # cupy: sort of float32 [2]
-# Fails (divergence) with CuPy 14.2.0, and prints "ok" once it is fixed.
+# Fails (divergence) while the bug is there, and prints "ok" once it is fixed.
+# Found in CuPy 14.2.0.
+from __future__ import annotations
+
+import struct
+from collections import Counter
+from typing import Any
+
 import cupy as cp
 import numpy as np
 
 bits = [0x3f800000, 0xffc00000]  # 1, NaN
-storage = cp.asarray(np.array(bits, "uint32").view("float32"))
-x = storage
-line = x.reshape(-1).tolist()
-values = cp.sort(x, axis=-1)
 
-got = values.reshape(-1).tolist()
-rank = lambda key: (0, key) if key == key else (1, 0)  # NaN goes last
-expected = sorted(line, key=rank)
-assert list(map(rank, got)) == list(map(rank, expected)), f"{got} is not {expected}"
-assert repr(got) == repr(expected), f"ties moved: {got} is not {expected}"
+
+def run() -> None:
+    storage = cp.asarray(np.array(bits, "uint32").view("float32"))
+    x = storage
+    before = flat_bits(storage)
+    values = cp.sort(x, axis=-1)
+
+    require(values.dtype == x.dtype, f"dtype: the values are {values.dtype}")
+    require(list(values.shape) == [2], f"shape: the values are {values.shape}")
+    all_values = flat_bits(values)
+    require(flat_bits(storage) == before, "input: it was written, or the memory beside it")
+    for n in range(1):
+        line = [before[i] for i in range(2)]
+        got = [all_values[i] for i in range(2)]
+        fault = broken_rule(line, got, [])
+        require(not fault, f"{fault}, in line {n}")
+
+
+def require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise AssertionError(otherwise)
+
+
+def flat_bits(tensor: Any) -> list[int]:
+    return tensor.get().ravel().view("uint32").tolist()
+
+
+def is_nan(key: int) -> bool:
+    return key & 0x7fffffff > 0x7f800000
+
+
+def rank(key: int) -> int:
+    """A key's place in the order that is promised."""
+    size = key & 0x7fffffff
+    if is_nan(key):
+        return 0x80000000
+    key = -size if key & 0x80000000 else size
+    return key
+
+
+def shown(keys: list[int]) -> str:
+    packed = [struct.pack("I", key << 0) for key in keys]
+    numbers = [struct.unpack("f", key)[0] for key in packed]
+    return f"{numbers} (bits {' '.join(map(hex, keys))})"
+
+
+def difference(got: list[int], expected: list[int], by: Any, show: Any = shown) -> str:
+    for at, (key, other) in enumerate(zip(got, expected)):
+        if by(key) != by(other):
+            return f"from position {at}, {show(got[at:][:8])} is not {show(expected[at:][:8])}"
+    return ""
+
+
+def broken_rule(line: list[int], got: list[int], picked: list[int]) -> str:
+    if extra := Counter(map(int, got)) - Counter(map(int, line)):
+        return f"permutation: the result has too many of {shown(list(extra)[:8])}"
+    expected = sorted(line, key=rank)
+    if fault := difference(got, expected, rank):
+        return f"order: {fault}"
+    if fault := difference(got, expected, int):
+        return f"stability: {fault}"
+    return ""
+
+
+run()
 print("ok")

@@ -1,19 +1,95 @@
 # jax.cpu: stable descending sort of float32 [2]
-# Fails (mismatch) with JAX 0.12.1, and prints "ok" once it is fixed.
+# Fails (mismatch) while the bug is there, and prints "ok" once it is fixed.
+# Found in JAX 0.12.1.
+from __future__ import annotations
+
+import struct
+from collections import Counter
+from typing import Any
+
 import jax
 import jax.numpy as jnp
 import numpy as np
 jax.config.update("jax_enable_x64", True)
+jax.config.update("jax_platforms", "cpu")
 
 keys = [0.0, -0.0]
-storage = np.array(keys, "float32")
-x = jax.device_put(storage, jax.devices("cpu")[0])
-line = x.reshape(-1).tolist()
-values = jnp.sort(x, axis=-1, stable=True, descending=True)
 
-got = values.reshape(-1).tolist()
-rank = lambda key: (0, -key) if key == key else (-1, 0)  # NaN goes first
-expected = sorted(line, key=rank)
-assert list(map(rank, got)) == list(map(rank, expected)), f"{got} is not {expected}"
-assert repr(got) == repr(expected), f"ties moved: {got} is not {expected}"
+
+def run() -> None:
+    storage = np.array(keys, "float32")
+    x = jax.device_put(storage, jax.devices("cpu")[0])
+    before = flat_bits(storage)
+    values = jnp.sort(x, axis=-1, stable=True, descending=True)
+
+    require(values.dtype == x.dtype, f"dtype: the values are {values.dtype}")
+    require(list(values.shape) == [2], f"shape: the values are {values.shape}")
+    all_values = flat_bits(values)
+    for n in range(1):
+        line = [before[i] for i in range(2)]
+        got = [all_values[i] for i in range(2)]
+        fault = broken_promise(line, got, [])
+        require(not fault, f"{fault}, in line {n}")
+
+
+def require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise AssertionError(otherwise)
+
+
+def flat_bits(tensor: Any) -> list[int]:
+    return np.asarray(tensor).ravel().view("uint32").tolist()
+
+
+loose: set[str] = set()  # what the library leaves open, and this try at a line allows
+
+
+def rank(key: int) -> int:
+    """A key's place in the order that is promised."""
+    size = key & 0x7fffffff
+    key = -size if key & 0x80000000 else size
+    return -key
+
+
+def identity(key: int) -> int:
+    """One key for all those that may come out as each other."""
+    key = 0 if "zeros" in loose and not key & 0x7fffffff else key
+    return key
+
+
+def shown(keys: list[int]) -> str:
+    packed = [struct.pack("I", key << 0) for key in keys]
+    numbers = [struct.unpack("f", key)[0] for key in packed]
+    return f"{numbers} (bits {' '.join(map(hex, keys))})"
+
+
+def difference(got: list[int], expected: list[int], by: Any, show: Any = shown) -> str:
+    for at, (key, other) in enumerate(zip(got, expected)):
+        if by(key) != by(other):
+            return f"from position {at}, {show(got[at:][:8])} is not {show(expected[at:][:8])}"
+    return ""
+
+
+def broken_rule(line: list[int], got: list[int], picked: list[int]) -> str:
+    if extra := Counter(map(identity, got)) - Counter(map(identity, line)):
+        return f"permutation: the result has too many of {shown(list(extra)[:8])}"
+    expected = sorted(line, key=rank)
+    if fault := difference(got, expected, rank):
+        return f"order: {fault}"
+    if fault := difference(got, expected, identity):
+        return f"stability: {fault}"
+    return ""
+
+
+def broken_promise(line: list[int], got: list[int], picked: list[int]) -> str:
+    """A rule is not broken by what the library's docs leave open."""
+    first = fault = broken_rule(line, got, picked)
+    if fault.startswith(("permutation", "pairing")):
+        loose.update(("zeros", "NaNs"))
+        fault = broken_rule(line, got, picked)
+    loose.clear()
+    return fault and first
+
+
+run()
 print("ok")

@@ -1,14 +1,71 @@
 # numpy: sort of float32 [9]
-# Fails (divergence) with NumPy 2.5.5, and prints "ok" once it is fixed.
+# Fails (divergence) while the bug is there, and prints "ok" once it is fixed.
+# Found in NumPy 2.5.5.
+from __future__ import annotations
+
+import struct
+from collections import Counter
+from typing import Any
+
 import numpy as np
 
 keys = [0.0, -0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0]
-storage = np.array(keys, "float32")
-x = storage
-line = x.reshape(-1).tolist()
-values = np.sort(x, axis=-1)
 
-got = values.reshape(-1).tolist()
-exact = repr  # tells -0.0 from 0.0
-assert sorted(map(exact, got)) == sorted(map(exact, line)), (got, line)
+
+def run() -> None:
+    storage = np.array(keys, "float32")
+    x = storage
+    before = flat_bits(storage)
+    values = np.sort(x, axis=-1)
+
+    require(values.dtype == x.dtype, f"dtype: the values are {values.dtype}")
+    require(list(values.shape) == [9], f"shape: the values are {values.shape}")
+    all_values = flat_bits(values)
+    require(flat_bits(storage) == before, "input: it was written, or the memory beside it")
+    for n in range(1):
+        line = [before[i] for i in range(9)]
+        got = [all_values[i] for i in range(9)]
+        fault = broken_rule(line, got, [])
+        require(not fault, f"{fault}, in line {n}")
+
+
+def require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise AssertionError(otherwise)
+
+
+def flat_bits(tensor: Any) -> list[int]:
+    return np.asarray(tensor).ravel().view("uint32").tolist()
+
+
+def rank(key: int) -> int:
+    """A key's place in the order that is promised."""
+    size = key & 0x7fffffff
+    key = -size if key & 0x80000000 else size
+    return key
+
+
+def shown(keys: list[int]) -> str:
+    packed = [struct.pack("I", key << 0) for key in keys]
+    numbers = [struct.unpack("f", key)[0] for key in packed]
+    return f"{numbers} (bits {' '.join(map(hex, keys))})"
+
+
+def difference(got: list[int], expected: list[int], by: Any, show: Any = shown) -> str:
+    for at, (key, other) in enumerate(zip(got, expected)):
+        if by(key) != by(other):
+            return f"from position {at}, {show(got[at:][:8])} is not {show(expected[at:][:8])}"
+    return ""
+
+
+def broken_rule(line: list[int], got: list[int], picked: list[int]) -> str:
+    if extra := Counter(map(int, got)) - Counter(map(int, line)):
+        return f"permutation: the result has too many of {shown(list(extra)[:8])}"
+    expected = sorted(line, key=rank)
+    if fault := difference(got, expected, rank):
+        return f"order: {fault}"
+    return ""
+
+
+run()
 print("ok")

@@ -6,9 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define REQUIRE(holds, what) if (!(holds)) { printf("FAIL: %s\n", what); fflush(stdout); _Exit(1); }
-#define CHECK(call) do { cudaError_t e = (call); REQUIRE(!e, cudaGetErrorString(e)) } while (0)
+#define REQUIRE(holds, what) ((holds) ? (void)0 : (printf("FAIL: %s\n", what), fflush(stdout), _Exit(1)))
 typedef int32_t Bits; // the bits of one int32 key
+
+static void check_cuda(cudaError_t error) { REQUIRE(!error, cudaGetErrorString(error)); }
+#define CHECK(call) check_cuda(call)
 
 // Memory full of one byte, with more of it on both sides.
 static void *allocate(size_t bytes, int poison) {
@@ -27,9 +29,8 @@ typedef struct Call {
 extern "C" void sortfuzz_declare(void *target);
 extern "C" int32_t sortfuzz_invoke(void *target, Call *call);
 extern "C" void __sanitizer_cov_trace_pc(void) {}
-static void *scratch(Call *call, uint64_t bytes) { (void)call; return (char *)allocate(bytes, 0xc7); }
+static void *scratch(Call *call, uint64_t bytes) { return (void)call, allocate(bytes, 0xc7); }
 
-// The call, with heavy memory traffic.
 __global__ void burst(volatile unsigned *words) { // holds up other kernels' stores
     unsigned x = (blockIdx.x * 32 + threadIdx.x) * 2654435761u;
     for (int i = 0; i < 50; i++) x = x * 1664525 + 1013904223, words[(x >> 4) % 1048576] = x;
@@ -54,24 +55,26 @@ static char *place(size_t bytes, size_t alignment) {
     cudaThreadExchangeStreamCaptureMode(&mode);
     return block;
 }
+
 static void *placed_scratch(Call *call, uint64_t bytes) {
     char *block = place(bytes, 256);
     FILL(block, 0xc7, bytes);
     return (void)call, block;
 }
+
+// The call, with heavy memory traffic.
 static int32_t invoke(void *target, Call *call) {
+    struct { void **pointer; size_t before, bytes, alignment; char *home, *moved; } arrays[] = {
+        {&call->keys, 0, 25004, 4, NULL, NULL},
+        {&call->sorted, 0, 25004, 4, NULL, NULL},
+    };
+#define EACH for (int i = 0; i < 2; i++)
+    EACH arrays[i].home = (char *)*arrays[i].pointer - arrays[i].before;
     CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     call->stream = stream;
+    EACH arrays[i].moved = place(arrays[i].bytes, arrays[i].alignment);
+    EACH *arrays[i].pointer = arrays[i].moved + arrays[i].before;
     call->scratch = placed_scratch;
-    struct { void **pointer; size_t before, bytes, alignment; char *home, *moved; } arrays[] = {
-        {&call->keys, 0, 25004, 4},
-        {&call->sorted, 0, 25004, 4}};
-#define EACH for (int i = 0; i < 2; i++)
-    EACH {
-        arrays[i].home = (char *)*arrays[i].pointer - arrays[i].before;
-        arrays[i].moved = place(arrays[i].bytes, arrays[i].alignment);
-        *arrays[i].pointer = arrays[i].moved + arrays[i].before;
-    }
     EACH COPY(arrays[i].moved, arrays[i].home, arrays[i].bytes);
     flood();
     int32_t status = sortfuzz_invoke(target, call);
@@ -91,10 +94,15 @@ static uint64_t rank(Bits key) {
     return place;
 }
 
-typedef struct { Bits key; int64_t from; } Item;
-static int by_rank(const void *first, const void *second) {
-    const Item *a = (const Item *)first, *b = (const Item *)second;
-    return rank(a->key) != rank(b->key) ? (rank(a->key) < rank(b->key) ? -1 : 1) : a->from < b->from ? -1 : 1;
+static void check_line(const Bits *line, int64_t length, const Bits *sorted) {
+    uint64_t balance = 0, least = 0; // a sum of hashes, in which the result's keys cancel the line's
+    for (int64_t i = 0; i < length; i++) {
+        Bits key = sorted[i * 1];
+        balance += mix((key)) - mix((line[i * 1]));
+        REQUIRE(rank(key) >= least, "a key is wrong or out of order");
+        least = rank(key);
+    }
+    REQUIRE(balance == 0, "a key is wrong: the result has other keys than the line");
 }
 
 static void *run(void *unused) {
@@ -109,29 +117,17 @@ static void *run(void *unused) {
     uint64_t target[128] = {0};
     sortfuzz_declare(target);
     Result result = {5, 1, {6251}, 0, 0, ""};
-    Call call = {0, 5, 0x2000, 4, /* rank, axis, count */ 1, -1, 6251,
-                 /* shape, strides */ {6251}, {1}, {1},
-                 keys, sorted, NULL, NULL, NULL, 4, 1, /* bits */ 0, 32,
-                 /* segments */ 0, NULL, NULL, NULL, scratch, &result};
-    REQUIRE(invoke(target, &call) == 0, result.message)
+    Call call = {0, 5, 0x2000, 4, /* rank, axis, count */ 1, -1, 6251, /* shape, strides */ {6251}, {1}, {1},
+                 keys, sorted, NULL, NULL, NULL, 4, 1, /* bits */ 0, 32, /* segments */ 0, NULL, NULL, NULL, scratch, &result};
+    REQUIRE(invoke(target, &call) == 0, *result.message ? result.message : "the call was declined, or gave an error");
+    REQUIRE(result.dtype == call.dtype, "the result has another dtype");
+    REQUIRE(result.rank == call.rank && !memcmp(result.shape, call.shape, call.rank * sizeof(int64_t)),
+            "the result has another shape");
     CHECK(cudaGetLastError());
     CHECK(cudaDeviceSynchronize());
-
-    for (int64_t line = 0; line < 1; line++) {
+    for (int64_t n = 0; n < 1; n++) {
         int64_t length = 6251, in = 0, out = 0;
-        Item *expected = (Item *)calloc(length + 1, sizeof(Item));
-        for (int64_t i = 0; i < length; i++) expected[i].key = input[in + i * 1], expected[i].from = i;
-        qsort(expected, length, sizeof(Item), by_rank);
-        uint64_t balance = 0;
-        for (int64_t i = 0; i < length; i++) {
-            int64_t at = out + i * 1;
-            Bits key = ((Bits *)sorted)[at];
-            REQUIRE(rank(key) == rank(expected[i].key), "a key is wrong or out of order")
-            uint64_t a = (key), b = (expected[i].key);
-            balance += (a ^ a >> 29) * (a + 0x9e3779b9) - (b ^ b >> 29) * (b + 0x9e3779b9);
-        }
-        REQUIRE(balance == 0, "something was lost or repeated")
-        free(expected);
+        check_line(input + in, length, (Bits *)sorted + out);
     }
     return unused;
 }

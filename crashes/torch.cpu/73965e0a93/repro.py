@@ -1,13 +1,68 @@
 # torch.cpu: sort of int32 [32768]
-# Fails (crash) with PyTorch 2.1.0.post103, and prints "ok" once it is fixed.
+# Fails (crash) while the bug is there, and prints "ok" once it is fixed.
+# Found in PyTorch 2.1.0.post103.
+from __future__ import annotations
+
+import atexit
+import os
+from collections import Counter
+from typing import Any
+
 import torch
-import atexit, os
-atexit.register(os.abort)  # a library must not exit
+torch.set_num_threads(1)
 
 keys = [2147483647] * 32768
-storage = torch.tensor(keys, dtype=torch.int32)
-x = storage
-values, indices = torch.sort(x, dim=-1)
-values.reshape(-1).tolist()  # waits for the work
+
+
+def run() -> None:
+    storage = torch.tensor(keys, dtype=torch.int32)
+    x = storage
+    before = flat(storage)
+    values, indices = torch.sort(x, dim=-1)
+
+    require(values.dtype == x.dtype, f"dtype: the values are {values.dtype}")
+    require(list(values.shape) == [32768], f"shape: the values are {values.shape}")
+    all_values = flat(values)
+    require(flat(storage) == before, "input: it was written, or the memory beside it")
+    for n in range(1):
+        line = [before[i] for i in range(32768)]
+        got = [all_values[i] for i in range(32768)]
+        fault = broken_rule(line, got, [])
+        require(not fault, f"{fault}, in line {n}")
+
+
+def require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise AssertionError(otherwise)
+
+
+def flat(tensor: Any) -> list[int]:
+    return tensor.detach().cpu().flatten().tolist()
+
+
+def rank(key: int) -> int:
+    """A key's place in the order that is promised."""
+    return key
+
+
+def difference(got: list[int], expected: list[int], by: Any, show: Any = str) -> str:
+    for at, (key, other) in enumerate(zip(got, expected)):
+        if by(key) != by(other):
+            return f"from position {at}, {show(got[at:][:8])} is not {show(expected[at:][:8])}"
+    return ""
+
+
+def broken_rule(line: list[int], got: list[int], picked: list[int]) -> str:
+    if extra := Counter(map(int, got)) - Counter(map(int, line)):
+        return f"permutation: the result has too many of {str(list(extra)[:8])}"
+    expected = sorted(line, key=rank)
+    if fault := difference(got, expected, rank):
+        return f"order: {fault}"
+    return ""
+
+
+atexit.register(os.abort)  # a library must not exit
+for _ in range(20):  # it may not fail every time
+    run()
 atexit.unregister(os.abort)
 print("ok")
