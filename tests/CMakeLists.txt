@@ -38,6 +38,9 @@ foreach(name none hangs exits asserts segfaults floods leaks scribbles flaky onc
   string(TOUPPER ${name} misdeed)
   sortfuzz_add_target(${name} SOURCES targets/unruly.c DEFINITIONS MISDEED=${misdeed} FOLDER tests/targets)
 endforeach()
+# tests/system/agreement.c builds its own. This gives clang-tidy a compile command.
+add_library(answers OBJECT targets/answers.c)
+target_link_libraries(answers PRIVATE sortfuzz_base)
 sortfuzz_add_target(markup SOURCES targets/markup.c FOLDER tests/targets)
 sortfuzz_add_target(throws SOURCES targets/throws.cpp FOLDER tests/targets)
 sortfuzz_add_target(edited SOURCES targets/edited.c FOLDER tests/targets)

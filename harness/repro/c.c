@@ -3,6 +3,7 @@
 
 #include "harness/case/keys.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 enum { MARGIN = 512 }; /* as in the templates' allocate() */
@@ -122,6 +123,7 @@ static void set_results(Program *program) {
                             "(Bits *)sorted + out, sorted_values + out, out"}};
     Parameters *parameters = &program->parameters;
     int op = program->c->op;
+    assert(op >= 0 && !op_selects(op));
     int64_t lead = span_lead(&program->plan.spans[ARRAY_VALUES]);
     parameter_flag(parameters, "HAS_SORTED", op_writes_keys(op));
     parameter_flag(parameters, "HAS_INDICES", op_writes_indices(op));
@@ -148,15 +150,19 @@ static void set_allowed(Program *program) {
     fclose(out);
 }
 
-static void write_watch(FILE *out, const Program *program, Array array) {
-    const Span *span = &program->plan.spans[array];
-    const char *name = ARRAY_NAMES[array];
+static void write_watches(FILE *out, const Program *program) {
     int64_t margin = program->has_margins ? MARGIN : 0;
-    if (has_own_memory(program, array))
-        fprintf(out, "watch((char *)%s - %" PRId64 ", %" PRId64 ");\n", name,
-                span->origin - span->at + margin, span->size + margin * 2);
-    if (program->c->double_buffer && array >= ARRAY_SORTED)
-        fprintf(out, "__typeof__(%s) first_%s = %s;\n", name, name, name);
+    for (Array array = 0; array < ARRAY_COUNT; array++) {
+        const Span *span = &program->plan.spans[array];
+        if (has_own_memory(program, array))
+            fprintf(out, "%swatch((char *)%s - %" PRId64 ", %" PRId64 ")", array ? ", " : "",
+                    ARRAY_NAMES[array], span->origin - span->at + margin, span->size + margin * 2);
+    }
+    fputs(";\n", out);
+    for (Array array = ARRAY_SORTED; program->c->double_buffer && array < ARRAY_COUNT; array++)
+        if (has_array(program, array))
+            fprintf(out, "__typeof__(%s) first_%s = %s;\n", ARRAY_NAMES[array], ARRAY_NAMES[array],
+                    ARRAY_NAMES[array]);
 }
 
 static void write_move_to_device(FILE *out, const Program *program, Array array) {
@@ -179,12 +185,11 @@ static void set_arrays(Program *program) {
     fclose(out);
     out = parameter_open(&program->parameters, "ARRAYS");
     c_write_arrays(out, program->c, program->spelling ? "Key" : "Bits");
-    for (Array array = 0; array < ARRAY_COUNT; array++) {
-        if (has_array(program, array) && program->watches)
-            write_watch(out, program, array);
-        if (has_array(program, array) && program->under_sanitizer)
+    if (program->watches)
+        write_watches(out, program);
+    for (Array array = 0; program->under_sanitizer && array < ARRAY_COUNT; array++)
+        if (has_array(program, array))
             write_move_to_device(out, program, array);
-    }
     fclose(out);
 }
 

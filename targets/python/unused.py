@@ -149,7 +149,7 @@ def _is_operation(name: str, value: object, sort: object) -> bool:
 
 
 def _setting_like(name: str) -> str:
-    meanings = {word: setting for setting, words in OTHER_NAMES.items() for word in words.split()}
-    meanings.update({_plain(setting): setting for setting in SETTINGS})
-    near = difflib.get_close_matches(_plain(name), meanings, 1, cutoff=0.8)
-    return meanings[near[0]] if near else ""
+    settings = {_plain(setting): setting for setting in SETTINGS}
+    near = difflib.get_close_matches(_plain(name), settings, 1, cutoff=0.8)
+    meant = (setting for setting, words in OTHER_NAMES.items() if _plain(name) in words.split())
+    return next(meant, settings[near[0]] if near else "")

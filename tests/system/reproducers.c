@@ -66,6 +66,21 @@ static void a_spelling_gives_way_where_it_would_hide_the_failure(void **state) {
     assert_contains(printed(), "FAIL: the result has another shape");
 }
 
+static void a_spelled_call_is_checked_as_cxx(void **state) {
+    (void)state;
+    write_case("'dtype': 'int32', 'shape': [3], 'storage': [3, 1, 2]");
+    assert_status(
+        0,
+        "sortfuzz new s.c && sed -i -e '/^SORTFUZZ_TARGET/i static void spell(const "
+        "sortfuzz_call *c, sortfuzz_spelling *s) { sprintf(s->prelude, \"#include <algorithm>\"); "
+        "sprintf(s->body, \"std::partial_sort_copy(keys, keys + count, sorted, sorted + 3);\"); }' "
+        "-e 's/target->sort = sort;/& target->spell = spell;/' s.c && sortfuzz show case.json "
+        "--as repro --target s.c >repro.cpp && g++ -Wall -Werror repro.cpp -o repro && ./repro");
+    assert_status(
+        1, "sed -i 's/sorted + 3/sorted + 2/' repro.cpp && g++ repro.cpp -o repro && ./repro");
+    assert_contains(printed(), "FAIL: a key is wrong");
+}
+
 static void a_library_with_a_soname_is_found(void **state) {
     (void)state;
     write_case("'dtype': 'int32', 'shape': [2], 'storage': [2, 1]");
@@ -108,6 +123,7 @@ int main(void) {
         FOLDER_TEST(a_spelling_gives_way_where_it_would_hide_the_failure),
         FOLDER_TEST(the_command_in_a_reproducer_moves_with_the_project),
         FOLDER_TEST(a_hang_ends_by_itself_though_signals_are_blocked),
+        FOLDER_TEST(a_spelled_call_is_checked_as_cxx),
         FOLDER_TEST(a_library_with_a_soname_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
