@@ -111,7 +111,9 @@ static bool starts_path(const char *command, const char *at) {
                           (at - command >= 2 && at[-2] == '-' && strchr("IL", at[-1])));
 }
 
-void reproducer_write_portably(FILE *out, const char *command) {
+/* Writes a command with its paths as from the working folder, where they lie in it or near it, and
+ * with sortfuzz's own files found through PATH. */
+static void write_portably(FILE *out, const char *command) {
     static const char ROOT[] = "\"$(dirname \"$(realpath \"$(command -v sortfuzz)\")\")\"/..";
     Path tree = path_trimmed(path_in_tree("").text);
     bool quoted = false;
@@ -156,7 +158,7 @@ static void write_portable_command(FILE *out, const Dossier *dossier) {
     FILE *draft = open_text(&command, &size);
     repro_command(draft, dossier, path_of("/path/to/%s.so", dossier->file->name).text);
     fclose(draft);
-    reproducer_write_portably(out, command);
+    write_portably(out, command);
     free(command);
 }
 

@@ -15,8 +15,4 @@ void reproducer_write(FILE *out, const Case *c, const Dossier *dossier, const Fi
  * where that is needed. */
 void repro_command(FILE *out, const Dossier *dossier, const char *library);
 
-/* Writes a command with its paths as from the working folder, where they lie in it or near it, and
- * with sortfuzz's own files found through PATH. */
-void reproducer_write_portably(FILE *out, const char *command);
-
 #endif

@@ -6,8 +6,8 @@
  * axis or the call. The marks are in the target's build, so that must be the one to run. */
 const sortfuzz_spelling *repro_spelling(const Dossier *dossier) {
     const Verdict *verdict = &dossier->probe->verdict;
-    bool tells =
-        verdict->rule < RULE_SCRATCH && !verdict->declined && repro_tool(dossier) != TOOL_MARKS;
+    bool declined = !strcmp(verdict->where, "unsupported"); /* as a comparison signs that */
+    bool tells = verdict->rule < RULE_SCRATCH && !declined && repro_tool(dossier) != TOOL_MARKS;
     return tells ? dossier->spelling : NULL;
 }
 

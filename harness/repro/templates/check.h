@@ -53,9 +53,16 @@ static Bits same(Bits key) {
 // clang-format off
 typedef struct { Bits key; int64_t from; } Item;
 // clang-format on
-static int by_rank(const void *first, const void *second) {
-    const Item *a = (const Item *)first, *b = (const Item *)second;
-    return rank(a->key) != rank(b->key) ? (rank(a->key) < rank(b->key) ? -1 : 1) : a->from < b->from ? -1 : 1;
+static int precedes(Item a, Item b) { return rank(a.key) != rank(b.key) ? rank(a.key) < rank(b.key) : a.from < b.from; }
+// By Shellsort, since qsort may be the sort under test.
+static Item *stably_sorted(const Bits *line, int64_t length) {
+    Item *items = (Item *)calloc(length + 1, sizeof(Item)), held;
+    for (int64_t i = 0; i < length; i++) items[i].key = line[i * KEY_STEP], items[i].from = i;
+    for (int64_t gap = length; gap > 1 && (gap = gap < 5 ? 1 : gap * 5 / 11);)
+        for (int64_t i = gap; i < length; i++)
+            for (int64_t at = i; at >= gap && precedes(items[at], items[at - gap]); at -= gap)
+                held = items[at], items[at] = items[at - gap], items[at - gap] = held;
+    return items;
 }
 #endif
 
@@ -65,9 +72,7 @@ static void check_line(const Bits *line, int64_t length, RESULT_PARAMETERS) {
 again:;
 #endif
 #if EXACT || RESTORES
-    Item *expected = (Item *)calloc(length + 1, sizeof(Item));
-    for (int64_t i = 0; i < length; i++) expected[i].key = line[i * KEY_STEP], expected[i].from = i;
-    qsort(expected, length, sizeof(Item), by_rank);
+    Item *expected = stably_sorted(line, length);
 #endif
 #if EXACT
     for (int64_t i = 0; i < length; i++) {
