@@ -5,7 +5,8 @@
 Walk walk_from(const Finding *finding, const Profile *profile, const Trigger *within) {
     Walk walk = {.draw.profile = profile, .finding = finding, .within = within};
     Case own = input_case(finding->inputs.items[0]);
-    walk.draw.ceiling = case_cost(&own) * 3 + 512;
+    /* Another dtype may move a threshold eightfold. */
+    walk.draw.ceiling = case_cost(&own) * (within ? 3 : 12) + 512;
     return walk;
 }
 

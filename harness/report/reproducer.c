@@ -70,7 +70,19 @@ void repro_command(FILE *out, const Dossier *dossier, const char *library) {
         write_word(out, repro_tool(dossier) == TOOL_MARKS ? marked_path(library).text : library);
     if (origin->flags)
         write_origin(out, origin, repro_spelling(dossier));
+    const char *overrider = dossier->file->overrider.text;
+    bool nvcc = repro_on_gpu(dossier) || (origin->source && path_ends_with(origin->source, ".cu"));
+    if (overrider[0] && !nvcc && strcmp(overrider, dossier->file->path.text) != 0) {
+        fputs(" -Wl,--no-as-needed", out);
+        write_word(out, overrider);
+    }
+    /* gcc would put libasan first, where its qsort would hide the user's. */
+    bool late_asan = dossier->file->sanitized && !nvcc && overrider[0];
+    if (late_asan)
+        fputs(" -nodefaultlibs -lasan -lubsan -lstdc++ -lm -lgcc_s -lgcc -lc", out);
     fputs(" -o repro && ", out);
+    if (late_asan)
+        fputs("ASAN_OPTIONS=verify_asan_link_order=0 ", out);
     if (dossier->file->sanitized && repro_on_gpu(dossier))
         fputs("ASAN_OPTIONS=protect_shadow_gap=0 ", out);
     Tool tool = repro_tool(dossier);
