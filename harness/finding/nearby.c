@@ -1,6 +1,7 @@
 #include "harness/finding/nearby.h"
 
 #include "harness/case/input.h"
+#include "harness/finding/vary.h"
 
 Walk walk_from(const Finding *finding, const Profile *profile, const Trigger *within) {
     Walk walk = {.draw.profile = profile, .finding = finding, .within = within};
@@ -10,33 +11,73 @@ Walk walk_from(const Finding *finding, const Profile *profile, const Trigger *wi
     return walk;
 }
 
+void walk_free(Walk *walk) {
+    bytes_free(&walk->at);
+    bytes_free(&walk->latest);
+}
+
+static void move_to(Walk *walk, Bytes input) {
+    bytes_free(&walk->at);
+    walk->at = bytes_copy(input.data, input.size);
+}
+
+void walk_advance(Walk *walk) {
+    move_to(walk, walk->latest);
+}
+
 /* Now and then it goes back to the finding's own case, or to that of another way in. */
 static void restart(Walk *walk) {
     const Finding *finding = walk->finding;
     int way = walk->within ? -1 : rng_below(&walk->draw.rng, finding->way_count + 1) - 1;
     bool own = way < 0 || !finding->ways[way].input.size;
-    walk->at = input_case(own ? finding->inputs.items[0] : finding->ways[way].input);
+    move_to(walk, own ? finding->inputs.items[0] : finding->ways[way].input);
+}
+
+static bool is_runnable(const Walk *walk, const Case *c) {
+    Error ignored;
+    return case_validate(c, &ignored) && case_cost(c) <= walk->draw.ceiling &&
+           profile_accepts(walk->draw.profile, c, case_features(c));
+}
+
+/* The mutator draws some values of a facet rarely, so half of the changes take any value alike. */
+static bool change(Walk *walk, Variant *variant) {
+    Rng *rng = &walk->draw.rng;
+    Facet facet = (Facet)rng_below(rng, FACET_KEYS);
+    if (walk->within || facet == FACET_STRESS || rng_percent(rng, 50))
+        case_mutate(&walk->draw, &variant->c, NULL);
+    else if (!vary(variant, facet, rng_below(rng, facet_value_count(facet))))
+        return false;
+    case_fit(&walk->draw, &variant->c);
+    return is_runnable(walk, &variant->c);
+}
+
+/* A stray access that only spoils a result shows as a fault against a fence. */
+static void draw_fence(Walk *walk, Case *c) {
+    Rng *rng = &walk->draw.rng;
+    if (!walk->within && !walk->finding->triggers[0].values[FACET_STRESS] &&
+        profile_bears(walk->draw.profile, STRESS_FENCE_AFTER))
+        c->stress = rng_percent(rng, 20) ? STRESS_FENCE_AFTER + rng_below(rng, 2) : STRESS_NONE;
 }
 
 bool walk_next(Walk *walk, Case *c) {
-    enum { ATTEMPTS = 200, RESTART_EVERY = 200 };
-    Draw *draw = &walk->draw;
+    enum { ATTEMPTS = 200, OUTSIDE_ATTEMPTS = 12, RESTART_EVERY = 200 };
     if (walk->steps++ % RESTART_EVERY == 0)
         restart(walk);
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        Error ignored;
-        *c = walk->at;
-        for (int64_t changes = rng_magnitude(&draw->rng, 3); changes > 0; changes--)
-            case_mutate(draw, c, NULL);
-        case_fit(draw, c);
-        /* A stray access that only spoils a result shows as a fault against a fence. */
-        if (!walk->within && !walk->finding->triggers[0].values[FACET_STRESS])
-            c->stress = rng_percent(&draw->rng, 20) ? STRESS_FENCE_AFTER + rng_below(&draw->rng, 2)
-                                                    : STRESS_NONE;
-        if (case_validate(c, &ignored) && case_cost(c) <= draw->ceiling &&
-            profile_accepts(draw->profile, c, case_features(c)) &&
-            (!walk->within || trigger_matches(walk->within, c)))
-            return true;
+    bytes_free(&walk->latest);
+    for (int attempt = 0; attempt < ATTEMPTS && !walk->latest.data; attempt++) {
+        Case from = input_case(walk->at);
+        Variant variant = variant_of(&from);
+        bool made = true;
+        for (int64_t changes = rng_magnitude(&walk->draw.rng, 3); changes > 0 && made; changes--)
+            made = change(walk, &variant);
+        draw_fence(walk, &variant.c);
+        bool outside = walk->steps % 2 && attempt < OUTSIDE_ATTEMPTS;
+        if (made && (walk->within ? trigger_matches(walk->within, &variant.c)
+                                  : !outside || !finding_covers(walk->finding, &variant.c)))
+            walk->latest = input_of(&variant.c);
+        variant_free(&variant);
     }
-    return false;
+    if (walk->latest.data)
+        *c = input_case(walk->latest);
+    return walk->latest.data;
 }

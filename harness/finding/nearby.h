@@ -9,13 +9,19 @@
 typedef struct Walk {
     Draw draw;
     const Finding *finding;
-    const Trigger *within; /* that it never leaves, or NULL */
-    Case at;               /* the caller moves it on, to a case that it was given */
+    const Trigger
+        *within; /* that it never leaves. With NULL, it leans to cases outside them all. */
+    Bytes at;
+    Bytes latest;
     int steps;
 } Walk;
 
 Walk walk_from(const Finding *finding, const Profile *profile, const Trigger *within);
-/* A case that the target accepts, a few changes from `at`. False if it finds none. */
+void walk_free(Walk *walk);
+/* A case that the target accepts, a few changes from where the walk is. It lasts until the next
+ * call. False if it finds none. */
 bool walk_next(Walk *walk, Case *c);
+/* Moves on to the latest case. */
+void walk_advance(Walk *walk);
 
 #endif

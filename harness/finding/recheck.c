@@ -56,8 +56,9 @@ Rate sample_trigger(Triage *triage, const Finding *finding) {
         bool failed = finding_has_shown(finding, &probe.verdict);
         rate.tries += failed || probe.verdict.kind == KIND_PASS;
         rate.failures += failed;
-        walk.at = c;
+        walk_advance(&walk);
     }
+    walk_free(&walk);
     prober->deadline = INFINITY;
     return rate;
 }

@@ -198,7 +198,7 @@ static void explore(Triage *triage, Finding *finding) {
          quiet++) {
         bool covered = finding_covers(finding, &c);
         if (covered && finding->fatal) {
-            walk.at = c;
+            walk_advance(&walk);
             continue;
         }
         if (!covered &&
@@ -216,9 +216,11 @@ static void explore(Triage *triage, Finding *finding) {
             owner = finding;
             quiet = 0;
         }
-        walk.at = owner == finding ? c : walk.at;
+        if (owner == finding)
+            walk_advance(&walk);
     }
     finding_free(others);
+    walk_free(&walk);
     triage->deadline = deadline;
     /* Where each process compiles other kernels, the rate in one says nothing of the next. */
     if (!prober->profile.compiles || !finding_is_flaky(finding))
