@@ -187,6 +187,9 @@ bool facts_add_target(RunFacts *facts, const TargetFacts *target, Error *reason)
         scope_parts(scope, FATE_DECLINED).dtypes) {
         lack_declaration(facts, target, "every huge case",
                          count_line(target->profile, HUGE_SIZE).text);
+    } else if (fuzzed && target->profile->dry && !scope->checked &&
+               scope_parts(scope, FATE_WAIVED).dtypes) {
+        facts_lack(facts, "%s: every dry case was inconclusive", target->name);
     } else if (fuzzed && shortfall_wants_declaration(&shortfall)) {
         add_declined(facts, target, &shortfall);
     } else if (fuzzed && needs_time(target, &shortfall, reason)) {

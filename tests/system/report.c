@@ -82,7 +82,7 @@ static void a_broken_or_missing_run_is_never_green(void **state) {
         {"cp -r clean bad; sed -i '/\"version/s/1/2/' bad/summary.json", 2, "a newer sortfuzz"},
         {"cp -r clean bad; sed -i '/\"stopped/s/false/true/' bad/summary.json", 3, "a signal"},
         {"sortfuzz report clean --out bad", 2, "holds a report"},
-        {RUN "$ODD/refuses.so --runs 99 --out bad", 3, "refuses declined every case"},
+        {RUN "$ODD/refuses.so --runs 9 --out bad", 3, "refuses declined every case"},
         {"CUDA_VISIBLE_DEVICES= " REPLAY "$SOURCE/corpus/no-keys.json --target tensor.cpu --target "
          "cub.radix --out bad",
          3, "cub.radix"},
@@ -113,7 +113,7 @@ static void a_flaky_finding_outlasts_a_restart_but_not_a_fresh_run(void **state)
                   "cp $ODD/flaky.so my.so && " RUN "my.so --first --runs 3000 --seed 1 --out run");
     assert_status(0,
                   "cp -r run killed && mkdir killed/.work && cp $ODD/none.so my.so && for out in "
-                  "run killed; do " RUN "my.so --runs 9 --out $out || exit; done");
+                  "run killed; do " RUN "my.so --runs 99 --out $out || exit; done");
     assert_status(0, "sortfuzz report run --out out");
     assert_status(1, "sortfuzz report killed --out out");
 }
