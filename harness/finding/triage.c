@@ -1,10 +1,10 @@
 #include "harness/finding/triage.h"
 
 #include "harness/case/input.h"
+#include "harness/finding/explore.h"
 #include "harness/finding/inquiry.h"
 #include "harness/finding/investigate.h"
 #include "harness/finding/kinship.h"
-#include "harness/finding/nearby.h"
 #include "harness/finding/recheck.h"
 
 #include <inttypes.h>
@@ -13,8 +13,6 @@
 
 /* A hang is shrunk for this long however late it comes, since a small one is sooner confirmed. */
 static const double HANG_SECONDS = 15;
-/* Exploring ends after this long, or this many cases with no new way in. */
-enum { EXPLORE_SECONDS = 5, EXPLORE_CASES = 10000 };
 
 static const char *target_of(const Triage *triage) {
     return triage->prober->file->name;
@@ -114,7 +112,7 @@ Finding *triage_file(Triage *triage, Finding *finding, const Probe *probe) {
     return triage_note_seen(triage, finding);
 }
 
-static Finding *find_kin(const Triage *triage, const Finding *fresh, const Verdict *verdict) {
+Finding *triage_find_kin(const Triage *triage, const Finding *fresh, const Verdict *verdict) {
     Case shrunk = input_case(fresh->inputs.items[0]);
     Finding *known = ledger_match(triage->ledger, target_of(triage), &shrunk, verdict);
     for (size_t at = 0; !known && at < triage->ledger->count;) {
@@ -125,7 +123,7 @@ static Finding *find_kin(const Triage *triage, const Finding *fresh, const Verdi
     return known;
 }
 
-static void join(Triage *triage, Finding *known, const Finding *fresh, const Case *c,
+void triage_join(Triage *triage, Finding *known, const Finding *fresh, const Case *c,
                  const Verdict *verdict) {
     Case shrunk = input_case(fresh->inputs.items[0]);
     if (!finding_covers(known, &shrunk))
@@ -158,76 +156,6 @@ Finding *triage_match(Triage *triage, const Case *c, const Verdict *verdict) {
     return finding;
 }
 
-static bool is_cheap_to_explore(const Finding *finding) {
-    Case c = input_case(finding->inputs.items[0]);
-    return finding->explained && finding->repeats && !finding->group && !finding_tool(finding) &&
-           finding_signature(finding)->kind != KIND_HANG && !finding_needs_traffic(finding) &&
-           !case_is_huge(&c);
-}
-
-/* Joins a failure that the finding does not account for, if it is another way into the same bug.
- * Any other bug is left to the fuzzer, and its trigger is added to `others`. */
-static bool try_to_join(Triage *triage, Finding *finding, const Case *c, const Probe *first,
-                        Finding *others) {
-    Bytes input = input_of(c);
-    Probe probe = *first;
-    Finding *fresh = triage_new_finding(triage);
-    investigate(triage, input, fresh, &probe);
-    bool kin =
-        fresh->explained && fresh->repeats && find_kin(triage, fresh, &probe.verdict) == finding;
-    if (kin)
-        join(triage, finding, fresh, c, &first->verdict);
-    else
-        finding_add_trigger(others, &fresh->triggers[0], c);
-    finding_free(fresh);
-    bytes_free(&input);
-    return kin;
-}
-
-/* Once it is known, a finding excuses only the triggers and signatures that it has on record. So
- * its neighbourhood is searched for them now, until that stops giving any. */
-static void explore(Triage *triage, Finding *finding) {
-    Prober *prober = triage->prober;
-    double deadline = triage->deadline,
-           limit = triage->deadline = now() + triage_seconds_left(triage, EXPLORE_SECONDS);
-    Finding *others = triage_new_finding(triage);
-    Walk walk = walk_from(finding, &prober->profile, NULL);
-    Case c;
-    for (int quiet = 0; quiet < EXPLORE_CASES && now() < limit && !triage->broken &&
-                        !stop_requested() && walk_next(&walk, &c);
-         quiet++) {
-        bool covered = finding_covers(finding, &c);
-        if (covered && finding->fatal) {
-            walk_advance(&walk);
-            continue;
-        }
-        if (!covered &&
-            (finding_covers(others, &c) || ledger_covers(triage->ledger, target_of(triage), &c)))
-            continue;
-        Probe probe;
-        prober->deadline = limit;
-        prober_run(prober, &c, &probe);
-        prober->deadline = INFINITY;
-        if (!verdict_failed(&probe.verdict) || probe.verdict.kind == KIND_HANG)
-            continue;
-        Finding *owner = triage_match(triage, &c, &probe.verdict);
-        if (!owner && !finding_covers(others, &c) &&
-            try_to_join(triage, finding, &c, &probe, others)) {
-            owner = finding;
-            quiet = 0;
-        }
-        if (owner == finding)
-            walk_advance(&walk);
-    }
-    finding_free(others);
-    walk_free(&walk);
-    triage->deadline = deadline;
-    /* Where each process compiles other kernels, the rate in one says nothing of the next. */
-    if (!prober->profile.compiles || !finding_is_flaky(finding))
-        finding->nearby = sample_trigger(triage, finding);
-    save(triage, finding, NULL);
-}
-
 /* Sets `*again` only if it was set, and the input should be triaged clear of what it has led to. */
 static Finding *triage_once(Triage *triage, Bytes input, const Probe *first, bool *again) {
     Case c = input_case(input);
@@ -242,15 +170,15 @@ static Finding *triage_once(Triage *triage, Bytes input, const Probe *first, boo
     }
     Case shrunk = input_case(fresh->inputs.items[0]);
     Finding *known = find_excuse(triage, &shrunk, &probe.verdict);
-    known = known ? known : find_kin(triage, fresh, &probe.verdict);
+    known = known ? known : triage_find_kin(triage, fresh, &probe.verdict);
     *again = *again && may_have_slipped(triage, known ? known : fresh, fresh, &c);
     if (known && !known->kept && !*again)
-        join(triage, known, fresh, &c, &first->verdict);
+        triage_join(triage, known, fresh, &c, &first->verdict);
     Finding *finding = known ? triage_note_seen(triage, known) : triage_file(triage, fresh, &probe);
     if (known)
         finding_free(fresh);
-    else if (triage->explores && is_cheap_to_explore(finding))
-        explore(triage, finding);
+    else if (explore(triage, finding))
+        save(triage, finding, NULL);
     return finding;
 }
 
@@ -280,6 +208,7 @@ static void finish_explaining(Triage *triage, Finding *finding, Probe *probe) {
         finding->trigger_count = 0;
         finding_add_trigger(finding, &fresh->triggers[0], &c);
         memcpy(finding->words, fresh->words, sizeof finding->words);
+        explore(triage, finding);
         save(triage, finding, NULL);
     }
     finding_free(fresh);

@@ -69,12 +69,17 @@ Finding *triage_failure(Triage *triage, Bytes input, const Probe *first);
 Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
                       const Probe *failure);
 
-/* The steps that those two share. */
+/* Their steps. */
 Finding *triage_new_finding(const Triage *triage);
 /* Names and saves a new finding, which the ledger takes over. */
 Finding *triage_file(Triage *triage, Finding *finding, const Probe *probe);
 /* The finding that accounts for a failure as it is. One that is not known learns the signature. */
 Finding *triage_match(Triage *triage, const Case *c, const Verdict *verdict);
+/* The new finding that `fresh`, shrunk from `c`, looks like another way into; and adding it there.
+ */
+Finding *triage_find_kin(const Triage *triage, const Finding *fresh, const Verdict *verdict);
+void triage_join(Triage *triage, Finding *known, const Finding *fresh, const Case *c,
+                 const Verdict *verdict);
 Finding *triage_note_seen(Triage *triage, Finding *finding);
 /* A failure that had not been seen twice now has been. */
 void triage_note_repeat(Triage *triage, Finding *finding);

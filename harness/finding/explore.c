@@ -1,0 +1,84 @@
+#include "harness/finding/explore.h"
+
+#include "harness/base/process.h"
+#include "harness/case/input.h"
+#include "harness/finding/inquiry.h"
+#include "harness/finding/investigate.h"
+#include "harness/finding/nearby.h"
+#include "harness/finding/recheck.h"
+
+#include <math.h>
+
+/* It ends after so many cases with no new way in, or when its time is up. */
+enum { QUIET_CASES = 10000 };
+static const double MOST_SECONDS = 5, LEAST_SECONDS = 1;
+
+typedef struct Search {
+    Triage *triage;
+    Finding *finding;
+    Finding *others; /* holds the triggers of other bugs, which are left to the fuzzer */
+    int quiet;
+} Search;
+
+static bool try_to_join(Search *search, const Case *c, const Probe *first) {
+    Triage *triage = search->triage;
+    Bytes input = input_of(c);
+    Probe probe = *first;
+    Finding *fresh = triage_new_finding(triage);
+    investigate(triage, input, fresh, &probe);
+    bool kin = fresh->explained && fresh->repeats &&
+               triage_find_kin(triage, fresh, &probe.verdict) == search->finding;
+    if (kin)
+        triage_join(triage, search->finding, fresh, c, &first->verdict);
+    else
+        finding_add_trigger(search->others, &fresh->triggers[0], c);
+    search->quiet = kin ? 0 : search->quiet;
+    finding_free(fresh);
+    bytes_free(&input);
+    return kin;
+}
+
+/* Whether the case fails with the finding's bug. One that would cost an executor is taken to. */
+static bool shows_bug(Search *search, const Case *c) {
+    Triage *triage = search->triage;
+    const Finding *finding = search->finding;
+    bool covered = finding_covers(finding, c), foreign = finding_covers(search->others, c);
+    if (covered ? finding->fatal : foreign || ledger_covers(triage->ledger, finding->target, c))
+        return covered;
+    Probe probe;
+    triage->prober->deadline = triage->deadline;
+    prober_run(triage->prober, c, &probe);
+    triage->prober->deadline = INFINITY;
+    if (!verdict_failed(&probe.verdict) || probe.verdict.kind == KIND_HANG)
+        return false;
+    const Finding *owner = triage_match(triage, c, &probe.verdict);
+    return owner ? owner == finding : !foreign && try_to_join(search, c, &probe);
+}
+
+static bool is_cheap(const Finding *finding) {
+    Case c = input_case(finding->inputs.items[0]);
+    return finding->explained && finding->repeats && !finding->group && !finding_tool(finding) &&
+           finding_signature(finding)->kind != KIND_HANG && !finding_needs_traffic(finding) &&
+           !case_is_huge(&c);
+}
+
+bool explore(Triage *triage, Finding *finding) {
+    if (!triage->explores || !is_cheap(finding))
+        return false;
+    const Profile *profile = &triage->prober->profile;
+    double deadline = triage->deadline;
+    triage->deadline = now() + fmax(triage_seconds_left(triage, MOST_SECONDS), LEAST_SECONDS);
+    Search search = {triage, finding, .others = triage_new_finding(triage)};
+    Walk walk = walk_from(finding, profile, NULL);
+    for (Case c; search.quiet++ < QUIET_CASES && now() < triage->deadline && !triage->broken &&
+                 !stop_requested() && walk_next(&walk, &c);)
+        if (shows_bug(&search, &c))
+            walk_advance(&walk);
+    finding_free(search.others);
+    walk_free(&walk);
+    triage->deadline = deadline;
+    /* Where each process compiles other kernels, the rate in one says nothing of the next. */
+    if (!profile->compiles || !finding_is_flaky(finding))
+        finding->nearby = sample_trigger(triage, finding);
+    return true;
+}
