@@ -3,6 +3,7 @@
 #include "harness/cli/ending.h"
 #include "harness/cli/kernels.h"
 #include "harness/executor/dry.h"
+#include "harness/finding/explore.h"
 #include "harness/finding/known.h"
 #include "harness/report/describe.h"
 #include "harness/report/runs.h"
@@ -176,7 +177,6 @@ Triage job_begin_turn(Job *job, const Entry *entry, double deadline) {
                     job->started,
                     .deadline = deadline,
                     .strict = job->options->strict,
-                    .explores = true,
                     .is_source = entry->own && ending_of(entry_word(entry)) != ENDING_LIBRARY};
 }
 
@@ -260,6 +260,7 @@ void job_add_target(Job *job, Triage *triage, const Tally *tally) {
 }
 
 void job_end_turn(Job *job, Triage *triage, const Tally *tally) {
+    explore_findings(triage);
     job_add_target(job, triage, tally);
     prober_destroy(triage->prober);
 }

@@ -11,7 +11,8 @@
 
 /* It ends after so many cases with no new way in, or when its time is up. */
 enum { QUIET_CASES = 10000 };
-static const double MOST_SECONDS = 5, LEAST_SECONDS = 1;
+/* For each finding, and for all of them together, however late it is. */
+static const double MOST_SECONDS = 5, LEAST_SECONDS = 3;
 
 typedef struct Search {
     Triage *triage;
@@ -55,19 +56,17 @@ static bool shows_bug(Search *search, const Case *c) {
     return owner ? owner == finding : !foreign && try_to_join(search, c, &probe);
 }
 
-static bool is_cheap(const Finding *finding) {
+static bool is_due(const Finding *finding) {
     Case c = input_case(finding->inputs.items[0]);
-    return finding->explained && finding->repeats && !finding->group && !finding_tool(finding) &&
-           finding_signature(finding)->kind != KIND_HANG && !finding_needs_traffic(finding) &&
-           !case_is_huge(&c);
+    bool dear = finding->group || finding_tool(finding) || finding_needs_traffic(finding) ||
+                finding_signature(finding)->kind == KIND_HANG || case_is_huge(&c);
+    return finding->seen && !finding->kept && finding->repeats && !finding->nearby.tries && !dear;
 }
 
-bool explore(Triage *triage, Finding *finding) {
-    if (!triage->explores || !is_cheap(finding))
-        return false;
+static void explore(Triage *triage, Finding *finding, double seconds) {
     const Profile *profile = &triage->prober->profile;
     double deadline = triage->deadline;
-    triage->deadline = now() + fmax(triage_seconds_left(triage, MOST_SECONDS), LEAST_SECONDS);
+    triage->deadline = now() + seconds;
     Search search = {triage, finding, .others = triage_new_finding(triage)};
     Walk walk = walk_from(finding, profile, NULL);
     for (Case c; search.quiet++ < QUIET_CASES && now() < triage->deadline && !triage->broken &&
@@ -80,5 +79,18 @@ bool explore(Triage *triage, Finding *finding) {
     /* Where each process compiles other kernels, the rate in one says nothing of the next. */
     if (!profile->compiles || !finding_is_flaky(finding))
         finding->nearby = sample_trigger(triage, finding);
-    return true;
+    if (!triage->broken)
+        triage->broken = !triage->desk.save(triage->desk.owner, finding, NULL, &triage->error);
+}
+
+void explore_findings(Triage *triage) {
+    const char *target = triage->prober->file->name;
+    Finding *finding;
+    int due = 0;
+    for (size_t at = 0; (finding = ledger_next(triage->ledger, target, &at));)
+        due += is_due(finding);
+    double end = now() + fmax(triage_seconds_left(triage, MOST_SECONDS * due), LEAST_SECONDS);
+    for (size_t at = 0; (finding = ledger_next(triage->ledger, target, &at));)
+        if (is_due(finding) && due > 0 && !triage->broken && !stop_requested())
+            explore(triage, finding, fmin((end - now()) / due--, MOST_SECONDS));
 }

@@ -5,7 +5,8 @@
 
 #include "harness/finding/triage.h"
 
-/* Also measures its `nearby` rate. False if it is left as it was, since its cases are too dear. */
-bool explore(Triage *triage, Finding *finding);
+/* Does so for each new finding that has not had it, and measures its `nearby` rate. This comes
+ * after the fuzzing, which it would otherwise keep from the other bugs. */
+void explore_findings(Triage *triage);
 
 #endif

@@ -256,6 +256,16 @@ static bool are_both_unstable(const Finding *a, const Finding *b) {
            finding_signature(b)->rule == RULE_STABILITY && has_only(b, paths);
 }
 
+/* One slip may crash or only spoil a result, but not with a stretch of right sizes between. */
+static bool are_unlike_and_apart(const Finding *a, const Finding *b) {
+    const Range *first = &a->triggers[0].ranges[MEASURE_LENGTH],
+                *second = &b->triggers[0].ranges[MEASURE_LENGTH];
+    return finding_signature(a)->kind != finding_signature(b)->kind && !a->needs_pattern &&
+           !b->needs_pattern &&
+           ((first->below && first->below < second->least) ||
+            (second->below && second->below < first->least));
+}
+
 bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *shrunk) {
     if (known->kept || known->group || !signatures_are_kin(known, fresh, shrunk))
         return false;
@@ -263,6 +273,8 @@ bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *sh
     if (!known->explained || !fresh->explained || spoil_heap_alike(known, fresh, shrunk) ||
         differ_by_chance(known, fresh) || are_both_unstable(known, fresh))
         return true;
+    if (are_unlike_and_apart(known, fresh))
+        return false;
     /* Where ties show with indices on any keys, odd keys are only how they show without. */
     Trigger trigger = fresh->triggers[0];
     uint32_t ops = known->triggers[0].values[FACET_OP];

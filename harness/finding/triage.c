@@ -1,7 +1,6 @@
 #include "harness/finding/triage.h"
 
 #include "harness/case/input.h"
-#include "harness/finding/explore.h"
 #include "harness/finding/inquiry.h"
 #include "harness/finding/investigate.h"
 #include "harness/finding/kinship.h"
@@ -177,8 +176,6 @@ static Finding *triage_once(Triage *triage, Bytes input, const Probe *first, boo
     Finding *finding = known ? triage_note_seen(triage, known) : triage_file(triage, fresh, &probe);
     if (known)
         finding_free(fresh);
-    else if (explore(triage, finding))
-        save(triage, finding, NULL);
     return finding;
 }
 
@@ -208,7 +205,6 @@ static void finish_explaining(Triage *triage, Finding *finding, Probe *probe) {
         finding->trigger_count = 0;
         finding_add_trigger(finding, &fresh->triggers[0], &c);
         memcpy(finding->words, fresh->words, sizeof finding->words);
-        explore(triage, finding);
         save(triage, finding, NULL);
     }
     finding_free(fresh);

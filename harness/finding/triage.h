@@ -32,7 +32,6 @@ typedef struct Triage {
     double failed_at;  /* when the failure in hand happened */
     uint64_t cases;    /* that the lanes have run, over all turns */
     bool strict;       /* as for finding_fails */
-    bool explores;     /* it looks for the other ways into each new finding */
     bool is_source;    /* the target is the user's own source file */
     uint64_t unjudged; /* cases that were begun, or that failed, and came to no verdict */
     bool broken;       /* we could not do our job, for this reason */

@@ -218,6 +218,15 @@ static void a_known_finding_has_no_kin(void **state) {
     }
 }
 
+static void a_crash_is_apart_from_a_lost_key_at_other_sizes(void **state) {
+    (void)state;
+    Finding lost = finding_of("mismatch", "permutation", "'length': {'least': 4097}");
+    Finding apart = finding_of("memory-fault", "sort", "'length': {'least': 600, 'below': 1025}");
+    Finding beside = finding_of("memory-fault", "sort", "'length': {'least': 600, 'below': 4097}");
+    assert_false(findings_are_kin(&lost, &apart, &CASE_DEFAULTS));
+    assert_true(findings_are_kin(&lost, &beside, &CASE_DEFAULTS));
+}
+
 static void sizes_that_came_by_chance_part_nothing(void **state) {
     (void)state;
     Finding low = finding_with("'length': {'least': 128}"),
@@ -293,6 +302,7 @@ int main(void) {
         cmocka_unit_test(a_size_parts_two_mismatches_but_not_two_divergences),
         cmocka_unit_test(a_bad_argument_that_is_accepted_accounts_for_its_fault),
         cmocka_unit_test(a_known_finding_has_no_kin),
+        cmocka_unit_test(a_crash_is_apart_from_a_lost_key_at_other_sizes),
         cmocka_unit_test(sizes_that_came_by_chance_part_nothing),
         cmocka_unit_test(ties_that_are_swapped_on_plain_keys_are_one_bug),
         cmocka_unit_test(a_key_that_is_only_compared_with_joins_nothing),
