@@ -1,5 +1,7 @@
 #include "harness/case/trigger.h"
 
+#include "harness/case/lines.h"
+
 bool range_is_open(const Range *range) {
     return !range->least && !range->below && !range->period;
 }
@@ -16,12 +18,25 @@ static bool facets_match(const Trigger *trigger, const Case *c, Facet first, Fac
     return true;
 }
 
+int64_t range_width(const Range *range) {
+    int64_t width = range->period ? 1 : range->below - range->least;
+    return width > 0 && width <= range->least / 4 ? width : 0;
+}
+
+/* A bug that needs one length shows in a segment of that length, though another is longer. */
+static bool range_matches(const Range *range, const Case *c, Measure measure) {
+    if (measure != MEASURE_LENGTH || !c->segments.present || !range_width(range))
+        return range_is_open(range) || range_holds(range, measure_of(c, measure));
+    for (LineWalk walk = lines_of(c); lines_next(&walk);)
+        if (range_holds(range, walk.line.length))
+            return true;
+    return false;
+}
+
 static bool ranges_match(const Trigger *trigger, const Case *c) {
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        const Range *range = &trigger->ranges[measure];
-        if (!range_is_open(range) && !range_holds(range, measure_of(c, measure)))
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        if (!range_matches(&trigger->ranges[measure], c, measure))
             return false;
-    }
     return true;
 }
 
@@ -52,6 +67,6 @@ void trigger_widen(Trigger *trigger, const Case *c) {
             trigger->values[facet] = shown ? trigger->values[facet] | shown : 0;
     }
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        if (!range_holds(&trigger->ranges[measure], measure_of(c, measure)))
+        if (!range_matches(&trigger->ranges[measure], c, measure))
             range_widen(&trigger->ranges[measure], measure_of(c, measure));
 }

@@ -12,6 +12,8 @@ typedef struct Range {
 } Range;
 
 bool range_is_open(const Range *range);
+/* How many sizes in a row it holds, where that is only a few. 0 for a threshold. */
+int64_t range_width(const Range *range);
 
 /* A size above this is a threshold, and not just room for a few keys. */
 enum { LARGE_SIZE = 16 };

@@ -161,6 +161,16 @@ static void explain_keys(Inquiry *inquiry, Trigger *trigger) {
     }
 }
 
+/* That a bad argument is refused says nothing of the bug. But if such a call later fails as the bug
+ * does, something else has broken, so the trigger leaves it out. */
+static void leave_out_if_refused(Inquiry *inquiry, Trigger *trigger, Facet facet, int bad) {
+    Variant variant = variant_of(&inquiry->c);
+    if (!trigger->values[facet] && vary(&variant, facet, bad) &&
+        inquiry_ask(inquiry, &variant.c) == ANSWER_PASSES)
+        trigger->values[facet] = BIT(bad) - 1;
+    variant_free(&variant);
+}
+
 bool needs_pattern(Inquiry *inquiry, const Trigger *trigger) {
     enum { SHUFFLES = 8 };
     if (trigger->values[FACET_KEYS] || trigger_size(trigger) <= LARGE_SIZE ||
@@ -200,6 +210,8 @@ bool explain(Inquiry *inquiry, Trigger *trigger, Signatures *signatures) {
         if (!by_span || (facet != FACET_LAYOUT && facet != FACET_OFFSET))
             trigger->values[facet] = explain_facet(inquiry, trigger, facet, signatures);
     }
+    leave_out_if_refused(inquiry, trigger, FACET_AXIS, AXIS_BAD);
+    leave_out_if_refused(inquiry, trigger, FACET_BAD_K, true);
     inquiry->strict = strict;
     return !inquiry_out_of_time(inquiry);
 }

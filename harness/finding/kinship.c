@@ -10,7 +10,6 @@
 #include "harness/finding/kinship.h"
 
 #include "harness/case/layout.h"
-#include "harness/case/lines.h"
 #include "harness/finding/causes.h"
 
 /* Dtypes differ 8 times in size, and so may a threshold. */
@@ -107,16 +106,10 @@ static bool either_serves(const Causes *a, const Causes *b, int cause, uint32_t 
            (cause == CAUSE_DIRECTION && a->of[CAUSE_KEYS] && b->of[CAUSE_KEYS]);
 }
 
-/* How many sizes in a row fail, where that is only a few. 0 for a threshold. */
-static int64_t width_of(const Range *range) {
-    int64_t width = range->period ? 1 : range->below - range->least;
-    return width > 0 && width <= range->least / 4 ? width : 0;
-}
-
 /* For two triggers that share only a size. It is the same size, or it has the same form and nothing
  * differs but what can move it: the width of an element, or the way in which keys are counted. */
 static bool size_is_enough(const Causes *a, const Causes *b, int cause, uint32_t further) {
-    int64_t first = width_of(range_of(a, cause)), second = width_of(range_of(b, cause));
+    int64_t first = range_width(range_of(a, cause)), second = range_width(range_of(b, cause));
     bool same_form = first == second || (first && second && are_apart(a, b, FACET_DTYPE));
     return same_form && (llabs(a->of[cause] - b->of[cause]) <= 1 ||
                          !(further & ~(BIT(CAUSE_DTYPE) | BIT(CAUSE_SEGMENTS) |
@@ -159,19 +152,6 @@ static bool triggers_are_kin(const Trigger *first, const Trigger *second) {
     if (shared == BIT(CAUSE_SIZE) || shared == BIT(CAUSE_LINES))
         return size_is_enough(&a, &b, __builtin_ctz(shared), any & ~shared);
     return shared != BIT(CAUSE_DIRECTION) || any == shared;
-}
-
-/* A trigger goes by the longest line, but the segment that fails may be a shorter one. */
-static bool covers_a_segment(const Trigger *known, const Case *shrunk) {
-    Trigger length = {.ranges[MEASURE_LENGTH] = known->ranges[MEASURE_LENGTH]}, rest = *known;
-    rest.ranges[MEASURE_LENGTH] = (Range){0};
-    if (!shrunk->segments.present || !width_of(&length.ranges[MEASURE_LENGTH]) ||
-        !trigger_matches(&rest, shrunk))
-        return false;
-    for (LineWalk walk = lines_of(shrunk); lines_next(&walk);)
-        if (trigger_matches(&length, &(Case){.rank = 1, .shape = {walk.line.length}}))
-            return true;
-    return false;
 }
 
 static bool signature_is_kin(const Signature *first, const Signature *second, bool covered) {
@@ -286,8 +266,22 @@ bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *sh
         const Trigger first = at_least_rank(known, i),
                       second = less_chance_sizes(less_known_dtypes(trigger, &first, shrunk), &first,
                                                  known);
-        if (covers_a_segment(&first, shrunk) || triggers_are_kin(&first, &second))
+        if (triggers_are_kin(&first, &second))
             return true;
     }
     return false;
+}
+
+Trigger trigger_of_way(const Finding *finding, Trigger way) {
+    const Trigger *first = &finding->triggers[0];
+    uint32_t own = (uint32_t)causes_of(first).of[CAUSE_KEYS];
+    uint32_t *keys = &way.values[FACET_KEYS], *others = &way.values[FACET_OTHER_KEYS];
+    if (!first->values[FACET_OTHER_KEYS] && !(*keys & own) != !(*others & own)) {
+        *keys = *keys & own ? *keys : *others;
+        *others = 0;
+    }
+    uint32_t *dtypes = &way.values[FACET_DTYPE];
+    if (*dtypes && !(*dtypes & ~first->values[FACET_DTYPE]))
+        *dtypes = first->values[FACET_DTYPE];
+    return way;
 }

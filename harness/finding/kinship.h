@@ -8,4 +8,8 @@
 /* `fresh` has one trigger, which was found for `shrunk` while keeping clear of the known ones. */
 bool findings_are_kin(const Finding *known, const Finding *fresh, const Case *shrunk);
 
+/* The trigger of another way in, less what one case happened to need: a second key beside the
+ * bug's own kind of key, or one of the bug's dtypes rather than another. */
+Trigger trigger_of_way(const Finding *finding, Trigger way);
+
 #endif

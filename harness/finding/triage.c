@@ -127,8 +127,9 @@ void triage_join(Triage *triage, Finding *known, const Finding *fresh, const Cas
     Case shrunk = input_case(fresh->inputs.items[0]);
     if (!finding_covers(known, &shrunk))
         finding_add_way(known, fresh);
+    Trigger way = trigger_of_way(known, fresh->triggers[0]);
     if (!finding_covers(known, c))
-        finding_add_trigger(known, &fresh->triggers[0], c);
+        finding_add_trigger(known, &way, c);
     signatures_add(&known->signatures, signature_of(verdict));
     for (int i = 0; i < fresh->signatures.count; i++)
         signatures_add(&known->signatures, fresh->signatures.items[i]);

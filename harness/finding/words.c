@@ -201,7 +201,10 @@ static void add_facets(Clauses *clauses, const Trigger *trigger, const Profile *
     for (Facet facet = FACET_KEYS; facet-- > 0;) {
         uint32_t values = trigger->values[facet],
                  rest = (BIT(facet_value_count(facet)) - 1) & ~values;
-        if (!values || !rest || implied & BIT(facet))
+        /* That the arguments are in range goes without saying. */
+        bool valid = (facet == FACET_AXIS && rest == BIT(AXIS_BAD)) ||
+                     (facet == FACET_BAD_K && rest == BIT(true));
+        if (!values || !rest || valid || implied & BIT(facet))
             continue;
         if (trigger_goes_by_cures(facet, values) || (facet == FACET_ALTERNATE && values & 1))
             ADD_PHRASE(&clauses->cures, "%s", choices_of(facet, rest, NULL).text);

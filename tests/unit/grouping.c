@@ -95,15 +95,14 @@ static void a_threshold_on_one_side_is_another_bug(void **state) {
     assert_each(pairs, COUNT_OF(pairs), false);
 }
 
-static void a_known_length_beside_a_longer_segment_is_kin(void **state) {
+static void a_known_length_beside_a_longer_segment_is_covered(void **state) {
     (void)state;
     Finding known = finding_with("'length': {'least': 100, 'period': 100}");
-    Finding fresh = finding_with("'segments': ['packed'], 'length': {'least': 201}");
     /* An even spread gives 200 and 201, and then 201 twice. */
     for (int count = 401; count <= 402; count++) {
         Case shrunk =
             case_from("{'dtype': 'int8', 'shape': [%d], 'segments': {'count': 2}}", count);
-        assert_int_equal(findings_are_kin(&known, &fresh, &shrunk), count == 401);
+        assert_int_equal(finding_covers(&known, &shrunk), count == 401);
     }
 }
 
@@ -227,6 +226,17 @@ static void a_crash_is_apart_from_a_lost_key_at_other_sizes(void **state) {
     assert_true(findings_are_kin(&lost, &beside, &CASE_DEFAULTS));
 }
 
+static void another_way_in_keeps_only_the_bugs_own_key(void **state) {
+    (void)state;
+    Finding first = finding_with("'keys': ['-nan'], 'dtype': ['float16', 'bfloat16']");
+    Finding way = finding_with(
+        "'keys': ['subnormal'], 'other_keys': ['nan'], 'dtype': ['float16'], 'bit_range': ['yes']");
+    Finding wide =
+        finding_with("'keys': ['nan'], 'dtype': ['float16', 'bfloat16'], 'bit_range': ['yes']");
+    Trigger trigger = trigger_of_way(&first, way.triggers[0]);
+    assert_memory_equal(trigger.values, wide.triggers[0].values, sizeof trigger.values);
+}
+
 static void sizes_that_came_by_chance_part_nothing(void **state) {
     (void)state;
     Finding low = finding_with("'length': {'least': 128}"),
@@ -290,7 +300,7 @@ int main(void) {
         cmocka_unit_test(one_threshold_in_other_forms_is_kin),
         cmocka_unit_test(sizes_that_are_merely_near_are_other_bugs),
         cmocka_unit_test(a_threshold_on_one_side_is_another_bug),
-        cmocka_unit_test(a_known_length_beside_a_longer_segment_is_kin),
+        cmocka_unit_test(a_known_length_beside_a_longer_segment_is_covered),
         cmocka_unit_test(a_direction_alone_joins_nothing),
         cmocka_unit_test(odd_layouts_in_one_op_are_kin),
         cmocka_unit_test(a_bug_that_ignores_strides_takes_in_the_other_layouts),
@@ -303,6 +313,7 @@ int main(void) {
         cmocka_unit_test(a_bad_argument_that_is_accepted_accounts_for_its_fault),
         cmocka_unit_test(a_known_finding_has_no_kin),
         cmocka_unit_test(a_crash_is_apart_from_a_lost_key_at_other_sizes),
+        cmocka_unit_test(another_way_in_keeps_only_the_bugs_own_key),
         cmocka_unit_test(sizes_that_came_by_chance_part_nothing),
         cmocka_unit_test(ties_that_are_swapped_on_plain_keys_are_one_bug),
         cmocka_unit_test(a_key_that_is_only_compared_with_joins_nothing),
