@@ -14,16 +14,28 @@ typedef struct DryLane {
 /* A process has one CUDA runtime. */
 static const StandIn *stand_in;
 
+/* ASan would take a memmem over the red zones between a module's constants for an overflow. */
+static bool holds_text(const char *bytes, size_t size, const char *text) {
+    size_t length = strlen(text);
+    for (size_t at = 0; at + length <= size; at++) {
+        size_t same = 0;
+        while (same < length && bytes[at + same] == text[same])
+            same++;
+        if (same == length)
+            return true;
+    }
+    return false;
+}
+
 /* Any other runtime, and any library that calls the driver itself, holds the driver's name. */
 static int find_driver_user(struct dl_phdr_info *module, size_t size, void *found) {
     (void)size;
-    static const char driver[] = "libcuda.so";
     for (int i = 0; module->dlpi_name[0] && i < module->dlpi_phnum; i++) {
         const ElfW(Phdr) *part = &module->dlpi_phdr[i];
         /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
         const void *start = (const void *)(module->dlpi_addr + part->p_vaddr);
         if (part->p_type == PT_LOAD && (part->p_flags & (PF_R | PF_W)) == PF_R &&
-            memmem(start, part->p_filesz, driver, sizeof driver - 1)) {
+            holds_text(start, part->p_filesz, "libcuda.so")) {
             *(const char **)found = module->dlpi_name;
             return true;
         }

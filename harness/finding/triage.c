@@ -10,8 +10,9 @@
 #include <math.h>
 #include <xxhash.h>
 
-/* A hang is shrunk for this long however late it comes, since a small one is sooner confirmed. */
-static const double HANG_SECONDS = 15;
+/* A hang is shrunk for this long however late it comes. One that would be slow to confirm gets
+ * longer, since a smaller case is confirmed sooner. */
+static const double HANG_SECONDS = 3, SLOW_HANG_SECONDS = 15;
 
 static const char *target_of(const Triage *triage) {
     return triage->prober->file->name;
@@ -187,7 +188,8 @@ Finding *triage_failure(Triage *triage, Bytes input, const Probe *first) {
         return triage_note_seen(triage, finding);
     double deadline = triage->deadline;
     if (first->verdict.kind == KIND_HANG)
-        triage->deadline = fmax(deadline, now() + HANG_SECONDS);
+        triage->deadline =
+            fmax(deadline, now() + (first->impatient ? SLOW_HANG_SECONDS : HANG_SECONDS));
     bool again = true;
     finding = triage_once(triage, input, first, &again);
     if (again && !triage->broken)

@@ -127,6 +127,14 @@ static void only_a_dry_finding_can_be_seen_to_be_gone(void **state) {
     assert_int_equal(summary_length("gone"), 1);
 }
 
+static void a_target_with_asan_runs_dry(void **state) {
+    (void)state;
+    assert_status(
+        0, "sortfuzz new s.cu && SORTFUZZ_CACHE=cache sortfuzz run s.cu --no-marks --runs 100 "
+           "--cflags '-Xcompiler -fsanitize=address' " DRY);
+    assert_int_equal(first_target("dry"), 100);
+}
+
 static void shared_memory_wraps_as_it_does_on_a_gpu(void **state) {
     (void)state;
     assert_status(0, "SLIP=wraps sortfuzz run " SLIPS " --runs 100 " DRY);
@@ -169,6 +177,7 @@ int main(void) {
         FOLDER_TEST(each_slip_of_host_code_is_found_and_shrunk),
         FOLDER_TEST(what_a_dry_run_cannot_tell_is_no_finding),
         FOLDER_TEST(only_a_dry_finding_can_be_seen_to_be_gone),
+        FOLDER_TEST(a_target_with_asan_runs_dry),
         FOLDER_TEST(shared_memory_wraps_as_it_does_on_a_gpu),
         FOLDER_TEST(a_named_target_needs_the_flag),
         FOLDER_TEST(a_target_that_the_stand_in_cannot_serve_is_refused),
