@@ -6,8 +6,10 @@
 
 #include <xxhash.h>
 
-/* After a dry case whose host code is this slow, sizes count again for this many times as long. */
+/* After a large dry case whose host code is this slow, sizes count again for this many times as
+ * long. A small one is slow for another reason, such as a library's start. */
 static const double SLOW_SECONDS = 0.1, WARY_RATIO = 8;
+enum { LARGE_DRY_COST = 1 << 16 };
 
 /* The engines' entry points take no state. */
 static struct {
@@ -71,7 +73,7 @@ static bool call(Board *board, Lane *lane, const Case *c) {
     }
     lane->deadline = 0;
     double spent = dry ? now() - time : 0;
-    if (spent > SLOW_SECONDS)
+    if (spent > SLOW_SECONDS && case_cost(c) > LARGE_DRY_COST)
         lane->wary_until = time + spent * WARY_RATIO;
     return answered;
 }
