@@ -121,17 +121,22 @@ void c_write_tables(FILE *out, const Case *c) {
 }
 
 static void fill_table(FILE *out, const Table *table) {
-    fprintf(out, "%s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s), 0);\n", table->c_type,
-            table->name, table->c_type, table->count, table->c_type);
+    const char *type = table->c_type, *name = table->name;
+    bool whole = table->count > 0 && !has_few_runs(table) && period_of(table) == table->count;
+    if (whole) {
+        fprintf(out,
+                "%s *%s = (%s *)memcpy(allocate(sizeof given_%s, 0), given_%s, sizeof given_%s);\n",
+                type, name, type, name, name, name);
+        return;
+    }
+    fprintf(out, "%s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s), 0);\n", type, name, type,
+            table->count, type);
     if (has_few_runs(table))
         write_runs(out, table);
-    else if (period_of(table) < table->count)
+    else if (table->count > 0)
         fprintf(out,
                 "for (int64_t i = 0; i < %" PRId64 "; i++) %s[i] = given_%s[i %% %" PRId64 "];\n",
-                table->count, table->name, table->name, period_of(table));
-    else if (table->count > 0)
-        fprintf(out, "memcpy(%s, given_%s, sizeof given_%s);\n", table->name, table->name,
-                table->name);
+                table->count, name, name, period_of(table));
 }
 
 /* Its poison and its values are those of the checker's image, since a bug may depend on them. */
