@@ -16,6 +16,8 @@ include(cmake/Target.cmake)
 
 add_subdirectory(reference)
 add_subdirectory(harness)
+add_subdirectory(python)
+add_subdirectory(dryrun)
 add_subdirectory(targets)
 add_subdirectory(bench)
 include(cmake/Package.cmake)

@@ -2,8 +2,8 @@
  * Usage: dry-cases TARGET.so CASES */
 #include "harness/case/input.h"
 #include "harness/engine/mutator.h"
-#include "harness/engine/solo.h"
-#include "harness/finding/prober.h"
+#include "harness/engine/standalone.h"
+#include "harness/runner/runner.h"
 
 typedef struct Counts {
     long compared, failed, inconclusive, other_verdict, other_path;
@@ -14,26 +14,26 @@ static _Noreturn void give_up(const char *cause) {
     exit(EXIT_BROKEN);
 }
 
-static Prober *open_prober(const TargetFile *file) {
+static Runner *open_runner(const TargetFile *file) {
     Executor executor;
     Error error;
     if (!executor_create(&executor, file, &(Setup){.gpu = -1}, &error) ||
         !executor_launch(&executor, &error) || !executor_await(&executor, &error))
         give_up(error.text);
-    Prober *prober = prober_create(file, &executor.profile, 0, 20);
+    Runner *runner = runner_create(file, &executor.profile, 0, 20);
     executor_destroy(&executor);
-    return prober;
+    return runner;
 }
 
 /* The host edges and launches of the latest call, in the order in which each first came. */
-static const Edges *path_taken(const Prober *prober) {
-    return &prober->benches[prober->current].callers[0].berth.slot->reply.edges;
+static const Edges *path_taken(const Runner *runner) {
+    return &runner->connections[runner->current].clients[0].view.slot->reply.edges;
 }
 
-static void compare(Prober *real, Prober *dry, const Case *c, Counts *counts) {
-    static Probe on_gpu, off_gpu;
-    prober_run(real, c, &on_gpu);
-    prober_run(dry, c, &off_gpu);
+static void compare(Runner *real, Runner *dry, const Case *c, Counts *counts) {
+    static Trial on_gpu, off_gpu;
+    runner_run(real, c, &on_gpu);
+    runner_run(dry, c, &off_gpu);
     Kind kind = on_gpu.verdict.kind;
     if (kind == KIND_BROKEN)
         give_up(on_gpu.verdict.detail);
@@ -60,13 +60,13 @@ int main(int argc, char **argv) {
         give_up(error.text);
     dry_file = file;
     dry_file.dry = true;
-    Prober *real = open_prober(&file), *dry = open_prober(&dry_file);
+    Runner *real = open_runner(&file), *dry = open_runner(&dry_file);
     Profile unstressed = real->profile;
     unstressed.stresses = 0;
-    Board *board = solo_board(&unstressed, &error);
-    if (!board)
+    FuzzShared *fuzz = fuzz_shared_standalone(&unstressed, &error);
+    if (!fuzz)
         give_up(error.text);
-    Mutator *mutator = mutator_create(board, 0, 1);
+    Mutator *mutator = mutator_create(fuzz, 0, 1);
     Counts counts = {0};
     for (long left = strtol(argv[2], NULL, 10); left > 0; left--) {
         Case c = input_case(mutator_next(mutator, (Bytes){0}, (Bytes){0}, MAX_ENGINE_INPUT));
@@ -74,7 +74,7 @@ int main(int argc, char **argv) {
     }
     printf("| `%s` | %ld | %ld | %ld | %ld | %ld |\n", file.name, counts.compared, counts.failed,
            counts.inconclusive, counts.other_verdict, counts.other_path);
-    prober_destroy(real);
-    prober_destroy(dry);
+    runner_destroy(real);
+    runner_destroy(dry);
     return counts.other_verdict ? EXIT_FINDING : EXIT_CLEAN;
 }

@@ -4,24 +4,24 @@
 #include "harness/base/process.h"
 #include "harness/case/input.h"
 #include "harness/engine/mutator.h"
-#include "harness/engine/solo.h"
-#include "harness/executor/caller.h"
-#include "harness/executor/station.h"
+#include "harness/engine/standalone.h"
+#include "harness/executor/slot_client.h"
+#include "harness/executor/slot_server.h"
 
 #include <pthread.h>
 
 enum { CASES = 1000 };
 
-typedef struct Bench {
+typedef struct Connection {
     Target target;
     const Device *device;
-    Board *board;
+    FuzzShared *fuzz;
     int fd;
     double seconds;
     pthread_barrier_t warm;
     _Atomic int next_lane;
     _Atomic uint64_t calls;
-} Bench;
+} Connection;
 
 static _Noreturn void give_up(const Error *error) {
     fprintf(stderr, "streams: %s\n", error->text);
@@ -29,37 +29,37 @@ static _Noreturn void give_up(const Error *error) {
 }
 
 static void *call_repeatedly(void *argument) {
-    Bench *bench = argument;
-    int lane = bench->next_lane++;
-    Caller caller = {0};
-    Station *station;
+    Connection *connection = argument;
+    int lane = connection->next_lane++;
+    SlotClient client = {0};
+    SlotServer *server;
     Error error;
-    if (!berth_map(&caller.berth, bench->fd, &bench->board->setup, lane, &error) ||
-        !(station = station_open(&bench->target, bench->device, &bench->board->setup, &caller.berth,
-                                 &error)))
+    if (!slot_view_map(&client.view, connection->fd, &connection->fuzz->setup, lane, &error) ||
+        !(server = slot_server_open(&connection->target, connection->device,
+                                    &connection->fuzz->setup, &client.view, &error)))
         give_up(&error);
     /* The same draws as a run makes. Later calls sort whatever earlier ones left in the slot. */
-    Mutator *mutator = mutator_create(bench->board, lane, 1);
+    Mutator *mutator = mutator_create(connection->fuzz, lane, 1);
     Request *requests = allocate(CASES, sizeof *requests);
     for (int i = 0; i < CASES;) {
         Case c = input_case(mutator_next(mutator, (Bytes){0}, (Bytes){0}, MAX_ENGINE_INPUT));
-        if (!c.segments.present && caller_prepare(&caller, &c, &bench->target.profile)) {
-            requests[i++] = caller.request;
-            station_serve(station, &caller.request);
+        if (!c.segments.present && slot_client_prepare(&client, &c, &connection->target.profile)) {
+            requests[i++] = client.request;
+            slot_server_serve(server, &client.request);
         }
     }
-    pthread_barrier_wait(&bench->warm);
+    pthread_barrier_wait(&connection->warm);
     uint64_t calls = 0;
-    for (double end = now() + bench->seconds; now() < end; calls++)
-        station_serve(station, &requests[calls % CASES]);
-    bench->calls += calls;
+    for (double end = now() + connection->seconds; now() < end; calls++)
+        slot_server_serve(server, &requests[calls % CASES]);
+    connection->calls += calls;
     free(requests);
     free(mutator);
     return NULL;
 }
 
 int main(int argc, char **argv) {
-    static Bench bench;
+    static Connection connection;
     Error error;
     char name[128];
     int lanes = argc == 5 ? (int)strtol(argv[3], NULL, 10) : 0;
@@ -67,22 +67,23 @@ int main(int argc, char **argv) {
         fputs("usage: streams TARGET.so SIZES THREADS SECONDS\n", stderr);
         return EXIT_USAGE;
     }
-    bench.seconds = strtod(argv[4], NULL);
-    if (!target_load(argv[1], &bench.target, &error) ||
-        !(bench.board = solo_board(&bench.target.profile, &error)) ||
-        !mix_parse(argv[2], &bench.board->mix, &error))
+    connection.seconds = strtod(argv[4], NULL);
+    if (!target_load(argv[1], &connection.target, &error) ||
+        !(connection.fuzz = fuzz_shared_standalone(&connection.target.profile, &error)) ||
+        !mix_parse(argv[2], &connection.fuzz->mix, &error))
         give_up(&error);
-    bench.board->setup.lanes = lanes;
-    if (!(bench.device = target_device(&bench.target, path_in_tree("sortfuzz").text, &error)) ||
-        !bench.device->open(&bench.board->setup, NULL, name, sizeof name, &error) ||
-        (bench.fd = shared_create(hall_size(&bench.board->setup), &error)) < 0)
+    connection.fuzz->setup.lanes = lanes;
+    if (!(connection.device =
+              target_device(&connection.target, path_in_tree("sortfuzz").text, &error)) ||
+        !connection.device->open(&connection.fuzz->setup, NULL, name, sizeof name, &error) ||
+        (connection.fd = shared_create(executor_shared_size(&connection.fuzz->setup), &error)) < 0)
         give_up(&error);
     pthread_t threads[MAX_LANES];
-    pthread_barrier_init(&bench.warm, NULL, (unsigned)lanes);
+    pthread_barrier_init(&connection.warm, NULL, (unsigned)lanes);
     for (int lane = 0; lane < lanes; lane++)
-        pthread_create(&threads[lane], NULL, call_repeatedly, &bench);
+        pthread_create(&threads[lane], NULL, call_repeatedly, &connection);
     for (int lane = 0; lane < lanes; lane++)
         pthread_join(threads[lane], NULL);
-    printf("%.0f\n", (double)bench.calls / bench.seconds);
+    printf("%.0f\n", (double)connection.calls / connection.seconds);
     return EXIT_CLEAN;
 }

@@ -1,5 +1,4 @@
-# Each library links only those before it: base, case, (reference,) executor, engine, finding,
-# repro, report.
+# Each library links only those before it, in the order that ci/check-includes lists.
 # The outside libraries are linked statically, so that an installed tree can move between machines.
 find_package(Threads REQUIRED)
 find_library(SORTFUZZ_JSON_C libjson-c.a REQUIRED)
@@ -10,7 +9,7 @@ find_path(SORTFUZZ_XXHASH xxhash.h REQUIRED)
 # A library of the C files in one folder, BUT those that belong to a program or module of their own.
 function(sortfuzz_part name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "BUT;USES")
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${name}/*.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${name}/*.c)
   list(REMOVE_ITEM sources "" ${arg_BUT})
   list(TRANSFORM sources PREPEND ${name}/)
   add_library(sortfuzz_${name} STATIC ${sources})
@@ -22,19 +21,26 @@ target_include_directories(sortfuzz_base PUBLIC ${PROJECT_SOURCE_DIR} include ${
 target_compile_definitions(sortfuzz_base PUBLIC XXH_INLINE_ALL SORTFUZZ_VERSION="${PROJECT_VERSION}")
 sortfuzz_part(code USES sortfuzz_base)
 sortfuzz_part(case USES sortfuzz_base)
-set_source_files_properties(case/keys.c case/paint.c case/image.c PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(case/keys.c case/recipe.c case/image.c PROPERTIES COMPILE_OPTIONS -O3)
 add_subdirectory(marks)
-sortfuzz_part(executor BUT bridge.c device_cuda.c device_exact.c faults.c launches.c marked_cuda.c rig_cuda.c serve.c
-              USES sortfuzz_reference sortfuzz_marks sortfuzz_code)
-sortfuzz_part(engine BUT afl.c afl_mutator.c entry.c follow.c lane.c libfuzzer.c plain.c USES sortfuzz_executor)
-sortfuzz_part(finding USES sortfuzz_engine)
-sortfuzz_part(repro USES sortfuzz_finding)
+sortfuzz_part(generate USES sortfuzz_case)
+sortfuzz_part(reduce USES sortfuzz_reference)
+sortfuzz_part(executor USES sortfuzz_reference sortfuzz_marks sortfuzz_code
+              BUT bridge.c faults.c marked_cuda.c serve.c device/cuda.c device/exact.c device/launches.c device/ops_cuda.c)
+sortfuzz_part(engine USES sortfuzz_executor sortfuzz_generate
+              BUT afl.c afl_mutator.c entry.c follow.c lane.c libfuzzer.c plain.c)
+sortfuzz_part(runner USES sortfuzz_engine)
+sortfuzz_part(finding USES sortfuzz_runner sortfuzz_reduce)
+sortfuzz_part(fuzz USES sortfuzz_finding)
+sortfuzz_part(compare USES sortfuzz_fuzz)
+sortfuzz_part(repro USES sortfuzz_finding BUT templates/repro.c)
 file(GLOB templates CONFIGURE_DEPENDS repro/templates/*)
 set_source_files_properties(repro/template.c PROPERTIES OBJECT_DEPENDS "${templates}")
 # This gives clang-tidy its compile command.
 add_library(sortfuzz_template OBJECT repro/templates/repro.c)
 target_compile_options(sortfuzz_template PRIVATE -Wno-missing-prototypes)
-sortfuzz_part(report USES sortfuzz_repro ${SORTFUZZ_MXML})
+sortfuzz_part(catalog USES sortfuzz_executor)
+sortfuzz_part(report USES sortfuzz_repro sortfuzz_compare ${SORTFUZZ_MXML})
 set_source_files_properties(report/page.c PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/report/page.css)
 
 function(sortfuzz_program name folder)
@@ -45,7 +51,7 @@ function(sortfuzz_program name folder)
 endfunction()
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
-sortfuzz_program(sortfuzz bin ${commands} USES sortfuzz_report ${SORTFUZZ_POPT})
+sortfuzz_program(sortfuzz bin ${commands} USES sortfuzz_report sortfuzz_catalog ${SORTFUZZ_POPT})
 
 # What a program links in order to load targets and take their coverage.
 add_library(sortfuzz_loader INTERFACE)
@@ -66,15 +72,15 @@ sortfuzz_place(bridge ${SORTFUZZ_LIB})
 set(devices host)
 if(NOT SORTFUZZ_NO_CUDA)
   list(APPEND devices cuda)
-  add_library(sortfuzz_cuda STATIC executor/device_cuda.c executor/launches.c executor/rig_cuda.c)
+  add_library(sortfuzz_cuda STATIC executor/device/cuda.c executor/device/launches.c executor/device/ops_cuda.c)
   target_include_directories(sortfuzz_cuda SYSTEM PRIVATE ${SORTFUZZ_CUPTI_INCLUDE})
   target_link_libraries(sortfuzz_cuda PUBLIC sortfuzz_base CUDA::cudart ${SORTFUZZ_CUPTI})
-  add_library(cuda-device MODULE $<TARGET_OBJECTS:sortfuzz_cuda> executor/device_exact.c executor/marked_cuda.c)
+  add_library(cuda-device MODULE $<TARGET_OBJECTS:sortfuzz_cuda> executor/device/exact.c executor/marked_cuda.c)
   target_link_libraries(cuda-device PRIVATE sortfuzz_cuda)
   set_target_properties(cuda-device PROPERTIES OUTPUT_NAME cuda LINKER_LANGUAGE C)
   sortfuzz_place(cuda-device ${SORTFUZZ_LIB})
   # Launch feedback alone, for a framework that brings its own CUDA runtime.
-  add_library(launches MODULE executor/launches.c)
+  add_library(launches MODULE executor/device/launches.c)
   target_include_directories(launches SYSTEM PRIVATE ${SORTFUZZ_CUPTI_INCLUDE} ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(launches PRIVATE sortfuzz_base ${SORTFUZZ_CUPTI})
   sortfuzz_place(launches ${SORTFUZZ_LIB})

@@ -1,35 +1,35 @@
 #include "reference/block.h"
 
-static inline void load_sized(Strand strand, int size, Block block, uint64_t *restrict keys) {
-    strand.size = size;
+static inline void load_sized(Strided strided, int size, Block block, uint64_t *restrict keys) {
+    strided.size = size;
     for (int i = 0; i < block.count; i++)
-        keys[i] = strand_at(&strand, block.first + i);
+        keys[i] = strided_at(&strided, block.first + i);
 }
 
-void block_keys(const Strand *strand, Block block, uint64_t *keys) {
-    switch (strand->size) {
-    case 1: load_sized(*strand, 1, block, keys); break;
-    case 2: load_sized(*strand, 2, block, keys); break;
-    case 4: load_sized(*strand, 4, block, keys); break;
-    default: load_sized(*strand, 8, block, keys); break;
+void block_keys(const Strided *strided, Block block, uint64_t *keys) {
+    switch (strided->size) {
+    case 1: load_sized(*strided, 1, block, keys); break;
+    case 2: load_sized(*strided, 2, block, keys); break;
+    case 4: load_sized(*strided, 4, block, keys); break;
+    default: load_sized(*strided, 8, block, keys); break;
     }
 }
 
-void block_results(const Trial *trial, Block block, uint64_t *restrict keys) {
-    if (trial->sorted.first)
-        block_keys(&trial->sorted, block, keys);
-    if (trial->sorted.first && !trial->rewrites_nan && !trial->rewrites_zero)
+void block_results(const LineCheck *check, Block block, uint64_t *restrict keys) {
+    if (check->sorted.first)
+        block_keys(&check->sorted, block, keys);
+    if (check->sorted.first && !check->rewrites_nan && !check->rewrites_zero)
         return;
     for (int i = 0; i < block.count; i++)
-        if (!trial->sorted.first || may_be_rewritten(trial, keys[i]))
-            keys[i] = result_at(trial, block.first + i);
+        if (!check->sorted.first || may_be_rewritten(check, keys[i]))
+            keys[i] = result_at(check, block.first + i);
 }
 
-void block_sources(const Trial *trial, Block block, int64_t *restrict sources) {
-    block_keys(&trial->sources, block, (uint64_t *)sources);
-    if (!trial->by_value)
+void block_sources(const LineCheck *check, Block block, int64_t *restrict sources) {
+    block_keys(&check->sources, block, (uint64_t *)sources);
+    if (!check->by_value)
         return;
-    const Trial own = *trial;
+    const LineCheck own = *check;
     for (int i = 0; i < block.count; i++)
         sources[i] = source_of_value(&own, (uint64_t)sources[i]);
 }
@@ -40,7 +40,7 @@ void block_ranks(const Order *order, Block block, const uint64_t *keys, uint64_t
         ranks[i] = rank_of(&own, keys[i]);
 }
 
-void block_identities(const Trial *trial, Block block, uint64_t *restrict keys) {
-    for (int i = 0; (trial->rewrites_nan || trial->rewrites_zero) && i < block.count; i++)
-        keys[i] = identity(trial, keys[i]);
+void block_identities(const LineCheck *check, Block block, uint64_t *restrict keys) {
+    for (int i = 0; (check->rewrites_nan || check->rewrites_zero) && i < block.count; i++)
+        keys[i] = identity(check, keys[i]);
 }

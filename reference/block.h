@@ -1,9 +1,9 @@
-/* trial.h's ways to read a line, for many keys at once. A loop that does one thing to a block
+/* line_check.h's ways to read a line, for many keys at once. A loop that does one thing to a block
  * tests the dtype and the call once, and not at each key. */
 #ifndef SORTFUZZ_BLOCK_H
 #define SORTFUZZ_BLOCK_H
 
-#include "reference/trial.h"
+#include "reference/line_check.h"
 
 enum { BLOCK_SIZE = 256 };
 
@@ -22,12 +22,12 @@ static inline Block block_after(Block block, int64_t end) {
     return block_at(block.first + block.count, end);
 }
 
-void block_keys(const Strand *strand, Block block, uint64_t *keys);
-void block_results(const Trial *trial, Block block, uint64_t *keys);
-void block_sources(const Trial *trial, Block block, int64_t *sources);
+void block_keys(const Strided *strided, Block block, uint64_t *keys);
+void block_results(const LineCheck *check, Block block, uint64_t *keys);
+void block_sources(const LineCheck *check, Block block, int64_t *sources);
 void block_ranks(const Order *order, Block block, const uint64_t *keys, uint64_t *ranks);
 
 /* In place. */
-void block_identities(const Trial *trial, Block block, uint64_t *keys);
+void block_identities(const LineCheck *check, Block block, uint64_t *keys);
 
 #endif

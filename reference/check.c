@@ -2,33 +2,34 @@
 
 #include "harness/base/parallel.h"
 #include "harness/case/lines.h"
-#include "reference/leeway.h"
+#include "reference/unpromised.h"
 
 #include <inttypes.h>
 
-static Strand strand_of(const Outcome *outcome, const uint8_t *image, Array array,
-                        const Line *line) {
+static Strided strided_of(const Outcome *outcome, const uint8_t *image, Array array,
+                          const Line *line) {
     const Span *span = &outcome->plan->spans[array];
     int64_t at = array == ARRAY_KEYS ? line->key_at : line->out_at;
-    return (Strand){span->element_size ? image + span->origin + at * span->element_size : NULL,
-                    array == ARRAY_KEYS ? line->key_step : line->out_step, (int)span->element_size};
+    return (Strided){span->element_size ? image + span->origin + at * span->element_size : NULL,
+                     array == ARRAY_KEYS ? line->key_step : line->out_step,
+                     (int)span->element_size};
 }
 
-static void aim_trial(const Outcome *outcome, const Line *line, Trial *trial) {
+static void aim_check(const Outcome *outcome, const Line *line, LineCheck *check) {
     const Case *c = outcome->c;
     Array sorted = c->double_buffer && outcome->result->in_keys ? ARRAY_KEYS : ARRAY_SORTED;
     Array values =
         c->double_buffer && outcome->result->in_values ? ARRAY_VALUES : ARRAY_SORTED_VALUES;
-    trial->length = line->length;
-    trial->keys = strand_of(outcome, outcome->before, ARRAY_KEYS, line);
-    trial->sorted = strand_of(outcome, outcome->after, sorted, line);
-    trial->sources =
-        strand_of(outcome, outcome->after, trial->by_value ? values : ARRAY_INDICES, line);
-    if (!trial->by_value && !gives_indices(outcome->contract, c->op))
-        trial->sources.first = NULL;
+    check->length = line->length;
+    check->keys = strided_of(outcome, outcome->before, ARRAY_KEYS, line);
+    check->sorted = strided_of(outcome, outcome->after, sorted, line);
+    check->sources =
+        strided_of(outcome, outcome->after, check->by_value ? values : ARRAY_INDICES, line);
+    if (!check->by_value && !gives_indices(outcome->contract, c->op))
+        check->sources.first = NULL;
     const Span *span = &outcome->plan->spans[ARRAY_VALUES];
-    if (trial->by_value)
-        trial->first_value =
+    if (check->by_value)
+        check->first_value =
             (uint64_t)((span->origin - span->at) / span->element_size + line->out_at);
 }
 
@@ -38,7 +39,7 @@ static void settle_line(const Outcome *outcome, const Line *line, int64_t kept) 
         bool spare = outcome->c->double_buffer && (array == ARRAY_KEYS || array == ARRAY_VALUES);
         if (!outcome->plan->spans[array].element_size || (array < ARRAY_SORTED && !spare))
             continue;
-        Strand from = strand_of(outcome, outcome->after, array, line);
+        Strided from = strided_of(outcome, outcome->after, array, line);
         uint8_t *to = outcome->before + (from.first - outcome->after);
         if (from.step == 1)
             parallel_copy(to, from.first, kept * from.size);
@@ -49,49 +50,50 @@ static void settle_line(const Outcome *outcome, const Line *line, int64_t kept) 
 }
 
 /* The same line of the CPU's result. */
-static Trial twin_of(const Outcome *outcome, const Line *line, Trial trial) {
+static LineCheck twin_of(const Outcome *outcome, const Line *line, LineCheck check) {
     Outcome twin = *outcome;
     twin.after = outcome->twin;
-    aim_trial(&twin, line, &trial);
-    return trial;
+    aim_check(&twin, line, &check);
+    return check;
 }
 
 /* In more than the order of ties. Sets *at if they do. */
-static bool results_differ(const Trial *trial, const Trial *other, int64_t *at) {
-    bool ordered = !op_selects(trial->op) || trial->op == OP_TOPK || trial->op == OP_KTHVALUE;
-    for (int64_t i = 0, kept = ordered ? trial_kept(trial) : 0; i < kept; i++)
-        if (result_rank(trial, i) != result_rank(other, i)) {
+static bool results_differ(const LineCheck *check, const LineCheck *other, int64_t *at) {
+    bool ordered = !op_selects(check->op) || check->op == OP_TOPK || check->op == OP_KTHVALUE;
+    for (int64_t i = 0, kept = ordered ? line_check_kept(check) : 0; i < kept; i++)
+        if (result_rank(check, i) != result_rank(other, i)) {
             *at = i;
             return true;
         }
     return false;
 }
 
-static Rule check_line(const Outcome *outcome, const Line *line, const Trial *trial, int64_t *at) {
-    Rule rule = trial_check(trial, at);
+static Rule check_line(const Outcome *outcome, const Line *line, const LineCheck *check,
+                       int64_t *at) {
+    Rule rule = line_broken_rule(check, at);
     if (rule)
-        rule = leeway_applied(outcome->c, outcome->contract, *trial, rule);
+        rule = unpromised_applied(outcome->c, outcome->contract, *check, rule);
     if (!outcome->twin || (rule && !rule_is_divergence(rule)))
         return rule;
-    Trial twin = twin_of(outcome, line, *trial);
-    return results_differ(trial, &twin, at) ? RULE_DEVICE : rule;
+    LineCheck twin = twin_of(outcome, line, *check);
+    return results_differ(check, &twin, at) ? RULE_DEVICE : rule;
 }
 
-static void gather_evidence(const Outcome *outcome, const Line *line, const Trial *trial, Rule rule,
-                            int64_t at, Evidence *evidence) {
-    trial_evidence(trial, rule, at, evidence);
+static void gather_evidence(const Outcome *outcome, const Line *line, const LineCheck *check,
+                            Rule rule, int64_t at, Evidence *evidence) {
+    line_check_evidence(check, rule, at, evidence);
     evidence->line = *line;
     for (int i = 0; rule == RULE_DEVICE && i < evidence->count; i++) {
-        Trial twin = twin_of(outcome, line, *trial);
+        LineCheck twin = twin_of(outcome, line, *check);
         evidence->expected[i] = result_at(&twin, evidence->first + i);
         evidence->has_sources = false;
     }
 }
 
-static void describe_place(const LineWalk *walk, const Trial *trial, Rule rule, int64_t at,
+static void describe_place(const LineWalk *walk, const LineCheck *check, Rule rule, int64_t at,
                            Error *detail) {
     const char *remedy =
-        rule == RULE_PERMUTATION || rule == RULE_PAIRING ? missing_term(*trial) : "";
+        rule == RULE_PERMUTATION || rule == RULE_PAIRING ? missing_term(*check) : "";
     char position[48] = "";
     if (walk->line.length > HUGE_SIZE && rule != RULE_PERMUTATION)
         SET_TEXT(position, ", at position %" PRId64, at);
@@ -103,23 +105,23 @@ static void describe_place(const LineWalk *walk, const Trial *trial, Rule rule, 
                   walk->count, position, remedy);
 }
 
-static Trial trial_of(const Outcome *outcome) {
+static LineCheck line_check_of(const Outcome *outcome) {
     const Case *c = outcome->c;
     uint32_t terms = case_type(c)->family == FAMILY_FLOAT ? outcome->contract->terms : 0;
-    return (Trial){.order = order_of(c, outcome->contract),
-                   .op = c->op,
-                   .k = c->k,
-                   .stable = promises_stability(outcome->contract, c),
-                   .rewrites_nan = terms & SORTFUZZ_MAY_REWRITE_NAN,
-                   .rewrites_zero = terms & SORTFUZZ_MAY_REWRITE_ZERO,
-                   .by_value = c->op == SORTFUZZ_PAIRS};
+    return (LineCheck){.order = order_of(c, outcome->contract),
+                       .op = c->op,
+                       .k = c->k,
+                       .stable = promises_stability(outcome->contract, c),
+                       .rewrites_nan = terms & SORTFUZZ_MAY_REWRITE_NAN,
+                       .rewrites_zero = terms & SORTFUZZ_MAY_REWRITE_ZERO,
+                       .by_value = c->op == SORTFUZZ_PAIRS};
 }
 
 /* Aims at the next line before `end` that has keys. */
-static bool aim_next(const Outcome *outcome, LineWalk *walk, int64_t end, Trial *trial) {
+static bool aim_next(const Outcome *outcome, LineWalk *walk, int64_t end, LineCheck *check) {
     while (lines_next(walk) && walk->line.number < end)
         if (walk->line.length > 0) {
-            aim_trial(outcome, &walk->line, trial);
+            aim_check(outcome, &walk->line, check);
             return true;
         }
     return false;
@@ -128,20 +130,20 @@ static bool aim_next(const Outcome *outcome, LineWalk *walk, int64_t end, Trial 
 static Rule check_some_lines(const Outcome *outcome, LineWalk *walk, int64_t end, Error *detail,
                              Evidence *evidence) {
     Rule divergence = RULE_NONE;
-    for (Trial trial = trial_of(outcome); aim_next(outcome, walk, end, &trial);) {
+    for (LineCheck check = line_check_of(outcome); aim_next(outcome, walk, end, &check);) {
         int64_t at;
-        Rule rule = check_line(outcome, &walk->line, &trial, &at);
+        Rule rule = check_line(outcome, &walk->line, &check, &at);
         if (!rule && outcome->shows && evidence && !evidence->count)
-            gather_evidence(outcome, &walk->line, &trial, rule, 0, evidence);
+            gather_evidence(outcome, &walk->line, &check, rule, 0, evidence);
         if (rule && !(divergence && rule_is_divergence(rule))) {
-            describe_place(walk, &trial, rule, at, detail);
+            describe_place(walk, &check, rule, at, detail);
             if (evidence)
-                gather_evidence(outcome, &walk->line, &trial, rule, at, evidence);
+                gather_evidence(outcome, &walk->line, &check, rule, at, evidence);
             if (!rule_is_divergence(rule))
                 return rule;
             divergence = rule;
         }
-        settle_line(outcome, &walk->line, trial_kept(&trial));
+        settle_line(outcome, &walk->line, line_check_kept(&check));
     }
     return divergence;
 }
@@ -154,9 +156,9 @@ static int64_t gravest_line(void *job, int64_t begin, int64_t end) {
     const Outcome *outcome = job;
     LineWalk walk = lines_from(outcome->c, begin);
     int64_t found = NOTHING_FOUND, at;
-    for (Trial trial = trial_of(outcome);
-         found >= DIVERGENT && aim_next(outcome, &walk, end, &trial);) {
-        Rule rule = check_line(outcome, &walk.line, &trial, &at);
+    for (LineCheck check = line_check_of(outcome);
+         found >= DIVERGENT && aim_next(outcome, &walk, end, &check);) {
+        Rule rule = check_line(outcome, &walk.line, &check, &at);
         if (rule)
             found = min_of(found, walk.line.number + (rule_is_divergence(rule) ? DIVERGENT : 0));
     }
@@ -166,8 +168,8 @@ static int64_t gravest_line(void *job, int64_t begin, int64_t end) {
 static int64_t settle_lines(void *job, int64_t begin, int64_t end) {
     const Outcome *outcome = job;
     LineWalk walk = lines_from(outcome->c, begin);
-    for (Trial trial = trial_of(outcome); aim_next(outcome, &walk, end, &trial);)
-        settle_line(outcome, &walk.line, trial_kept(&trial));
+    for (LineCheck check = line_check_of(outcome); aim_next(outcome, &walk, end, &check);)
+        settle_line(outcome, &walk.line, line_check_kept(&check));
     return NOTHING_FOUND;
 }
 

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 
 typedef struct Pass {
-    const Trial *trial;
+    const LineCheck *check;
     _Atomic uint8_t *seen; /* a bit for each source */
     _Atomic uint64_t balance;
 } Pass;
@@ -26,29 +26,29 @@ static inline bool see(_Atomic uint8_t *seen, int64_t source, bool shared) {
 /* Finds twice the position, and one more if it is the pairing that is wrong. */
 static int64_t sources_stretch(void *job, int64_t begin, int64_t end) {
     const Pass *pass = job;
-    const Trial trial = *pass->trial;
+    const LineCheck check = *pass->check;
     _Atomic uint8_t *seen = pass->seen;
-    bool shared = end - begin < trial_kept(&trial);
+    bool shared = end - begin < line_check_kept(&check);
     int64_t sources[BLOCK_SIZE];
     uint64_t sorted[BLOCK_SIZE];
     for (Block block = block_at(begin, end); block.count; block = block_after(block, end)) {
-        block_sources(&trial, block, sources);
-        if (trial.sorted.first)
-            block_keys(&trial.sorted, block, sorted);
+        block_sources(&check, block, sources);
+        if (check.sorted.first)
+            block_keys(&check.sorted, block, sorted);
         for (int i = 0; i < block.count; i++) {
-            if (!in_line(&trial, sources[i]) || see(seen, sources[i], shared))
+            if (!in_line(&check, sources[i]) || see(seen, sources[i], shared))
                 return (block.first + i) * 2;
-            if (trial.sorted.first &&
-                !is_its_key(&trial, sorted[i], strand_at(&trial.keys, sources[i])))
+            if (check.sorted.first &&
+                !is_its_key(&check, sorted[i], strided_at(&check.keys, sources[i])))
                 return (block.first + i) * 2 + 1;
         }
     }
     return NOTHING_FOUND;
 }
 
-Rule pass_sources(const Trial *trial, int64_t *at) {
-    Pass pass = {trial, .seen = allocate((size_t)trial->length / 8 + 1, 1)};
-    int64_t found = parallel_least(sources_stretch, &pass, trial_kept(trial));
+Rule pass_sources(const LineCheck *check, int64_t *at) {
+    Pass pass = {check, .seen = allocate((size_t)check->length / 8 + 1, 1)};
+    int64_t found = parallel_least(sources_stretch, &pass, line_check_kept(check));
     free((void *)pass.seen);
     if (found == NOTHING_FOUND)
         return RULE_NONE;
@@ -56,12 +56,12 @@ Rule pass_sources(const Trial *trial, int64_t *at) {
     return found % 2 ? RULE_PAIRING : RULE_INDICES;
 }
 
-static uint64_t sum_of_hashes(const Trial *trial, const Strand *strand, int64_t begin,
+static uint64_t sum_of_hashes(const LineCheck *check, const Strided *strided, int64_t begin,
                               int64_t end) {
     uint64_t keys[BLOCK_SIZE], sum = 0;
     for (Block block = block_at(begin, end); block.count; block = block_after(block, end)) {
-        block_keys(strand, block, keys);
-        block_identities(trial, block, keys);
+        block_keys(strided, block, keys);
+        block_identities(check, block, keys);
         for (int i = 0; i < block.count; i++)
             sum += mix(keys[i]);
     }
@@ -70,16 +70,16 @@ static uint64_t sum_of_hashes(const Trial *trial, const Strand *strand, int64_t 
 
 static int64_t balance_stretch(void *job, int64_t begin, int64_t end) {
     Pass *pass = job;
-    const Trial *trial = pass->trial;
-    pass->balance += sum_of_hashes(trial, &trial->keys, begin, end) -
-                     sum_of_hashes(trial, &trial->sorted, begin, end);
+    const LineCheck *check = pass->check;
+    pass->balance += sum_of_hashes(check, &check->keys, begin, end) -
+                     sum_of_hashes(check, &check->sorted, begin, end);
     return NOTHING_FOUND;
 }
 
 /* Two different multisets have the same sum of hashes about once in 2^64 times. */
-Rule pass_permutation(const Trial *trial) {
-    Pass pass = {.trial = trial};
-    parallel_least(balance_stretch, &pass, trial->length);
+Rule pass_permutation(const LineCheck *check) {
+    Pass pass = {.check = check};
+    parallel_least(balance_stretch, &pass, check->length);
     return pass.balance ? RULE_PERMUTATION : RULE_NONE;
 }
 
@@ -89,24 +89,24 @@ Rule pass_permutation(const Trial *trial) {
 #define MIXED_TIES (MAX_EXTENT * 4)
 
 /* What one block finds. Its first key is there only to be compared with the second. */
-static int64_t order_block(const Trial *trial, Block block) {
+static int64_t order_block(const LineCheck *check, Block block) {
     uint64_t keys[BLOCK_SIZE], ranks[BLOCK_SIZE];
-    block_results(trial, block, keys);
-    block_ranks(&trial->order, block, keys, ranks);
+    block_results(check, block, keys);
+    block_ranks(&check->order, block, keys, ranks);
     for (int i = 1; i < block.count; i++)
         if (ranks[i] < ranks[i - 1])
             return block.first + i;
-    if (!trial->stable)
+    if (!check->stable)
         return NOTHING_FOUND;
     /* Ties come at random, so these loops use & and do not branch on them. */
-    if (!trial->sources.first) {
+    if (!check->sources.first) {
         bool mixed = false;
         for (int i = 1; i < block.count; i++)
             mixed |= (ranks[i] == ranks[i - 1]) & (keys[i] != keys[i - 1]);
         return mixed ? MIXED_TIES : NOTHING_FOUND;
     }
     int64_t sources[BLOCK_SIZE], found = NOTHING_FOUND;
-    block_sources(trial, block, sources);
+    block_sources(check, block, sources);
     for (int i = block.count - 1; i > 0; i--) {
         bool swapped = (ranks[i] == ranks[i - 1]) & (sources[i] < sources[i - 1]);
         found = swapped ? UNSTABLE + block.first + i - 1 : found;
@@ -115,18 +115,18 @@ static int64_t order_block(const Trial *trial, Block block) {
 }
 
 static int64_t order_stretch(void *job, int64_t begin, int64_t end) {
-    const Trial *trial = ((const Pass *)job)->trial;
+    const LineCheck *check = ((const Pass *)job)->check;
     int64_t found = NOTHING_FOUND;
     for (int64_t at = max_of(begin - 1, 0); at < end - 1 && found >= UNSTABLE; at += BLOCK_SIZE - 1)
-        found = min_of(found, order_block(trial, block_at(at, end)));
+        found = min_of(found, order_block(check, block_at(at, end)));
     return found;
 }
 
-Rule pass_order(const Trial *trial, int64_t *at) {
-    int64_t found = parallel_least(order_stretch, &(Pass){.trial = trial}, trial->length);
+Rule pass_order(const LineCheck *check, int64_t *at) {
+    int64_t found = parallel_least(order_stretch, &(Pass){.check = check}, check->length);
     Rule rule = found < UNSTABLE ? RULE_ORDER : RULE_STABILITY;
     if (found == MIXED_TIES)
-        found = tie_out_of_place(trial);
+        found = tie_out_of_place(check);
     if (found == NOTHING_FOUND)
         return RULE_NONE;
     *at = found % UNSTABLE;

@@ -6,12 +6,12 @@
 #include "reference/rules.h"
 
 /* For a result with indices or values. It takes one bit of memory for each key. */
-Rule pass_sources(const Trial *trial, int64_t *at);
+Rule pass_sources(const LineCheck *check, int64_t *at);
 
 /* For one without. */
-Rule pass_permutation(const Trial *trial);
+Rule pass_permutation(const LineCheck *check);
 
 /* For a result that has kept one of those two. */
-Rule pass_order(const Trial *trial, int64_t *at);
+Rule pass_order(const LineCheck *check, int64_t *at);
 
 #endif

@@ -35,7 +35,7 @@ const char *rule_promise(Rule rule) {
 
 const char *rule_source(Rule rule, const Contract *contract) {
     if (rule_is_divergence(rule))
-        return contract->leeway_source;
+        return contract->unpromised_source;
     if (rule == RULE_INPUT || rule == RULE_BOUNDS || rule == RULE_SCRATCH)
         return contract->memory_source;
     return rule == RULE_STABILITY ? contract->stability_source : contract->order_source;

@@ -4,7 +4,7 @@
 
 #include "harness/case/image.h"
 #include "harness/case/lines.h"
-#include "reference/trial.h"
+#include "reference/line_check.h"
 
 typedef enum Rule {
     RULE_NONE,
@@ -43,7 +43,7 @@ const char *rule_promise(Rule rule);
 const char *rule_source(Rule rule, const Contract *contract);
 
 /* RULE_NONE if the contract allows the line. Otherwise *at is where it goes wrong. */
-Rule trial_check(const Trial *trial, int64_t *at);
+Rule line_broken_rule(const LineCheck *check, int64_t *at);
 
 enum { EVIDENCE_WIDTH = 12 };
 
@@ -63,6 +63,6 @@ typedef struct Evidence {
     int64_t actual_sources[EVIDENCE_WIDTH]; /* -1 for a value from outside the line */
 } Evidence;
 
-void trial_evidence(const Trial *trial, Rule rule, int64_t at, Evidence *evidence);
+void line_check_evidence(const LineCheck *check, Rule rule, int64_t at, Evidence *evidence);
 
 #endif

@@ -4,7 +4,7 @@
 
 /* How the keys of a line lie about one rank. */
 typedef struct Split {
-    const Trial *trial;
+    const LineCheck *check;
     uint64_t rank;
     _Atomic int64_t below, equal;
     _Atomic uint64_t hashes; /* the sum of those of the ranks below */
@@ -12,11 +12,11 @@ typedef struct Split {
 
 static int64_t split_stretch(void *job, int64_t begin, int64_t end) {
     Split *split = job;
-    const Trial *trial = split->trial;
+    const LineCheck *check = split->check;
     int64_t below = 0, equal = 0;
     uint64_t hashes = 0;
     for (int64_t i = begin; i < end; i++) {
-        uint64_t rank = rank_of(&trial->order, strand_at(&trial->keys, i));
+        uint64_t rank = rank_of(&check->order, strided_at(&check->keys, i));
         below += rank < split->rank;
         equal += rank == split->rank;
         hashes += rank < split->rank ? mix(rank) : 0;
@@ -28,96 +28,96 @@ static int64_t split_stretch(void *job, int64_t begin, int64_t end) {
 }
 
 /* Below the highest rank taken, the result has just the line's keys, by a sum of their hashes. */
-static bool topk_is_right(const Trial *trial, int64_t *at) {
+static bool topk_is_right(const LineCheck *check, int64_t *at) {
     uint64_t highest = 0, hashes = 0;
-    for (int64_t i = 0; i < trial->k; i++) {
-        uint64_t rank = result_rank(trial, i);
-        if (rank >= highest || trial->op == OP_TOPK)
+    for (int64_t i = 0; i < check->k; i++) {
+        uint64_t rank = result_rank(check, i);
+        if (rank >= highest || check->op == OP_TOPK)
             *at = i;
-        if (rank < highest && trial->op == OP_TOPK)
+        if (rank < highest && check->op == OP_TOPK)
             return false;
         highest = rank > highest ? rank : highest;
     }
-    for (int64_t i = 0; i < trial->k; i++) {
-        uint64_t rank = result_rank(trial, i);
+    for (int64_t i = 0; i < check->k; i++) {
+        uint64_t rank = result_rank(check, i);
         hashes += rank < highest ? mix(rank) : 0;
     }
-    Split split = {.trial = trial, .rank = highest};
-    parallel_least(split_stretch, &split, trial->length);
-    return hashes == split.hashes && trial->k <= split.below + split.equal;
+    Split split = {.check = check, .rank = highest};
+    parallel_least(split_stretch, &split, check->length);
+    return hashes == split.hashes && check->k <= split.below + split.equal;
 }
 
 /* An order by bits may tell apart two zeros, or two NaNs, that have one rank. */
-static bool are_tied(const Trial *trial, int64_t source, int64_t other_source) {
-    uint64_t key = strand_at(&trial->keys, source), other = strand_at(&trial->keys, other_source);
-    return trial->order.by_sign ? key == other
-                                : rank_of(&trial->order, key) == rank_of(&trial->order, other);
+static bool are_tied(const LineCheck *check, int64_t source, int64_t other_source) {
+    uint64_t key = strided_at(&check->keys, source), other = strided_at(&check->keys, other_source);
+    return check->order.by_sign ? key == other
+                                : rank_of(&check->order, key) == rank_of(&check->order, other);
 }
 
 /* Ties are listed in the line's order, and none is left behind that comes before the last taken. */
-static bool topk_is_stable(const Trial *trial, int64_t *at) {
-    for (*at = 0; *at + 1 < trial->k; ++*at) {
-        int64_t source = source_at(trial, *at), next = source_at(trial, *at + 1);
-        if (next < source && are_tied(trial, source, next))
+static bool topk_is_stable(const LineCheck *check, int64_t *at) {
+    for (*at = 0; *at + 1 < check->k; ++*at) {
+        int64_t source = source_at(check, *at), next = source_at(check, *at + 1);
+        if (next < source && are_tied(check, source, next))
             return false;
     }
-    int64_t last = source_at(trial, *at), left_behind = 0;
+    int64_t last = source_at(check, *at), left_behind = 0;
     for (int64_t i = 0; i < last; i++)
-        left_behind += are_tied(trial, i, last);
+        left_behind += are_tied(check, i, last);
     for (int64_t i = 0; i < *at; i++)
-        left_behind -= are_tied(trial, source_at(trial, i), last);
+        left_behind -= are_tied(check, source_at(check, i), last);
     return left_behind == 0;
 }
 
-static bool kthvalue_is_right(const Trial *trial) {
-    Split split = {.trial = trial, .rank = result_rank(trial, 0)};
-    parallel_least(split_stretch, &split, trial->length);
-    return split.below < trial->k && trial->k <= split.below + split.equal;
+static bool kthvalue_is_right(const LineCheck *check) {
+    Split split = {.check = check, .rank = result_rank(check, 0)};
+    parallel_least(split_stretch, &split, check->length);
+    return split.below < check->k && check->k <= split.below + split.equal;
 }
 
 /* Finds a key on the wrong side of the pivot. */
 static int64_t partition_stretch(void *job, int64_t begin, int64_t end) {
-    const Trial *trial = job;
-    uint64_t pivot = result_rank(trial, trial->k);
+    const LineCheck *check = job;
+    uint64_t pivot = result_rank(check, check->k);
     for (int64_t i = begin; i < end; i++)
-        if (i < trial->k ? result_rank(trial, i) > pivot : result_rank(trial, i) < pivot)
+        if (i < check->k ? result_rank(check, i) > pivot : result_rank(check, i) < pivot)
             return i;
     return NOTHING_FOUND;
 }
 
-static bool partition_is_right(const Trial *trial, int64_t *at) {
-    *at = min_of(parallel_least(partition_stretch, (void *)trial, trial->length), trial->length);
-    return *at == trial->length;
+static bool partition_is_right(const LineCheck *check, int64_t *at) {
+    *at = min_of(parallel_least(partition_stretch, (void *)check, check->length), check->length);
+    return *at == check->length;
 }
 
-Rule selection_check(const Trial *trial, int64_t *at) {
+Rule selection_check(const LineCheck *check, int64_t *at) {
     *at = 0;
-    bool right = op_is_topk(trial->op)      ? topk_is_right(trial, at)
-                 : trial->op == OP_KTHVALUE ? kthvalue_is_right(trial)
-                                            : partition_is_right(trial, at);
+    bool right = op_is_topk(check->op)      ? topk_is_right(check, at)
+                 : check->op == OP_KTHVALUE ? kthvalue_is_right(check)
+                                            : partition_is_right(check, at);
     if (!right)
         return RULE_ORDER;
-    bool stable = trial->stable && trial->op == OP_TOPK && trial->sources.first && trial->k > 0;
-    return stable && !topk_is_stable(trial, at) ? RULE_STABILITY : RULE_NONE;
+    bool stable = check->stable && check->op == OP_TOPK && check->sources.first && check->k > 0;
+    return stable && !topk_is_stable(check, at) ? RULE_STABILITY : RULE_NONE;
 }
 
-static bool kthvalue_is_in_line(const Trial *trial) {
-    for (int64_t i = 0; i < trial->length; i++)
-        if (is_its_key(trial, strand_at(&trial->sorted, 0), strand_at(&trial->keys, i)))
+static bool kthvalue_is_in_line(const LineCheck *check) {
+    for (int64_t i = 0; i < check->length; i++)
+        if (is_its_key(check, strided_at(&check->sorted, 0), strided_at(&check->keys, i)))
             return true;
     return false;
 }
 
 /* The position of a key that the result has more often than the line, or k. */
-static int64_t extra_key_of_topk(const Trial *trial) {
-    int64_t k = trial->k, extra = k;
+static int64_t extra_key_of_topk(const LineCheck *check) {
+    int64_t k = check->k, extra = k;
     Ranked *items = allocate((size_t)k * 2 + 1, sizeof *items);
     for (int64_t i = 0; i < k; i++)
-        items[i] = (Ranked){identity(trial, strand_at(&trial->sorted, i)), i};
+        items[i] = (Ranked){identity(check, strided_at(&check->sorted, i)), i};
     Ranked *taken = reference_sort(items, items + k, k);
     /* Each key of the line strikes out the first of its like that is left. */
-    for (int64_t i = 0; i < trial->length; i++) {
-        uint64_t key = identity(trial, strand_at(&trial->keys, i));
+    for (int64_t i = 0; i < check->length; i++) {
+        uint64_t key = identity(check, strided_at(&check->keys, i));
         int64_t low = 0;
         for (int64_t high = k; low < high;) {
             int64_t middle = low + (high - low) / 2;
@@ -135,13 +135,13 @@ static int64_t extra_key_of_topk(const Trial *trial) {
     return extra;
 }
 
-Rule selection_keys(const Trial *trial, int64_t *at) {
-    if (trial->op == OP_KTHVALUE)
-        return kthvalue_is_in_line(trial) ? RULE_NONE : RULE_PERMUTATION;
+Rule selection_keys(const LineCheck *check, int64_t *at) {
+    if (check->op == OP_KTHVALUE)
+        return kthvalue_is_in_line(check) ? RULE_NONE : RULE_PERMUTATION;
     /* An integer is known by its rank, so the check of the order sees a wrong one sooner. */
-    Family family = trial->order.type.family;
-    if ((family == FAMILY_SIGNED || family == FAMILY_UNSIGNED) && !selection_check(trial, at))
+    Family family = check->order.type.family;
+    if ((family == FAMILY_SIGNED || family == FAMILY_UNSIGNED) && !selection_check(check, at))
         return RULE_NONE;
-    *at = extra_key_of_topk(trial);
-    return *at < trial->k ? RULE_PERMUTATION : RULE_NONE;
+    *at = extra_key_of_topk(check);
+    return *at < check->k ? RULE_PERMUTATION : RULE_NONE;
 }

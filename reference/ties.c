@@ -16,7 +16,7 @@ typedef struct Runs {
 } Runs;
 
 typedef struct Ties {
-    const Trial *trial;
+    const LineCheck *check;
     int64_t pieces;
     Runs mixed[MOST_PIECES]; /* of each piece of the result, and then all of them in the first */
     int64_t *places;         /* for each piece of the input, where its next key goes in each run */
@@ -24,7 +24,7 @@ typedef struct Ties {
 } Ties;
 
 static int64_t piece_start(const Ties *ties, int64_t piece) {
-    return ties->trial->length * piece / ties->pieces;
+    return ties->check->length * piece / ties->pieces;
 }
 
 static int64_t over_pieces(Stretch *stretch, Ties *ties) {
@@ -39,21 +39,21 @@ static void runs_add(Runs *runs, Ranked run) {
     runs->items[runs->count++] = run;
 }
 
-static Ranked run_around(const Trial *trial, int64_t at) {
-    Ranked run = {result_rank(trial, at), at};
+static Ranked run_around(const LineCheck *check, int64_t at) {
+    Ranked run = {result_rank(check, at), at};
     for (int64_t step = INT64_C(1) << bit_length((uint64_t)at); step > 0; step /= 2)
-        if (step <= run.source && result_rank(trial, run.source - step) == run.rank)
+        if (step <= run.source && result_rank(check, run.source - step) == run.rank)
             run.source -= step;
     return run;
 }
 
-static void find_mixed(const Trial *trial, int64_t begin, int64_t end, Runs *mixed) {
-    Ranked run = run_around(trial, begin);
+static void find_mixed(const LineCheck *check, int64_t begin, int64_t end, Runs *mixed) {
+    Ranked run = run_around(check, begin);
     uint64_t keys[BLOCK_SIZE], ranks[BLOCK_SIZE];
     for (int64_t at = begin; at < end - 1; at += BLOCK_SIZE - 1) {
         Block block = block_at(at, end);
-        block_results(trial, block, keys);
-        block_ranks(&trial->order, block, keys, ranks);
+        block_results(check, block, keys);
+        block_ranks(&check->order, block, keys, ranks);
         for (int i = 1; i < block.count; i++) {
             if (ranks[i] != run.rank)
                 run = (Ranked){ranks[i], at + i};
@@ -67,7 +67,7 @@ static int64_t mixed_stretch(void *job, int64_t first, int64_t end) {
     Ties *ties = job;
     for (int64_t piece = first; piece < end; piece++) {
         Runs mixed = {0};
-        find_mixed(ties->trial, max_of(piece_start(ties, piece) - 1, 0),
+        find_mixed(ties->check, max_of(piece_start(ties, piece) - 1, 0),
                    piece_start(ties, piece + 1), &mixed);
         ties->mixed[piece] = mixed;
     }
@@ -87,18 +87,18 @@ static int64_t *places_of(const Ties *ties, int64_t piece) {
 }
 
 static int64_t follow_piece(const Ties *ties, int64_t piece) {
-    const Trial *trial = ties->trial;
+    const LineCheck *check = ties->check;
     int64_t *places = places_of(ties, piece), end = piece_start(ties, piece + 1);
     uint64_t keys[BLOCK_SIZE], ranks[BLOCK_SIZE];
     for (Block block = block_at(piece_start(ties, piece), end); block.count;
          block = block_after(block, end)) {
-        block_keys(&trial->keys, block, keys);
-        block_ranks(&trial->order, block, keys, ranks);
+        block_keys(&check->keys, block, keys);
+        block_ranks(&check->order, block, keys, ranks);
         for (int i = 0; i < block.count; i++) {
             int64_t run = run_of_rank(ties->mixed[0], ranks[i]);
-            int64_t place = run < 0 ? 0 : min_of(places[run]++, trial->length - 1);
+            int64_t place = run < 0 ? 0 : min_of(places[run]++, check->length - 1);
             if (run >= 0 && ties->checking &&
-                identity(trial, result_at(trial, place)) != identity(trial, keys[i]))
+                identity(check, result_at(check, place)) != identity(check, keys[i]))
                 return place;
         }
     }
@@ -127,8 +127,8 @@ static void find_places(Ties *ties) {
         }
 }
 
-int64_t tie_out_of_place(const Trial *trial) {
-    Ties ties = {trial, .pieces = trial->length < PARALLEL_WORK ? 1 : MOST_PIECES};
+int64_t tie_out_of_place(const LineCheck *check) {
+    Ties ties = {check, .pieces = check->length < PARALLEL_WORK ? 1 : MOST_PIECES};
     Runs *mixed = &ties.mixed[0];
     over_pieces(mixed_stretch, &ties);
     for (const Runs *later = mixed + 1; later < mixed + ties.pieces; later++) {
@@ -137,7 +137,7 @@ int64_t tie_out_of_place(const Trial *trial) {
         free(later->items);
     }
     /* With many runs there are fewer pieces, so that their places take about a bit for each key. */
-    ties.pieces = min_of(ties.pieces, trial->length / (int64_t)(mixed->count * 64 + 1) + 1);
+    ties.pieces = min_of(ties.pieces, check->length / (int64_t)(mixed->count * 64 + 1) + 1);
     find_places(&ties);
     ties.checking = true;
     int64_t found = over_pieces(follow_stretch, &ties);

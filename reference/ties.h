@@ -2,10 +2,10 @@
 #ifndef SORTFUZZ_TIES_H
 #define SORTFUZZ_TIES_H
 
-#include "reference/trial.h"
+#include "reference/line_check.h"
 
 /* For a result that is in order and has the input's keys: a position whose key came before or after
  * its turn, or NOTHING_FOUND. */
-int64_t tie_out_of_place(const Trial *trial);
+int64_t tie_out_of_place(const LineCheck *check);
 
 #endif

@@ -24,7 +24,7 @@ function(sortfuzz_fuzz name)
     -artifact_prefix='${CMAKE_CURRENT_BINARY_DIR}/' $found ${options}")
 endfunction()
 
-set(parts report repro finding engine executor marks reference case code base)
+set(parts report repro compare fuzz finding runner engine executor reduce generate marks reference case code base)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:sortfuzz_\\0>")
 list(APPEND parts ${SORTFUZZ_MXML} ${SORTFUZZ_JSON_C})
 
@@ -33,17 +33,17 @@ sortfuzz_fuzz(parsers RUNS 100000 LINK -O1 ${parts} OPTIONS -max_len=4096 tests/
                       harness/finding/record.c)
 
 set(readers marks/divisors marks/pass marks/ptx marks/table report/diff report/kernel_lines
-            finding/sanitizer_report)
+            runner/sanitizer_report)
 list(TRANSFORM readers REPLACE ".+" "harness/\\0.c")
 sortfuzz_fuzz(marks RUNS 5000 SOURCES ${readers} LINK ${parts} OPTIONS tests/samples)
 
-set(writers figure_coverage figure_map junit markup merge merge_findings overview page phrases runs sarif census)
+set(writers figure_coverage figure_map junit markup merge merge_findings overview page phrases runs sarif tried_map)
 list(TRANSFORM writers REPLACE ".+" "harness/report/\\0.c")
 sortfuzz_fuzz(summary RUNS 3000 SOURCES ${writers} LINK ${parts} OPTIONS tests/summaries)
 
 # The stand-in runtime's reader of device code, starting from that of a real target.
 if(NOT SORTFUZZ_NO_CUDA)
-  sortfuzz_fuzz(cubin RUNS 3000 SOURCES targets/dryrun/cubin.c targets/dryrun/fatbin.c
+  sortfuzz_fuzz(cubin RUNS 3000 SOURCES dryrun/cubin.c dryrun/fatbin.c
                 LINK ${SORTFUZZ_ZSTD} ${SORTFUZZ_LZ4} OPTIONS -len_control=0 -max_len=300)
   add_custom_command(TARGET host_slips POST_BUILD
                      COMMAND ${CMAKE_OBJCOPY} -O binary -j .nv_fatbin $<TARGET_FILE:host_slips> sample.fatbin)

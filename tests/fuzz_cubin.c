@@ -1,6 +1,6 @@
 /* Damages the device code in sample.fatbin, packed and unpacked, and reads it as the stand-in does.
  * An input is a list of edits, each two bytes of position and one of value. */
-#include "targets/dryrun/cubin.h"
+#include "dryrun/cubin.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* libFuzzer on the readers of PTX, tables of marks, diffs and compute-sanitizer's log. */
-#include "harness/finding/sanitizer_report.h"
 #include "harness/marks/pass.h"
 #include "harness/report/kernel_lines.h"
+#include "harness/runner/sanitizer_report.h"
 
 #include <assert.h>
 

@@ -26,8 +26,8 @@ static void use_case(Bytes input) {
         return;
     uint8_t *image = allocate((size_t)plan.size, 1);
     image_fill(&c, &plan, image);
-    for (Facet facet = 0; facet < FACET_COUNT; facet++)
-        facet_of(&c, facet);
+    for (Property property = 0; property < PROPERTY_COUNT; property++)
+        property_of(&c, property);
     free(image);
 }
 

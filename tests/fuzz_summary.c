@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (PastRun *run = runs.items; run < runs.items + runs.count; run++)
         run_read_summary(run, json_parse(contents, &run->problem));
     if (!runs.items[0].bad_file) {
-        Merged merged = merge_runs(&runs, &(Ledger){0}, false);
+        Merged merged = merge_runs(&runs, &(FindingSet){0}, false);
         use(&merged);
         merged_free(&merged);
     }

@@ -2,6 +2,7 @@
 
 #include "harness/base/process.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <sys/wait.h>
 #include <wordexp.h>
@@ -50,9 +51,9 @@ int argv_run(const Argv *argv, Bytes *output, Error *error) {
     *output = (Bytes){0};
     if (!process_run(&process, (const char *const *)argv->words, output, error))
         return -1;
-    char fate[64];
-    process_fate(&process, fate, sizeof fate);
-    error_set(error, "%s %s", argv->words[0], fate);
+    char disposition[64];
+    process_describe_exit(&process, disposition, sizeof disposition);
+    error_set(error, "%s %s", argv->words[0], disposition);
     return WIFEXITED(process.status) ? WEXITSTATUS(process.status) : -1;
 }
 
@@ -61,4 +62,22 @@ void argv_free(Argv *argv) {
         free(argv->words[i]);
     free(argv->words);
     *argv = (Argv){0};
+}
+
+void shell_word_write(FILE *out, const char *word) {
+    bool plain = word[0];
+    for (const char *at = word; *at; at++)
+        plain &= isalnum((unsigned char)*at) || strchr("_-./+:=@", *at);
+    fputs(plain ? "" : "'", out);
+    for (const char *at = word; *at; at++) {
+        /* A raw newline or return would end the comment or the code block that the command is in.
+         */
+        if (iscntrl((unsigned char)*at))
+            fprintf(out, "'$'\\%03o''", *at);
+        else if (*at == '\'')
+            fputs("'\\''", out);
+        else
+            fputc(*at, out);
+    }
+    fputs(plain ? "" : "'", out);
 }

@@ -24,4 +24,7 @@ int argv_run(const Argv *argv, Bytes *output, Error *error);
 
 void argv_free(Argv *argv);
 
+/* One word of a shell command, in quotes if it needs them. */
+void shell_word_write(FILE *out, const char *word);
+
 #endif

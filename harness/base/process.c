@@ -106,7 +106,7 @@ bool process_running(Process *process) {
     return process->pid != 0;
 }
 
-void process_doom(const Process *process) {
+void process_send_kill(const Process *process) {
     if (process->pid && process->before_kill)
         process->before_kill(process->owner, process->pid);
     if (process->pid)
@@ -114,7 +114,7 @@ void process_doom(const Process *process) {
 }
 
 void process_kill(Process *process) {
-    process_doom(process);
+    process_send_kill(process);
     if (process->pid)
         reap(process);
 }
@@ -124,7 +124,7 @@ bool process_was_killed(const Process *process) {
     return number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
 }
 
-void process_fate(const Process *process, char *text, size_t size) {
+void process_describe_exit(const Process *process, char *text, size_t size) {
     if (!WIFSIGNALED(process->status)) {
         snprintf(text, size, "exited with status %d", WEXITSTATUS(process->status));
         return;

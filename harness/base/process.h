@@ -35,14 +35,14 @@ bool process_running(Process *process);
 
 /* Both kill it and what it started, and are safe on a zeroed or ended process. The first does not
  * wait, so that several can die at once; the second must still follow. */
-void process_doom(const Process *process);
+void process_send_kill(const Process *process);
 void process_kill(Process *process);
 
 /* Whether it ended by a signal that only another process sends, such as SIGKILL. */
 bool process_was_killed(const Process *process);
 
 /* "exited with status 3" or "died of SIGFPE". */
-void process_fate(const Process *process, char *text, size_t size);
+void process_describe_exit(const Process *process, char *text, size_t size);
 
 /* The last line that it wrote. */
 const char *process_last_line(Process *process);

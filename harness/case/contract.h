@@ -5,11 +5,11 @@
 #include "harness/case/case.h"
 
 /* What users expect and a library does not promise. To depart from it is a divergence. */
-enum Leeway {
-    LEEWAY_NAN = 1 << 0,        /* `nan_order` is only what it usually does */
-    LEEWAY_NAN_END = 1 << 1,    /* and it has no usual end for them, so either will do */
-    LEEWAY_SUBNORMALS = 1 << 2, /* it may take them for zeros */
-    LEEWAY_KEY_BITS = 1 << 3,   /* a zero or a NaN may come out as another */
+enum Unpromised {
+    UNPROMISED_NAN = 1 << 0,        /* `nan_order` is only what it usually does */
+    UNPROMISED_NAN_END = 1 << 1,    /* and it has no usual end for them, so either will do */
+    UNPROMISED_SUBNORMALS = 1 << 2, /* it may take them for zeros */
+    UNPROMISED_KEY_BITS = 1 << 3,   /* a zero or a NaN may come out as another */
 };
 
 /* The first fields are those of sortfuzz_contract. */
@@ -19,12 +19,12 @@ typedef struct Contract {
     char order_source[400];
     char stability_source[400];
     char memory_source[400];
-    uint32_t leeway;
-    char leeway_source[400];
+    uint32_t unpromised;
+    char unpromised_source[400];
     uint32_t by_bits_ops;   /* these order NaNs by their sign bit, whatever the others do */
     uint32_t keys_only_ops; /* these selections give no indices */
     uint32_t stable_ops;    /* of two equal largest keys, these selections take the earlier first */
-    uint32_t open_nan_ops;  /* these have LEEWAY_NAN, whatever the others have */
+    uint32_t open_nan_ops;  /* these have UNPROMISED_NAN, whatever the others have */
 } Contract;
 
 static inline bool promises_stability(const Contract *contract, const Case *c) {
@@ -33,8 +33,8 @@ static inline bool promises_stability(const Contract *contract, const Case *c) {
     return c->stable || contract->terms & SORTFUZZ_ALWAYS_STABLE;
 }
 
-static inline uint32_t leeway_of(const Contract *contract, int op) {
-    return contract->leeway | (contract->open_nan_ops & BIT(op) ? LEEWAY_NAN : 0);
+static inline uint32_t unpromised_of(const Contract *contract, int op) {
+    return contract->unpromised | (contract->open_nan_ops & BIT(op) ? UNPROMISED_NAN : 0);
 }
 
 static inline bool gives_indices(const Contract *contract, int op) {

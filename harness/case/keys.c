@@ -1,6 +1,6 @@
 #include "harness/case/keys.h"
 
-#include "harness/case/paint.h"
+#include "harness/case/recipe.h"
 
 uint64_t key_from_number(const Dtype *type, int64_t number) {
     if (type->family != FAMILY_FLOAT)
@@ -61,7 +61,7 @@ void keys_fill(const Case *c, uint8_t *storage) {
     if (c->storage)
         memcpy(storage, c->storage, (size_t)(count * case_type(c)->size));
     else if (count > 0)
-        recipe_paint(c, storage, count);
+        recipe_fill(c, storage, count);
 }
 
 uint8_t *keys_make(const Case *c) {

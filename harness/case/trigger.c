@@ -6,14 +6,20 @@ bool range_is_open(const Range *range) {
     return !range->least && !range->below && !range->period;
 }
 
+int64_t trigger_size(const Trigger *trigger) {
+    const Range *ranges = trigger->ranges;
+    return max_of(max_of(ranges[MEASURE_LENGTH].least, ranges[MEASURE_ELEMENTS].least),
+                  ranges[MEASURE_SPAN].least);
+}
+
 static bool range_holds(const Range *range, int64_t number) {
     return number >= range->least && (!range->below || number < range->below) &&
            (!range->period || (number - range->least) % range->period == 0);
 }
 
-static bool facets_match(const Trigger *trigger, const Case *c, Facet first, Facet end) {
-    for (Facet facet = first; facet < end; facet++)
-        if (trigger->values[facet] && !(trigger->values[facet] & facet_of(c, facet)))
+static bool properties_match(const Trigger *trigger, const Case *c, Property first, Property end) {
+    for (Property property = first; property < end; property++)
+        if (trigger->values[property] && !(trigger->values[property] & property_of(c, property)))
             return false;
     return true;
 }
@@ -42,8 +48,8 @@ static bool ranges_match(const Trigger *trigger, const Case *c) {
 
 /* What takes a walk over the segments or the keys comes last. */
 bool trigger_matches(const Trigger *trigger, const Case *c) {
-    return facets_match(trigger, c, 0, FACET_SEGMENTS) && ranges_match(trigger, c) &&
-           facets_match(trigger, c, FACET_SEGMENTS, FACET_COUNT);
+    return properties_match(trigger, c, 0, PROPERTY_SEGMENTS) && ranges_match(trigger, c) &&
+           properties_match(trigger, c, PROPERTY_SEGMENTS, PROPERTY_COUNT);
 }
 
 static int64_t common_divisor(int64_t a, int64_t b) {
@@ -61,10 +67,10 @@ static void range_widen(Range *range, int64_t number) {
 }
 
 void trigger_widen(Trigger *trigger, const Case *c) {
-    for (Facet facet = 0; facet < FACET_COUNT; facet++) {
-        uint32_t shown = trigger->values[facet] ? facet_of(c, facet) : 0;
-        if (!(trigger->values[facet] & shown))
-            trigger->values[facet] = shown ? trigger->values[facet] | shown : 0;
+    for (Property property = 0; property < PROPERTY_COUNT; property++) {
+        uint32_t shown = trigger->values[property] ? property_of(c, property) : 0;
+        if (!(trigger->values[property] & shown))
+            trigger->values[property] = shown ? trigger->values[property] | shown : 0;
     }
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         if (!range_matches(&trigger->ranges[measure], c, measure))

@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_TRIGGER_H
 #define SORTFUZZ_TRIGGER_H
 
-#include "harness/case/facet.h"
+#include "harness/case/property.h"
 
 /* All zeros holds every number. */
 typedef struct Range {
@@ -19,26 +19,31 @@ int64_t range_width(const Range *range);
 enum { LARGE_SIZE = 16 };
 
 typedef struct Trigger {
-    uint32_t values[FACET_COUNT]; /* a case must show one of these; 0 if the facet plays no part */
+    uint32_t
+        values[PROPERTY_COUNT]; /* a case must show one of these; 0 if the property plays no part */
     Range ranges[MEASURE_COUNT];
 } Trigger;
 
-/* Whether the values are the plain one and some odd ones, of a facet that has several oddities. The
- * bug then needs none of them, and it is the missing ones that say something. */
-static inline bool trigger_goes_by_cures(Facet facet, uint32_t values) {
-    return (facet == FACET_PLACEMENT || (facet >= FACET_EMPTINESS && facet <= FACET_SEGMENTS)) &&
+/* Whether the values are the plain one and some odd ones, of a property that has several oddities.
+ * The bug then needs none of them, and it is the missing ones that say something. */
+static inline bool trigger_goes_by_cures(Property property, uint32_t values) {
+    return (property == PROPERTY_PLACEMENT ||
+            (property >= PROPERTY_EMPTINESS && property <= PROPERTY_SEGMENTS)) &&
            values & 1 && values > 1;
 }
 
-/* The values of a facet, if its plain one, the first, is not among them. */
-static inline uint32_t trigger_oddities(const Trigger *trigger, Facet facet) {
-    return trigger->values[facet] & 1 ? 0 : trigger->values[facet];
+/* The values of a property, if its plain one, the first, is not among them. */
+static inline uint32_t trigger_oddities(const Trigger *trigger, Property property) {
+    return trigger->values[property] & 1 ? 0 : trigger->values[property];
 }
 
 /* A race that shows when stores are slow. It may show in any case, so it needs nothing else. */
 static inline bool trigger_is_traffic(const Trigger *trigger) {
-    return trigger->values[FACET_STRESS] == BIT(STRESS_TRAFFIC);
+    return trigger->values[PROPERTY_STRESS] == BIT(STRESS_TRAFFIC);
 }
+
+/* The keys in a line, in all lines or under them, whichever the trigger asks most of. */
+int64_t trigger_size(const Trigger *trigger);
 
 bool trigger_matches(const Trigger *trigger, const Case *c);
 

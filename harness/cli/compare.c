@@ -6,12 +6,12 @@
 #include "harness/cli/versions.h"
 #include "harness/report/comparison.h"
 #include "harness/report/describe.h"
-#include "harness/report/ways.h"
+#include "harness/report/duplicates.h"
 
 /* The most that another target's finding may cost, to be replayed as well. */
 enum { CHEAP_CASE = 1 << 16 };
 
-/* The job is that of the new version, and its ledger holds what is to be replayed. */
+/* The job is that of the new version, and its set of findings holds what is to be replayed. */
 typedef struct Compare {
     Job job;
     Version versions[SIDE_COUNT];
@@ -22,11 +22,11 @@ typedef struct Compare {
 } Compare;
 
 /* Only what broke lies under crashes/, where the tools that read findings look. */
-static bool save(void *owner, Standing standing, Finding *finding, const Dossier *dossier,
+static bool save(void *owner, Standing standing, Finding *finding, const FindingContext *context,
                  Error *error) {
     Compare *compare = owner;
-    if (!dossier)
-        return ways_update(finding, error);
+    if (!context)
+        return duplicates_update(finding, error);
     OutFolder out = compare->job.out;
     if (standing == BROKE &&
         !hold_back_finding(compare->job.options, out.path.text, finding, error))
@@ -34,8 +34,8 @@ static bool save(void *owner, Standing standing, Finding *finding, const Dossier
     if (standing != BROKE)
         out.path = path_of("%s/compared/%s", compare->job.out.path.text, standing_name(standing));
     const Entry *entry =
-        compare->entries[dossier->file == &compare->entries[OLD]->file ? OLD : NEW];
-    return out_save_finding(&out, finding, dossier, entry_word(entry), error);
+        compare->entries[context->file == &compare->entries[OLD]->file ? OLD : NEW];
+    return out_save_finding(&out, finding, context, entry_word(entry), error);
 }
 
 static void announce(void *owner, Standing standing, const Finding *finding) {
@@ -52,25 +52,26 @@ static void announce(void *owner, Standing standing, const Finding *finding) {
     putchar('\n');
 }
 
-static void show_progress(void *owner, const Tally *tally, double end) {
+static void show_progress(void *owner, const Stats *stats, double end) {
     Progress *progress = &((Compare *)owner)->job.progress;
     progress->deadline = end;
-    progress_show(progress, tally);
+    progress_show(progress, stats);
 }
 
-static void replay_finding(Compare *compare, Duel *duel, const Finding *finding,
+static void replay_finding(Compare *compare, Comparison *comparison, const Finding *finding,
                            json_object *list) {
     bool own = !strcmp(finding->target, compare->entries[OLD]->file.name) ||
                !strcmp(finding->target, compare->entries[NEW]->file.name);
-    for (size_t i = 0; i < (own ? finding->inputs.count : 1) && !duel_must_stop(duel); i++) {
+    for (size_t i = 0; i < (own ? finding->inputs.count : 1) && !comparison_must_stop(comparison);
+         i++) {
         Case c = input_case(finding->inputs.items[i]);
         Digest digests[SIDE_COUNT];
         if (!own && case_cost(&c) > CHEAP_CASE)
             return;
-        duel_judge(duel, finding->inputs.items[i], digests);
+        comparison_judge(comparison, finding->inputs.items[i], digests);
         if (!digests[OLD].ran || !digests[NEW].ran)
             return;
-        duel->compared +=
+        comparison->compared +=
             digests[OLD].kind != KIND_UNSUPPORTED && digests[NEW].kind != KIND_UNSUPPORTED;
         if (!own || i > 0)
             continue;
@@ -83,59 +84,60 @@ static void replay_finding(Compare *compare, Duel *duel, const Finding *finding,
     }
 }
 
-static void fuzz(Compare *compare, Duel *duel, const char *corpus) {
+static void fuzz(Compare *compare, Comparison *comparison, const char *folder) {
     const Options *options = compare->job.options;
-    alterations_seek_dropped(duel, &compare->seeds, options->seed);
-    duel_fuzz(duel, &(Orders){.engine = options->engine,
-                              .lanes = options->jobs,
-                              .seed = options->seed,
-                              .runs = options->runs,
-                              .feedback = true,
-                              .stresses = options->stresses,
-                              .first = options->first,
-                              .seeds = &compare->seeds,
-                              .corpus = corpus,
-                              .work = compare->job.out.work.text});
-    duel_conclude(duel);
+    alterations_seek_dropped(comparison, &compare->seeds, options->seed);
+    comparison_fuzz(comparison, &(CampaignConfig){.engine = options->engine,
+                                                  .lanes = options->jobs,
+                                                  .seed = options->seed,
+                                                  .runs = options->runs,
+                                                  .feedback = true,
+                                                  .stresses = options->stresses,
+                                                  .first = options->first,
+                                                  .seeds = &compare->seeds,
+                                                  .corpus_folder = folder,
+                                                  .work = compare->job.out.work.text});
+    comparison_conclude(comparison);
 }
 
 /* The job counts what broke as it counts any finding. */
-static void report(Compare *compare, Duel *duel, json_object *entry) {
+static void report(Compare *compare, Comparison *comparison, json_object *entry) {
     Job *job = &compare->job;
     const char *names[SIDE_COUNT] = {compare->versions[OLD].name, compare->versions[NEW].name};
     progress_clear(&job->progress);
-    if (!duel_trouble(duel) || duel->compared)
-        comparison_print(stdout, duel, names);
-    progress_unstressed(&job->progress, &duel->tallies[NEW]);
-    comparison_put(entry, duel, names, &job->out);
-    for (int i = 0; i < duel->alteration_count; i++)
-        job->facts.fresh += job->options->strict && duel->alterations[i].difference == DROPPED;
-    Triage triage = duel->courts[BROKE].triage;
-    if (duel_trouble(duel))
-        triage.broken = !fail(&triage.error, "%s", duel_trouble(duel)->text);
-    else if (!duel->compared && !duel->ledgers[BROKE].count && !stop_requested())
+    if (!comparison_trouble(comparison) || comparison->compared)
+        comparison_print(stdout, comparison, names);
+    progress_unstressed(&job->progress, &comparison->stats[NEW]);
+    comparison_put(entry, comparison, names, &job->out);
+    for (int i = 0; i < comparison->alteration_count; i++)
+        job->facts.fresh +=
+            job->options->strict && comparison->alterations[i].difference == DROPPED;
+    Triage triage = comparison->groups[BROKE].triage;
+    if (comparison_trouble(comparison))
+        triage.broken = !fail(&triage.error, "%s", comparison_trouble(comparison)->text);
+    else if (!comparison->compared && !comparison->findings[BROKE].count && !stop_requested())
         triage.broken = !fail(&triage.error, "no case ran on both versions");
-    Tally tally = duel->tallies[NEW];
-    tally.checked = tally.scope.checked = duel->compared;
+    Stats stats = comparison->stats[NEW];
+    stats.checked = stats.scope.checked = comparison->compared;
     job->entry = compare->entries[NEW];
-    job_add_target(job, &triage, &tally);
+    job_add_target(job, &triage, &stats);
 }
 
 /* Two versions that were seen to differ are not the same, whatever their files say. */
-static bool showed_a_difference(const Duel *duel) {
+static bool showed_a_difference(const Comparison *comparison) {
     bool differs = false;
     for (Standing standing = BROKE; standing <= FIXED; standing++)
-        for (size_t i = 0; i < duel->ledgers[standing].count; i++)
-            differs |= !finding_is_flaky(duel->ledgers[standing].findings[i]);
-    for (int i = 0; i < duel->alteration_count; i++)
-        differs |= !duel->alterations[i].varies;
+        for (size_t i = 0; i < comparison->findings[standing].count; i++)
+            differs |= !finding_is_flaky(comparison->findings[standing].findings[i]);
+    for (int i = 0; i < comparison->alteration_count; i++)
+        differs |= !comparison->alterations[i].varies;
     return differs;
 }
 
-static void say_if_same(Compare *compare, const Duel *duel, json_object *entry) {
+static void say_if_same(Compare *compare, const Comparison *comparison, json_object *entry) {
     const char *name = compare->entries[NEW]->file.name;
     Error why;
-    Sameness sameness = showed_a_difference(duel)
+    Sameness sameness = showed_a_difference(comparison)
                             ? CODE_DIFFERS
                             : same_code(compare->entries[OLD], compare->entries[NEW], &why);
     json_put_flag(entry, "same_code", sameness != CODE_DIFFERS);
@@ -147,31 +149,32 @@ static void say_if_same(Compare *compare, const Duel *duel, json_object *entry) 
                name);
 }
 
-static void compare_pair(Compare *compare, const char *corpus, double end) {
+static void compare_pair(Compare *compare, const char *folder, double end) {
     Job *job = &compare->job;
     const Options *options = job->options;
-    Prober *probers[SIDE_COUNT];
+    Runner *runners[SIDE_COUNT];
     for (Side side = 0; side < SIDE_COUNT; side++)
-        probers[side] =
-            prober_create(&compare->entries[side]->file, &compare->entries[side]->profile,
+        runners[side] =
+            runner_create(&compare->entries[side]->file, &compare->entries[side]->profile,
                           options->gpu, options->timeout);
-    Duel *duel = duel_open(probers[OLD], probers[NEW],
-                           (Clerk){compare, save, announce, show_progress}, job->started, end);
+    Comparison *comparison = comparison_open(
+        runners[OLD], runners[NEW], (ComparisonObserver){compare, save, announce, show_progress},
+        job->started, end);
     progress_begin(&job->progress, &compare->entries[NEW]->file, end);
     json_object *entry = json_append_object(compare->comparisons);
     json_object *replayed = json_object_new_array();
-    for (size_t i = 0; i < job->ledger.count; i++)
-        replay_finding(compare, duel, job->ledger.findings[i], replayed);
-    fuzz(compare, duel, corpus);
+    for (size_t i = 0; i < job->findings.count; i++)
+        replay_finding(compare, comparison, job->findings.findings[i], replayed);
+    fuzz(compare, comparison, folder);
     for (Side side = 0; side < SIDE_COUNT; side++)
-        prober_rest(probers[side]);
-    report(compare, duel, entry);
-    if (!duel_trouble(duel))
-        say_if_same(compare, duel, entry);
+        runner_rest(runners[side]);
+    report(compare, comparison, entry);
+    if (!comparison_trouble(comparison))
+        say_if_same(compare, comparison, entry);
     json_object_object_add(entry, "replayed", replayed);
-    duel_close(duel);
+    comparison_close(comparison);
     for (Side side = 0; side < SIDE_COUNT; side++)
-        prober_destroy(probers[side]);
+        runner_destroy(runners[side]);
 }
 
 /* With marks on one side alone, a division by zero in both would seem to be in one. */
@@ -219,7 +222,7 @@ static bool check_choice(Compare *compare, Side side) {
         if (options->cccl != other->cccl && !build_is_cuda(&entry->build))
             return fail(&compare->job.error, "%s is not built against a CCCL tree",
                         entry->file.name);
-        if (options->python != other->python && !entry->file.nursery)
+        if (options->python != other->python && !entry->file.fork_server)
             return fail(&compare->job.error, "%s is not a Python target", entry->file.name);
     }
     return count == 1 || options->targets.count ||
@@ -244,7 +247,8 @@ static int open_versions(Compare *compare) {
     Job *job = &compare->job;
     int status = job_open(job, &compare->versions[NEW].options, &(Words){0});
     if (status == EXIT_CLEAN &&
-        !catalog_open(&compare->old_catalog, &compare->versions[OLD].options, &job->error))
+        !catalog_open(&compare->old_catalog, options_for_catalog(&compare->versions[OLD].options),
+                      &job->error))
         status = EXIT_BROKEN;
     for (Side side = 0; side < SIDE_COUNT && status == EXIT_CLEAN; side++) {
         const Words *words = &compare->versions[side].targets;

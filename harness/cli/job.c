@@ -1,20 +1,20 @@
 #include "harness/cli/job.h"
 
-#include "harness/cli/ending.h"
+#include "harness/catalog/ending.h"
 #include "harness/cli/kernels.h"
 #include "harness/executor/dry.h"
 #include "harness/finding/explore.h"
 #include "harness/finding/known.h"
 #include "harness/report/describe.h"
+#include "harness/report/duplicates.h"
 #include "harness/report/runs.h"
 #include "harness/report/scope_json.h"
-#include "harness/report/ways.h"
 
 #include <inttypes.h>
 
 int job_open(Job *job, const Options *options, const Words *targets) {
     *job = (Job){.options = options, .started = now(), .progress = progress_create()};
-    if (!catalog_open(&job->catalog, options, &job->error))
+    if (!catalog_open(&job->catalog, options_for_catalog(options), &job->error))
         return EXIT_BROKEN;
     for (size_t i = 0; i < targets->count; i++)
         if (!catalog_choose(&job->catalog, targets->items[i], &job->error))
@@ -30,15 +30,16 @@ int job_open(Job *job, const Options *options, const Words *targets) {
     if (status != EXIT_CLEAN)
         return status;
     const char *known = options_known(options);
-    return !known || ledger_load(&job->ledger, known, true, &job->error) ? EXIT_CLEAN : EXIT_USAGE;
+    return !known || finding_set_load(&job->findings, known, true, &job->error) ? EXIT_CLEAN
+                                                                                : EXIT_USAGE;
 }
 
 int job_start(Job *job) {
     stop_on_signals();
     if (!out_open(&job->out, job->options->out, &job->error))
         return EXIT_BROKEN;
-    if (!ledger_load(&job->ledger, path_of("%s/crashes", job->out.path.text).text, false,
-                     &job->error))
+    if (!finding_set_load(&job->findings, path_of("%s/crashes", job->out.path.text).text, false,
+                          &job->error))
         return EXIT_USAGE;
     job->summary = summary_create(job->options->seed);
     return EXIT_CLEAN;
@@ -73,7 +74,7 @@ int job_close(Job *job, int status) {
     json_object_put(job->summary);
     facts_free(&job->facts);
     out_close(&job->out);
-    ledger_free(&job->ledger);
+    finding_set_free(&job->findings);
     diff_free(&job->diff);
     catalog_close(&job->catalog);
     return status;
@@ -151,13 +152,13 @@ bool hold_back_finding(const Options *options, const char *out, const Finding *f
 }
 
 /* What a run learns of a finding is written only in the run's own folder. */
-static bool save(void *owner, Finding *finding, const Dossier *dossier, Error *error) {
+static bool save(void *owner, Finding *finding, const FindingContext *context, Error *error) {
     Job *job = owner;
-    if (dossier)
+    if (context)
         return hold_back_finding(job->options, job->out.path.text, finding, error) &&
-               out_save_finding(&job->out, finding, dossier, entry_word(job->entry), error);
+               out_save_finding(&job->out, finding, context, entry_word(job->entry), error);
     Path own = path_of("%s/crashes/%s/%s", job->out.path.text, finding->target, finding->id);
-    return strcmp(own.text, finding->folder.text) != 0 || ways_update(finding, error);
+    return strcmp(own.text, finding->folder.text) != 0 || duplicates_update(finding, error);
 }
 
 static void announce(void *owner, const Finding *finding, const Profile *profile) {
@@ -166,15 +167,15 @@ static void announce(void *owner, const Finding *finding, const Profile *profile
 
 Triage job_begin_turn(Job *job, const Entry *entry, double deadline) {
     job->entry = entry;
-    job->ledger.hidden = ALL_SANITIZERS;
-    Prober *prober =
-        prober_create(&entry->file, &entry->profile, job->options->gpu, job->options->timeout);
-    prober->memory =
+    job->findings.hidden = ALL_SANITIZERS;
+    Runner *runner =
+        runner_create(&entry->file, &entry->profile, job->options->gpu, job->options->timeout);
+    runner->memory =
         job->options->memory || !job->options->huge ? job->options->memory : usual_memory();
-    return (Triage){prober,
-                    &job->ledger,
-                    {job, save, announce},
-                    job->started,
+    return (Triage){.runner = runner,
+                    .findings = &job->findings,
+                    .observer = {job, save, announce},
+                    .started = job->started,
                     .deadline = deadline,
                     .strict = job->options->strict,
                     .is_source = entry->own && ending_of(entry_word(entry)) != ENDING_LIBRARY};
@@ -186,14 +187,14 @@ static Path command_to_mark(const Job *job, const Finding *finding) {
     Path command = {""};
     FILE *out = fmemopen(command.text, sizeof command.text - 1, "w");
     fputs("sortfuzz replay ", out);
-    describe_shell_word(out, finding->folder.text);
+    shell_word_write(out, finding->folder.text);
     fputs(" --mark-fixed --target ", out);
-    describe_shell_word(out, entry_word(entry));
+    shell_word_write(out, entry_word(entry));
     if (entry->file.origin.options && entry->file.origin.options[0])
         fprintf(out, " %s", entry->file.origin.options);
-    if (entry->file.nursery) {
+    if (entry->file.fork_server) {
         fputs(" --python ", out);
-        describe_shell_word(out, job->options->python);
+        shell_word_write(out, job->options->python);
     }
     fputs(entry->file.dry ? " --dry-run" : "", out);
     fclose(out);
@@ -203,7 +204,8 @@ static Path command_to_mark(const Job *job, const Finding *finding) {
 static void add_findings(Job *job, const Triage *triage) {
     const char *library = job->entry->profile.library;
     const Finding *finding;
-    for (size_t at = 0; (finding = ledger_next(triage->ledger, job->entry->file.name, &at));) {
+    for (size_t at = 0;
+         (finding = finding_set_next(triage->findings, job->entry->file.name, &at));) {
         bool fails = finding_fails(finding, triage->strict);
         if (finding->seen)
             ++*(!fails                                        ? &job->facts.excused
@@ -217,9 +219,9 @@ static void add_findings(Job *job, const Triage *triage) {
     }
 }
 
-static void judge_target(Job *job, const Triage *triage, const Tally *tally) {
+static void judge_target(Job *job, const Triage *triage, const Stats *stats) {
     const Entry *entry = job->entry;
-    Error covered = scope_words(summary_add_target(job->summary, triage, tally));
+    Error covered = scope_words(summary_add_target(job->summary, triage, stats));
     size_t failing = job->facts.fresh + job->facts.regressed;
     add_findings(job, triage);
     bool failed = job->facts.fresh + job->facts.regressed > failing;
@@ -227,21 +229,21 @@ static void judge_target(Job *job, const Triage *triage, const Tally *tally) {
         job_lack(job, "%s cannot run: %s", entry->file.name, triage->error.text);
     /* What a target that has failed was not tested on matters once it is mended. */
     if (triage->broken || failed) {
-        job->facts.checked += tally->checked;
+        job->facts.checked += stats->checked;
         return;
     }
     if (covered.text[0] && job->cases != CASES_GIVEN)
         printf("%s%s: %s\n", dry_mark(entry->file.dry), entry->file.name, covered.text);
     TargetFacts target = {.name = entry->file.name,
                           .profile = &entry->profile,
-                          .scope = &tally->scope,
+                          .scope = &stats->scope,
                           .cases = job->cases == CASES_HUGE && entry->file.dry ? CASES_FUZZED
                                                                                : job->cases,
                           .fixed_sizes = job->options->mix.count,
                           .named = entry->named || stop_requested(),
                           .unjudged = triage->unjudged,
-                          .seeds_left = tally->seeds_left,
-                          .kills = tally->kills};
+                          .seeds_left = stats->seeds_left,
+                          .kills = stats->kills};
     Error reason;
     if (!facts_add_target(&job->facts, &target, &reason)) {
         printf("%s is left out: %s; name it, or give more --time\n", target.name, reason.text);
@@ -250,17 +252,17 @@ static void judge_target(Job *job, const Triage *triage, const Tally *tally) {
     job_tell(job);
 }
 
-void job_add_target(Job *job, Triage *triage, const Tally *tally) {
+void job_add_target(Job *job, Triage *triage, const Stats *stats) {
     const Entry *entry = job->entry;
     if (!triage->broken)
         triage->broken = !kernels_report_lines(job, &entry->file, &triage->error);
-    job->ledger.hidden = 0;
-    judge_target(job, triage, tally);
-    job->ledger.hidden = ALL_SANITIZERS;
+    job->findings.hidden = 0;
+    judge_target(job, triage, stats);
+    job->findings.hidden = ALL_SANITIZERS;
 }
 
-void job_end_turn(Job *job, Triage *triage, const Tally *tally) {
+void job_end_turn(Job *job, Triage *triage, const Stats *stats) {
     explore_findings(triage);
-    job_add_target(job, triage, tally);
-    prober_destroy(triage->prober);
+    job_add_target(job, triage, stats);
+    runner_destroy(triage->runner);
 }

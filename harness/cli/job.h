@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_JOB_H
 #define SORTFUZZ_JOB_H
 
-#include "harness/cli/catalog.h"
+#include "harness/cli/options.h"
 #include "harness/report/diff.h"
 #include "harness/report/progress.h"
 #include "harness/report/run_verdict.h"
@@ -12,7 +12,7 @@ typedef struct Job {
     const Options *options;
     double started;
     Catalog catalog;
-    Ledger ledger;
+    FindingSet findings;
     Diff diff;
     OutFolder out;
     json_object *summary;
@@ -49,9 +49,9 @@ void job_print_opening(const Job *job);
 
 /* One target's turn. */
 Triage job_begin_turn(Job *job, const Entry *entry, double deadline);
-void job_end_turn(Job *job, Triage *triage, const Tally *tally);
+void job_end_turn(Job *job, Triage *triage, const Stats *stats);
 
 /* The part of that which puts job->entry in the summary and the status. */
-void job_add_target(Job *job, Triage *triage, const Tally *tally);
+void job_add_target(Job *job, Triage *triage, const Stats *stats);
 
 #endif

@@ -55,7 +55,7 @@ bool kernels_can_follow_diff(Job *job, const Catalog *catalog) {
     for (const Entry *entry = catalog->entries; entry < catalog->entries + catalog->count;
          entry++) {
         /* One that cannot run is for the job to report. */
-        bool broken = entry->probed && !entry->runnable && !entry->file.nursery;
+        bool broken = entry->probed && !entry->runnable && !entry->file.fork_server;
         if (entry->named && !broken && !has_marks(entry))
             return fail(&job->error,
                         "--diff needs kernel coverage, and %s has none; only a .cu file, or a CUDA "
@@ -161,15 +161,15 @@ bool kernels_report_lines(Job *job, const TargetFile *file, Error *error) {
 }
 
 bool kernels_may_sanitize(const Job *job, const Triage *triage) {
-    const Prober *prober = triage->prober;
-    bool fits = prober->profile.device == SORTFUZZ_CUDA && !prober->profile.python;
+    const Runner *runner = triage->runner;
+    bool fits = runner->profile.device == SORTFUZZ_CUDA && !runner->profile.python;
     if (job->options->sanitize && !fits)
-        printf("%s is no compiled CUDA target, so --sanitize passes over it\n", prober->file->name);
+        printf("%s is no compiled CUDA target, so --sanitize passes over it\n", runner->file->name);
     return job->options->sanitize && fits && !triage->broken && !stop_requested();
 }
 
 void kernels_end_sanitizing(Job *job, Sanitizers *sanitizers) {
-    const char *target = sanitizers->plain->prober->file->name;
+    const char *target = sanitizers->plain->runner->file->name;
     sanitizers_close(sanitizers);
     for (Tool tool = TOOL_MEMCHECK; tool < TOOL_COUNT; tool++) {
         uint64_t checked = sanitizers->checked[tool], passed_over = sanitizers->passed_over[tool];
@@ -188,7 +188,7 @@ double kernels_sanitize_corpus(Job *job, Triage *triage, double fuzzed_seconds) 
     if (!kernels_may_sanitize(job, triage))
         return 0;
     double start = now();
-    const char *target = triage->prober->file->name;
+    const char *target = triage->runner->file->name;
     BytesList inputs = {0};
     Sanitizers sanitizers = sanitizers_open(triage);
     triage->broken = !seeds_add(&inputs, path_of("%s/corpus/%s", job->out.path.text, target).text,

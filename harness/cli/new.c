@@ -1,6 +1,6 @@
 /* `new`: writes a starter. */
 #include "harness/base/file.h"
-#include "harness/cli/ending.h"
+#include "harness/catalog/ending.h"
 #include "harness/cli/options.h"
 #include "harness/report/describe.h"
 
@@ -44,7 +44,7 @@ int command_new(const Options *options) {
         return complain(EXIT_USAGE, &error);
     fputs("Wrote a sort that works. Put yours in its place, and fuzz it:\n\n    sortfuzz run ",
           stdout);
-    describe_shell_word(stdout, path_of("%s%s", path[0] == '-' ? "./" : "", path).text);
+    shell_word_write(stdout, path_of("%s%s", path[0] == '-' ? "./" : "", path).text);
     putchar('\n');
     return EXIT_CLEAN;
 }

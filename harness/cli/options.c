@@ -1,7 +1,7 @@
 #include "harness/cli/options.h"
 
-#include "harness/cli/cccl.h"
-#include "harness/cli/compiler.h"
+#include "harness/catalog/cccl.h"
+#include "harness/catalog/compiler.h"
 #include "harness/executor/slot.h"
 
 #include <ctype.h>
@@ -113,6 +113,11 @@ static const struct {
     [OPTION_JSON] = {FOR_TARGETS, "json", NULL, "print JSON"},
     [OPTION_HELP] = {~0U, "help", NULL, "print this help"},
 };
+
+CatalogOptions options_for_catalog(const Options *options) {
+    return (CatalogOptions){options->cflags, options->cccl,     options->python,
+                            options->gpu,    options->no_marks, options->dry_run};
+}
 
 double options_seconds(const Options *options) {
     return options->seconds ? options->seconds : options->runs ? INFINITY : 60;

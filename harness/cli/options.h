@@ -2,9 +2,9 @@
 #ifndef SORTFUZZ_OPTIONS_H
 #define SORTFUZZ_OPTIONS_H
 
-#include "harness/base/argv.h"
+#include "harness/catalog/catalog.h"
 #include "harness/engine/engines.h"
-#include "harness/engine/mix.h"
+#include "harness/generate/mix.h"
 
 typedef struct Words {
     const char **items;
@@ -64,6 +64,8 @@ bool options_parse(const Command *command, int argc, const char **argv, Options 
 
 /* The folder of known findings, or NULL if there is none. */
 const char *options_known(const Options *options);
+
+CatalogOptions options_for_catalog(const Options *options);
 
 /* How long to fuzz: INFINITY with --runs alone. */
 double options_seconds(const Options *options);

@@ -7,18 +7,18 @@
 
 #include <math.h>
 
-typedef struct Cell {
+typedef struct TableCell {
     char text[64];
     char *returned; /* where there is only one case */
-} Cell;
+} TableCell;
 
 typedef struct Replay {
     Job job;
     SavedList saved;
-    Cell *cells; /* a row of the catalog's length for each saved case */
+    TableCell *cells; /* a row of the catalog's length for each saved case */
 } Replay;
 
-static Cell *cell_of(const Replay *replay, const Saved *saved, const Entry *entry) {
+static TableCell *cell_of(const Replay *replay, const Saved *saved, const Entry *entry) {
     const Catalog *catalog = &replay->job.catalog;
     return &replay->cells[(size_t)(saved - replay->saved.items) * catalog->count +
                           (size_t)(entry - catalog->entries)];
@@ -49,7 +49,7 @@ static void choose_targets(Replay *replay) {
 }
 
 static void mark_fixed(Triage *triage, Finding *finding) {
-    const char *library = triage->prober->profile.library;
+    const char *library = triage->runner->profile.library;
     SET_TEXT(finding->fixed_in, "%s", library[0] ? library : "unnamed");
     triage->broken = !finding_save_record(finding, finding->folder.text, &triage->error);
     if (!triage->broken)
@@ -58,9 +58,9 @@ static void mark_fixed(Triage *triage, Finding *finding) {
 }
 
 /* The finding of this target whose very case it is, or NULL. */
-static Finding *own_finding(const Saved *saved, const Prober *prober) {
+static Finding *own_finding(const Saved *saved, const Runner *runner) {
     Finding *finding = saved->finding;
-    return finding && !strcmp(finding->target, prober->file->name) &&
+    return finding && !strcmp(finding->target, runner->file->name) &&
                    input_hash(saved->input) == input_hash(finding->inputs.items[0])
                ? finding
                : NULL;
@@ -68,41 +68,41 @@ static Finding *own_finding(const Saved *saved, const Prober *prober) {
 
 /* Returns the finding that the case shows, if it fails. */
 static Finding *replay_case(const Replay *replay, Triage *triage, const Saved *saved,
-                            Probe *probe) {
-    Finding *own = own_finding(saved, triage->prober);
+                            Trial *trial) {
+    Finding *own = own_finding(saved, triage->runner);
     if (own) {
-        Finding *finding = triage_recheck(triage, own, probe);
+        Finding *finding = triage_recheck(triage, own, trial);
         if (replay->job.options->mark_fixed &&
-            finding_may_be_fixed(own, triage->prober->profile.library))
+            finding_may_be_fixed(own, triage->runner->profile.library))
             mark_fixed(triage, own);
         return finding;
     }
     triage->failed_at = now();
-    return triage_try(triage, saved->input, probe) ? triage_failure(triage, saved->input, probe)
+    return triage_try(triage, saved->input, trial) ? triage_failure(triage, saved->input, trial)
                                                    : NULL;
 }
 
-static char *words_for(const Saved *saved, const Probe *probe) {
+static char *words_for(const Saved *saved, const Trial *trial) {
     char *text;
     size_t size;
     Case c = input_case(saved->input);
     FILE *out = open_text(&text, &size);
-    describe_result(out, &c, &probe->verdict, &probe->evidence);
+    describe_result(out, &c, &trial->verdict, &trial->evidence);
     fclose(out);
     return text;
 }
 
-static void count_result(Tally *tally, const Saved *saved, const Verdict *verdict) {
+static void count_result(Stats *stats, const Saved *saved, const Verdict *verdict) {
     Case c = input_case(saved->input);
     if (verdict->kind != KIND_BROKEN)
-        scope_count(&tally->scope, &c, case_features(&c), fate_of(verdict));
-    scope_note_excuse(&tally->scope, verdict);
-    tally->checked += verdict->kind == KIND_PASS || verdict_failed(verdict);
+        scope_count(&stats->scope, &c, case_features(&c), disposition_of(verdict));
+    scope_note_excuse(&stats->scope, verdict);
+    stats->checked += verdict->kind == KIND_PASS || verdict_failed(verdict);
     if (verdict->kind != KIND_UNSUPPORTED)
         return;
-    tally->unsupported += !verdict->undelivered && !verdict->inconclusive;
-    tally->inconclusive += verdict->inconclusive;
-    tally->undelivered += verdict->undelivered;
+    stats->unsupported += !verdict->undelivered && !verdict->inconclusive;
+    stats->inconclusive += verdict->inconclusive;
+    stats->undelivered += verdict->undelivered;
 }
 
 static const char *result_name(const Verdict *verdict, bool dry) {
@@ -112,25 +112,25 @@ static const char *result_name(const Verdict *verdict, bool dry) {
 }
 
 /* A case that the target does not declare is no gap in what was tested. These two are. */
-static void explain_unchecked(Job *job, const Prober *prober, const Saved *saved,
+static void explain_unchecked(Job *job, const Runner *runner, const Saved *saved,
                               const Verdict *verdict) {
     Case c = input_case(saved->input);
     int64_t size = plan_of(&c).size;
-    if (!prober->profile.dry && size > prober_room(prober) &&
-        profile_accepts(&prober->profile, &c, case_features(&c)))
+    if (!runner->profile.dry && size > runner_room(runner) &&
+        profile_accepts(&runner->profile, &c, case_features(&c)))
         job_lack(job, "%s is not checked on %s: its arrays need --memory %" PRId64 "M", saved->path,
-                 prober->file->name, (memory_for_room(size) >> 20) + 1);
-    else if (verdict->declined && own_finding(saved, prober))
+                 runner->file->name, (memory_for_room(size) >> 20) + 1);
+    else if (verdict->declined && own_finding(saved, runner))
         job_lack(job, "%s is not checked: %s declares its case, and now declines it", saved->path,
-                 prober->file->name);
+                 runner->file->name);
 }
 
 static void replay_on(Replay *replay, const Entry *entry) {
     Job *job = &replay->job;
     Triage triage = job_begin_turn(
         job, entry, job->options->seconds ? job->started + job->options->seconds : INFINITY);
-    Tally tally = {0};
-    triage.prober->shows = replay->saved.count == 1 && !entry->file.dry;
+    Stats stats = {0};
+    triage.runner->shows = replay->saved.count == 1 && !entry->file.dry;
     Sanitizers sanitizers = sanitizers_open(&triage);
     bool sanitizing = kernels_may_sanitize(job, &triage);
     double start = now();
@@ -138,30 +138,30 @@ static void replay_on(Replay *replay, const Entry *entry) {
          saved < replay->saved.items + replay->saved.count; saved++) {
         if (!is_wanted(replay, saved, entry) || triage.broken || stop_requested())
             continue;
-        Probe probe = {0};
+        Trial trial = {0};
         const Finding *finding =
-            replay_case(replay, sanitizers_triage(&sanitizers, saved->finding), saved, &probe);
-        if (sanitizing && probe.verdict.kind == KIND_PASS)
-            finding = sanitize_input(&sanitizers, saved->input, &probe);
-        count_result(&tally, saved, &probe.verdict);
-        if (probe.verdict.kind == KIND_UNSUPPORTED)
-            explain_unchecked(job, triage.prober, saved, &probe.verdict);
-        const char *result = result_name(&probe.verdict, entry->file.dry);
-        Cell *cell = cell_of(replay, saved, entry);
+            replay_case(replay, sanitizers_triage(&sanitizers, saved->finding), saved, &trial);
+        if (sanitizing && trial.verdict.kind == KIND_PASS)
+            finding = sanitize_input(&sanitizers, saved->input, &trial);
+        count_result(&stats, saved, &trial.verdict);
+        if (trial.verdict.kind == KIND_UNSUPPORTED)
+            explain_unchecked(job, triage.runner, saved, &trial.verdict);
+        const char *result = result_name(&trial.verdict, entry->file.dry);
+        TableCell *cell = cell_of(replay, saved, entry);
         if (finding)
             SET_TEXT(cell->text, "%s (%s)", result, status_name(finding_status(finding)));
         else
             SET_TEXT(cell->text, "%s%s", result,
                      entry->file.dry && !job->dry ? " (no values compared)" : "");
-        if (triage.prober->shows)
-            cell->returned = words_for(saved, &probe);
+        if (triage.runner->shows)
+            cell->returned = words_for(saved, &trial);
         summary_add_result(job->summary, saved->path, entry->file.name, result, finding);
     }
     kernels_end_sanitizing(job, &sanitizers);
     if (stop_requested() && !triage.broken)
         triage.broken = !fail(&triage.error, "stopped by a signal before the last case");
-    tally.seconds = now() - start;
-    job_end_turn(job, &triage, &tally);
+    stats.seconds = now() - start;
+    job_end_turn(job, &triage, &stats);
 }
 
 /* With `saved` NULL, the heading. */
@@ -225,13 +225,13 @@ int command_replay(const Options *options) {
     Job *job = &replay.job;
     int status = job_open(job, options, &options->targets);
     for (size_t i = 0; i < options->operands.count && status == EXIT_CLEAN; i++)
-        if (!saved_gather(&replay.saved, options->operands.items[i], &job->ledger, &job->error))
+        if (!saved_gather(&replay.saved, options->operands.items[i], &job->findings, &job->error))
             status = EXIT_USAGE;
     status = status ? status : job_start(job);
     if (status == EXIT_CLEAN) {
         choose_targets(&replay);
         size_t count = job_drop_unrunnable(job);
-        replay.cells = allocate(replay.saved.count * job->catalog.count, sizeof(Cell));
+        replay.cells = allocate(replay.saved.count * job->catalog.count, sizeof(TableCell));
         for (size_t i = 0; i < job->catalog.count; i++)
             if (job->catalog.entries[i].chosen)
                 replay_on(&replay, &job->catalog.entries[i]);

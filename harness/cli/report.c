@@ -58,7 +58,7 @@ static bool is_copy_for(const Merged *merged, const Finding *copy) {
     return false;
 }
 
-static bool is_among(const Ledger *known, const Finding *copy) {
+static bool is_among(const FindingSet *known, const Finding *copy) {
     Path folder = path_from_root(copy->folder.text);
     for (size_t i = 0; i < known->count; i++)
         if (!strcmp(path_from_root(known->findings[i]->folder.text).text, folder.text))
@@ -67,11 +67,11 @@ static bool is_among(const Ledger *known, const Finding *copy) {
 }
 
 /* Only what the last report here says that it copied, and never what now serves as known. */
-static void remove_stale_copies(const Merged *merged, const Ledger *known, const char *out) {
-    Ledger copies = {0};
+static void remove_stale_copies(const Merged *merged, const FindingSet *known, const char *out) {
+    FindingSet copies = {0};
     Error ignored;
     json_object *last = summary_load(out, &ignored);
-    ledger_load(&copies, path_of("%s/crashes", out).text, false, &ignored);
+    finding_set_load(&copies, path_of("%s/crashes", out).text, false, &ignored);
     for (size_t i = 0; i < copies.count; i++) {
         const Finding *copy = copies.findings[i];
         if (list_has(last, "findings", "path", copy->folder.text + strlen(out) + 1) &&
@@ -80,7 +80,7 @@ static void remove_stale_copies(const Merged *merged, const Ledger *known, const
             rmdir(path_of("%s/crashes/%s", out, copy->target).text);
         }
     }
-    ledger_free(&copies);
+    finding_set_free(&copies);
     json_object_put(last);
 }
 
@@ -91,7 +91,7 @@ static bool save_summary(const Merged *merged, const char *out, Error *error) {
     return saved;
 }
 
-static bool save(Merged *merged, const Ledger *known, const Options *options, Error *error) {
+static bool save(Merged *merged, const FindingSet *known, const Options *options, Error *error) {
     const char *out = options->out;
     bool apart = !folder_holds_run(out);
     if (apart)
@@ -130,12 +130,12 @@ static void print_outcome(const Merged *merged) {
 }
 
 int command_report(const Options *options) {
-    Ledger known = {0};
+    FindingSet known = {0};
     PastRuns runs = {0};
     Error error;
     const char *kept = options_known(options);
-    if (kept && !ledger_load(&known, kept, true, &error)) {
-        ledger_free(&known);
+    if (kept && !finding_set_load(&known, kept, true, &error)) {
+        finding_set_free(&known);
         return complain(EXIT_USAGE, &error);
     }
     for (size_t i = 0; i < options->operands.count; i++)
@@ -151,6 +151,6 @@ int command_report(const Options *options) {
     int status = run_verdict(&merged.facts).status;
     merged_free(&merged);
     runs_free(&runs);
-    ledger_free(&known);
+    finding_set_free(&known);
     return status;
 }

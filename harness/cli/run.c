@@ -1,51 +1,51 @@
 #include "harness/cli/kernels.h"
 #include "harness/cli/seeds.h"
-#include "harness/finding/schedule.h"
-#include "harness/finding/sweep.h"
+#include "harness/fuzz/huge.h"
+#include "harness/fuzz/schedule.h"
 
 #include <math.h>
 
 /* One target, over all its turns. */
-typedef struct Stint {
+typedef struct TargetRun {
     const Entry *entry;
     Triage triage;
-    Tally tally;
+    Stats stats;
     int findings;
     bool open; /* it has begun, and is not yet in the summary */
-} Stint;
+} TargetRun;
 
 typedef struct Run {
     Job job; /* first, since a campaign calls back with its address */
     BytesList seeds;
     double end;
-    Stint *stints;
+    TargetRun *target_runs;
     size_t count;
     /* The turn in hand. */
-    Stint *stint;
-    Orders orders;
+    TargetRun *target_run;
+    CampaignConfig config;
     double share; /* its length, if it may be given up early, or 0 */
 } Run;
 
-static void watch_turn(void *owner, const Tally *turn) {
+static void watch_turn(void *owner, const Stats *turn) {
     Run *run = owner;
     progress_show(&run->job.progress, turn);
     if (run->share && schedule_is_settled(turn, run->share))
-        run->orders.deadline = 0;
+        run->config.deadline = 0;
 }
 
-static void watch_sweep(void *owner, int power, const Case *c, const Verdict *verdict,
-                        double seconds) {
+static void observe_huge(void *owner, int power, const Case *c, const Verdict *verdict,
+                         double seconds) {
     Run *run = owner;
     progress_huge(&run->job.progress, power, c, verdict, seconds);
 }
 
-static bool gather_seeds(Run *run, Curator *curator, const char *corpus) {
+static bool gather_seeds(Run *run, Corpus *corpus) {
     Job *job = &run->job;
     size_t common = run->seeds.count;
-    if (!seeds_add_own(&run->seeds, job->options, run->stint->entry->file.name, corpus,
+    if (!seeds_add_own(&run->seeds, job->options, run->target_run->entry->file.name, corpus->folder,
                        &job->error))
         return false;
-    curator_arrange(curator, &run->seeds, common);
+    corpus_arrange(corpus, &run->seeds, common);
     return true;
 }
 
@@ -56,78 +56,78 @@ static double triage_deadline(const Run *run, double turn_end) {
                               : INFINITY;
 }
 
-static void fuzz(Run *run, Curator *curator, double turn_end) {
+static void fuzz(Run *run, Corpus *corpus, double turn_end) {
     Job *job = &run->job;
     const Options *options = job->options;
-    Stint *stint = run->stint;
-    Triage *triage = &stint->triage;
-    if (!stint->open)
-        *triage = job_begin_turn(job, stint->entry, turn_end);
-    stint->open = true;
-    job->entry = stint->entry;
+    TargetRun *target_run = run->target_run;
+    Triage *triage = &target_run->triage;
+    if (!target_run->open)
+        *triage = job_begin_turn(job, target_run->entry, turn_end);
+    target_run->open = true;
+    job->entry = target_run->entry;
     triage->deadline = triage_deadline(run, turn_end);
-    run->orders = (Orders){
+    run->config = (CampaignConfig){
         .engine = options->engine,
         .lanes = options->jobs,
-        .seed = stint->tally.turns ? mix(options->seed) : options->seed,
+        .seed = target_run->stats.turns ? mix(options->seed) : options->seed,
         .runs = options->runs,
         .deadline = turn_end,
         .feedback = options->feedback,
-        .later_turn = stint->tally.turns > 0,
+        .later_turn = target_run->stats.turns > 0,
         .first = options->first,
         .mix = options->mix,
         .stresses = options->stresses,
         .seeds = &run->seeds,
-        .corpus = curator->folder,
+        .corpus_folder = corpus->folder,
         .work = job->out.work.text,
         .progress = watch_turn,
-        .curator = curator,
+        .corpus = corpus,
     };
-    Tally turn = {0};
-    progress_begin(&job->progress, &stint->entry->file, run->end);
-    job->progress.findings = stint->findings;
-    if (options->huge && !stint->entry->file.dry)
-        sweep_run(&run->orders, triage, &turn, watch_sweep);
+    Stats turn = {0};
+    progress_begin(&job->progress, &target_run->entry->file, run->end);
+    job->progress.findings = target_run->findings;
+    if (options->huge && !target_run->entry->file.dry)
+        huge_run(&run->config, triage, &turn, observe_huge);
     else
-        campaign_run(&run->orders, triage, &turn);
-    prober_rest(triage->prober);
+        campaign_run(&run->config, triage, &turn);
+    runner_rest(triage->runner);
     if (!triage->broken || turn.checked)
         progress_end(&job->progress, &turn);
-    stint->findings = job->progress.findings;
-    tally_add(&stint->tally, &turn);
-    stint->tally.imported += curator->imported;
-    stint->tally.distilled += curator->removed;
+    target_run->findings = job->progress.findings;
+    stats_add(&target_run->stats, &turn);
+    target_run->stats.imported += corpus->imported;
+    target_run->stats.distilled += corpus->removed;
 }
 
-static void close_stint(Run *run, Stint *stint) {
-    if (!stint->open)
+static void close_target_run(Run *run, TargetRun *target_run) {
+    if (!target_run->open)
         return;
-    run->job.entry = stint->entry;
-    run->end += kernels_sanitize_corpus(&run->job, &stint->triage, stint->tally.seconds);
-    job_end_turn(&run->job, &stint->triage, &stint->tally);
-    stint->open = false;
+    run->job.entry = target_run->entry;
+    run->end += kernels_sanitize_corpus(&run->job, &target_run->triage, target_run->stats.seconds);
+    job_end_turn(&run->job, &target_run->triage, &target_run->stats);
+    target_run->open = false;
 }
 
 /* The seeds gain the target's own for as long as its turn lasts. */
-static int take_turn(Run *run, Stint *stint, double seconds) {
+static int take_turn(Run *run, TargetRun *target_run, double seconds) {
     Job *job = &run->job;
     /* What a dry run finds is apart, since much of it is too large for any other. */
-    char name[sizeof stint->entry->file.name + 4];
-    SET_TEXT(name, "%s%s", stint->entry->file.name, stint->entry->file.dry ? ".dry" : "");
-    Path corpus = path_of("%s/corpus/%s", job->out.path.text, name);
-    Curator curator = {.folder = corpus.text,
-                       .share = job->options->share,
-                       .target = name,
-                       .keeps_all = job->options->no_marks};
+    char name[sizeof target_run->entry->file.name + 4];
+    SET_TEXT(name, "%s%s", target_run->entry->file.name, target_run->entry->file.dry ? ".dry" : "");
+    Path folder = path_of("%s/corpus/%s", job->out.path.text, name);
+    Corpus corpus = {.folder = folder.text,
+                     .share = job->options->share,
+                     .target = name,
+                     .keeps_all = job->options->no_marks};
     double turn_end = now() + seconds;
     size_t common = run->seeds.count;
-    run->stint = stint;
-    int status = !folder_make(curator.folder, &job->error)   ? EXIT_BROKEN
-                 : !gather_seeds(run, &curator, corpus.text) ? EXIT_USAGE
-                                                             : EXIT_CLEAN;
+    run->target_run = target_run;
+    int status = !folder_make(corpus.folder, &job->error) ? EXIT_BROKEN
+                 : !gather_seeds(run, &corpus)            ? EXIT_USAGE
+                                                          : EXIT_CLEAN;
     if (status == EXIT_CLEAN)
-        fuzz(run, &curator, turn_end);
-    curator_close(&curator);
+        fuzz(run, &corpus, turn_end);
+    corpus_close(&corpus);
     bytes_list_cut(&run->seeds, common);
     return status;
 }
@@ -139,58 +139,59 @@ static int first_turns(Run *run) {
         run->count == 1 || options->runs || options->first || options->huge || !options->feedback;
     double equal = (run->end - now()) / (double)run->count;
     for (size_t i = 0; i < run->count && !stop_requested(); i++) {
-        Stint *stint = &run->stints[i];
+        TargetRun *target_run = &run->target_runs[i];
         double share = (run->end - now()) / (double)(run->count - i);
         /* The time that is given up is put by only when a second turn could use it. */
         if (!single && (share - equal) * (double)(run->count - i) >= LEAST_TURN_SECONDS)
             share = equal;
         run->share = single ? 0 : share;
-        int status = take_turn(run, stint, share);
+        int status = take_turn(run, target_run, share);
         if (status != EXIT_CLEAN)
             return status;
-        if (single || stint->triage.broken)
-            close_stint(run, stint);
+        if (single || target_run->triage.broken)
+            close_target_run(run, target_run);
     }
     return EXIT_CLEAN;
 }
 
 static int second_turns(Run *run) {
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
-    const Tally **tallies = allocate(run->count, sizeof *tallies);
+    const Stats **stats = allocate(run->count, sizeof *stats);
     double *seconds = allocate(run->count, sizeof *seconds), planned = run->end - now();
     for (size_t i = 0; i < run->count; i++)
-        tallies[i] = run->stints[i].open ? &run->stints[i].tally : NULL;
-    schedule_divide(tallies, run->count, planned, seconds);
+        stats[i] = run->target_runs[i].open ? &run->target_runs[i].stats : NULL;
+    schedule_divide(stats, run->count, planned, seconds);
     int status = EXIT_CLEAN;
     run->share = 0;
     for (size_t i = 0; i < run->count && status == EXIT_CLEAN && !stop_requested(); i++) {
         if (seconds[i] > 0 && now() < run->end)
-            status = take_turn(run, &run->stints[i], (run->end - now()) * seconds[i] / planned);
+            status =
+                take_turn(run, &run->target_runs[i], (run->end - now()) * seconds[i] / planned);
         planned -= seconds[i];
     }
     free(seconds);
-    free(tallies);
+    free(stats);
     return status;
 }
 
 static int fuzz_all(Run *run) {
     Job *job = &run->job;
     const Options *options = job->options;
-    run->stints = allocate(job_drop_unrunnable(job), sizeof *run->stints);
+    run->target_runs = allocate(job_drop_unrunnable(job), sizeof *run->target_runs);
     if (job->facts.missing.count)
         return EXIT_CLEAN;
     for (size_t i = 0; i < job->catalog.count; i++)
         if (job->catalog.entries[i].chosen)
-            run->stints[run->count++].entry = &job->catalog.entries[i];
+            run->target_runs[run->count++].entry = &job->catalog.entries[i];
     run->end = job->started + options_seconds(options);
     job_print_opening(job);
     int status = first_turns(run);
     status = status ? status : second_turns(run);
     for (size_t i = 0; i < run->count; i++) {
-        close_stint(run, &run->stints[i]);
-        if (!run->stints[i].tally.turns && status == EXIT_CLEAN)
+        close_target_run(run, &run->target_runs[i]);
+        if (!run->target_runs[i].stats.turns && status == EXIT_CLEAN)
             job_lack(job, "%s never ran, since a signal came first",
-                     run->stints[i].entry->file.name);
+                     run->target_runs[i].entry->file.name);
     }
     if (stop_requested())
         puts("stopped by a signal; the next run with this --out goes on from here");
@@ -221,6 +222,6 @@ int command_run(const Options *options) {
     status = status ? status : fuzz_all(&run);
     suggest_dry_run(job);
     bytes_list_free(&run.seeds);
-    free(run.stints);
+    free(run.target_runs);
     return job_close(job, status);
 }

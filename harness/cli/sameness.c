@@ -5,8 +5,8 @@
 bool same_code_watch(Entry *entry, Error *error) {
     if (!(entry->file.loaded = loaded_create(error)))
         return false;
-    if (entry->file.nursery)
-        entry->file.nursery->log = entry->file.loaded->log;
+    if (entry->file.fork_server)
+        entry->file.fork_server->log = entry->file.loaded->log;
     return true;
 }
 
@@ -14,7 +14,7 @@ static Code code_of(const Entry *entry) {
     const TargetFile *file = &entry->file;
     loaded_collect(file->loaded);
     return (Code){file->path.text, &entry->build.inputs, file->loaded,
-                  file->nursery ? file->nursery->python.text : NULL};
+                  file->fork_server ? file->fork_server->python.text : NULL};
 }
 
 /* An assertion puts its file and line in the code. Sources that differ in more than comments can

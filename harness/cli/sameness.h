@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_SAMENESS_H
 #define SORTFUZZ_SAMENESS_H
 
-#include "harness/cli/catalog.h"
+#include "harness/catalog/catalog.h"
 
 /* Has the entry note what its processes load. It must come before the entry's probe. */
 bool same_code_watch(Entry *entry, Error *error);

@@ -28,18 +28,18 @@ static bool add_parsed(SavedList *list, const char *place, Bytes contents, Findi
     return true;
 }
 
-static Finding *load_finding(const char *folder, Ledger *ledger, Error *error) {
+static Finding *load_finding(const char *folder, FindingSet *findings, Error *error) {
     Finding *finding = finding_load(folder, error);
-    return finding ? ledger_add(ledger, finding) : NULL;
+    return finding ? finding_set_add(findings, finding) : NULL;
 }
 
 /* A file beside a finding.json belongs to that finding, though it may have been edited since. */
-static bool gather_file(SavedList *list, const char *path, Ledger *ledger, Error *error) {
+static bool gather_file(SavedList *list, const char *path, FindingSet *findings, Error *error) {
     Path copy = path_of("%s", path);
     const char *folder = dirname(copy.text);
     Finding *finding = NULL;
     Bytes contents;
-    if ((finding_is_folder(folder) && !(finding = load_finding(folder, ledger, error))) ||
+    if ((finding_is_folder(folder) && !(finding = load_finding(folder, findings, error))) ||
         !file_read(path, MAX_FILE_SIZE, &contents, error))
         return false;
     bool sound = add_parsed(list, path, contents, finding, error);
@@ -75,12 +75,12 @@ static bool is_passed_over(const char *path) {
     return false;
 }
 
-bool saved_gather(SavedList *list, const char *path, Ledger *ledger, Error *error) {
+bool saved_gather(SavedList *list, const char *path, FindingSet *findings, Error *error) {
     if (!path_is_folder(path))
         return path_ends_with(path, ".jsonl") ? gather_lines(list, path, error)
-                                              : gather_file(list, path, ledger, error);
+                                              : gather_file(list, path, findings, error);
     if (finding_is_folder(path)) {
-        Finding *finding = load_finding(path, ledger, error);
+        Finding *finding = load_finding(path, findings, error);
         if (finding)
             add(list, path,
                 bytes_copy(finding->inputs.items[0].data, finding->inputs.items[0].size), finding);
@@ -89,14 +89,14 @@ bool saved_gather(SavedList *list, const char *path, Ledger *ledger, Error *erro
     Listing listing;
     bool sound = folder_list(path, &listing, error);
     for (size_t i = 0; sound && i < listing.count; i++)
-        sound =
-            is_passed_over(listing.paths[i]) || saved_gather(list, listing.paths[i], ledger, error);
+        sound = is_passed_over(listing.paths[i]) ||
+                saved_gather(list, listing.paths[i], findings, error);
     listing_free(&listing);
     return sound;
 }
 
-bool saved_gather_one(SavedList *list, const char *path, Ledger *ledger, Error *error) {
-    return saved_gather(list, path, ledger, error) &&
+bool saved_gather_one(SavedList *list, const char *path, FindingSet *findings, Error *error) {
+    return saved_gather(list, path, findings, error) &&
            (list->count == 1 ||
             fail(error, "%s: holds %zu cases, and this command takes one", path, list->count));
 }

@@ -6,12 +6,12 @@ static const char SHIPPED[] = "share/sortfuzz/corpus";
 
 bool seeds_add(BytesList *seeds, const char *path, Error *error) {
     SavedList saved = {0};
-    Ledger ignored = {0};
+    FindingSet ignored = {0};
     bool sound = saved_gather(&saved, path, &ignored, error);
     for (const Saved *item = saved.items; sound && item < saved.items + saved.count; item++)
         bytes_list_add(seeds, bytes_copy(item->input.data, item->input.size));
     saved_free(&saved);
-    ledger_free(&ignored);
+    finding_set_free(&ignored);
     return sound;
 }
 

@@ -4,37 +4,37 @@
 #include "harness/cli/job.h"
 #include "harness/cli/saved.h"
 #include "harness/executor/dry.h"
-#include "harness/finding/inquiry.h"
-#include "harness/finding/tooled.h"
-#include "harness/finding/words.h"
+#include "harness/reduce/reducer.h"
+#include "harness/reduce/words.h"
 #include "harness/report/describe.h"
 #include "harness/report/reproducer.h"
+#include "harness/runner/tools.h"
 
 #include <unistd.h>
 
-static int print_repro(Job *job, Prober *prober, Bytes input) {
+static int print_repro(Job *job, Runner *runner, Bytes input) {
     Case c = input_case(input);
-    Probe probe;
-    prober_run(prober, &c, &probe);
-    if (probe.verdict.kind == KIND_UNSUPPORTED ||
-        !profile_accepts(&prober->profile, &c, case_features(&c))) {
-        error_set(&job->error, "%s does not support this case", prober->file->name);
+    Trial trial;
+    runner_run(runner, &c, &trial);
+    if (trial.verdict.kind == KIND_UNSUPPORTED ||
+        !profile_accepts(&runner->profile, &c, case_features(&c))) {
+        error_set(&job->error, "%s does not support this case", runner->file->name);
         return EXIT_BROKEN;
     }
     /* With no GPU it still writes one, which checks the result. */
     sortfuzz_spelling spelling;
-    bool spelled = prober_spell(prober, &c, &spelling);
+    bool spelled = runner_spell(runner, &c, &spelling);
     reproducer_write(stdout, &c,
-                     &(Dossier){prober->file, &prober->profile, prober->device, &probe,
-                                spelled ? &spelling : NULL},
+                     &(FindingContext){runner->file, &runner->profile, runner->device, &trial,
+                                       spelled ? &spelling : NULL},
                      NULL);
     return EXIT_CLEAN;
 }
 
-static int print_case(Job *job, Prober *prober, Bytes input) {
+static int print_case(Job *job, Runner *runner, Bytes input) {
     const char *form = job->options->form;
-    if (prober && !strcmp(form, "repro"))
-        return print_repro(job, prober, input);
+    if (runner && !strcmp(form, "repro"))
+        return print_repro(job, runner, input);
     if (!strcmp(form, "input") && isatty(STDOUT_FILENO)) {
         error_set(&job->error, "an input is binary; send it to a file");
         return EXIT_USAGE;
@@ -51,7 +51,7 @@ static int print_case(Job *job, Prober *prober, Bytes input) {
 }
 
 /* The one that --target names, or else that of the finding. */
-static int choose_target(Job *job, const Saved *saved, Prober **prober) {
+static int choose_target(Job *job, const Saved *saved, Runner **runner) {
     Catalog *catalog = &job->catalog;
     Entry *chosen = saved->finding ? catalog_find(catalog, saved->finding->target) : NULL;
     int named = 0;
@@ -67,64 +67,65 @@ static int choose_target(Job *job, const Saved *saved, Prober **prober) {
         error_set(&job->error, "%s cannot run: %s", chosen->file.name, chosen->reason.text);
         return EXIT_BROKEN;
     }
-    *prober =
-        prober_create(&chosen->file, &chosen->profile, job->options->gpu, job->options->timeout);
-    (*prober)->memory = job->options->memory;
+    *runner =
+        runner_create(&chosen->file, &chosen->profile, job->options->gpu, job->options->timeout);
+    (*runner)->memory = job->options->memory;
     if (saved->finding && tool_is_sanitizer(finding_tool(saved->finding)))
-        prober_use_tool(*prober, finding_tool(saved->finding));
+        runner_use_tool(*runner, finding_tool(saved->finding));
     return EXIT_CLEAN;
 }
 
-static int shrink_case(Job *job, Prober *prober, Saved *saved) {
+static int shrink_case(Job *job, Runner *runner, Saved *saved) {
     Case c = input_case(saved->input);
-    Probe probe;
+    Trial trial;
     stop_on_signals();
-    prober_run(prober, &c, &probe);
-    if (!verdict_failed(&probe.verdict)) {
-        Kind kind = probe.verdict.kind;
-        error_set(&job->error, "%s on %s: %s", saved->path, prober->file->name,
-                  kind == KIND_BROKEN   ? probe.verdict.detail
-                  : prober->profile.dry ? "a dry run, which compares no values, sees no failure"
+    runner_run(runner, &c, &trial);
+    if (!verdict_failed(&trial.verdict)) {
+        Kind kind = trial.verdict.kind;
+        error_set(&job->error, "%s on %s: %s", saved->path, runner->file->name,
+                  kind == KIND_BROKEN   ? trial.verdict.detail
+                  : runner->profile.dry ? "a dry run, which compares no values, sees no failure"
                   : kind == KIND_PASS   ? "the case passes, so there is nothing to shrink"
                                         : "the case is unsupported");
         return EXIT_BROKEN;
     }
     Finding finding = {0};
-    Inquiry *inquiry = inquiry_open(prober, NULL, saved->input, &probe.verdict);
-    inquiry->strict = true;
-    inquiry_conduct(inquiry, job->options->seconds ? job->options->seconds : 60,
-                    &finding.triggers[0], &finding.signatures);
-    trigger_words(&finding.triggers[0], &prober->profile, finding.words, sizeof finding.words);
-    Signature signature = signature_of(&inquiry->verdict);
-    const char *mark = dry_mark(prober->profile.dry);
-    fprintf(stderr, "%s%s: ", mark, prober->file->name);
+    TargetOracle oracle = {.runner = runner};
+    Reducer *reducer = target_reducer(&oracle, NULL, saved->input, &trial.verdict);
+    reducer->strict = true;
+    target_reduce(reducer, job->options->seconds ? job->options->seconds : 60, &finding.triggers[0],
+                  &finding.signatures);
+    trigger_words(&finding.triggers[0], &runner->profile, finding.words, sizeof finding.words);
+    Signature signature = signature_of(&reducer->verdict);
+    const char *mark = dry_mark(runner->profile.dry);
+    fprintf(stderr, "%s%s: ", mark, runner->file->name);
     describe_signature(stderr, &signature);
     fprintf(stderr, "\n%s  case     ", mark);
-    describe_case(stderr, &inquiry->c);
+    describe_case(stderr, &reducer->c);
     fprintf(stderr, "\n%s  trigger  %s\n", mark, finding.words);
     bytes_free(&saved->input);
-    saved->input = bytes_copy(inquiry->input.data, inquiry->input.size);
-    inquiry_close(inquiry);
+    saved->input = bytes_copy(reducer->input.data, reducer->input.size);
+    reducer_close(reducer);
     return EXIT_CLEAN;
 }
 
 static int show(const Options *given, bool shrinking) {
     Job job;
     SavedList saved = {0};
-    Prober *prober = NULL;
+    Runner *runner = NULL;
     int status = job_open(&job, given, &given->targets);
     if (status == EXIT_CLEAN &&
-        !saved_gather_one(&saved, given->operands.items[0], &job.ledger, &job.error))
+        !saved_gather_one(&saved, given->operands.items[0], &job.findings, &job.error))
         status = EXIT_USAGE;
     if (status == EXIT_CLEAN && (shrinking || !strcmp(given->form, "repro")))
-        status = choose_target(&job, saved.items, &prober);
+        status = choose_target(&job, saved.items, &runner);
     if (status == EXIT_CLEAN && shrinking)
-        status = shrink_case(&job, prober, saved.items);
-    status = status ? status : print_case(&job, prober, saved.items[0].input);
+        status = shrink_case(&job, runner, saved.items);
+    status = status ? status : print_case(&job, runner, saved.items[0].input);
     if (status == EXIT_CLEAN && !output_arrived(&job.error))
         status = EXIT_BROKEN;
-    if (prober)
-        prober_destroy(prober);
+    if (runner)
+        runner_destroy(runner);
     saved_free(&saved);
     return job_close(&job, status);
 }

@@ -1,6 +1,6 @@
 #include "harness/base/json.h"
 #include "harness/case/fields.h"
-#include "harness/cli/catalog.h"
+#include "harness/cli/options.h"
 
 static void put_names(json_object *object, const char *key, uint32_t bits,
                       const char *(*name)(int)) {
@@ -52,7 +52,7 @@ static void print_table(const Catalog *catalog) {
 int command_targets(const Options *options) {
     Catalog catalog;
     Error error;
-    if (!catalog_open(&catalog, options, &error))
+    if (!catalog_open(&catalog, options_for_catalog(options), &error))
         return complain(EXIT_BROKEN, &error);
     catalog_choose_real(&catalog);
     catalog_warm(&catalog);

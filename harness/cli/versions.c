@@ -1,6 +1,6 @@
 #include "harness/cli/versions.h"
 
-#include "harness/cli/cccl.h"
+#include "harness/catalog/cccl.h"
 
 typedef enum Form { FORM_TARGET, FORM_CCCL, FORM_PYTHON } Form;
 

@@ -3,7 +3,7 @@
 #define SORTFUZZ_VERSIONS_H
 
 #include "harness/cli/options.h"
-#include "harness/finding/duel.h"
+#include "harness/compare/comparison.h"
 
 /* One operand, as the options and targets with which `run` would fuzz it. */
 typedef struct Version {

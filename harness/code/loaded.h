@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 typedef struct Loaded {
-    int log; /* Python adds to it: targets/python/reads.py has the format */
+    int log; /* Python adds to it: python/reads.py has the format */
     Argv files;
     Argv settings; /* of the interpreter and its environment */
 } Loaded;

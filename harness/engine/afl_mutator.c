@@ -1,7 +1,7 @@
 /* The library for AFL_CUSTOM_MUTATOR_LIBRARY. It runs inside afl-fuzz. */
 #include "harness/engine/mutator.h"
-#include "harness/engine/solo.h"
-#include "harness/executor/station.h"
+#include "harness/engine/standalone.h"
+#include "harness/executor/slot_server.h"
 
 #include <dlfcn.h>
 
@@ -17,7 +17,7 @@ SORTFUZZ_EXPORT void __sanitizer_cov_trace_pc(void);
 void __sanitizer_cov_trace_pc(void) {}
 
 /* Beside a plain binary, the library of the same target says what to fit cases to. */
-static Board *board_for_plain_binary(Error *error) {
+static FuzzShared *fuzz_shared_for_plain_binary(Error *error) {
     const char *path = getenv("SORTFUZZ_TARGET");
     Dl_info self;
     static const char inside;
@@ -28,20 +28,21 @@ static Board *board_for_plain_binary(Error *error) {
     }
     dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
     Target target;
-    return target_load(path, &target, error) ? solo_board(&target.profile, error) : NULL;
+    return target_load(path, &target, error) ? fuzz_shared_standalone(&target.profile, error)
+                                             : NULL;
 }
 
 void *afl_custom_init(void *afl, unsigned seed) {
     (void)afl;
     Error error;
     int lane = 0;
-    Board *board =
-        getenv(LANE_VARIABLE) ? board_attach(&lane, &error) : board_for_plain_binary(&error);
-    if (!board) {
+    FuzzShared *fuzz = getenv(LANE_VARIABLE) ? fuzz_shared_attach(&lane, &error)
+                                             : fuzz_shared_for_plain_binary(&error);
+    if (!fuzz) {
         fprintf(stderr, "sortfuzz: %s\n", error.text);
         exit(EXIT_USAGE);
     }
-    return mutator_create(board, lane, board->seed + seed);
+    return mutator_create(fuzz, lane, fuzz->seed + seed);
 }
 
 size_t afl_custom_fuzz(void *mutator, uint8_t *parent, size_t parent_size, uint8_t **child,

@@ -1,7 +1,7 @@
 #include "harness/engine/engines.h"
 
 #include "harness/base/file.h"
-#include "harness/engine/board.h"
+#include "harness/engine/fuzz_shared.h"
 
 typedef struct Word {
     char text[32];
@@ -26,8 +26,8 @@ static bool launch(const EngineStart *start, const char *const *argv,
                    const char *const *environment, Process *process, Error *error) {
     Launch how = {argv,
                   environment,
-                  {start->board_fd, start->hall_fd, start->tape_fd},
-                  start->tape_fd ? 3 : 2,
+                  {start->fuzz_shared_fd, start->executor_shared_fd, start->queues_fd},
+                  start->queues_fd ? 3 : 2,
                   start->core};
     return process_start(process, &how, error);
 }

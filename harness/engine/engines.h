@@ -13,10 +13,10 @@ typedef struct EngineStart {
     int lane;
     int core;
     uint64_t seed;
-    int board_fd;
-    int hall_fd;
+    int fuzz_shared_fd;
+    int executor_shared_fd;
     const char *work; /* a folder for what the engine insists on writing */
-    int tape_fd;      /* in a comparison, and otherwise 0 */
+    int queues_fd;    /* in a comparison, and otherwise 0 */
 } EngineStart;
 
 bool engine_start(const EngineStart *start, Process *process, Error *error);

@@ -12,7 +12,7 @@ _Noreturn void engine_give_up(const Error *error) {
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     int lane;
-    runner_board(&lane);
+    entry_attach(&lane);
     engine_initialize();
     return 0;
 }
@@ -29,14 +29,14 @@ static bool repeats_large_case(Bytes input, const Case *c) {
 
 /* True if some of the coverage is new to all lanes. A plain binary runs under its user's options.
  */
-static bool record(Atlas *atlas, const Case *c, const Edges *edges) {
+static bool record(CoverageMap *coverage, const Case *c, const Edges *edges) {
     static uint8_t told[MAP_SIZE];
-    if (!ENGINE_WANTS_ONLY_NEWS || atlas->unnumbered)
-        return atlas_record(atlas, c, edges, engine_map());
+    if (!ENGINE_WANTS_ONLY_NEWS || coverage->unnumbered)
+        return coverage_map_record(coverage, c, edges, engine_map());
     told[0] = 0;
-    bool novel = atlas_record(atlas, c, edges, told);
+    bool novel = coverage_map_record(coverage, c, edges, told);
     if (told[0])
-        atlas_record(atlas, c, edges, engine_map());
+        coverage_map_record(coverage, c, edges, engine_map());
     return novel;
 }
 
@@ -49,12 +49,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size > MAX_ENGINE_INPUT || !input_decode(data, size, &c, &ignored))
         return 0;
     if (!repeats_large_case(input, &c))
-        edges = runner_run(input, &c);
+        edges = entry_run(input, &c);
     int lane;
-    Board *board = runner_board(&lane);
-    if (edges && board->feedback && record(&board->atlas, &c, edges))
-        journal_add(&board->journal, input, lane);
-    if (edges && board->feedback)
-        roll_tick(&board->roll, input, lane);
+    FuzzShared *fuzz = entry_attach(&lane);
+    if (edges && fuzz->feedback && record(&fuzz->coverage, &c, edges))
+        journal_add(&fuzz->journal, input, lane);
+    if (edges && fuzz->feedback)
+        pending_input_passed(&fuzz->pending, input, lane);
     return 0;
 }

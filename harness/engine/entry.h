@@ -3,7 +3,7 @@
 #ifndef SORTFUZZ_ENTRY_H
 #define SORTFUZZ_ENTRY_H
 
-#include "harness/engine/board.h"
+#include "harness/engine/fuzz_shared.h"
 
 /* What an engine provides: the map of MAP_SIZE bytes that it reads after each input. */
 uint8_t *engine_map(void);
@@ -12,10 +12,10 @@ void engine_initialize(void);
 /* Under our options it does nothing with coverage that it has seen before, but look it up. */
 extern const bool ENGINE_WANTS_ONLY_NEWS;
 
-/* What a way of running provides. The first gives the board and which lane this is. The second
+/* What a way of running provides. The first gives FuzzShared and which lane this is. The second
  * returns what the case covered, or NULL if it did not run to its end. */
-Board *runner_board(int *lane);
-const Edges *runner_run(Bytes input, const Case *c);
+FuzzShared *entry_attach(int *lane);
+const Edges *entry_run(Bytes input, const Case *c);
 
 /* Ends the process with EXIT_BROKEN. */
 _Noreturn void engine_give_up(const Error *error);

@@ -1,9 +1,9 @@
 /* What stands in the place of an engine for the following version in a comparison: it plays its
- * lane's reel. */
+ * lane's queue. */
 #include "harness/base/process.h"
 #include "harness/case/input.h"
+#include "harness/engine/case_queue.h"
 #include "harness/engine/entry.h"
-#include "harness/engine/tape.h"
 
 const bool ENGINE_WANTS_ONLY_NEWS = false;
 
@@ -17,18 +17,18 @@ void engine_initialize(void) {}
 int main(void) {
     int lane;
     Error error;
-    const Board *board = runner_board(&lane);
-    Reel *reel = reel_attach(lane, &error);
-    if (!reel)
+    const FuzzShared *fuzz = entry_attach(&lane);
+    CaseQueue *queue = case_queue_attach(lane, &error);
+    if (!queue)
         engine_give_up(&error);
     for (;;) {
-        while (reel->played == reel->written)
-            word_wait(&reel->written, reel->played, 0.02);
-        Take *take = reel_at(reel, reel->played);
-        Case c = input_case(take_input(take));
+        while (queue->played == queue->written)
+            word_wait(&queue->written, queue->played, 0.02);
+        QueuedCase *queued = case_queue_at(queue, queue->played);
+        Case c = input_case(queued_input(queued));
         /* The sortfuzz process judges any of these that the leader failed. */
-        if (!board_is_fatal(board, &c))
-            runner_run(take_input(take), &c);
-        reel->played += take_length(take);
+        if (!fuzz_shared_is_fatal(fuzz, &c))
+            entry_run(queued_input(queued), &c);
+        queue->played += queued_length(queued);
     }
 }

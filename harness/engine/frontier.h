@@ -3,8 +3,8 @@
 #ifndef SORTFUZZ_FRONTIER_H
 #define SORTFUZZ_FRONTIER_H
 
-#include "harness/engine/board.h"
-#include "harness/engine/draw.h"
+#include "harness/engine/fuzz_shared.h"
+#include "harness/generate/draw.h"
 
 enum { FRONTIER_SIZE = 256 };
 

@@ -17,8 +17,8 @@ static size_t mutate(Bytes parent, Bytes other, uint8_t *out, size_t limit, unsi
     static Mutator *mutator;
     if (!mutator) {
         int lane;
-        Board *board = runner_board(&lane);
-        mutator = mutator_create(board, lane, board->seed + seed);
+        FuzzShared *fuzz = entry_attach(&lane);
+        mutator = mutator_create(fuzz, lane, fuzz->seed + seed);
     }
     Bytes child = mutator_next(mutator, parent, other, limit);
     memcpy(out, child.data, child.size);

@@ -11,17 +11,17 @@ enum {
     WEIGHTLESS_PERCENT = 50, /* of dry cases, those that may have any size */
     REFILLS = 100,
     REFILL_ATTEMPTS = 8,
-    SURVEY_EVERY = 32 /* calls between looks at the atlas, and more as it grows */
+    THRESHOLDS_EVERY = 32 /* calls between looks at the coverage map, and more as it grows */
 };
 
-Mutator *mutator_create(Board *board, int lane, uint64_t seed) {
+Mutator *mutator_create(FuzzShared *fuzz, int lane, uint64_t seed) {
     Mutator *mutator = allocate(1, sizeof *mutator);
-    mutator->board = board;
+    mutator->fuzz = fuzz;
     mutator->lane = lane;
-    mutator->cursor = board->journal.seeds_end;
-    mutator->budget = budget_for(&board->profile);
+    mutator->cursor = fuzz->journal.seeds_end;
+    mutator->budget = budget_for(&fuzz->profile);
     mutator->draw.rng.state = mix(mix(seed) + (uint64_t)lane);
-    mutator->draw.profile = &board->profile;
+    mutator->draw.profile = &fuzz->profile;
     return mutator;
 }
 
@@ -30,10 +30,10 @@ static bool breed(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
     Draw *draw = &mutator->draw;
     Error ignored;
     int percent = (int)min_of((int64_t)mutator->calls / CALLS_PER_PERCENT, MOST_BRED_PERCENT);
-    if (mutator->board->feedback && rng_percent(&draw->rng, percent / 3) &&
-        frontier_draw(&mutator->frontier, &mutator->board->journal, draw, c))
+    if (mutator->fuzz->feedback && rng_percent(&draw->rng, percent / 3) &&
+        frontier_draw(&mutator->frontier, &mutator->fuzz->journal, draw, c))
         return true;
-    if (!mutator->board->feedback || !rng_percent(&draw->rng, percent) ||
+    if (!mutator->fuzz->feedback || !rng_percent(&draw->rng, percent) ||
         !input_decode(parent.data, parent.size, c, &ignored)) {
         draw_case(draw, c);
         return false;
@@ -50,22 +50,22 @@ static bool breed(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
 /* A starting input runs once as it is, whatever it costs, if the target accepts it. */
 static bool take_seed(Mutator *mutator, Case *c) {
     Bytes input;
-    if (!journal_take_seed(&mutator->board->journal, &input))
+    if (!journal_take_seed(&mutator->fuzz->journal, &input))
         return false;
     *c = input_case(input);
-    if (mutator->board->mix.count || !mutator_can_run(mutator, c) ||
-        (!mutator->board->role && mutator_must_steer(mutator, c)))
+    if (mutator->fuzz->mix.count || !mutator_can_run(mutator, c) ||
+        (!mutator->fuzz->role && mutator_must_steer(mutator, c)))
         mutator_settle(mutator, c, false);
     return true;
 }
 
 static bool take_shared(Mutator *mutator, Case *c) {
     Bytes input;
-    for (int lane; journal_read(&mutator->board->journal, &mutator->cursor, &input, &lane);) {
+    for (int lane; journal_read(&mutator->fuzz->journal, &mutator->cursor, &input, &lane);) {
         if (lane == mutator->lane)
             continue;
         *c = input_case(input);
-        if (mutator->board->mix.count)
+        if (mutator->fuzz->mix.count)
             mutator_settle(mutator, c, false);
         if (mutator_can_afford(mutator, c) && !mutator_must_steer(mutator, c))
             return true;
@@ -90,16 +90,17 @@ static bool refill(Mutator *mutator, Case *c) {
 }
 
 static void plan_refills(Mutator *mutator, const Case *c) {
-    if (!mutator->draw.profile->compiles || c->segments.present || board_has_unmet(mutator->board))
+    if (!mutator->draw.profile->compiles || c->segments.present ||
+        fuzz_shared_has_unmet(mutator->fuzz))
         return;
     mutator->latest = *c;
     mutator->refills = case_length(c) < 2 || !case_count(c) || case_bad_argument(c) ? 0 : REFILLS;
 }
 
-static bool take_surveyed(Mutator *mutator, Case *c) {
-    Board *board = mutator->board;
-    if (board->mix.count ||
-        !survey_next(&mutator->survey, &board->atlas, &mutator->budget, &mutator->draw.rng, c))
+static bool take_searched(Mutator *mutator, Case *c) {
+    FuzzShared *fuzz = mutator->fuzz;
+    if (fuzz->mix.count || !threshold_search_next(&mutator->threshold_search, &fuzz->coverage,
+                                                  &mutator->budget, &mutator->draw.rng, c))
         return false;
     case_fit(&mutator->draw, c);
     return mutator_can_run(mutator, c) && !mutator_must_steer(mutator, c);
@@ -108,19 +109,20 @@ static bool take_surveyed(Mutator *mutator, Case *c) {
 /* Brings the budget and the thresholds up to date. */
 static void take_stock(Mutator *mutator) {
     Draw *draw = &mutator->draw;
-    Atlas *atlas = &mutator->board->atlas;
-    survey_look(&mutator->survey, atlas, (Bytes){mutator->output, mutator->output_size});
+    CoverageMap *coverage = &mutator->fuzz->coverage;
+    threshold_search_look(&mutator->threshold_search, coverage,
+                          (Bytes){mutator->output, mutator->output_size});
     /* While cheap cases still cover new ground, nothing is saved up for dear ones. */
-    if (!survey_is_fruitful(&mutator->survey))
+    if (!threshold_search_is_fruitful(&mutator->threshold_search))
         budget_earn(&mutator->budget);
     mutator->budget.weightless = draw->profile->dry &&
                                  rng_percent(&draw->rng, WEIGHTLESS_PERCENT) &&
-                                 now() > mutator->board->lanes[mutator->lane].wary_until;
+                                 now() > mutator->fuzz->lanes[mutator->lane].wary_until;
     draw->ceiling = min_of(budget_ceiling(&mutator->budget), draw->profile->max_count);
-    if (mutator->calls++ >= mutator->next_survey) {
-        mutator->next_survey = mutator->calls + SURVEY_EVERY + atlas->count / 16;
+    if (mutator->calls++ >= mutator->next_thresholds) {
+        mutator->next_thresholds = mutator->calls + THRESHOLDS_EVERY + coverage->count / 16;
         for (Extent extent = 0; extent < EXTENT_COUNT; extent++)
-            atlas_thresholds(atlas, extent, &draw->thresholds[extent]);
+            coverage_map_thresholds(coverage, extent, &draw->thresholds[extent]);
     }
 }
 
@@ -128,7 +130,7 @@ static void choose_case(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
     if (refill(mutator, c))
         return;
     /* Half the turns stay our own, so that a burst of finds elsewhere stalls no lane. */
-    if ((mutator->calls % 2 || !take_shared(mutator, c)) && !take_surveyed(mutator, c)) {
+    if ((mutator->calls % 2 || !take_shared(mutator, c)) && !take_searched(mutator, c)) {
         bool bred = breed(mutator, parent, other, c);
         mutator_settle(mutator, c, !bred);
     }

@@ -1,31 +1,31 @@
 /* The custom mutator that both engines use. It chooses where each case comes from: the starting
- * inputs, another lane, the survey, a parent, or a fresh draw. */
+ * inputs, another lane, the threshold search, a parent, or a fresh draw. */
 #ifndef SORTFUZZ_MUTATOR_H
 #define SORTFUZZ_MUTATOR_H
 
-#include "harness/engine/board.h"
-#include "harness/engine/budget.h"
-#include "harness/engine/draw.h"
 #include "harness/engine/frontier.h"
-#include "harness/engine/survey.h"
+#include "harness/engine/fuzz_shared.h"
+#include "harness/engine/threshold_search.h"
+#include "harness/generate/budget.h"
+#include "harness/generate/draw.h"
 
 typedef struct Mutator {
-    Board *board;
+    FuzzShared *fuzz;
     int lane;
     uint32_t cursor; /* in the journal */
     uint64_t calls;
-    uint64_t next_survey;
+    uint64_t next_thresholds;
     Case latest;
     int refills; /* how many more cases may be the latest with other keys */
     Budget budget;
     Draw draw;
-    Survey survey;
+    ThresholdSearch threshold_search;
     size_t output_size;
     Frontier frontier;
     uint8_t output[MAX_ENGINE_INPUT];
 } Mutator;
 
-Mutator *mutator_create(Board *board, int lane, uint64_t seed);
+Mutator *mutator_create(FuzzShared *fuzz, int lane, uint64_t seed);
 
 /* `parent` and `other` may be any bytes, or none. The result lasts until the next call, and is
  * empty only if it could not be made to fit `limit`. */

@@ -1,55 +1,56 @@
 /* Runs each case on a target that is linked in, and aborts on a failure, as stock tools expect. */
 #include "harness/base/process.h"
 #include "harness/engine/entry.h"
-#include "harness/engine/solo.h"
-#include "harness/executor/caller.h"
-#include "harness/executor/station.h"
+#include "harness/engine/standalone.h"
+#include "harness/executor/slot_client.h"
+#include "harness/executor/slot_server.h"
 
 /* The engines' entry points take no state. */
 static struct {
     Target target;
-    Board *board;
-    Station *station;
-    Caller caller;
+    FuzzShared *fuzz;
+    SlotServer *server;
+    SlotClient client;
 } plain;
 
-Board *runner_board(int *lane) {
+FuzzShared *entry_attach(int *lane) {
     *lane = 0;
-    if (plain.board)
-        return plain.board;
+    if (plain.fuzz)
+        return plain.fuzz;
     Error error;
     plain.target.invoke = sortfuzz_invoke;
     sortfuzz_declare(&plain.target.declared);
     if (!profile_of(&plain.target.declared, &plain.target.profile, &error) ||
-        !(plain.board = solo_board(&plain.target.profile, &error)))
+        !(plain.fuzz = fuzz_shared_standalone(&plain.target.profile, &error)))
         engine_give_up(&error);
-    plain.board->atlas.unnumbered = true;
-    return plain.board;
+    plain.fuzz->coverage.unnumbered = true;
+    return plain.fuzz;
 }
 
 /* Not before the first case: AFL++ forks after it initialises us, and CUDA does not survive that.
  */
-static void open_station(void) {
+static void open_server(void) {
     const Device *device = &PLAIN_DEVICE;
-    const Setup *setup = &plain.board->setup;
+    const Setup *setup = &plain.fuzz->setup;
     char name[128];
     Error error;
-    int fd = shared_create(hall_size(setup), &error);
-    if (fd < 0 || !berth_map(&plain.caller.berth, fd, setup, 0, &error) ||
+    int fd = shared_create(executor_shared_size(setup), &error);
+    if (fd < 0 || !slot_view_map(&plain.client.view, fd, setup, 0, &error) ||
         !device->open(setup, trace_launch, name, sizeof name, &error) ||
-        !(plain.station = station_open(&plain.target, device, setup, &plain.caller.berth, &error)))
+        !(plain.server =
+              slot_server_open(&plain.target, device, setup, &plain.client.view, &error)))
         engine_give_up(&error);
 }
 
-const Edges *runner_run(Bytes input, const Case *c) {
+const Edges *entry_run(Bytes input, const Case *c) {
     (void)input;
-    if (!plain.station)
-        open_station();
-    if (!caller_prepare(&plain.caller, c, &plain.target.profile))
+    if (!plain.server)
+        open_server();
+    if (!slot_client_prepare(&plain.client, c, &plain.target.profile))
         return NULL;
-    station_serve(plain.station, &plain.caller.request);
+    slot_server_serve(plain.server, &plain.client.request);
     Verdict verdict;
-    caller_judge(&plain.caller, c, &plain.target.profile, &verdict, NULL);
+    slot_client_judge(&plain.client, c, &plain.target.profile, &verdict, NULL);
     if (verdict.kind == KIND_BROKEN) {
         Error error;
         error_set(&error, "%s", verdict.detail);
@@ -60,5 +61,5 @@ const Edges *runner_run(Bytes input, const Case *c) {
                 verdict.detail);
         abort();
     }
-    return &plain.caller.berth.slot->reply.edges;
+    return &plain.client.view.slot->reply.edges;
 }

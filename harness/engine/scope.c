@@ -1,42 +1,42 @@
 #include "harness/engine/scope.h"
 
-#include "harness/case/facet.h"
+#include "harness/case/property.h"
 
 #include <math.h>
 
-bool scope_count(Scope *scope, const Case *c, uint32_t features, Fate fate) {
-    scope->checked += fate == FATE_CHECKED;
+bool scope_count(Scope *scope, const Case *c, uint32_t features, Disposition disposition) {
+    scope->checked += disposition == DISPOSITION_CHECKED;
     for (uint32_t flags = features & (BIT(FLAG_COUNT) - 1); flags; flags &= flags - 1)
-        scope->flags[__builtin_ctz(flags)].of[fate]++;
+        scope->flags[__builtin_ctz(flags)].of[disposition]++;
     int64_t count = case_count(c);
     int64_t length = count && !case_bad_argument(c) ? measure_of(c, MEASURE_LENGTH) : 0;
-    if (fate == FATE_CHECKED) {
+    if (disposition == DISPOSITION_CHECKED) {
         scope->longest_line = max_of(scope->longest_line, length);
         scope->most_elements = max_of(scope->most_elements, count);
     }
     if (length < 2)
         return false;
-    scope->calls[c->op][c->dtype].of[fate]++;
-    scope->lengths[bit_length((uint64_t)length)].of[fate]++;
+    scope->calls[c->op][c->dtype].of[disposition]++;
+    scope->lengths[bit_length((uint64_t)length)].of[disposition]++;
     return true;
 }
 
 void scope_note_excuse(Scope *scope, const Verdict *verdict) {
-    if (!scope->excuse[0] && fate_of(verdict) == FATE_DECLINED)
+    if (!scope->excuse[0] && disposition_of(verdict) == DISPOSITION_DECLINED)
         SET_TEXT(scope->excuse, "%.*s", (int)sizeof scope->excuse - 1, verdict->detail);
 }
 
-static void add_fates(Fates *sum, const Fates *more, size_t count) {
+static void add_dispositions(Dispositions *sum, const Dispositions *more, size_t count) {
     for (size_t i = 0; i < count; i++)
-        for (Fate fate = 0; fate < FATE_COUNT; fate++)
-            sum[i].of[fate] += more[i].of[fate];
+        for (Disposition disposition = 0; disposition < DISPOSITION_COUNT; disposition++)
+            sum[i].of[disposition] += more[i].of[disposition];
 }
 
 void scope_add(Scope *sum, const Scope *more) {
     for (int op = 0; op < OP_COUNT; op++)
-        add_fates(sum->calls[op], more->calls[op], DTYPE_COUNT);
-    add_fates(sum->lengths, more->lengths, LENGTH_CLASSES);
-    add_fates(sum->flags, more->flags, FLAG_COUNT);
+        add_dispositions(sum->calls[op], more->calls[op], DTYPE_COUNT);
+    add_dispositions(sum->lengths, more->lengths, LENGTH_CLASSES);
+    add_dispositions(sum->flags, more->flags, FLAG_COUNT);
     sum->checked += more->checked;
     sum->longest_line = max_of(sum->longest_line, more->longest_line);
     sum->most_elements = max_of(sum->most_elements, more->most_elements);
@@ -53,45 +53,46 @@ const char *flag_name(int flag) {
 }
 
 typedef struct Totals {
-    Fates all, dtypes[DTYPE_COUNT], ops[OP_COUNT];
+    Dispositions all, dtypes[DTYPE_COUNT], ops[OP_COUNT];
 } Totals;
 
 static Totals totals_of(const Scope *scope) {
     Totals totals = {0};
     for (int op = 0; op < OP_COUNT; op++)
         for (int dtype = 0; dtype < DTYPE_COUNT; dtype++) {
-            add_fates(&totals.all, &scope->calls[op][dtype], 1);
-            add_fates(&totals.dtypes[dtype], &scope->calls[op][dtype], 1);
-            add_fates(&totals.ops[op], &scope->calls[op][dtype], 1);
+            add_dispositions(&totals.all, &scope->calls[op][dtype], 1);
+            add_dispositions(&totals.dtypes[dtype], &scope->calls[op][dtype], 1);
+            add_dispositions(&totals.ops[op], &scope->calls[op][dtype], 1);
         }
     return totals;
 }
 
-static uint32_t those_with(const Fates *counts, int count, Fate fate) {
+static uint32_t those_with(const Dispositions *counts, int count, Disposition disposition) {
     uint32_t bits = 0;
     for (int i = 0; i < count; i++)
-        bits |= counts[i].of[fate] ? BIT(i) : 0;
+        bits |= counts[i].of[disposition] ? BIT(i) : 0;
     return bits;
 }
 
-Parts scope_parts(const Scope *scope, Fate fate) {
+Parts scope_parts(const Scope *scope, Disposition disposition) {
     Totals totals = totals_of(scope);
-    return (Parts){those_with(totals.dtypes, DTYPE_COUNT, fate),
-                   those_with(totals.ops, OP_COUNT, fate),
-                   those_with(scope->flags, FLAG_COUNT, fate)};
+    return (Parts){those_with(totals.dtypes, DTYPE_COUNT, disposition),
+                   those_with(totals.ops, OP_COUNT, disposition),
+                   those_with(scope->flags, FLAG_COUNT, disposition)};
 }
 
 /* Whether a part is declined as such. Where a target declines a corner of everything, a few cases
  * of the part may all have fallen in it, so the rest gives the odds of that. */
-static bool is_declined(Fates part, Fates all) {
-    double declined = (double)part.of[FATE_DECLINED];
-    double elsewhere = fmax((double)all.of[FATE_DECLINED] - declined, 0);
-    double share = elsewhere / (elsewhere + (double)all.of[FATE_CHECKED] + 1);
-    return !part.of[FATE_CHECKED] && declined >= LEAST_DECLINED &&
-           part.of[FATE_DECLINED] > part.of[FATE_WAIVED] && pow(fmin(share, 0.5), declined) < 1e-6;
+static bool is_declined(Dispositions part, Dispositions all) {
+    double declined = (double)part.of[DISPOSITION_DECLINED];
+    double elsewhere = fmax((double)all.of[DISPOSITION_DECLINED] - declined, 0);
+    double share = elsewhere / (elsewhere + (double)all.of[DISPOSITION_CHECKED] + 1);
+    return !part.of[DISPOSITION_CHECKED] && declined >= LEAST_DECLINED &&
+           part.of[DISPOSITION_DECLINED] > part.of[DISPOSITION_WAIVED] &&
+           pow(fmin(share, 0.5), declined) < 1e-6;
 }
 
-static uint32_t those_declined(const Fates *counts, int count, Fates all) {
+static uint32_t those_declined(const Dispositions *counts, int count, Dispositions all) {
     uint32_t bits = 0;
     for (int i = 0; i < count; i++)
         bits |= is_declined(counts[i], all) ? BIT(i) : 0;
@@ -99,32 +100,37 @@ static uint32_t those_declined(const Fates *counts, int count, Fates all) {
 }
 
 /* No declaration bounds the rows of a batch, so there max_count need only be near their limit. */
-static bool declines_long_lines(const Scope *scope, const Profile *profile, Fates all) {
+static bool declines_long_lines(const Scope *scope, const Profile *profile, Dispositions all) {
     enum { ROWS = 16 };
-    Fates longer = {0};
+    Dispositions longer = {0};
     int first = bit_length((uint64_t)scope->longest_line) + 1;
-    while (first < LENGTH_CLASSES - 1 && !scope->lengths[first].of[FATE_DECLINED])
+    while (first < LENGTH_CLASSES - 1 && !scope->lengths[first].of[DISPOSITION_DECLINED])
         first++;
     for (int length = first; length < LENGTH_CLASSES; length++)
-        longer.of[FATE_DECLINED] += scope->lengths[length].of[FATE_DECLINED];
+        longer.of[DISPOSITION_DECLINED] += scope->lengths[length].of[DISPOSITION_DECLINED];
     bool near =
         profile->accepts & SORTFUZZ_BATCHED && profile->max_count / ROWS >> (first - 1) == 0;
     return !near && is_declined(longer, all);
 }
 
-static bool declines_most(const Scope *scope, Fates all) {
-    double declined = (double)all.of[FATE_DECLINED], checked = (double)all.of[FATE_CHECKED];
+static bool declines_most(const Scope *scope, Dispositions all) {
+    double declined = (double)all.of[DISPOSITION_DECLINED],
+           checked = (double)all.of[DISPOSITION_CHECKED];
     /* The mutator learns to avoid an op and dtype that is declined, so those are counted too. */
     int lead = 0;
     for (int op = 0; op < OP_COUNT; op++)
-        for (const Fates *call = scope->calls[op]; call < scope->calls[op] + DTYPE_COUNT; call++)
-            lead += call->of[FATE_CHECKED] ? -1 : call->of[FATE_DECLINED] >= LEAST_DECLINED;
+        for (const Dispositions *call = scope->calls[op]; call < scope->calls[op] + DTYPE_COUNT;
+             call++)
+            lead += call->of[DISPOSITION_CHECKED]
+                        ? -1
+                        : call->of[DISPOSITION_DECLINED] >= LEAST_DECLINED;
     return lead > 0 || declined - checked > 4 * sqrt(declined + checked);
 }
 
 Shortfall shortfall_of(const Scope *scope, const Profile *profile) {
     Totals totals = totals_of(scope);
-    Parts checked = scope_parts(scope, FATE_CHECKED), waived = scope_parts(scope, FATE_WAIVED);
+    Parts checked = scope_parts(scope, DISPOSITION_CHECKED),
+          waived = scope_parts(scope, DISPOSITION_WAIVED);
     Shortfall shortfall = {.few_cases = scope->checked < LEAST_CASES,
                            .declined = {those_declined(totals.dtypes, DTYPE_COUNT, totals.all),
                                         those_declined(totals.ops, OP_COUNT, totals.all)},
@@ -138,8 +144,9 @@ Shortfall shortfall_of(const Scope *scope, const Profile *profile) {
         (Parts){profile->dtypes & ~(checked.dtypes | waived.dtypes | shortfall.declined.dtypes),
                 profile->ops & ~(checked.ops | waived.ops | shortfall.declined.ops), 0};
     int lengths = 0;
-    for (const Fates *length = scope->lengths; length < scope->lengths + LENGTH_CLASSES; length++)
-        lengths += length->of[FATE_CHECKED] > 0;
+    for (const Dispositions *length = scope->lengths; length < scope->lengths + LENGTH_CLASSES;
+         length++)
+        lengths += length->of[DISPOSITION_CHECKED] > 0;
     shortfall.few_lengths =
         lengths < min_of(LEAST_LENGTHS, bit_length((uint64_t)profile->max_count) - 2);
     return shortfall;

@@ -4,33 +4,34 @@
 #define SORTFUZZ_SCOPE_H
 
 #include "harness/case/profile.h"
-#include "harness/executor/verdict.h"
+#include "reference/verdict.h"
 
-typedef enum Fate {
-    FATE_CHECKED,
-    FATE_DECLINED, /* by the target, which had declared it */
-    FATE_WAIVED,   /* the library never offered it, a finding covers it, or a dry run cannot tell */
-    FATE_COUNT
-} Fate;
+typedef enum Disposition {
+    DISPOSITION_CHECKED,
+    DISPOSITION_DECLINED, /* by the target, which had declared it */
+    DISPOSITION_WAIVED,   /* the library never offered it, a finding covers it, or a dry run cannot
+                             tell */
+    DISPOSITION_COUNT
+} Disposition;
 
-static inline Fate fate_of(const Verdict *verdict) {
-    return verdict->kind != KIND_UNSUPPORTED           ? FATE_CHECKED
-           : verdict->declined || verdict->undelivered ? FATE_DECLINED
-                                                       : FATE_WAIVED;
+static inline Disposition disposition_of(const Verdict *verdict) {
+    return verdict->kind != KIND_UNSUPPORTED           ? DISPOSITION_CHECKED
+           : verdict->declined || verdict->undelivered ? DISPOSITION_DECLINED
+                                                       : DISPOSITION_WAIVED;
 }
 
-typedef struct Fates {
-    uint64_t of[FATE_COUNT];
-} Fates;
+typedef struct Dispositions {
+    uint64_t of[DISPOSITION_COUNT];
+} Dispositions;
 
 /* The bits of enum sortfuzz_feature, and the bit_length() of a line's length. */
 enum { FLAG_COUNT = 17, LENGTH_CLASSES = 42 };
 
 /* Only `flags` and `checked` count the cases that have nothing to sort, or must be refused. */
 typedef struct Scope {
-    Fates calls[OP_COUNT][DTYPE_COUNT];
-    Fates lengths[LENGTH_CLASSES];
-    Fates flags[FLAG_COUNT];
+    Dispositions calls[OP_COUNT][DTYPE_COUNT];
+    Dispositions lengths[LENGTH_CLASSES];
+    Dispositions flags[FLAG_COUNT];
     uint64_t checked;
     int64_t longest_line;
     int64_t most_elements;
@@ -38,7 +39,7 @@ typedef struct Scope {
 } Scope;
 
 /* True if the case has something to sort. `features` may have those of its keys too. */
-bool scope_count(Scope *scope, const Case *c, uint32_t features, Fate fate);
+bool scope_count(Scope *scope, const Case *c, uint32_t features, Disposition disposition);
 void scope_note_excuse(Scope *scope, const Verdict *verdict);
 void scope_add(Scope *sum, const Scope *more);
 
@@ -55,8 +56,8 @@ typedef struct Parts {
     uint32_t flags;
 } Parts;
 
-/* Those of which some case had this fate. */
-Parts scope_parts(const Scope *scope, Fate fate);
+/* Those of which some case had this disposition. */
+Parts scope_parts(const Scope *scope, Disposition disposition);
 
 /* Fewer cases, or fewer lengths of line that differ by powers of two, say nothing of a sort. */
 enum { LEAST_CASES = 30, LEAST_LENGTHS = 4 };

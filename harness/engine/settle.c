@@ -1,15 +1,15 @@
 #include "harness/engine/settle.h"
 
 #include "harness/case/layout.h"
-#include "harness/engine/novelty.h"
 #include "harness/executor/dry.h"
+#include "harness/generate/novelty.h"
 
 enum {
     ATTEMPTS = 64,
-    /* Of the cases in a harmless hazard, those that go ahead. Large ones are too few to spare, and
-     * are where a bug that needs a size can get worse. */
-    HAZARD_PERCENT = 3,
-    LARGE_HAZARD_PERCENT = 50
+    /* Of the cases in a harmless known trigger, those that go ahead. Large ones are too few to
+     * spare, and are where a bug that needs a size can get worse. */
+    KNOWN_TRIGGER_PERCENT = 3,
+    LARGE_KNOWN_TRIGGER_PERCENT = 50
 };
 
 bool mutator_can_run(const Mutator *mutator, const Case *c) {
@@ -20,7 +20,7 @@ bool mutator_can_run(const Mutator *mutator, const Case *c) {
 }
 
 bool mutator_can_afford(const Mutator *mutator, const Case *c) {
-    return mutator->board->mix.count ||
+    return mutator->fuzz->mix.count ||
            budget_allows(&mutator->budget, budget_cost(&mutator->budget, c));
 }
 
@@ -44,22 +44,22 @@ static void make_cheaper(Draw *draw, Case *c) {
 }
 
 bool mutator_must_steer(Mutator *mutator, const Case *c) {
-    Board *board = mutator->board;
+    FuzzShared *fuzz = mutator->fuzz;
     /* In a comparison, the other version may take what this one declines. */
-    if (!board->role && refusals_avoid(&board->refusals, c, &mutator->draw.rng))
+    if (!fuzz->role && refusals_avoid(&fuzz->refusals, c, &mutator->draw.rng))
         return true;
     bool steer = false;
-    int percent = case_cost(c) > band_top(0) ? LARGE_HAZARD_PERCENT : HAZARD_PERCENT;
-    for (uint32_t i = 0; i < board->hazard_count && !steer; i++) {
-        const Hazard *hazard = &board->hazards[i];
+    int percent = case_cost(c) > band_top(0) ? LARGE_KNOWN_TRIGGER_PERCENT : KNOWN_TRIGGER_PERCENT;
+    for (uint32_t i = 0; i < fuzz->known_trigger_count && !steer; i++) {
+        const KnownTrigger *known_trigger = &fuzz->known_triggers[i];
         /* A break may hide in any trigger, so a comparison only puts off what is fatal. */
-        if (hazard->fatal ? !hazard->open : !board->role)
-            steer = trigger_matches(&hazard->trigger, c) &&
-                    (hazard->fatal || !rng_percent(&mutator->draw.rng, percent));
+        if (known_trigger->fatal ? !known_trigger->open : !fuzz->role)
+            steer = trigger_matches(&known_trigger->trigger, c) &&
+                    (known_trigger->fatal || !rng_percent(&mutator->draw.rng, percent));
     }
-    board->lanes[mutator->lane].steered += steer;
+    fuzz->lanes[mutator->lane].steered += steer;
     if (steer)
-        board_count(board, mutator->lane, c, case_features(c), FATE_WAIVED);
+        fuzz_shared_count(fuzz, mutator->lane, c, case_features(c), DISPOSITION_WAIVED);
     return steer;
 }
 
@@ -67,7 +67,7 @@ bool mutator_must_steer(Mutator *mutator, const Case *c) {
 static void draw_unmet(Mutator *mutator, Case *c) {
     Draw *draw = &mutator->draw;
     const Profile *whole = draw->profile;
-    uint32_t dtypes = mutator->board->unmet_dtypes, ops = mutator->board->unmet_ops;
+    uint32_t dtypes = mutator->fuzz->unmet_dtypes, ops = mutator->fuzz->unmet_ops;
     Profile unmet = *whole;
     unmet.dtypes = dtypes ? dtypes : whole->dtypes;
     unmet.ops = ops ? ops : whole->ops;
@@ -81,7 +81,7 @@ static void apply_mix(Mutator *mutator, Case *c) {
         case_remove_dim(c, 0);
     case_insert_dim(c, 0);
     c->axis = -1;
-    case_set_dim(c, 0, mix_size(&mutator->board->mix, rng_next(&mutator->draw.rng)));
+    case_set_dim(c, 0, mix_size(&mutator->fuzz->mix, rng_next(&mutator->draw.rng)));
     layout_row_major(c, c->strides);
     layout_row_major(c, c->out_strides);
     c->offset %= 16;
@@ -90,23 +90,23 @@ static void apply_mix(Mutator *mutator, Case *c) {
 
 void mutator_settle(Mutator *mutator, Case *c, bool fresh) {
     Draw *draw = &mutator->draw;
-    bool seek = fresh && !mutator->budget.weightless && mutator->board->feedback &&
-                !mutator->board->mix.count;
+    bool seek = fresh && !mutator->budget.weightless && mutator->fuzz->feedback &&
+                !mutator->fuzz->mix.count;
     /* Every other draw, in case one of them can never be met. */
-    if (fresh && mutator->calls % 2 && board_has_unmet(mutator->board))
+    if (fresh && mutator->calls % 2 && fuzz_shared_has_unmet(mutator->fuzz))
         draw_unmet(mutator, c);
     for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
-        if (mutator->board->mix.count)
+        if (mutator->fuzz->mix.count)
             apply_mix(mutator, c);
         case_fit(draw, c);
         bool fits = mutator_can_run(mutator, c) && mutator_can_afford(mutator, c);
         if (fits && seek) {
-            novelty_seek(&mutator->board->atlas, draw, c);
+            novelty_seek(&mutator->fuzz->novelty, draw, c);
             fits = mutator_can_run(mutator, c);
             seek = false;
         }
         if (fits)
-            draw_stress(draw, c, mutator->board->stresses);
+            draw_stress(draw, c, mutator->fuzz->stresses);
         if (fits && !mutator_must_steer(mutator, c))
             return;
         if (attempt % 8 == 0 || (fits && attempt > 4))

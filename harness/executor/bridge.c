@@ -1,11 +1,11 @@
 /* The executor's side of the slots, for a Python process, which loads this with ctypes and serves
- * every lane from one thread. targets/python/bridge.py is the other half. */
+ * every lane from one thread. python/bridge.py is the other half. */
 #include "harness/base/file.h"
 #include "harness/base/process.h"
 #include "harness/executor/coverage.h"
 #include "harness/executor/faults.h"
-#include "harness/executor/herald.h"
 #include "harness/executor/symbol.h"
+#include "harness/executor/waker.h"
 
 /* A request as Python reads it: nothing but words. */
 typedef struct Ticket {
@@ -20,8 +20,8 @@ typedef struct Ticket {
 
 typedef struct Declaration {
     sortfuzz_contract contract;
-    const char *library, *leeway_source;
-    uint32_t device, dtypes, ops, accepts, leeway, by_bits_ops, keys_only_ops, stable_ops;
+    const char *library, *unpromised_source;
+    uint32_t device, dtypes, ops, accepts, unpromised, by_bits_ops, keys_only_ops, stable_ops;
     uint32_t open_nan_ops, compiles, has_twin;
     int32_t max_rank;
     int64_t max_count;
@@ -32,11 +32,11 @@ _Static_assert(STATUS_CANNOT_RUN == 102 && STATUS_NOT_DELIVERED == 103 && STATUS
                    OP_COUNT == 9,
                "bridge.py and terms.py have these numbers");
 
-typedef struct Orders {
+typedef struct CampaignConfig {
     int64_t lanes, opens, arena_size, window_size, spell, spell_bits;
-} Orders;
+} CampaignConfig;
 
-SORTFUZZ_EXPORT bool bridge_open(int hall, Orders *orders, Ticket *ticket);
+SORTFUZZ_EXPORT bool bridge_open(int shared, CampaignConfig *config, Ticket *ticket);
 SORTFUZZ_EXPORT void bridge_declare(const Declaration *declared);
 SORTFUZZ_EXPORT void bridge_spell(const char *prelude, const char *body);
 SORTFUZZ_EXPORT void bridge_watch_launches(const char *module);
@@ -50,14 +50,14 @@ SORTFUZZ_EXPORT void bridge_lose_twin(int lane);
 SORTFUZZ_EXPORT void bridge_answer(void);
 
 static struct {
-    Hall *hall;
+    ExecutorShared *shared;
     Setup setup;
     Ticket *ticket;
-    Berth berths[MAX_LANES];
+    SlotView views[MAX_LANES];
     Request requests[MAX_LANES];
     uint64_t batch; /* a bit for each lane that has been served and not yet answered */
     int latest;     /* of those */
-    Herald herald;
+    Waker waker;
     int turn; /* the lane to look at next */
     bool tracing;
     Trace trace;
@@ -89,20 +89,20 @@ static void write_ticket(const Request *request) {
     memcpy(ticket->out_strides, call->out_strides, sizeof call->out_strides);
 }
 
-bool bridge_open(int hall, Orders *orders, Ticket *ticket) {
+bool bridge_open(int shared, CampaignConfig *config, Ticket *ticket) {
     Error error;
-    self.hall = shared_map(hall, 0, sizeof(Hall), &error);
-    if (!self.hall)
+    self.shared = shared_map(shared, 0, sizeof(ExecutorShared), &error);
+    if (!self.shared)
         return false;
-    const Setup *setup = memcpy(&self.setup, &self.hall->setup, sizeof self.setup);
+    const Setup *setup = memcpy(&self.setup, &self.shared->setup, sizeof self.setup);
     self.ticket = ticket;
-    *orders = (Orders){setup->lanes, setup->gpu >= 0, setup->arena_size,
-                       WINDOW_SIZE,  setup->spell,    setup->spell_bits};
+    *config = (CampaignConfig){setup->lanes, setup->gpu >= 0, setup->arena_size,
+                               WINDOW_SIZE,  setup->spell,    setup->spell_bits};
     write_ticket(&setup->request);
     for (int lane = 0; lane < setup->lanes; lane++) {
-        if (!berth_map(&self.berths[lane], hall, setup, lane, &error))
-            hall_give_up(self.hall, STAGE_NO_DEVICE, &error);
-        self.requests[lane].ticket = self.berths[lane].slot->asked;
+        if (!slot_view_map(&self.views[lane], shared, setup, lane, &error))
+            executor_shared_give_up(self.shared, STAGE_NO_DEVICE, &error);
+        self.requests[lane].ticket = self.views[lane].slot->asked;
     }
     if (setup->blocking)
         setenv("CUDA_LAUNCH_BLOCKING", "1", 1);
@@ -116,7 +116,7 @@ static int32_t never_called(sortfuzz_call *call) {
 }
 
 void bridge_declare(const Declaration *declared) {
-    Profile *profile = &self.hall->profile;
+    Profile *profile = &self.shared->profile;
     Error error;
     sortfuzz_target target = {.library = declared->library,
                               .device = declared->device,
@@ -128,24 +128,24 @@ void bridge_declare(const Declaration *declared) {
                               .contract = declared->contract,
                               .sort = never_called};
     if (!profile_of(&target, profile, &error))
-        hall_give_up(self.hall, STAGE_BAD_TARGET, &error);
+        executor_shared_give_up(self.shared, STAGE_BAD_TARGET, &error);
     profile->ops = declared->ops;
     profile->accepts = declared->accepts | FEATURE_BAD_K; /* no library has a result for it */
     profile->python = profile->can_spell = true;
     profile->compiles = declared->compiles;
     profile->has_twin = declared->has_twin;
-    profile->contract.leeway = declared->leeway;
+    profile->contract.unpromised = declared->unpromised;
     profile->contract.by_bits_ops = declared->by_bits_ops;
     profile->contract.keys_only_ops = declared->keys_only_ops;
     profile->contract.stable_ops = declared->stable_ops;
     profile->contract.open_nan_ops = declared->open_nan_ops;
-    SET_TEXT(profile->contract.leeway_source, "%s", declared->leeway_source);
-    text_tame(profile->contract.leeway_source, sizeof profile->contract.leeway_source);
+    SET_TEXT(profile->contract.unpromised_source, "%s", declared->unpromised_source);
+    text_tame(profile->contract.unpromised_source, sizeof profile->contract.unpromised_source);
 }
 
 void bridge_spell(const char *prelude, const char *body) {
-    SET_TEXT(self.hall->spelling.prelude, "%s", prelude);
-    SET_TEXT(self.hall->spelling.body, "%s", body);
+    SET_TEXT(self.shared->spelling.prelude, "%s", prelude);
+    SET_TEXT(self.shared->spelling.body, "%s", body);
 }
 
 /* The fuzzing goes on without this feedback where there is no CUPTI, or it does not suit the
@@ -158,34 +158,34 @@ void bridge_watch_launches(const char *module) {
 }
 
 void *bridge_memory(int lane, bool large) {
-    return large ? self.berths[lane].arena : self.berths[lane].window;
+    return large ? self.views[lane].arena : self.views[lane].window;
 }
 
 /* On a GPU one wait serves a whole batch. Half the lanes leaves the rest at work meanwhile. */
 static int largest_batch(void) {
-    return self.hall->profile.device == SORTFUZZ_CUDA ? (self.setup.lanes + 1) / 2 : 1;
+    return self.shared->profile.device == SORTFUZZ_CUDA ? (self.setup.lanes + 1) / 2 : 1;
 }
 
 /* Only now are faults ours to record: a framework may set handlers of its own as it starts. */
 void bridge_ready(const char *device) {
     Error error;
-    if (largest_batch() > 1 && !herald_start(&self.herald, self.berths, &error))
-        hall_give_up(self.hall, STAGE_NO_DEVICE, &error);
-    SET_TEXT(self.hall->device, "%s", device);
-    text_tame(self.hall->device, sizeof self.hall->device);
-    faults_record_in(&self.hall->fault);
+    if (largest_batch() > 1 && !waker_start(&self.waker, self.views, &error))
+        executor_shared_give_up(self.shared, STAGE_NO_DEVICE, &error);
+    SET_TEXT(self.shared->device, "%s", device);
+    text_tame(self.shared->device, sizeof self.shared->device);
+    faults_record_in(&self.shared->fault);
     faults_prepare_thread(NULL);
-    hall_announce(self.hall, STAGE_READY);
+    executor_shared_announce(self.shared, STAGE_READY);
 }
 
 void bridge_give_up(bool bad_target, const char *reason) {
     Error error;
     error_set(&error, "%s", reason);
-    hall_give_up(self.hall, bad_target ? STAGE_BAD_TARGET : STAGE_NO_DEVICE, &error);
+    executor_shared_give_up(self.shared, bad_target ? STAGE_BAD_TARGET : STAGE_NO_DEVICE, &error);
 }
 
 static Reply *reply_of(int lane) {
-    return &self.berths[lane].slot->reply;
+    return &self.views[lane].slot->reply;
 }
 
 static void begin(int lane) {
@@ -213,18 +213,18 @@ int bridge_next(void) {
         trace_end(&self.trace, reply_of(self.latest));
     self.tracing = false;
     while (__builtin_popcountll(self.batch) < largest_batch()) {
-        uint32_t bell = self.hall->bell;
+        uint32_t doorbell = self.shared->doorbell;
         for (int i = 0; i < self.setup.lanes; i++) {
             int lane = self.turn++ % self.setup.lanes;
             self.turn %= self.setup.lanes;
-            if (slot_take(self.berths[lane].slot, &self.requests[lane])) {
+            if (slot_take(self.views[lane].slot, &self.requests[lane])) {
                 begin(lane);
                 return lane;
             }
         }
         if (self.batch)
             break;
-        word_wait(&self.hall->bell, bell, 60);
+        word_wait(&self.shared->doorbell, doorbell, 60);
     }
     return -1;
 }
@@ -249,8 +249,8 @@ void bridge_lose_twin(int lane) {
 
 void bridge_answer(void) {
     if (__builtin_popcountll(self.batch) > 1)
-        herald_answer(&self.herald, self.requests, self.batch);
+        waker_answer(&self.waker, self.requests, self.batch);
     else
-        slot_answer(self.berths[self.latest].slot, &self.requests[self.latest]);
+        slot_answer(self.views[self.latest].slot, &self.requests[self.latest]);
     self.batch = 0;
 }

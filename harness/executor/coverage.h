@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_COVERAGE_H
 #define SORTFUZZ_COVERAGE_H
 
-#include "harness/executor/device.h"
+#include "harness/executor/device/device.h"
 
 typedef struct Trace {
     uintptr_t anchor; /* any address in the target, so that edges are the same wherever it loads */

@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_DIGEST_H
 #define SORTFUZZ_DIGEST_H
 
-#include "harness/executor/caller.h"
+#include "harness/executor/slot_client.h"
 
 /* All zeros is a case that did not run. */
 typedef struct Digest {
@@ -16,7 +16,7 @@ typedef struct Digest {
 } Digest;
 
 /* For the call that the caller has just judged. */
-Digest digest_of(const Caller *caller, const Case *c, const Verdict *verdict);
+Digest digest_of(const SlotClient *client, const Case *c, const Verdict *verdict);
 
 static inline bool digest_failed(Digest digest) {
     return digest.kind >= KIND_MISMATCH;
@@ -38,6 +38,6 @@ typedef struct Sample {
 } Sample;
 
 /* For a call that has just passed. */
-Sample sample_of(const Caller *caller, const Case *c);
+Sample sample_of(const SlotClient *client, const Case *c);
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef SORTFUZZ_DRY_H
 #define SORTFUZZ_DRY_H
 
-#include "harness/executor/station.h"
-#include "harness/executor/verdict.h"
-#include "targets/dryrun/stand_in.h"
+#include "dryrun/stand_in.h"
+#include "harness/executor/slot_server.h"
+#include "reference/verdict.h"
 
 /* The largest image. It is never filled, and takes no room in the slot. */
 #define DRY_ARENA_SIZE STAND_IN_MEMORY

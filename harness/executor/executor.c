@@ -10,26 +10,26 @@ enum { START_SECONDS = 120 };
 bool executor_create(Executor *executor, const TargetFile *file, const Setup *setup, Error *error) {
     *executor = (Executor){.file = file, .setup = *setup};
     executor->setup.dry = file->dry;
-    executor->fd = shared_create(hall_size(setup), error);
+    executor->fd = shared_create(executor_shared_size(setup), error);
     if (executor->fd >= 0)
-        executor->hall = shared_map(executor->fd, 0, sizeof(Hall), error);
-    return executor->hall != NULL;
+        executor->shared = shared_map(executor->fd, 0, sizeof(ExecutorShared), error);
+    return executor->shared != NULL;
 }
 
 void executor_destroy(Executor *executor) {
     process_kill(&executor->process);
     sanitizer_close(&executor->log);
-    if (executor->hall)
-        munmap(executor->hall, sizeof(Hall));
+    if (executor->shared)
+        munmap(executor->shared, sizeof(ExecutorShared));
     if (executor->fd > 0)
         close(executor->fd);
     *executor = (Executor){0};
 }
 
 static bool start_process(Executor *executor, Error *error) {
-    if (executor->file->nursery)
-        return nursery_fork(executor->file->nursery, executor->file->path.text, executor->fd,
-                            &executor->process, error);
+    if (executor->file->fork_server)
+        return fork_server_fork(executor->file->fork_server, executor->file->path.text,
+                                executor->fd, &executor->process, error);
     Path program = path_in_tree(executor->file->sanitized ? "lib/sortfuzz/executor-asan"
                                                           : "lib/sortfuzz/executor");
     const char *const argv[] = {program.text, executor->file->path.text, NULL};
@@ -48,8 +48,8 @@ static void note_loaded(void *loaded, pid_t pid) {
 
 bool executor_launch(Executor *executor, Error *error) {
     process_kill(&executor->process);
-    memset(executor->hall, 0, sizeof(Hall));
-    executor->hall->setup = executor->setup;
+    memset(executor->shared, 0, sizeof(ExecutorShared));
+    executor->shared->setup = executor->setup;
     executor->stage = STAGE_STARTING;
     if (!start_process(executor, error))
         return false;
@@ -62,14 +62,14 @@ static bool fail_to_start(Executor *executor, Error *error) {
     Process *process = &executor->process;
     bool slow = process_running(process);
     process_kill(process);
-    char fate[64];
-    process_fate(process, fate, sizeof fate);
+    char disposition[64];
+    process_describe_exit(process, disposition, sizeof disposition);
     if (executor->stage != STAGE_STARTING)
-        *error = executor->hall->error;
+        *error = executor->shared->error;
     else if (slow)
         error_set(error, "the executor did not start within %d seconds", START_SECONDS);
     else
-        error_set(error, "the executor %s while starting: %s", fate, process->last_words);
+        error_set(error, "the executor %s while starting: %s", disposition, process->last_words);
     text_tame(error->text, sizeof error->text);
     return false;
 }
@@ -77,13 +77,13 @@ static bool fail_to_start(Executor *executor, Error *error) {
 bool executor_await(Executor *executor, Error *error) {
     if (executor->stage == STAGE_READY)
         return true;
-    Hall *hall = executor->hall;
+    ExecutorShared *shared = executor->shared;
     for (double limit = now() + START_SECONDS;
-         hall->stage == STAGE_STARTING && now() < limit && process_running(&executor->process);)
-        word_wait(&hall->stage, STAGE_STARTING, 0.01);
-    executor->stage = hall->stage;
-    executor->profile = hall->profile;
-    SET_TEXT(executor->device, "%.*s", (int)sizeof hall->device - 1, hall->device);
+         shared->stage == STAGE_STARTING && now() < limit && process_running(&executor->process);)
+        word_wait(&shared->stage, STAGE_STARTING, 0.01);
+    executor->stage = shared->stage;
+    executor->profile = shared->profile;
+    SET_TEXT(executor->device, "%.*s", (int)sizeof shared->device - 1, shared->device);
     return executor->stage == STAGE_READY || fail_to_start(executor, error);
 }
 
@@ -97,14 +97,14 @@ static Kind kind_of_fault(int signal, const char *cause) {
     return KIND_CRASH;
 }
 
-void executor_fate(Executor *executor, Verdict *verdict) {
+void executor_exit_verdict(Executor *executor, Verdict *verdict) {
     Process *process = &executor->process;
-    char cause[sizeof executor->hall->fault.cause], fate[64] = "died of SIGFPE";
-    SET_TEXT(cause, "%.*s", (int)sizeof cause - 1, executor->hall->fault.cause);
+    char cause[sizeof executor->shared->fault.cause], disposition[64] = "died of SIGFPE";
+    SET_TEXT(cause, "%.*s", (int)sizeof cause - 1, executor->shared->fault.cause);
     int signal = SIGFPE;
     if (!process->pid) {
         signal = WIFSIGNALED(process->status) ? WTERMSIG(process->status) : 0;
-        process_fate(process, fate, sizeof fate);
+        process_describe_exit(process, disposition, sizeof disposition);
     }
     *verdict = (Verdict){.kind = kind_of_fault(signal, cause), .fatal = true};
     /* An abort or exit often follows a line that says why. */
@@ -113,8 +113,8 @@ void executor_fate(Executor *executor, Verdict *verdict) {
     if (cause[0])
         SET_TEXT(verdict->detail, "%s", cause);
     else if (verdict->kind == KIND_CRASH && line[0])
-        SET_TEXT(verdict->detail, "the target %s after writing: %s", fate, line);
+        SET_TEXT(verdict->detail, "the target %s after writing: %s", disposition, line);
     else
-        SET_TEXT(verdict->detail, "the target %s", fate);
+        SET_TEXT(verdict->detail, "the target %s", disposition);
     text_tame(verdict->detail, sizeof verdict->detail);
 }

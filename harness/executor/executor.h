@@ -5,18 +5,18 @@
 #include "harness/executor/sanitizer.h"
 #include "harness/executor/slot.h"
 #include "harness/executor/target_file.h"
-#include "harness/executor/verdict.h"
+#include "reference/verdict.h"
 
 typedef struct Executor {
     const TargetFile *file;
     Setup setup;
     int fd;
-    Hall *hall;
+    ExecutorShared *shared;
     Process process;
     SanitizerLog log;
     Stage stage;
     Profile profile; /* these two are known once it is ready */
-    char device[sizeof((Hall *)0)->device];
+    char device[sizeof((ExecutorShared *)0)->device];
 } Executor;
 
 /* Makes the shared memory, which outlives any one process. */
@@ -28,6 +28,6 @@ bool executor_launch(Executor *executor, Error *error);
 bool executor_await(Executor *executor, Error *error);
 
 /* The verdict on a process that has died, or has survived a fault. `where` is left empty. */
-void executor_fate(Executor *executor, Verdict *verdict);
+void executor_exit_verdict(Executor *executor, Verdict *verdict);
 
 #endif

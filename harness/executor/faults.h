@@ -1,4 +1,4 @@
-/* Writes a fatal signal and its stack into the hall before the executor dies of it. */
+/* Writes a fatal signal and its stack into ExecutorShared before the executor dies of it. */
 #ifndef SORTFUZZ_FAULTS_H
 #define SORTFUZZ_FAULTS_H
 

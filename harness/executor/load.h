@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_LOAD_H
 #define SORTFUZZ_LOAD_H
 
-#include "harness/executor/device.h"
+#include "harness/executor/device/device.h"
 
 typedef struct Target {
     sortfuzz_target declared;

@@ -56,7 +56,7 @@ static bool load_marked(Marked *marked, const char *path, Error *error) {
            fail_in(error, path);
 }
 
-Marked *marked_open(Station *station, const char *library, const char *folder, Error *error) {
+Marked *marked_open(SlotServer *server, const char *library, const char *folder, Error *error) {
     Marked *marked = allocate(1, sizeof *marked);
     marked->store = cuda_module_part(folder, "CUDA_MARK_STORE", error);
     marked->reached = shared_map(REACHED_FD, 0, MAX_MARKS, error);
@@ -66,8 +66,8 @@ Marked *marked_open(Station *station, const char *library, const char *folder, E
         free(marked);
         return NULL;
     }
-    station->target = &marked->target;
-    station->trace.anchor = (uintptr_t)marked->target.invoke;
+    server->target = &marked->target;
+    server->trace.anchor = (uintptr_t)marked->target.invoke;
     return marked;
 }
 
@@ -90,10 +90,10 @@ static void note_division(const Unit *unit, uint32_t number, Reply *reply) {
              json_text(division, "place"));
 }
 
-void marked_collect(Marked *marked, Station *station) {
-    Reply *reply = &station->berth.slot->reply;
+void marked_collect(Marked *marked, SlotServer *server) {
+    Reply *reply = &server->view.slot->reply;
     const uint32_t *words =
-        reply->spoiled ? NULL : marked->store->take(marked->state, station->call.stream);
+        reply->spoiled ? NULL : marked->store->take(marked->state, server->call.stream);
     const MarkTable *table = &marked->table;
     for (const Unit *unit = table->units; words && unit < table->units + table->count; unit++) {
         note_division(unit, words[unit->first_word], reply);

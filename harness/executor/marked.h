@@ -4,7 +4,7 @@
 #define SORTFUZZ_MARKED_H
 
 #include "harness/base/file.h"
-#include "harness/executor/station.h"
+#include "harness/executor/slot_server.h"
 #include "harness/marks/table.h"
 
 /* All the executors of a target share a byte for each mark, which counts the cases that reached it,
@@ -28,11 +28,11 @@ SORTFUZZ_EXPORT extern const MarkStore CUDA_MARK_STORE;
 
 typedef struct Marked Marked;
 
-/* Turns a station over to the marked build of `library`. `folder` holds the CUDA module. Returns
- * NULL on error. */
-Marked *marked_open(Station *station, const char *library, const char *folder, Error *error);
+/* Turns a slot server over to the marked build of `library`. `folder` holds the CUDA module.
+ * Returns NULL on error. */
+Marked *marked_open(SlotServer *server, const char *library, const char *folder, Error *error);
 
 /* Adds the marks of the call that has just ended to its reply, and any division by zero. */
-void marked_collect(Marked *marked, Station *station);
+void marked_collect(Marked *marked, SlotServer *server);
 
 #endif

@@ -21,11 +21,11 @@ static void *store_open(size_t count, uint32_t **on_device, Error *error) {
     return bytes_copy(&words, sizeof words).data;
 }
 
-static const uint32_t *store_take(void *state, void *stream) {
+static const uint32_t *store_queued(void *state, void *stream) {
     Words *words = state;
     cudaMemcpyAsync(words->on_host, words->on_device, words->size, cudaMemcpyDeviceToHost, stream);
     cudaMemsetAsync(words->on_device, 0, words->size, stream);
     return cudaStreamSynchronize(stream) == cudaSuccess ? words->on_host : NULL;
 }
 
-const MarkStore CUDA_MARK_STORE = {store_open, store_take};
+const MarkStore CUDA_MARK_STORE = {store_open, store_queued};

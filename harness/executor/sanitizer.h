@@ -1,17 +1,17 @@
 /* An executor under compute-sanitizer.
  *
  * The tool writes its log from another process, in its own time. So after a call the executor
- * launches a beacon: a kernel of ours that the tool must find fault with. What comes before that
+ * launches a sentinel: a kernel of ours that the tool must find fault with. What comes before that
  * report is about the call, and a tool that sees nothing cannot pass for a clean result. */
 #ifndef SORTFUZZ_SANITIZER_H
 #define SORTFUZZ_SANITIZER_H
 
 #include "harness/base/file.h"
 #include "harness/base/process.h"
-#include "harness/executor/device.h"
+#include "harness/executor/device/device.h"
 
-/* The start of a beacon's name. The reply's `kernel` has the whole. */
-#define BEACON "sortfuzz_beacon_"
+/* The start of a sentinel's name. The reply's `kernel` has the whole. */
+#define SENTINEL "sortfuzz_beacon_"
 
 /* In the CUDA module. */
 SORTFUZZ_EXPORT extern const Device EXACT_DEVICE;

@@ -1,4 +1,5 @@
-/* The executor program: `executor TARGET.so`, with its hall as the first shared descriptor. */
+/* The executor program: `executor TARGET.so`, with ExecutorShared as the first shared descriptor.
+ */
 #include "harness/base/file.h"
 #include "harness/base/process.h"
 #include "harness/executor/dry.h"
@@ -10,8 +11,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
-typedef struct Server {
-    Hall *hall;
+typedef struct ExecutorState {
+    ExecutorShared *shared;
     Setup setup;
     const char *folder; /* of this program */
     const char *path;
@@ -20,104 +21,104 @@ typedef struct Server {
     pthread_mutex_t turn; /* for a target that is not thread-safe */
     _Atomic int next_lane;
     _Atomic int ready_lanes;
-} Server;
+} ExecutorState;
 
 static void await_request(Slot *slot, Request *request) {
     for (uint32_t asked = slot->asked; !slot_take(slot, request); asked = slot->asked)
         word_wait(&slot->asked, asked, 60);
 }
 
-static void sort(Server *server, Station *station, const Request *request, sigjmp_buf landing) {
-    if (server->target.declared.serial)
-        pthread_mutex_lock(&server->turn);
+static void sort(ExecutorState *state, SlotServer *server, const Request *request,
+                 sigjmp_buf landing) {
+    if (state->target.declared.serial)
+        pthread_mutex_lock(&state->turn);
     if (sigsetjmp(landing, 0) == 0)
-        station_serve(station, request);
+        slot_server_serve(server, request);
     else
-        station_end(station, request, STATUS_FAULT);
-    if (server->target.declared.serial)
-        pthread_mutex_unlock(&server->turn);
+        slot_server_end(server, request, STATUS_FAULT);
+    if (state->target.declared.serial)
+        pthread_mutex_unlock(&state->turn);
 }
 
 static void *serve_lane(void *argument) {
-    Server *server = argument;
-    const Setup *setup = &server->setup;
-    int lane = server->next_lane++;
+    ExecutorState *state = argument;
+    const Setup *setup = &state->setup;
+    int lane = state->next_lane++;
     if (setup->pinned)
         pin_thread(setup->cores[lane]);
     sigjmp_buf landing;
     faults_prepare_thread(setup->survive ? &landing : NULL);
-    Berth berth;
+    SlotView view;
     Error error;
-    Station *station = NULL;
-    if (berth_map(&berth, FIRST_SHARED_FD, setup, lane, &error)) {
-        berth.arena_size = setup->dry ? DRY_ARENA_SIZE : berth.arena_size;
-        station = station_open(&server->target, server->device, setup, &berth, &error);
+    SlotServer *server = NULL;
+    if (slot_view_map(&view, FIRST_SHARED_FD, setup, lane, &error)) {
+        view.arena_size = setup->dry ? DRY_ARENA_SIZE : view.arena_size;
+        server = slot_server_open(&state->target, state->device, setup, &view, &error);
     }
     Marked *marked = NULL;
-    if (station && lane_is_marked(setup, lane))
-        station =
-            (marked = marked_open(station, server->path, server->folder, &error)) ? station : NULL;
-    if (!station)
-        hall_give_up(server->hall, STAGE_NO_DEVICE, &error);
+    if (server && lane_is_marked(setup, lane))
+        server = (marked = marked_open(server, state->path, state->folder, &error)) ? server : NULL;
+    if (!server)
+        executor_shared_give_up(state->shared, STAGE_NO_DEVICE, &error);
 
-    Request request = {.ticket = berth.slot->asked};
-    if (++server->ready_lanes == setup->lanes)
-        hall_announce(server->hall, STAGE_READY);
+    Request request = {.ticket = view.slot->asked};
+    if (++state->ready_lanes == setup->lanes)
+        executor_shared_announce(state->shared, STAGE_READY);
     for (;;) {
-        await_request(berth.slot, &request);
-        sort(server, station, &request, landing);
+        await_request(view.slot, &request);
+        sort(state, server, &request, landing);
         if (marked)
-            marked_collect(marked, station);
-        slot_answer(berth.slot, &request);
+            marked_collect(marked, server);
+        slot_answer(view.slot, &request);
     }
 }
 
-static void open_target(Server *server, const char *folder, const char *path) {
-    Hall *hall = server->hall;
+static void open_target(ExecutorState *state, const char *folder, const char *path) {
+    ExecutorShared *shared = state->shared;
     Error error;
-    server->folder = folder;
-    server->path = path;
-    if (server->setup.dry ? !dry_load(folder, path, &hall->fault.misled, &server->target, &error)
-                          : !target_load(path, &server->target, &error))
-        hall_give_up(hall, STAGE_BAD_TARGET, &error);
-    hall->profile = server->target.profile;
-    SET_TEXT(hall->overrider, "%s", server->target.overrider);
-    if (server->setup.spell)
-        server->target.declared.spell(&server->setup.request.call, &hall->spelling);
-    if (server->setup.gpu < 0)
+    state->folder = folder;
+    state->path = path;
+    if (state->setup.dry ? !dry_load(folder, path, &shared->fault.misled, &state->target, &error)
+                         : !target_load(path, &state->target, &error))
+        executor_shared_give_up(shared, STAGE_BAD_TARGET, &error);
+    shared->profile = state->target.profile;
+    SET_TEXT(shared->overrider, "%s", state->target.overrider);
+    if (state->setup.spell)
+        state->target.declared.spell(&state->setup.request.call, &shared->spelling);
+    if (state->setup.gpu < 0)
         return;
-    server->device = target_device(&server->target, folder, &error);
-    if (server->device && tool_is_sanitizer(server->setup.tool))
-        server->device = cuda_module_part(folder, "EXACT_DEVICE", &error);
-    if (!server->device ||
-        !server->device->open(&server->setup, server->setup.launches ? trace_launch : NULL,
-                              hall->device, sizeof hall->device, &error))
-        hall_give_up(hall, STAGE_NO_DEVICE, &error);
+    state->device = target_device(&state->target, folder, &error);
+    if (state->device && tool_is_sanitizer(state->setup.tool))
+        state->device = cuda_module_part(folder, "EXACT_DEVICE", &error);
+    if (!state->device ||
+        !state->device->open(&state->setup, state->setup.launches ? trace_launch : NULL,
+                             shared->device, sizeof shared->device, &error))
+        executor_shared_give_up(shared, STAGE_NO_DEVICE, &error);
 }
 
 int main(int argc, char **argv) {
     Error error;
-    Server server = {.turn = PTHREAD_MUTEX_INITIALIZER};
-    server.hall = shared_map(FIRST_SHARED_FD, 0, sizeof(Hall), &error);
-    if (argc != 2 || !server.hall) {
+    ExecutorState state = {.turn = PTHREAD_MUTEX_INITIALIZER};
+    state.shared = shared_map(FIRST_SHARED_FD, 0, sizeof(ExecutorShared), &error);
+    if (argc != 2 || !state.shared) {
         fputs("This program is started by sortfuzz.\n", stderr);
         return EXIT_USAGE;
     }
-    server.setup = server.hall->setup;
-    faults_record_in(&server.hall->fault);
+    state.setup = state.shared->setup;
+    faults_record_in(&state.shared->fault);
     Path program = path_of("%s", argv[0]);
-    open_target(&server, dirname(program.text), argv[1]);
+    open_target(&state, dirname(program.text), argv[1]);
 
-    for (int lane = 0; lane < server.setup.lanes; lane++) {
+    for (int lane = 0; lane < state.setup.lanes; lane++) {
         pthread_t thread;
-        int cause = pthread_create(&thread, NULL, serve_lane, &server);
+        int cause = pthread_create(&thread, NULL, serve_lane, &state);
         if (cause) {
             error_set(&error, "cannot start a lane: %s", strerror(cause));
-            hall_give_up(server.hall, STAGE_NO_DEVICE, &error);
+            executor_shared_give_up(state.shared, STAGE_NO_DEVICE, &error);
         }
     }
-    if (server.setup.lanes == 0)
-        hall_announce(server.hall, STAGE_READY);
+    if (state.setup.lanes == 0)
+        executor_shared_announce(state.shared, STAGE_READY);
     for (;;)
         pause();
 }

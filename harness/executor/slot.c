@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-/* A berth is fence, slot, fence, window, fence, arena, fence. A fence cannot be touched, so that an
+/* A slot is fence, slot, fence, window, fence, arena, fence. A fence cannot be touched, so that an
  * overrun faults before it reaches another lane. */
 enum {
     BLOCK = 64 << 10,
@@ -14,36 +14,36 @@ enum {
     ARENA_AT = WINDOW_AT + WINDOW_SIZE + WINDOW_SPARE + BLOCK
 };
 
-_Static_assert(sizeof(Slot) <= BLOCK && sizeof(Hall) <= BLOCK, "each has one block");
+_Static_assert(sizeof(Slot) <= BLOCK && sizeof(ExecutorShared) <= BLOCK, "each has one block");
 
-static size_t berth_size(int64_t arena_size) {
+static size_t slot_view_size(int64_t arena_size) {
     return ARENA_AT + (size_t)(arena_size + BLOCK - 1) / BLOCK * BLOCK + BLOCK;
 }
 
-size_t hall_size(const Setup *setup) {
-    return BLOCK + (size_t)setup->lanes * berth_size(setup->arena_size);
+size_t executor_shared_size(const Setup *setup) {
+    return BLOCK + (size_t)setup->lanes * slot_view_size(setup->arena_size);
 }
 
-bool berth_map(Berth *berth, int fd, const Setup *setup, int lane, Error *error) {
-    size_t size = berth_size(setup->arena_size);
+bool slot_view_map(SlotView *view, int fd, const Setup *setup, int lane, Error *error) {
+    size_t size = slot_view_size(setup->arena_size);
     uint8_t *memory = shared_map(fd, BLOCK + (size_t)lane * size, size, error);
-    Hall *hall = memory ? shared_map(fd, 0, sizeof(Hall), error) : NULL;
-    if (!hall)
+    ExecutorShared *shared = memory ? shared_map(fd, 0, sizeof(ExecutorShared), error) : NULL;
+    if (!shared)
         return false;
     const size_t fences[] = {0, WINDOW_AT - BLOCK, ARENA_AT - BLOCK, size - BLOCK};
     for (size_t i = 0; i < COUNT_OF(fences); i++)
         mprotect(memory + fences[i], BLOCK, PROT_NONE);
-    *berth = (Berth){hall, (Slot *)(memory + BLOCK), memory + WINDOW_AT, memory + ARENA_AT,
-                     setup->arena_size};
+    *view = (SlotView){shared, (Slot *)(memory + BLOCK), memory + WINDOW_AT, memory + ARENA_AT,
+                       setup->arena_size};
     return true;
 }
 
-void berth_unmap(Berth *berth) {
-    if (!berth->slot)
+void slot_view_unmap(SlotView *view) {
+    if (!view->slot)
         return;
-    munmap((uint8_t *)berth->slot - BLOCK, berth_size(berth->arena_size));
-    munmap(berth->hall, sizeof(Hall));
-    *berth = (Berth){0};
+    munmap((uint8_t *)view->slot - BLOCK, slot_view_size(view->arena_size));
+    munmap(view->shared, sizeof(ExecutorShared));
+    *view = (SlotView){0};
 }
 
 uint64_t request_seal(const Request *request) {
@@ -67,13 +67,13 @@ void slot_answer(Slot *slot, const Request *request) {
     word_wake(&slot->answered);
 }
 
-void hall_announce(Hall *hall, Stage stage) {
-    hall->stage = stage;
-    word_wake(&hall->stage);
+void executor_shared_announce(ExecutorShared *shared, Stage stage) {
+    shared->stage = stage;
+    word_wake(&shared->stage);
 }
 
-_Noreturn void hall_give_up(Hall *hall, Stage stage, const Error *error) {
-    hall->error = *error;
-    hall_announce(hall, stage);
+_Noreturn void executor_shared_give_up(ExecutorShared *shared, Stage stage, const Error *error) {
+    shared->error = *error;
+    executor_shared_announce(shared, stage);
     _exit(EXIT_BROKEN);
 }

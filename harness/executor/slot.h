@@ -1,5 +1,5 @@
-/* The memory that an executor shares: one hall, then one slot for each lane. A target can scribble
- * on all of it, so whoever reads it checks what they read. */
+/* The memory that an executor shares: ExecutorShared, then one slot for each lane. A target can
+ * scribble on all of it, so whoever reads it checks what they read. */
 #ifndef SORTFUZZ_SLOT_H
 #define SORTFUZZ_SLOT_H
 
@@ -25,9 +25,9 @@ typedef struct Request {
     sortfuzz_call call;
     Plan plan;
     int64_t k;
-    int64_t kept; /* the length of a line of the result */
-    bool unlit;   /* under compute-sanitizer, no beacon follows the call */
-    bool twin;    /* make the same call on the library's CPU too, on a second image */
+    int64_t kept;     /* the length of a line of the result */
+    bool no_sentinel; /* under compute-sanitizer, no sentinel follows the call */
+    bool twin;        /* make the same call on the library's CPU too, on a second image */
     uint32_t stress;
     uint64_t seal; /* a hash of the rest */
 } Request;
@@ -109,33 +109,33 @@ static inline bool lane_is_marked(const Setup *setup, int lane) {
 
 typedef enum Stage { STAGE_STARTING, STAGE_READY, STAGE_BAD_TARGET, STAGE_NO_DEVICE } Stage;
 
-typedef struct Hall {
+typedef struct ExecutorShared {
     Setup setup;
     _Atomic uint32_t stage;
-    _Atomic uint32_t bell; /* rung with each request, where one thread serves all the lanes */
+    _Atomic uint32_t doorbell; /* rung with each request, where one thread serves all the lanes */
     Error error;
     Profile profile;
     char device[128];    /* the GPU, driver and runtime */
     char overrider[512]; /* see TargetFile */
     sortfuzz_spelling spelling;
     Fault fault;
-} Hall;
+} ExecutorShared;
 
 /* One lane's part of the shared memory, as one process has mapped it. */
-typedef struct Berth {
-    Hall *hall;
+typedef struct SlotView {
+    ExecutorShared *shared;
     Slot *slot;
     uint8_t *window;
     uint8_t *arena; /* for an image too large for the window */
     int64_t arena_size;
-} Berth;
+} SlotView;
 
-size_t hall_size(const Setup *setup);
-bool berth_map(Berth *berth, int fd, const Setup *setup, int lane, Error *error);
-void berth_unmap(Berth *berth);
+size_t executor_shared_size(const Setup *setup);
+bool slot_view_map(SlotView *view, int fd, const Setup *setup, int lane, Error *error);
+void slot_view_unmap(SlotView *view);
 
-static inline uint8_t *berth_image(const Berth *berth, const Plan *plan) {
-    return plan->size <= WINDOW_SIZE ? berth->window : berth->arena;
+static inline uint8_t *slot_view_image(const SlotView *view, const Plan *plan) {
+    return plan->size <= WINDOW_SIZE ? view->window : view->arena;
 }
 
 /* Where in an arena a second image lies. */
@@ -149,7 +149,7 @@ uint64_t request_seal(const Request *request);
  * one. A request counts only if its seal holds, so a scribble on the slot starts no call. */
 bool slot_take(const Slot *slot, Request *request);
 void slot_answer(Slot *slot, const Request *request);
-void hall_announce(Hall *hall, Stage stage);
-_Noreturn void hall_give_up(Hall *hall, Stage stage, const Error *error);
+void executor_shared_announce(ExecutorShared *shared, Stage stage);
+_Noreturn void executor_shared_give_up(ExecutorShared *shared, Stage stage, const Error *error);
 
 #endif

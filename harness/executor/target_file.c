@@ -6,7 +6,7 @@
 #include <errno.h>
 
 bool target_file_named(const char *path, TargetFile *file, Error *error) {
-    file->nursery = NULL;
+    file->fork_server = NULL;
     if (!realpath(path, file->path.text))
         return fail(error, "%s: %s", path, strerror(errno));
     const char *name = path_last_part(path), *dot = strrchr(name, '.');

@@ -3,7 +3,7 @@
 #define SORTFUZZ_TARGET_FILE_H
 
 #include "harness/code/loaded.h"
-#include "harness/executor/nursery.h"
+#include "harness/executor/fork_server.h"
 
 /* How sortfuzz compiled a target, so that its reports need not name the cache. */
 typedef struct Origin {
@@ -16,10 +16,10 @@ typedef struct TargetFile {
     Origin origin;
     char name[128];
     Path path;
-    int reached_fd;   /* what its marked build has reached; 0 if it has none */
-    bool dry;         /* to be run on the stand-in runtime */
-    bool sanitized;   /* built with ASan, so it needs the executor that is too */
-    Nursery *nursery; /* of a Python target, and otherwise NULL */
+    int reached_fd;          /* what its marked build has reached; 0 if it has none */
+    bool dry;                /* to be run on the stand-in runtime */
+    bool sanitized;          /* built with ASan, so it needs the executor that is too */
+    ForkServer *fork_server; /* of a Python target, and otherwise NULL */
     /* The target or a library of its own, if that takes a name from libc, or "". A reproducer must
      * link it ahead of libc and libasan. */
     Path overrider;

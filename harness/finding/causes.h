@@ -35,7 +35,4 @@ typedef struct Causes {
 /* They borrow the trigger. */
 Causes causes_of(const Trigger *trigger);
 
-/* The keys in a line, in all lines or under them, whichever the trigger asks most of. */
-int64_t trigger_size(const Trigger *trigger);
-
 #endif

@@ -2,10 +2,10 @@
 
 #include "harness/base/process.h"
 #include "harness/case/input.h"
-#include "harness/finding/inquiry.h"
 #include "harness/finding/investigate.h"
 #include "harness/finding/nearby.h"
 #include "harness/finding/recheck.h"
+#include "harness/reduce/reducer.h"
 
 #include <math.h>
 
@@ -21,22 +21,22 @@ typedef struct Search {
     int quiet;
 } Search;
 
-static bool try_to_join(Search *search, const Case *c, const Probe *first) {
+static bool try_to_join(Search *search, const Case *c, const Trial *first) {
     Triage *triage = search->triage;
     Bytes input = input_of(c);
-    Probe probe = *first;
+    Trial trial = *first;
     Finding *fresh = triage_new_finding(triage);
-    investigate(triage, input, fresh, &probe);
-    bool kin = fresh->explained && fresh->repeats &&
-               triage_find_kin(triage, fresh, &probe.verdict) == search->finding;
-    if (kin)
+    investigate(triage, input, fresh, &trial);
+    bool alike = fresh->explained && fresh->repeats &&
+                 triage_find_alike(triage, fresh, &trial.verdict) == search->finding;
+    if (alike)
         triage_join(triage, search->finding, fresh, c, &first->verdict);
     else
         finding_add_trigger(search->others, &fresh->triggers[0], c);
-    search->quiet = kin ? 0 : search->quiet;
+    search->quiet = alike ? 0 : search->quiet;
     finding_free(fresh);
     bytes_free(&input);
-    return kin;
+    return alike;
 }
 
 /* Whether the case fails with the finding's bug. One that would cost an executor is taken to. */
@@ -44,16 +44,17 @@ static bool shows_bug(Search *search, const Case *c) {
     Triage *triage = search->triage;
     const Finding *finding = search->finding;
     bool covered = finding_covers(finding, c), foreign = finding_covers(search->others, c);
-    if (covered ? finding->fatal : foreign || ledger_covers(triage->ledger, finding->target, c))
+    if (covered ? finding->fatal
+                : foreign || finding_set_covers(triage->findings, finding->target, c))
         return covered;
-    Probe probe;
-    triage->prober->deadline = triage->deadline;
-    prober_run(triage->prober, c, &probe);
-    triage->prober->deadline = INFINITY;
-    if (!verdict_failed(&probe.verdict) || probe.verdict.kind == KIND_HANG)
+    Trial trial;
+    triage->runner->deadline = triage->deadline;
+    triage_run(triage, c, &trial);
+    triage->runner->deadline = INFINITY;
+    if (!verdict_failed(&trial.verdict) || trial.verdict.kind == KIND_HANG)
         return false;
-    const Finding *owner = triage_match(triage, c, &probe.verdict);
-    return owner ? owner == finding : !foreign && try_to_join(search, c, &probe);
+    const Finding *owner = triage_match(triage, c, &trial.verdict);
+    return owner ? owner == finding : !foreign && try_to_join(search, c, &trial);
 }
 
 static bool is_due(const Finding *finding) {
@@ -64,7 +65,7 @@ static bool is_due(const Finding *finding) {
 }
 
 static void explore(Triage *triage, Finding *finding, double seconds) {
-    const Profile *profile = &triage->prober->profile;
+    const Profile *profile = &triage->runner->profile;
     double deadline = triage->deadline;
     triage->deadline = now() + seconds;
     Search search = {triage, finding, .others = triage_new_finding(triage)};
@@ -80,17 +81,18 @@ static void explore(Triage *triage, Finding *finding, double seconds) {
     if (!profile->compiles || !finding_is_flaky(finding))
         finding->nearby = sample_trigger(triage, finding);
     if (!triage->broken)
-        triage->broken = !triage->desk.save(triage->desk.owner, finding, NULL, &triage->error);
+        triage->broken =
+            !triage->observer.save(triage->observer.owner, finding, NULL, &triage->error);
 }
 
 void explore_findings(Triage *triage) {
-    const char *target = triage->prober->file->name;
+    const char *target = triage->runner->file->name;
     Finding *finding;
     int due = 0;
-    for (size_t at = 0; (finding = ledger_next(triage->ledger, target, &at));)
+    for (size_t at = 0; (finding = finding_set_next(triage->findings, target, &at));)
         due += is_due(finding);
     double end = now() + fmax(triage_seconds_left(triage, MOST_SECONDS * due), LEAST_SECONDS);
-    for (size_t at = 0; (finding = ledger_next(triage->ledger, target, &at));)
+    for (size_t at = 0; (finding = finding_set_next(triage->findings, target, &at));)
         if (is_due(finding) && due > 0 && !triage->broken && !stop_requested())
             explore(triage, finding, fmin((end - now()) / due--, MOST_SECONDS));
 }

@@ -1,51 +1,10 @@
 #include "harness/finding/finding.h"
 
-Signature signature_of(const Verdict *verdict) {
-    Signature signature = {verdict->kind, verdict->rule, ""};
-    memcpy(signature.where, verdict->where, sizeof signature.where);
-    return signature;
-}
-
-bool places_agree(const char *first, const char *second) {
-    return !first[0] || !second[0] || !strcmp(first, second);
-}
-
-bool signature_matches(const Signature *signature, const Verdict *verdict) {
-    return signature->kind == verdict->kind && places_agree(signature->where, verdict->where);
-}
-
-static bool is_bad_access(Kind kind, const char *where) {
-    return kind == KIND_MEMORY_FAULT || (kind == KIND_CRASH && !strcmp(where, IN_ALLOCATOR));
-}
-
-bool verdict_is_stray(const Verdict *verdict) {
-    return is_bad_access(verdict->kind, verdict->where) ||
-           (verdict->kind == KIND_CUDA_ERROR && verdict->fatal);
-}
-
-bool signature_is_wild(const Signature *signature) {
-    Rule rule = signature->rule;
-    /* An axis or a k that goes unchecked is then used as an index. */
-    return is_bad_access(signature->kind, signature->where) || rule == RULE_AXIS ||
-           rule == RULE_K ||
-           (signature->kind == KIND_MISMATCH && rule >= RULE_PERMUTATION &&
-            rule_is_about_contents(rule));
-}
-
 bool finding_has_shown(const Finding *finding, const Verdict *verdict) {
     for (int i = 0; i < finding->signatures.count; i++)
         if (signature_matches(&finding->signatures.items[i], verdict))
             return true;
     return false;
-}
-
-void signatures_add(Signatures *signatures, Signature signature) {
-    for (int i = 0; i < signatures->count; i++)
-        if (signatures->items[i].kind == signature.kind &&
-            places_agree(signatures->items[i].where, signature.where))
-            return;
-    if (signatures->count < MAX_SIGNATURES)
-        signatures->items[signatures->count++] = signature;
 }
 
 int finding_attempts(const Finding *finding) {
@@ -117,22 +76,22 @@ void finding_add_trigger(Finding *finding, const Trigger *trigger, const Case *c
     trigger_widen(&finding->triggers[finding->trigger_count - 1], c);
 }
 
-void finding_add_way(Finding *finding, const Finding *kin) {
-    bool told = !strcmp(finding->words, kin->words);
-    for (int i = 0; i < finding->way_count; i++)
-        told |= !strcmp(finding->ways[i].words, kin->words);
-    if (told || !kin->explained || finding->way_count == (int)COUNT_OF(finding->ways))
+void finding_add_duplicate(Finding *finding, const Finding *alike) {
+    bool told = !strcmp(finding->words, alike->words);
+    for (int i = 0; i < finding->duplicate_count; i++)
+        told |= !strcmp(finding->duplicates[i].words, alike->words);
+    if (told || !alike->explained || finding->duplicate_count == (int)COUNT_OF(finding->duplicates))
         return;
-    Way *way = &finding->ways[finding->way_count++];
-    memcpy(way->words, kin->words, sizeof way->words);
-    way->input = bytes_copy(kin->inputs.items[0].data, kin->inputs.items[0].size);
+    Duplicate *duplicate = &finding->duplicates[finding->duplicate_count++];
+    memcpy(duplicate->words, alike->words, sizeof duplicate->words);
+    duplicate->input = bytes_copy(alike->inputs.items[0].data, alike->inputs.items[0].size);
 }
 
 void finding_free(Finding *finding) {
     if (!finding)
         return;
     bytes_list_free(&finding->inputs);
-    for (int i = 0; i < finding->way_count; i++)
-        bytes_free(&finding->ways[i].input);
+    for (int i = 0; i < finding->duplicate_count; i++)
+        bytes_free(&finding->duplicates[i].input);
     free(finding);
 }

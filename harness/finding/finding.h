@@ -6,47 +6,20 @@
 #include "harness/base/json.h"
 #include "harness/case/trigger.h"
 #include "harness/executor/tool.h"
-#include "harness/executor/verdict.h"
+#include "harness/reduce/signature.h"
 
-enum { FINDING_VERSION = 1, MAX_SIGNATURES = 16, MAX_TRIGGERS = 32, MAX_WAYS = 7 };
-
-typedef struct Signature {
-    Kind kind;
-    Rule rule;
-    char where[sizeof((Verdict *)0)->where]; /* empty stands for any */
-} Signature;
-
-typedef struct Signatures {
-    int count;
-    Signature items[MAX_SIGNATURES];
-} Signatures;
-
-/* The `where` of an abort by the C library's checks of its heap. These come at some later call of
- * malloc or free, so the function that made that call says nothing. */
-#define IN_ALLOCATOR "the allocator"
-
-/* The target reached memory that it should not have. */
-bool verdict_is_stray(const Verdict *verdict);
-
-bool places_agree(const char *first, const char *second);
-Signature signature_of(const Verdict *verdict);
-bool signature_matches(const Signature *signature, const Verdict *verdict);
-
-/* A wild access or a lost key: the same slip shows as any mismatch, or as a fault, by chance. */
-bool signature_is_wild(const Signature *signature);
-
-void signatures_add(Signatures *signatures, Signature signature);
+enum { FINDING_VERSION = 1, MAX_TRIGGERS = 32, MAX_DUPLICATES = 7 };
 
 typedef enum Status { STATUS_NEW, STATUS_KNOWN, STATUS_REGRESSED } Status;
 
 /* Another way into a bug: a shrunk failure that lay outside its triggers, and was joined to it. */
-typedef struct Way {
+typedef struct Duplicate {
     char words[1024];
     Bytes input; /* empty if an earlier run has saved it */
-} Way;
+} Duplicate;
 
 /* Of its case, in the finding's folder. */
-Path way_file_name(int way);
+Path duplicate_file_name(int duplicate);
 
 typedef struct Rate {
     int tries;
@@ -90,8 +63,8 @@ typedef struct Finding {
     Rate nearby; /* of a sample of other cases in its first trigger; zeros if none was taken */
     bool group;  /* no input fails alone */
     BytesList inputs;
-    int way_count;
-    Way ways[MAX_WAYS];
+    int duplicate_count;
+    Duplicate duplicates[MAX_DUPLICATES];
 
     /* The rest is about this run, and is not saved. */
     Path folder;
@@ -158,8 +131,8 @@ bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdi
 
 void finding_add_trigger(Finding *finding, const Trigger *trigger, const Case *c);
 
-/* Keeps the case and words of `kin`, if there is room, and they add something. */
-void finding_add_way(Finding *finding, const Finding *kin);
+/* Keeps the case and words of `alike`, if there is room, and they add something. */
+void finding_add_duplicate(Finding *finding, const Finding *alike);
 
 /* Its folder's finding.json, with the inputs beside it. */
 bool finding_is_folder(const char *path);

@@ -4,8 +4,8 @@
 
 #include "harness/finding/triage.h"
 
-/* Gives an empty finding its input, trigger, signatures and words. `probe` is the input's failure,
+/* Gives an empty finding its input, trigger, signatures and words. `trial` is the input's failure,
  * and becomes that of the finding's own. */
-void investigate(Triage *triage, Bytes input, Finding *finding, Probe *probe);
+void investigate(Triage *triage, Bytes input, Finding *finding, Trial *trial);
 
 #endif

@@ -1,5 +1,5 @@
 /* What a known finding excuses. These rules are exact, since an exit status rests on them.
- * Likeness, in kinship.h, only groups findings that fail the run anyway. */
+ * Likeness, in match.h, only groups findings that fail the run anyway. */
 #ifndef SORTFUZZ_KNOWN_H
 #define SORTFUZZ_KNOWN_H
 

@@ -1,7 +1,7 @@
 #include "harness/finding/nearby.h"
 
 #include "harness/case/input.h"
-#include "harness/finding/vary.h"
+#include "harness/case/vary.h"
 
 Walk walk_from(const Finding *finding, const Profile *profile, const Trigger *within) {
     Walk walk = {.draw.profile = profile, .finding = finding, .within = within};
@@ -28,9 +28,10 @@ void walk_advance(Walk *walk) {
 /* Now and then it goes back to the finding's own case, or to that of another way in. */
 static void restart(Walk *walk) {
     const Finding *finding = walk->finding;
-    int way = walk->within ? -1 : rng_below(&walk->draw.rng, finding->way_count + 1) - 1;
-    bool own = way < 0 || !finding->ways[way].input.size;
-    move_to(walk, own ? finding->inputs.items[0] : finding->ways[way].input);
+    int duplicate =
+        walk->within ? -1 : rng_below(&walk->draw.rng, finding->duplicate_count + 1) - 1;
+    bool own = duplicate < 0 || !finding->duplicates[duplicate].input.size;
+    move_to(walk, own ? finding->inputs.items[0] : finding->duplicates[duplicate].input);
 }
 
 static bool is_runnable(const Walk *walk, const Case *c) {
@@ -39,13 +40,14 @@ static bool is_runnable(const Walk *walk, const Case *c) {
            profile_accepts(walk->draw.profile, c, case_features(c));
 }
 
-/* The mutator draws some values of a facet rarely, so half of the changes take any value alike. */
+/* The mutator draws some values of a property rarely, so half of the changes take any value alike.
+ */
 static bool change(Walk *walk, Variant *variant) {
     Rng *rng = &walk->draw.rng;
-    Facet facet = (Facet)rng_below(rng, FACET_KEYS);
-    if (walk->within || facet == FACET_STRESS || rng_percent(rng, 50))
+    Property property = (Property)rng_below(rng, PROPERTY_KEYS);
+    if (walk->within || property == PROPERTY_STRESS || rng_percent(rng, 50))
         case_mutate(&walk->draw, &variant->c, NULL);
-    else if (!vary(variant, facet, rng_below(rng, facet_value_count(facet))))
+    else if (!vary(variant, property, rng_below(rng, property_value_count(property))))
         return false;
     case_fit(&walk->draw, &variant->c);
     return is_runnable(walk, &variant->c);
@@ -54,7 +56,7 @@ static bool change(Walk *walk, Variant *variant) {
 /* A stray access that only spoils a result shows as a fault against a fence. */
 static void draw_fence(Walk *walk, Case *c) {
     Rng *rng = &walk->draw.rng;
-    if (!walk->within && !walk->finding->triggers[0].values[FACET_STRESS] &&
+    if (!walk->within && !walk->finding->triggers[0].values[PROPERTY_STRESS] &&
         profile_bears(walk->draw.profile, STRESS_FENCE_AFTER))
         c->stress = rng_percent(rng, 20) ? STRESS_FENCE_AFTER + rng_below(rng, 2) : STRESS_NONE;
 }

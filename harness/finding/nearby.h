@@ -3,8 +3,8 @@
 #ifndef SORTFUZZ_NEARBY_H
 #define SORTFUZZ_NEARBY_H
 
-#include "harness/engine/draw.h"
 #include "harness/finding/finding.h"
+#include "harness/generate/draw.h"
 
 typedef struct Walk {
     Draw draw;

@@ -4,9 +4,9 @@
 #include "harness/case/input.h"
 #include "harness/case/layout.h"
 #include "harness/finding/causes.h"
-#include "harness/finding/inquiry.h"
 #include "harness/finding/known.h"
 #include "harness/finding/nearby.h"
+#include "harness/reduce/reducer.h"
 
 #include <math.h>
 
@@ -22,12 +22,12 @@ static bool wants_another_try(Rate rate, const Verdict *verdict) {
     return rate.tries < wanted || rare;
 }
 
-Rate count_repeats(Triage *triage, Bytes input, Probe *probe) {
-    const Verdict first = probe->verdict;
+Rate count_repeats(Triage *triage, Bytes input, Trial *trial) {
+    const Verdict first = trial->verdict;
     Rate rate = {0};
-    prober_refresh(triage->prober);
+    runner_refresh(triage->runner);
     for (double limit = 0; !stop_requested();) {
-        Probe latest;
+        Trial latest;
         bool failed = triage_try(triage, input, &latest);
         if (latest.verdict.kind == KIND_UNSUPPORTED || triage->broken)
             break;
@@ -36,7 +36,7 @@ Rate count_repeats(Triage *triage, Bytes input, Probe *probe) {
             limit = now() + RETRY_SECONDS;
         rate.failures += failed;
         if (failed && latest.verdict.kind == first.kind)
-            *probe = latest;
+            *trial = latest;
         if (now() >= limit || !wants_another_try(rate, &first))
             break;
     }
@@ -44,41 +44,41 @@ Rate count_repeats(Triage *triage, Bytes input, Probe *probe) {
 }
 
 Rate sample_trigger(Triage *triage, const Finding *finding) {
-    Prober *prober = triage->prober;
-    Walk walk = walk_from(finding, &prober->profile, &finding->triggers[0]);
+    Runner *runner = triage->runner;
+    Walk walk = walk_from(finding, &runner->profile, &finding->triggers[0]);
     Rate rate = {0};
     double limit = now() + SAMPLE_SECONDS;
-    prober->deadline = limit + SAMPLE_SECONDS;
+    runner->deadline = limit + SAMPLE_SECONDS;
     for (Case c;
          rate.tries < SAMPLE_CASES && now() < limit && !stop_requested() && walk_next(&walk, &c);) {
-        Probe probe;
-        prober_run(prober, &c, &probe);
-        bool failed = finding_has_shown(finding, &probe.verdict);
-        rate.tries += failed || probe.verdict.kind == KIND_PASS;
+        Trial trial;
+        triage_run(triage, &c, &trial);
+        bool failed = finding_has_shown(finding, &trial.verdict);
+        rate.tries += failed || trial.verdict.kind == KIND_PASS;
         rate.failures += failed;
         walk_advance(&walk);
     }
     walk_free(&walk);
-    prober->deadline = INFINITY;
+    runner->deadline = INFINITY;
     return rate;
 }
 
 /* A pass may be luck, and most of all for a flaky finding or a target that compiles. */
-static void try_own_input(Triage *triage, const Finding *finding, double seconds, Probe *probe) {
-    const Profile *profile = &triage->prober->profile;
+static void try_own_input(Triage *triage, const Finding *finding, double seconds, Trial *trial) {
+    const Profile *profile = &triage->runner->profile;
     bool flaky = finding_is_flaky(finding);
     bool expected = !finding->fixed_in[0] && !strcmp(finding->library, profile->library);
     int recompiles = profile->compiles && expected && !finding->recheck ? RECOMPILES : 0;
     double limit = 0;
     for (int tries = 1;
-         !triage_try(triage, finding->inputs.items[0], probe) && probe->verdict.kind == KIND_PASS;
+         !triage_try(triage, finding->inputs.items[0], trial) && trial->verdict.kind == KIND_PASS;
          tries++) {
         limit = limit ? limit : now() + (flaky ? seconds : SAMPLE_SECONDS / 5);
         if (now() < limit && (flaky || tries < STEADY_TRIES))
             continue;
         if (recompiles-- == 0)
             return;
-        prober_refresh(triage->prober);
+        runner_refresh(triage->runner);
     }
 }
 
@@ -94,14 +94,14 @@ static bool could_be_higher(Rate rate) {
     return rate_is_higher((Rate){SAMPLE_CASES, SAMPLE_CASES}, rate);
 }
 
-static bool has_got_worse(Triage *triage, Finding *known, Probe *probe) {
+static bool has_got_worse(Triage *triage, Finding *known, Trial *trial) {
     Rate own = {known->tries, known->repeats};
     if (known->group)
         return false;
     if (could_be_higher(own)) {
         /* Ten failures in ten tries are enough for a steady finding, but too few to compare. */
-        Rate now_own = count_repeats(triage, known->inputs.items[0], probe);
-        Probe again;
+        Rate now_own = count_repeats(triage, known->inputs.items[0], trial);
+        Trial again;
         for (double limit = now() + RETRY_SECONDS;
              now_own.failures < COMPARED_FAILURES && now() < limit && !stop_requested();
              now_own.tries++)
@@ -113,27 +113,27 @@ static bool has_got_worse(Triage *triage, Finding *known, Probe *probe) {
     return rate_is_higher(known->worse.later, known->worse.earlier);
 }
 
-void recheck(Triage *triage, Finding *finding, double seconds, Probe *probe) {
-    Prober *prober = triage->prober;
-    probe->verdict = (Verdict){.kind = KIND_UNSUPPORTED};
-    finding->predates_fix = known_predates_fix(finding, prober->profile.library, triage->is_source);
-    if (finding_tool(finding) == TOOL_MARKS && !prober->file->reached_fd)
+void recheck(Triage *triage, Finding *finding, double seconds, Trial *trial) {
+    Runner *runner = triage->runner;
+    trial->verdict = (Verdict){.kind = KIND_UNSUPPORTED};
+    finding->predates_fix = known_predates_fix(finding, runner->profile.library, triage->is_source);
+    if (finding_tool(finding) == TOOL_MARKS && !runner->file->reached_fd)
         return;
-    if (finding->group && !prober->profile.dry)
-        prober_run_group(prober, &finding->inputs, seconds, probe);
+    if (finding->group && !runner->profile.dry)
+        runner_run_group(runner, &finding->inputs, seconds, trial);
     else
-        try_own_input(triage, finding, seconds, probe);
-    triage_note_broken(triage, probe);
+        try_own_input(triage, finding, seconds, trial);
+    triage_note_broken(triage, trial);
 
-    const Verdict *verdict = &probe->verdict;
+    const Verdict *verdict = &trial->verdict;
     if (verdict_failed(verdict) && fails_as_before(finding, verdict)) {
         signatures_add(&finding->signatures, signature_of(verdict));
         bool known = finding_status(finding) == STATUS_KNOWN;
         if (finding->recheck != RECHECK_FAILS && finding->recheck != RECHECK_WORSE)
             finding->recheck =
-                known && has_got_worse(triage, finding, probe) ? RECHECK_WORSE : RECHECK_FAILS;
+                known && has_got_worse(triage, finding, trial) ? RECHECK_WORSE : RECHECK_FAILS;
     } else if ((verdict->kind == KIND_PASS || verdict_failed(verdict)) && !finding->seen &&
-               finding->dry == prober->profile.dry) {
+               finding->dry == runner->profile.dry) {
         finding->recheck = verdict_failed(verdict) ? RECHECK_DIFFERS : RECHECK_PASSES;
     } else if (verdict->kind == KIND_UNSUPPORTED && !finding->recheck && !stop_requested()) {
         finding->recheck = RECHECK_UNSUPPORTED;
@@ -142,13 +142,14 @@ void recheck(Triage *triage, Finding *finding, double seconds, Probe *probe) {
 
 Finding *find_excuse(Triage *triage, const Case *c, const Verdict *verdict) {
     Finding *known;
-    for (size_t at = 0; (known = ledger_next(triage->ledger, triage->prober->file->name, &at));) {
+    for (size_t at = 0;
+         (known = finding_set_next(triage->findings, triage->runner->file->name, &at));) {
         if (!known_describes(known, c, verdict))
             continue;
         bool lucky = known->recheck == RECHECK_PASSES && finding_is_flaky(known);
         if ((!known->recheck || lucky) && !known->insisted) {
             known->insisted = true;
-            recheck(triage, known, INSIST_SECONDS, &(Probe){0});
+            recheck(triage, known, INSIST_SECONDS, &(Trial){0});
         }
         if (known_excuses(known, c, verdict))
             return known;
@@ -156,7 +157,7 @@ Finding *find_excuse(Triage *triage, const Case *c, const Verdict *verdict) {
     return NULL;
 }
 
-Bytes failure_below_trigger(Triage *triage, const Finding *known, Probe *probe) {
+Bytes failure_below_trigger(Triage *triage, const Finding *known, Trial *trial) {
     Case own = input_case(known->inputs.items[0]);
     int dim = case_largest_dim(&own, 0);
     if (known->group || !known->explained || trigger_size(&known->triggers[0]) <= LARGE_SIZE ||
@@ -171,7 +172,7 @@ Bytes failure_below_trigger(Triage *triage, const Finding *known, Probe *probe) 
     variant_free(&variant);
     double limit = now() + RETRY_SECONDS;
     for (int left = finding_attempts(known); input.size && left > 0 && now() < limit; left--)
-        if (triage_try(triage, input, probe))
+        if (triage_try(triage, input, trial))
             return input;
     bytes_free(&input);
     return input;

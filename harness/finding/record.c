@@ -7,13 +7,13 @@
 #include <inttypes.h>
 
 static void put_trigger(json_object *object, const Trigger *trigger) {
-    for (Facet facet = 0; facet < FACET_COUNT; facet++) {
+    for (Property property = 0; property < PROPERTY_COUNT; property++) {
         json_object *names =
-            trigger->values[facet] ? json_put_array(object, facet_name(facet)) : NULL;
-        for (int value = 0; value < facet_value_count(facet); value++)
-            if (trigger->values[facet] & BIT(value))
+            trigger->values[property] ? json_put_array(object, property_name(property)) : NULL;
+        for (int value = 0; value < property_value_count(property); value++)
+            if (trigger->values[property] & BIT(value))
                 json_object_array_add(names,
-                                      json_object_new_string(facet_value_name(facet, value)));
+                                      json_object_new_string(property_value_name(property, value)));
     }
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         const Range *range = &trigger->ranges[measure];
@@ -36,17 +36,18 @@ static bool save_case(Bytes input, const char *folder, const char *name, Error *
     return saved;
 }
 
-Path way_file_name(int way) {
-    return path_of("case-%d.json", way + 2);
+Path duplicate_file_name(int duplicate) {
+    return path_of("case-%d.json", duplicate + 2);
 }
 
-static bool save_ways(const Finding *finding, const char *folder, json_object *record,
-                      Error *error) {
-    json_object *words = finding->way_count ? json_put_array(record, "other_words") : NULL;
-    for (int i = 0; i < finding->way_count; i++) {
-        const Way *way = &finding->ways[i];
-        json_object_array_add(words, json_object_new_string(way->words));
-        if (way->input.size && !save_case(way->input, folder, way_file_name(i).text, error))
+static bool save_duplicates(const Finding *finding, const char *folder, json_object *record,
+                            Error *error) {
+    json_object *words = finding->duplicate_count ? json_put_array(record, "other_words") : NULL;
+    for (int i = 0; i < finding->duplicate_count; i++) {
+        const Duplicate *duplicate = &finding->duplicates[i];
+        json_object_array_add(words, json_object_new_string(duplicate->words));
+        if (duplicate->input.size &&
+            !save_case(duplicate->input, folder, duplicate_file_name(i).text, error))
             return false;
     }
     return true;
@@ -83,7 +84,7 @@ bool finding_save_record(const Finding *finding, const char *folder, Error *erro
     json_object *triggers = json_put_array(record, "triggers");
     for (int i = 0; i < finding->trigger_count; i++)
         put_trigger(json_append_object(triggers), &finding->triggers[i]);
-    bool saved = save_ways(finding, folder, record, error) &&
+    bool saved = save_duplicates(finding, folder, record, error) &&
                  json_save(path_of("%s/finding.json", folder).text, record, error);
     json_object_put(record);
     return saved;
@@ -102,18 +103,19 @@ bool finding_save_inputs(const Finding *finding, const char *folder, Error *erro
     return saved;
 }
 
-static bool read_values(json_object *names, Facet facet, uint32_t *values, Error *error) {
+static bool read_values(json_object *names, Property property, uint32_t *values, Error *error) {
     for (size_t i = 0; i < json_length(names); i++) {
         const char *name = json_object_get_string(json_object_array_get_idx(names, i));
         int value = 0;
-        while (value < facet_value_count(facet) &&
-               (!name || strcmp(name, facet_value_name(facet, value)) != 0))
+        while (value < property_value_count(property) &&
+               (!name || strcmp(name, property_value_name(property, value)) != 0))
             value++;
-        if (value == facet_value_count(facet))
-            return fail(error, "a trigger's \"%s\" has an unknown value", facet_name(facet));
+        if (value == property_value_count(property))
+            return fail(error, "a trigger's \"%s\" has an unknown value", property_name(property));
         *values |= BIT(value);
     }
-    return *values || fail(error, "a trigger's \"%s\" is not a list of names", facet_name(facet));
+    return *values ||
+           fail(error, "a trigger's \"%s\" is not a list of names", property_name(property));
 }
 
 static bool read_trigger(json_object *object, Trigger *trigger, Error *error) {
@@ -121,10 +123,10 @@ static bool read_trigger(json_object *object, Trigger *trigger, Error *error) {
         return fail(error, "a trigger is not an object");
     int unknown = json_object_object_length(object);
     json_object *member;
-    for (Facet facet = 0; facet < FACET_COUNT; facet++) {
-        if (!json_object_object_get_ex(object, facet_name(facet), &member))
+    for (Property property = 0; property < PROPERTY_COUNT; property++) {
+        if (!json_object_object_get_ex(object, property_name(property), &member))
             continue;
-        if (!read_values(member, facet, &trigger->values[facet], error))
+        if (!read_values(member, property, &trigger->values[property], error))
             return false;
         unknown--;
     }
@@ -164,12 +166,13 @@ static bool is_name(const char *text) {
     return text[0] && !strchr(".-", text[0]) && !text[strspn(text, letters)];
 }
 
-static void read_ways(json_object *list, Finding *finding) {
-    finding->way_count = (int)min_of((int64_t)json_length(list), COUNT_OF(finding->ways));
-    for (int i = 0; i < finding->way_count; i++) {
+static void read_duplicates(json_object *list, Finding *finding) {
+    finding->duplicate_count =
+        (int)min_of((int64_t)json_length(list), COUNT_OF(finding->duplicates));
+    for (int i = 0; i < finding->duplicate_count; i++) {
         const char *words = json_object_get_string(json_object_array_get_idx(list, (size_t)i));
-        SET_TEXT(finding->ways[i].words, "%s", words ? words : "");
-        text_tame(finding->ways[i].words, sizeof finding->ways[i].words);
+        SET_TEXT(finding->duplicates[i].words, "%s", words ? words : "");
+        text_tame(finding->duplicates[i].words, sizeof finding->duplicates[i].words);
     }
 }
 
@@ -190,7 +193,7 @@ bool finding_read_record(json_object *record, Finding *finding, Error *error) {
     READ_TEXT(finding->fixed_in, record, "fixed_in");
     READ_TEXT(finding->detail, record, "detail");
     READ_TEXT(finding->words, record, "words");
-    read_ways(json_object_object_get(record, "other_words"), finding);
+    read_duplicates(json_object_object_get(record, "other_words"), finding);
     finding->fatal = json_flag(record, "fatal");
     finding->explained = json_flag(record, "explained");
     finding->needs_pattern = json_flag(record, "needs_pattern");

@@ -8,7 +8,7 @@
 
 typedef struct Sanitizers {
     Triage *plain;
-    uint32_t hidden; /* from its ledger */
+    uint32_t hidden; /* from its set of findings */
     Triage triages[TOOL_COUNT];
     bool tried[TOOL_COUNT];
     uint64_t checked[TOOL_COUNT];
@@ -23,8 +23,8 @@ void sanitizers_close(Sanitizers *sanitizers);
  */
 Triage *sanitizers_triage(Sanitizers *sanitizers, const Finding *finding);
 
-/* Runs an input under every tool. Returns the first finding, whose failure is then in `probe`. */
-Finding *sanitize_input(Sanitizers *sanitizers, Bytes input, Probe *probe);
+/* Runs an input under every tool. Returns the first finding, whose failure is then in `trial`. */
+Finding *sanitize_input(Sanitizers *sanitizers, Bytes input, Trial *trial);
 
 /* Runs the known findings, and then a spread of the inputs from the least up, keeping clear of what
  * has been found. A tool that runs out of time passes over the rest. */

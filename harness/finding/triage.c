@@ -1,10 +1,10 @@
 #include "harness/finding/triage.h"
 
 #include "harness/case/input.h"
-#include "harness/finding/inquiry.h"
 #include "harness/finding/investigate.h"
-#include "harness/finding/kinship.h"
+#include "harness/finding/match.h"
 #include "harness/finding/recheck.h"
+#include "harness/reduce/reducer.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -15,25 +15,29 @@
 static const double HANG_SECONDS = 3, SLOW_HANG_SECONDS = 15;
 
 static const char *target_of(const Triage *triage) {
-    return triage->prober->file->name;
+    return triage->runner->file->name;
 }
 
 double triage_seconds_left(const Triage *triage, double wanted) {
     return fmax(fmin(wanted, triage->deadline - now()), 0);
 }
 
-void triage_note_broken(Triage *triage, const Probe *probe) {
-    if (probe->verdict.kind == KIND_BROKEN && !triage->broken) {
+void triage_note_broken(Triage *triage, const Trial *trial) {
+    if (trial->verdict.kind == KIND_BROKEN && !triage->broken) {
         triage->broken = true;
-        error_set(&triage->error, "%s", probe->verdict.detail);
+        error_set(&triage->error, "%s", trial->verdict.detail);
     }
 }
 
-bool triage_try(Triage *triage, Bytes input, Probe *probe) {
+void triage_run(Triage *triage, const Case *c, Trial *trial) {
+    run_filtered(triage->runner, triage->filter, c, trial);
+}
+
+bool triage_try(Triage *triage, Bytes input, Trial *trial) {
     Case c = input_case(input);
-    prober_run(triage->prober, &c, probe);
-    triage_note_broken(triage, probe);
-    return verdict_failed(&probe->verdict);
+    triage_run(triage, &c, trial);
+    triage_note_broken(triage, trial);
+    return verdict_failed(&trial->verdict);
 }
 
 Finding *triage_note_seen(Triage *triage, Finding *finding) {
@@ -43,15 +47,16 @@ Finding *triage_note_seen(Triage *triage, Finding *finding) {
         finding->seen = true;
         finding->first_seen = triage->failed_at - triage->started;
         finding->first_seen_cases = triage->cases;
-        triage->desk.announce(triage->desk.owner, finding, &triage->prober->profile);
+        triage->observer.announce(triage->observer.owner, finding, &triage->runner->profile);
     }
     return finding;
 }
 
 /* A known finding stays as its user accepted it. */
-static void save(Triage *triage, Finding *finding, const Dossier *dossier) {
+static void save(Triage *triage, Finding *finding, const FindingContext *context) {
     if (!triage->broken && !finding->kept)
-        triage->broken = !triage->desk.save(triage->desk.owner, finding, dossier, &triage->error);
+        triage->broken =
+            !triage->observer.save(triage->observer.owner, finding, context, &triage->error);
 }
 
 void triage_note_repeat(Triage *triage, Finding *finding) {
@@ -69,14 +74,14 @@ void triage_note_repeat(Triage *triage, Finding *finding) {
 Finding *triage_new_finding(const Triage *triage) {
     Finding *finding = allocate(1, sizeof *finding);
     SET_TEXT(finding->target, "%s", target_of(triage));
-    SET_TEXT(finding->library, "%s", triage->prober->profile.library);
-    finding->dry = triage->prober->profile.dry;
+    SET_TEXT(finding->library, "%s", triage->runner->profile.library);
+    finding->dry = triage->runner->profile.dry;
     return finding;
 }
 
 static bool is_known_id(const Triage *triage, const char *id) {
     const Finding *other;
-    for (size_t at = 0; (other = ledger_next(triage->ledger, target_of(triage), &at));)
+    for (size_t at = 0; (other = finding_set_next(triage->findings, target_of(triage), &at));)
         if (other->kept && !strcmp(other->id, id))
             return true;
     return false;
@@ -87,38 +92,38 @@ static void name_finding(const Triage *triage, Finding *finding, const Verdict *
     uint64_t hash = XXH3_64bits_withSeed(finding->target, strlen(finding->target),
                                          input_hash(finding->inputs.items[0]) +
                                              symptom_of(verdict->kind, verdict->rule));
-    hash ^= triage->prober->tool ? mix(triage->prober->tool) : 0;
+    hash ^= triage->runner->tool ? mix(triage->runner->tool) : 0;
     do {
         SET_TEXT(finding->id, "%010" PRIx64, hash >> 24);
         hash = mix(hash);
     } while (is_known_id(triage, finding->id));
 }
 
-Finding *triage_file(Triage *triage, Finding *finding, const Probe *probe) {
-    Prober *prober = triage->prober;
-    name_finding(triage, finding, &probe->verdict);
-    SET_TEXT(finding->detail, "%s", probe->verdict.detail);
-    finding->fatal = probe->verdict.fatal;
-    size_t count = triage->ledger->count;
-    finding = ledger_add(triage->ledger, finding);
-    if (triage->ledger->count > count) {
+Finding *triage_file(Triage *triage, Finding *finding, const Trial *trial) {
+    Runner *runner = triage->runner;
+    name_finding(triage, finding, &trial->verdict);
+    SET_TEXT(finding->detail, "%s", trial->verdict.detail);
+    finding->fatal = trial->verdict.fatal;
+    size_t count = triage->findings->count;
+    finding = finding_set_add(triage->findings, finding);
+    if (triage->findings->count > count) {
         Case c = input_case(finding->inputs.items[0]);
         sortfuzz_spelling spelling;
-        bool spelled = prober_spell(prober, &c, &spelling);
+        bool spelled = runner_spell(runner, &c, &spelling);
         save(triage, finding,
-             &(Dossier){prober->file, &prober->profile, prober->device, probe,
-                        spelled ? &spelling : NULL});
+             &(FindingContext){runner->file, &runner->profile, runner->device, trial,
+                               spelled ? &spelling : NULL});
     }
     return triage_note_seen(triage, finding);
 }
 
-Finding *triage_find_kin(const Triage *triage, const Finding *fresh, const Verdict *verdict) {
+Finding *triage_find_alike(const Triage *triage, const Finding *fresh, const Verdict *verdict) {
     Case shrunk = input_case(fresh->inputs.items[0]);
-    Finding *known = ledger_match(triage->ledger, target_of(triage), &shrunk, verdict);
-    for (size_t at = 0; !known && at < triage->ledger->count;) {
-        Finding *other = ledger_next(triage->ledger, target_of(triage), &at);
-        known = other && finding_stands(other) && findings_are_kin(other, fresh, &shrunk) ? other
-                                                                                          : NULL;
+    Finding *known = finding_set_match(triage->findings, target_of(triage), &shrunk, verdict);
+    for (size_t at = 0; !known && at < triage->findings->count;) {
+        Finding *other = finding_set_next(triage->findings, target_of(triage), &at);
+        known = other && finding_stands(other) && findings_are_alike(other, fresh, &shrunk) ? other
+                                                                                            : NULL;
     }
     return known;
 }
@@ -127,10 +132,10 @@ void triage_join(Triage *triage, Finding *known, const Finding *fresh, const Cas
                  const Verdict *verdict) {
     Case shrunk = input_case(fresh->inputs.items[0]);
     if (!finding_covers(known, &shrunk))
-        finding_add_way(known, fresh);
-    Trigger way = trigger_of_way(known, fresh->triggers[0]);
+        finding_add_duplicate(known, fresh);
+    Trigger duplicate = trigger_of_duplicate(known, fresh->triggers[0]);
     if (!finding_covers(known, c))
-        finding_add_trigger(known, &way, c);
+        finding_add_trigger(known, &duplicate, c);
     signatures_add(&known->signatures, signature_of(verdict));
     for (int i = 0; i < fresh->signatures.count; i++)
         signatures_add(&known->signatures, fresh->signatures.items[i]);
@@ -149,7 +154,8 @@ static bool may_have_slipped(const Triage *triage, const Finding *finding, const
 
 Finding *triage_match(Triage *triage, const Case *c, const Verdict *verdict) {
     Finding *finding = find_excuse(triage, c, verdict);
-    finding = finding ? finding : ledger_match(triage->ledger, target_of(triage), c, verdict);
+    finding =
+        finding ? finding : finding_set_match(triage->findings, target_of(triage), c, verdict);
     if (finding && !finding_has_shown(finding, verdict)) {
         signatures_add(&finding->signatures, signature_of(verdict));
         save(triage, finding, NULL);
@@ -158,11 +164,11 @@ Finding *triage_match(Triage *triage, const Case *c, const Verdict *verdict) {
 }
 
 /* Sets `*again` only if it was set, and the input should be triaged clear of what it has led to. */
-static Finding *triage_once(Triage *triage, Bytes input, const Probe *first, bool *again) {
+static Finding *triage_once(Triage *triage, Bytes input, const Trial *first, bool *again) {
     Case c = input_case(input);
-    Probe probe = *first;
+    Trial trial = *first;
     Finding *fresh = triage_new_finding(triage);
-    investigate(triage, input, fresh, &probe);
+    investigate(triage, input, fresh, &trial);
     if (first->impatient && !fresh->repeats) {
         triage->unjudged += stop_requested();
         *again = false;
@@ -170,18 +176,18 @@ static Finding *triage_once(Triage *triage, Bytes input, const Probe *first, boo
         return NULL;
     }
     Case shrunk = input_case(fresh->inputs.items[0]);
-    Finding *known = find_excuse(triage, &shrunk, &probe.verdict);
-    known = known ? known : triage_find_kin(triage, fresh, &probe.verdict);
+    Finding *known = find_excuse(triage, &shrunk, &trial.verdict);
+    known = known ? known : triage_find_alike(triage, fresh, &trial.verdict);
     *again = *again && may_have_slipped(triage, known ? known : fresh, fresh, &c);
     if (known && !known->kept && !*again)
         triage_join(triage, known, fresh, &c, &first->verdict);
-    Finding *finding = known ? triage_note_seen(triage, known) : triage_file(triage, fresh, &probe);
+    Finding *finding = known ? triage_note_seen(triage, known) : triage_file(triage, fresh, &trial);
     if (known)
         finding_free(fresh);
     return finding;
 }
 
-Finding *triage_failure(Triage *triage, Bytes input, const Probe *first) {
+Finding *triage_failure(Triage *triage, Bytes input, const Trial *first) {
     Case c = input_case(input);
     Finding *finding = triage_match(triage, &c, &first->verdict);
     if (finding && (finding->seen || !first->impatient))
@@ -199,9 +205,9 @@ Finding *triage_failure(Triage *triage, Bytes input, const Probe *first) {
 }
 
 /* An earlier run that was cut short may have left a trigger that is too narrow. */
-static void finish_explaining(Triage *triage, Finding *finding, Probe *probe) {
+static void finish_explaining(Triage *triage, Finding *finding, Trial *trial) {
     Finding *fresh = triage_new_finding(triage);
-    investigate(triage, finding->inputs.items[0], fresh, probe);
+    investigate(triage, finding->inputs.items[0], fresh, trial);
     if (fresh->explained) {
         Case c = input_case(finding->inputs.items[0]);
         finding->explained = true;
@@ -215,30 +221,30 @@ static void finish_explaining(Triage *triage, Finding *finding, Probe *probe) {
 
 /* What is just too small for a known finding's trigger is where it would show first if worse. */
 static void look_below_trigger(Triage *triage, const Finding *known) {
-    Probe probe;
-    Bytes input = failure_below_trigger(triage, known, &probe);
+    Trial trial;
+    Bytes input = failure_below_trigger(triage, known, &trial);
     if (input.size)
-        triage_failure(triage, input, &probe);
+        triage_failure(triage, input, &trial);
     bytes_free(&input);
 }
 
-Finding *triage_recheck(Triage *triage, Finding *finding, Probe *probe) {
+Finding *triage_recheck(Triage *triage, Finding *finding, Trial *trial) {
     Bytes input = finding->inputs.items[0];
     Case c = input_case(input);
     Recheck before = finding->recheck;
     triage->failed_at = now();
-    recheck(triage, finding, RETRY_SECONDS, probe);
+    recheck(triage, finding, RETRY_SECONDS, trial);
     triage->unjudged += !finding->recheck && stop_requested();
     if (finding->recheck > RECHECK_FAILS && finding->recheck != before)
-        triage->desk.announce(triage->desk.owner, finding, &triage->prober->profile);
-    if (!verdict_failed(&probe->verdict))
+        triage->observer.announce(triage->observer.owner, finding, &triage->runner->profile);
+    if (!verdict_failed(&trial->verdict))
         return NULL;
     if (finding->recheck != RECHECK_FAILS)
-        return finding->group ? triage_lanes(triage, &finding->inputs, finding->inputs.count, probe)
-                              : triage_failure(triage, input, probe);
+        return finding->group ? triage_lanes(triage, &finding->inputs, finding->inputs.count, trial)
+                              : triage_failure(triage, input, trial);
     /* An earlier run's finding may since have been accepted, under the ID of another seed. */
     Finding *known =
-        finding->kept ? NULL : find_excuse(triage, finding->group ? NULL : &c, &probe->verdict);
+        finding->kept ? NULL : find_excuse(triage, finding->group ? NULL : &c, &trial->verdict);
     if (known)
         return triage_note_seen(triage, known);
     triage_note_repeat(triage, finding);
@@ -249,14 +255,14 @@ Finding *triage_recheck(Triage *triage, Finding *finding, Probe *probe) {
 }
 
 void triage_recheck_all(Triage *triage) {
-    size_t earlier = triage->ledger->count;
+    size_t earlier = triage->findings->count;
     Finding *finding;
     for (size_t at = 0;
-         (finding = ledger_next(triage->ledger, target_of(triage), &at)) && at <= earlier;) {
-        Probe probe = {0};
+         (finding = finding_set_next(triage->findings, target_of(triage), &at)) && at <= earlier;) {
+        Trial trial = {0};
         bool due = !finding->seen && finding->recheck <= RECHECK_FAILS && !finding->group;
-        if ((due && triage_recheck(triage, finding, &probe) == finding) && !finding->explained &&
+        if ((due && triage_recheck(triage, finding, &trial) == finding) && !finding->explained &&
             !finding->kept)
-            finish_explaining(triage, finding, &probe);
+            finish_explaining(triage, finding, &trial);
     }
 }

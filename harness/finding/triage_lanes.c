@@ -1,29 +1,29 @@
 /* Finds the case behind a failure among the lanes: alone, repeated, in traffic, or as a group. */
 #include "harness/base/process.h"
 #include "harness/case/input.h"
-#include "harness/finding/racers.h"
+#include "harness/finding/race_candidates.h"
 #include "harness/finding/recheck.h"
 
 /* For repeating a failure among the lanes with all its calls at once. */
 static const double GROUP_SECONDS = 3;
 
-static Finding *triage_group(Triage *triage, const BytesList *inputs, const Probe *failure) {
-    Probe probe = *failure, replayed = {.verdict.kind = KIND_PASS};
+static Finding *triage_group(Triage *triage, const BytesList *inputs, const Trial *failure) {
+    Trial trial = *failure, replayed = {.verdict.kind = KIND_PASS};
     if (inputs->count > 1)
-        prober_run_group(triage->prober, inputs, GROUP_SECONDS, &replayed);
+        runner_run_group(triage->runner, inputs, GROUP_SECONDS, &replayed);
     triage_note_broken(triage, &replayed);
     bool repeated = verdict_failed(&replayed.verdict);
     triage->unjudged += !repeated && stop_requested();
     if (triage->broken || (!repeated && stop_requested()))
         return NULL;
     if (repeated)
-        probe = replayed;
-    probe.evidence.count = 0;
+        trial = replayed;
+    trial.evidence.count = 0;
     Finding *finding = triage_new_finding(triage);
     finding->group = finding->explained = true;
     finding->tries = 1;
     finding->repeats = repeated;
-    signatures_add(&finding->signatures, signature_of(&probe.verdict));
+    signatures_add(&finding->signatures, signature_of(&trial.verdict));
     signatures_add(&finding->signatures, signature_of(&failure->verdict));
     for (size_t i = 0; i < inputs->count; i++)
         bytes_list_add(&finding->inputs, bytes_copy(inputs->items[i].data, inputs->items[i].size));
@@ -31,16 +31,15 @@ static Finding *triage_group(Triage *triage, const BytesList *inputs, const Prob
              repeated ? "needs several calls at once: none of the %zu in flight fails alone"
                       : "did not happen again, with the %zu in flight alone or together",
              inputs->count);
-    return triage_file(triage, finding, &probe);
+    return triage_file(triage, finding, &trial);
 }
 
 static Finding *triage_alone(Triage *triage, Bytes input) {
-    Case c = input_case(input);
-    Probe probe;
-    prober_run_briefly(triage->prober, &c, &probe);
-    triage_note_broken(triage, &probe);
-    Finding *finding =
-        verdict_failed(&probe.verdict) ? triage_failure(triage, input, &probe) : NULL;
+    Trial trial;
+    triage->runner->brief = true;
+    bool failed = triage_try(triage, input, &trial);
+    triage->runner->brief = false;
+    Finding *finding = failed ? triage_failure(triage, input, &trial) : NULL;
     if (finding)
         triage_note_repeat(triage, finding);
     return finding;
@@ -63,19 +62,19 @@ static Finding *triage_repeatedly(Triage *triage, const Bytes *inputs, size_t co
 
 /* A race that took the load of all the lanes to show may show in traffic with one call. */
 static Finding *triage_in_traffic(Triage *triage, const Bytes *inputs, size_t count) {
-    if (!profile_bears(&triage->prober->profile, STRESS_TRAFFIC))
+    if (!profile_bears(&triage->runner->profile, STRESS_TRAFFIC))
         return NULL;
-    BytesList racers = likely_racers(inputs, count), flooded = {0};
-    for (size_t i = 0; i < racers.count && !triage->broken; i++) {
-        Case c = input_case(racers.items[i]);
+    BytesList candidates = race_candidates(inputs, count), flooded = {0};
+    for (size_t i = 0; i < candidates.count && !triage->broken; i++) {
+        Case c = input_case(candidates.items[i]);
         c.stress = STRESS_TRAFFIC;
         /* One that fails in peace has some other bug, which must not excuse this failure. */
-        Probe probe;
-        if (!triage_try(triage, racers.items[i], &probe))
+        Trial trial;
+        if (!triage_try(triage, candidates.items[i], &trial))
             bytes_list_add(&flooded, input_of(&c));
     }
     Finding *finding = triage_repeatedly(triage, flooded.items, flooded.count);
-    bytes_list_free(&racers);
+    bytes_list_free(&candidates);
     bytes_list_free(&flooded);
     return finding;
 }
@@ -103,7 +102,7 @@ static Finding *triage_suspects(Triage *triage, const Bytes *inputs, size_t coun
             triage_note_seen(triage, finding);
         } else {
             if (!fresh)
-                prober_refresh(triage->prober);
+                runner_refresh(triage->runner);
             fresh = true;
             finding = triage_alone(triage, inputs[i]);
         }
@@ -115,7 +114,7 @@ static Finding *triage_suspects(Triage *triage, const Bytes *inputs, size_t coun
 }
 
 Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
-                      const Probe *failure) {
+                      const Trial *failure) {
     const Verdict *verdict = &failure->verdict;
     Finding *finding = triage_suspects(triage, inputs->items, suspects, verdict);
     if (!finding && (failure->impatient || failure->killed)) {
@@ -123,14 +122,14 @@ Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
         return NULL;
     }
     if (!finding && !suspects)
-        prober_refresh(triage->prober);
+        runner_refresh(triage->runner);
     finding = finding ? finding
                       : triage_first(triage, inputs->items + suspects, inputs->count - suspects);
     /* The lanes' executor may have been misled, so only what fails on a fresh one counts. */
-    if (finding || triage->prober->profile.dry)
+    if (finding || triage->runner->profile.dry)
         return finding;
     if ((finding = find_excuse(triage, NULL, verdict)) ||
-        (finding = ledger_cause(triage->ledger, triage->prober->file->name, verdict))) {
+        (finding = finding_set_cause(triage->findings, triage->runner->file->name, verdict))) {
         /* A busy machine can hold up a call any number of times. */
         if (verdict->kind != KIND_HANG && !failure->only_marked)
             triage_note_repeat(triage, finding);

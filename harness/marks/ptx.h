@@ -21,7 +21,7 @@ typedef struct Place {
     int file;
     int line;
     int column;
-    int caller; /* the earlier place that this one was inlined at */
+    int client; /* the earlier place that this one was inlined at */
 } Place;
 
 typedef struct Instruction {

@@ -24,16 +24,16 @@ const char *standing_name(Standing standing) {
     return standing == BROKE ? "broke" : standing == FIXED ? "fixed" : "both";
 }
 
-/* for (size_t at = 0; (finding = next_finding(duel, standing, &at));) */
-static const Finding *next_finding(const Duel *duel, Standing wanted, size_t *at) {
+/* for (size_t at = 0; (finding = next_finding(comparison, standing, &at));) */
+static const Finding *next_finding(const Comparison *comparison, Standing wanted, size_t *at) {
     for (;;) {
         size_t index = (*at)++;
         Standing standing = 0;
-        while (standing < STANDING_COUNT && index >= duel->ledgers[standing].count)
-            index -= duel->ledgers[standing++].count;
+        while (standing < STANDING_COUNT && index >= comparison->findings[standing].count)
+            index -= comparison->findings[standing++].count;
         if (standing == STANDING_COUNT)
             return NULL;
-        const Finding *finding = duel->ledgers[standing].findings[index];
+        const Finding *finding = comparison->findings[standing].findings[index];
         if (finding->seen && final_standing(standing, finding) == wanted)
             return finding;
     }
@@ -45,13 +45,14 @@ static void print_case(FILE *out, Bytes input) {
     describe_case(out, &c);
 }
 
-static void print_findings(FILE *out, const Duel *duel, Standing standing, const char *heading) {
+static void print_findings(FILE *out, const Comparison *comparison, Standing standing,
+                           const char *heading) {
     size_t count = 0;
     const Finding *finding;
-    for (size_t at = 0; next_finding(duel, standing, &at);)
+    for (size_t at = 0; next_finding(comparison, standing, &at);)
         count++;
     fprintf(out, "%s: %zu\n", heading, count);
-    for (size_t at = 0; (finding = next_finding(duel, standing, &at));) {
+    for (size_t at = 0; (finding = next_finding(comparison, standing, &at));) {
         fputs(!finding->repeats           ? "  unrepeated "
               : finding_is_flaky(finding) ? "  flaky "
                                           : "  ",
@@ -95,55 +96,59 @@ static void print_example(FILE *out, const Alteration *alteration) {
     }
 }
 
-static void print_alterations(FILE *out, const Duel *duel, bool dropped, const char *heading) {
-    const Alteration *end = duel->alterations + duel->alteration_count;
+static void print_alterations(FILE *out, const Comparison *comparison, bool dropped,
+                              const char *heading) {
+    const Alteration *end = comparison->alterations + comparison->alteration_count;
     int count = 0;
-    for (const Alteration *alteration = duel->alterations; alteration < end; alteration++)
+    for (const Alteration *alteration = comparison->alterations; alteration < end; alteration++)
         count += (alteration->difference == DROPPED) == dropped;
     fprintf(out, "%s: %d\n", heading, count);
-    for (const Alteration *alteration = duel->alterations; alteration < end; alteration++) {
+    for (const Alteration *alteration = comparison->alterations; alteration < end; alteration++) {
         if ((alteration->difference == DROPPED) != dropped)
             continue;
         fprintf(out, "  %s",
-                alteration->lacks ? alteration->words : DIFFERENCES[alteration->difference].words);
+                alteration->undeclared ? alteration->words
+                                       : DIFFERENCES[alteration->difference].words);
         if (!dropped)
             fprintf(out, ", in %" PRIu64 " case%s%s", alteration->hits, plural(alteration->hits),
                     alteration->varies ? "; OLD itself varies from run to run" : "");
         print_case(out, alteration->input);
         if (alteration->difference > OTHER_HALF)
             print_example(out, alteration);
-        if (!alteration->lacks)
+        if (!alteration->undeclared)
             fprintf(out, "\n    trigger  %s", alteration->words);
         fputc('\n', out);
     }
 }
 
-static bool contracts_differ(const Duel *duel) {
-    const Contract *old = &duel->probers[OLD]->profile.contract;
-    const Contract *new = &duel->probers[NEW]->profile.contract;
+static bool contracts_differ(const Comparison *comparison) {
+    const Contract *old = &comparison->runners[OLD]->profile.contract;
+    const Contract *new = &comparison->runners[NEW]->profile.contract;
     return old->nan_order != new->nan_order || old->terms != new->terms ||
-           old->leeway != new->leeway;
+           old->unpromised != new->unpromised;
 }
 
-void comparison_print(FILE *out, const Duel *duel, const char *const names[SIDE_COUNT]) {
-    const Profile *old = &duel->probers[OLD]->profile, *new = &duel->probers[NEW]->profile;
-    fprintf(out, "\n%s: %" PRIu64 " case%s ran on both\n", duel->probers[NEW]->file->name,
-            duel->compared, plural(duel->compared));
+void comparison_print(FILE *out, const Comparison *comparison,
+                      const char *const names[SIDE_COUNT]) {
+    const Profile *old = &comparison->runners[OLD]->profile,
+                  *new = &comparison->runners[NEW]->profile;
+    fprintf(out, "\n%s: %" PRIu64 " case%s ran on both\n", comparison->runners[NEW]->file->name,
+            comparison->compared, plural(comparison->compared));
     for (Side side = 0; side < SIDE_COUNT; side++) {
         fputs(side == OLD ? "OLD is " : "NEW is ", out);
-        describe_shell_word(out, names[side]);
-        fprintf(out, " (%s)\n", duel->probers[side]->profile.library);
+        shell_word_write(out, names[side]);
+        fprintf(out, " (%s)\n", comparison->runners[side]->profile.library);
     }
-    if (contracts_differ(duel))
+    if (contracts_differ(comparison))
         fputs("They declare different contracts, and each is held to its own.\n", out);
     if (new->max_count < old->max_count)
         fprintf(out, "NEW takes at most %" PRId64 " elements, which is fewer than OLD.\n",
                 new->max_count);
-    print_findings(out, duel, BROKE, "broke");
-    print_findings(out, duel, FIXED, "fixed");
-    print_findings(out, duel, BOTH, "fails in both");
-    print_alterations(out, duel, false, "changed legally");
-    print_alterations(out, duel, true, "no longer accepted");
+    print_findings(out, comparison, BROKE, "broke");
+    print_findings(out, comparison, FIXED, "fixed");
+    print_findings(out, comparison, BOTH, "fails in both");
+    print_alterations(out, comparison, false, "changed legally");
+    print_alterations(out, comparison, true, "no longer accepted");
 }
 
 static void put_sample(json_object *entry, const Case *c, const Sample *sample) {
@@ -169,11 +174,11 @@ static void put_alteration(json_object *entry, const Alteration *alteration) {
 }
 
 /* In the form of the summary's own findings, but that the list takes the place of the status. */
-static void put_findings(json_object *entry, const Duel *duel, Standing standing,
+static void put_findings(json_object *entry, const Comparison *comparison, Standing standing,
                          const OutFolder *out) {
     json_object *summary = summary_create(0), *list = json_object_object_get(summary, "findings");
     const Finding *finding;
-    for (size_t at = 0; (finding = next_finding(duel, standing, &at));) {
+    for (size_t at = 0; (finding = next_finding(comparison, standing, &at));) {
         json_object *item = summary_add_finding(summary, finding, out->path.text);
         json_object_object_del(item, "status");
         if (finding->folder.text[0])
@@ -183,23 +188,23 @@ static void put_findings(json_object *entry, const Duel *duel, Standing standing
     json_object_put(summary);
 }
 
-void comparison_put(json_object *entry, const Duel *duel, const char *const names[SIDE_COUNT],
-                    const OutFolder *out) {
-    json_put_text(entry, "target", duel->probers[NEW]->file->name);
+void comparison_put(json_object *entry, const Comparison *comparison,
+                    const char *const names[SIDE_COUNT], const OutFolder *out) {
+    json_put_text(entry, "target", comparison->runners[NEW]->file->name);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         json_object *version = json_put_object(entry, SIDE_NAMES[side]);
         json_put_text(version, "name", names[side]);
-        json_put_text(version, "library", duel->probers[side]->profile.library);
-        json_put_int(version, "max_count", duel->probers[side]->profile.max_count);
+        json_put_text(version, "library", comparison->runners[side]->profile.library);
+        json_put_int(version, "max_count", comparison->runners[side]->profile.max_count);
     }
-    json_put_int(entry, "compared", (int64_t)duel->compared);
-    json_put_flag(entry, "contract_changed", contracts_differ(duel));
+    json_put_int(entry, "compared", (int64_t)comparison->compared);
+    json_put_flag(entry, "contract_changed", contracts_differ(comparison));
     for (Standing standing = 0; standing < STANDING_COUNT; standing++)
-        put_findings(entry, duel, standing, out);
+        put_findings(entry, comparison, standing, out);
     json_object *changed = json_put_array(entry, "changed");
     json_object *dropped = json_put_array(entry, "dropped");
-    for (int i = 0; i < duel->alteration_count; i++) {
-        const Alteration *alteration = &duel->alterations[i];
+    for (int i = 0; i < comparison->alteration_count; i++) {
+        const Alteration *alteration = &comparison->alterations[i];
         put_alteration(json_append_object(alteration->difference == DROPPED ? dropped : changed),
                        alteration);
     }

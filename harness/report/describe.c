@@ -101,21 +101,3 @@ void describe_result(FILE *out, const Case *c, const Verdict *verdict, const Evi
         describe_window(out, c, evidence, true);
     }
 }
-
-void describe_shell_word(FILE *out, const char *word) {
-    bool plain = word[0];
-    for (const char *at = word; *at; at++)
-        plain &= isalnum((unsigned char)*at) || strchr("_-./+:=@", *at);
-    fputs(plain ? "" : "'", out);
-    for (const char *at = word; *at; at++) {
-        /* A raw newline or return would end the comment or the code block that the command is in.
-         */
-        if (iscntrl((unsigned char)*at))
-            fprintf(out, "'$'\\%03o''", *at);
-        else if (*at == '\'')
-            fputs("'\\''", out);
-        else
-            fputc(*at, out);
-    }
-    fputs(plain ? "" : "'", out);
-}

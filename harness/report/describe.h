@@ -2,6 +2,7 @@
 #ifndef SORTFUZZ_DESCRIBE_H
 #define SORTFUZZ_DESCRIBE_H
 
+#include "harness/base/argv.h"
 #include "harness/finding/finding.h"
 
 /* "stable descending sort of float32 [1, 1], strides [0, 0], axis 1" */
@@ -19,8 +20,5 @@ void describe_result(FILE *out, const Case *c, const Verdict *verdict, const Evi
 
 /* "[1, 2, 3]" */
 void describe_numbers(FILE *out, const int64_t *numbers, int count, const char *brackets);
-
-/* One word of a shell command, in quotes if it needs them. */
-void describe_shell_word(FILE *out, const char *word);
 
 #endif

@@ -36,12 +36,12 @@ static void add_size(Node *row, int size) {
                 size > 1 ? "+" : "");
 }
 
-static void add_headings(Node *table, const Census *census) {
+static void add_headings(Node *table, const TriedMap *tried_map) {
     Node *layouts = markup_add(table, "tr"), *sizes = markup_add(table, "tr");
     markup_add(layouts, "td");
     markup_text(sizes, "th.dtype unit", "elements");
     for (int layout = 0; layout < LAYOUT_COUNT; layout++) {
-        if (!census_open(census, ANY, layout))
+        if (!tried_map_open(tried_map, ANY, layout))
             continue;
         markup_set(markup_add(layouts, "td.gap"), "rowspan", "2");
         markup_set(markup_text(layouts, "th", "%s", layout_title(layout)), "colspan", "%d",
@@ -51,44 +51,43 @@ static void add_headings(Node *table, const Census *census) {
     }
 }
 
-static void add_plot(Node *row, const Census *census, Spot spot) {
-    const Plot *plot = &census->at[spot.dtype][spot.layout][spot.size];
+static void add_cell(Node *row, const TriedMap *tried_map, Cell cell) {
+    const CellCount *count = &tried_map->at[cell.dtype][cell.layout][cell.size];
     size_t shade = COUNT_OF(SHADES) - 1;
-    while (plot->cases < SHADES[shade].least)
+    while (count->cases < SHADES[shade].least)
         shade--;
-    Node *cell =
-        markup_add(row, path_of("td.%s", plot->open ? SHADES[shade].style : "closed").text);
-    if (plot->open)
-        markup_set(cell, "title", "%s, %s, size %s%s: %s tried", dtype_name(spot.dtype),
-                   layout_title(spot.layout), phrase_count(size_least(spot.size)).text,
-                   spot.size > 1 ? "+" : "", phrase_count(plot->cases).text);
+    Node *td = markup_add(row, path_of("td.%s", count->open ? SHADES[shade].style : "closed").text);
+    if (count->open)
+        markup_set(td, "title", "%s, %s, size %s%s: %s tried", dtype_name(cell.dtype),
+                   layout_title(cell.layout), phrase_count(size_least(cell.size)).text,
+                   cell.size > 1 ? "+" : "", phrase_count(count->cases).text);
 }
 
-static void add_row(Node *table, const Census *census, int dtype) {
+static void add_row(Node *table, const TriedMap *tried_map, int dtype) {
     Node *row = markup_add(table, "tr");
     markup_text(row, "th.dtype", "%s", dtype_name(dtype));
     for (int layout = 0; layout < LAYOUT_COUNT; layout++) {
-        if (!census_open(census, ANY, layout))
+        if (!tried_map_open(tried_map, ANY, layout))
             continue;
         markup_add(row, "td.gap");
         for (int size = 0; size < SIZE_COUNT; size++)
-            add_plot(row, census, (Spot){dtype, layout, size});
+            add_cell(row, tried_map, (Cell){dtype, layout, size});
     }
 }
 
-void figure_map(Node *parent, const Census *census) {
+void figure_map(Node *parent, const TriedMap *tried_map) {
     Node *figure = markup_add(parent, "figure.map");
-    int open = census_open(census, ANY, ANY);
+    int open = tried_map_open(tried_map, ANY, ANY);
     if (!open) {
         markup_text(figure, "figcaption", "What was tried was not recorded.");
         return;
     }
     markup_text(figure, "figcaption",
                 "What was tried: %d of the %d cells that it accepts are holes",
-                census_holes(census), open);
+                tried_map_holes(tried_map), open);
     Node *table = markup_add(figure, "table");
-    add_headings(table, census);
+    add_headings(table, tried_map);
     for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
-        if (census_open(census, dtype, ANY))
-            add_row(table, census, dtype);
+        if (tried_map_open(tried_map, dtype, ANY))
+            add_row(table, tried_map, dtype);
 }

@@ -12,7 +12,7 @@ enum { RUN_COLOURS = 6 };
 void figure_coverage(Node *parent, const Merged *merged, const Effort *effort);
 
 /* What was tried, by dtype, layout and size, and the key to all such maps. */
-void figure_map(Node *parent, const Census *census);
+void figure_map(Node *parent, const TriedMap *tried_map);
 void figure_map_key(Node *parent);
 
 #endif

@@ -95,27 +95,27 @@ void out_close(OutFolder *out) {
     close(out->lock);
 }
 
-static bool write_texts(const Finding *finding, const Dossier *dossier, const char *target,
+static bool write_texts(const Finding *finding, const FindingContext *context, const char *target,
                         const Places *places, const char *folder, Error *error) {
     Case c = input_case(finding->inputs.items[0]);
     FileDraft draft;
-    markdown_write(file_draft(&draft), finding, dossier, target, places);
+    markdown_write(file_draft(&draft), finding, context, target, places);
     if (!file_save(path_of("%s/report.md", folder).text, &draft, error))
         return false;
-    reproducer_write(file_draft(&draft), &c, dossier, finding);
-    return file_save(path_of("%s/%s", folder, reproducer_name(dossier)).text, &draft, error);
+    reproducer_write(file_draft(&draft), &c, context, finding);
+    return file_save(path_of("%s/%s", folder, reproducer_name(context)).text, &draft, error);
 }
 
-bool out_save_finding(const OutFolder *out, Finding *finding, const Dossier *dossier,
+bool out_save_finding(const OutFolder *out, Finding *finding, const FindingContext *context,
                       const char *target, Error *error) {
     Path draft = path_of("%s/finding", out->work.text);
     Path parent = path_of("%s/crashes/%s", out->path.text, finding->target);
     Path folder = path_of("%s/%s", parent.text, finding->id);
-    Places places = places_of(dossier->file, out->path.text);
+    Places places = places_of(context->file, out->path.text);
     portable_text(&places, finding->detail);
     folder_remove(draft.text);
     if (!folder_make(draft.text, error) || !finding_save_inputs(finding, draft.text, error) ||
-        !write_texts(finding, dossier, target, &places, draft.text, error) ||
+        !write_texts(finding, context, target, &places, draft.text, error) ||
         !finding_save_record(finding, draft.text, error) || !folder_make(parent.text, error))
         return false;
     /* A folder that is there already has this very input, since the ID is made from it. */

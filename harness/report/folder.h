@@ -22,7 +22,7 @@ void out_withdraw_pass(const char *path);
 json_object *summary_load(const char *folder, Error *error);
 
 /* Writes crashes/TARGET/ID, and sets the finding's folder. */
-bool out_save_finding(const OutFolder *out, Finding *finding, const Dossier *dossier,
+bool out_save_finding(const OutFolder *out, Finding *finding, const FindingContext *context,
                       const char *target, Error *error);
 
 #endif

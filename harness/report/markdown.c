@@ -57,9 +57,9 @@ static void write_evidence(FILE *out, const Case *c, const Evidence *evidence) {
     }
 }
 
-static void write_failure(FILE *out, const Case *c, const Dossier *dossier) {
-    const Probe *probe = dossier->probe;
-    Rule rule = probe->verdict.rule;
+static void write_failure(FILE *out, const Case *c, const FindingContext *context) {
+    const Trial *trial = context->trial;
+    Rule rule = trial->verdict.rule;
     fputs("\n## What went wrong\n\n", out);
     if (rule) {
         bool promised = !rule_is_divergence(rule);
@@ -68,15 +68,15 @@ static void write_failure(FILE *out, const Case *c, const Dossier *dossier) {
                          : "No promise is broken, but users expect that %s. That is not so here: ",
                 rule_promise(rule));
         if (rule == RULE_REFUSAL)
-            write_span(out, probe->verdict.detail);
+            write_span(out, trial->verdict.detail);
         else
-            fputs(probe->verdict.detail, out);
+            fputs(trial->verdict.detail, out);
         fputs(".\n", out);
-        if (probe->evidence.count)
-            write_evidence(out, c, &probe->evidence);
+        if (trial->evidence.count)
+            write_evidence(out, c, &trial->evidence);
         fprintf(out, "\n%s:\n\n    %s\n",
                 promised ? "The promise comes from" : "What the library leaves open",
-                rule_source(rule, &dossier->profile->contract));
+                rule_source(rule, &context->profile->contract));
     } else {
         fprintf(
             out, "%s Instead:\n\n    %s\n",
@@ -84,11 +84,11 @@ static void write_failure(FILE *out, const Case *c, const Dossier *dossier) {
             : c->k_past_end
                 ? "A k past the end of the line should be refused with an error."
                 : "The call is one that the target accepts, so it should return a sorted result.",
-            probe->verdict.detail);
+            trial->verdict.detail);
     }
-    if (probe->fault.frame_count) {
+    if (trial->fault.frame_count) {
         fputs("\nThe stack:\n\n", out);
-        stack_print(out, &probe->fault, dossier->file, "    ");
+        stack_print(out, &trial->fault, context->file, "    ");
     }
 }
 
@@ -107,30 +107,30 @@ static void write_trigger(FILE *out, const Finding *finding) {
                                             : "");
 }
 
-static void write_python(FILE *out, const Dossier *dossier) {
-    const char *python = dossier->file->nursery->python.text;
-    describe_shell_word(out, strchr(python, '/') ? path_from_root(python).text : python);
+static void write_python(FILE *out, const FindingContext *context) {
+    const char *python = context->file->fork_server->python.text;
+    shell_word_write(out, strchr(python, '/') ? path_from_root(python).text : python);
 }
 
-static void write_replay(FILE *out, const Dossier *dossier, const char *target) {
+static void write_replay(FILE *out, const FindingContext *context, const char *target) {
     fputs("sortfuzz replay . --target ", out);
-    describe_shell_word(out, target);
-    const char *options = dossier->file->origin.options;
+    shell_word_write(out, target);
+    const char *options = context->file->origin.options;
     if (options && options[0])
         fprintf(out, " %s", options);
-    if (dossier->file->nursery) {
+    if (context->file->fork_server) {
         fputs(" --python ", out);
-        write_python(out, dossier);
+        write_python(out, context);
     }
-    fputs(dossier->profile->dry ? " --dry-run" : "", out);
+    fputs(context->profile->dry ? " --dry-run" : "", out);
 }
 
-static void write_reproduce(FILE *out, const Dossier *dossier) {
-    if (dossier->file->nursery) {
-        write_python(out, dossier);
-        fprintf(out, " %s", reproducer_name(dossier));
+static void write_reproduce(FILE *out, const FindingContext *context) {
+    if (context->file->fork_server) {
+        write_python(out, context);
+        fprintf(out, " %s", reproducer_name(context));
     } else {
-        repro_command(out, dossier, dossier->file->path.text);
+        repro_command(out, context, context->file->path.text);
     }
 }
 
@@ -144,17 +144,17 @@ static bool write_command(FILE *out, const Places *places, FileDraft *command) {
     return needed;
 }
 
-static void write_commands(FILE *out, const Finding *finding, const Dossier *dossier,
+static void write_commands(FILE *out, const Finding *finding, const FindingContext *context,
                            const char *target, const Places *places) {
     FileDraft command;
     fputs("\n## To reproduce\n\nIn this report's folder:", out);
-    write_replay(file_draft(&command), dossier, target);
+    write_replay(file_draft(&command), context, target);
     bool needed = write_command(out, places, &command);
     fprintf(out, "\nOr without sortfuzz%s:",
             finding->group
                 ? ", by making the first call from several threads, which may not be enough"
                 : "");
-    write_reproduce(file_draft(&command), dossier);
+    write_reproduce(file_draft(&command), context);
     if (write_command(out, places, &command) || needed) {
         fputs("\nIf this report lies outside the project, first set `project` to the folder that "
               "has ",
@@ -164,8 +164,8 @@ static void write_commands(FILE *out, const Finding *finding, const Dossier *dos
     }
 }
 
-void markdown_write(FILE *out, const Finding *finding, const Dossier *dossier, const char *target,
-                    const Places *places) {
+void markdown_write(FILE *out, const Finding *finding, const FindingContext *context,
+                    const char *target, const Places *places) {
     Case c = input_case(finding->inputs.items[0]);
     const Signature *signature = finding_signature(finding);
     fprintf(out, "# `%s`: %s", finding->target, kind_name(signature->kind));
@@ -174,23 +174,23 @@ void markdown_write(FILE *out, const Finding *finding, const Dossier *dossier, c
         write_span(out, signature->where);
     }
     fputs("\n\n", out);
-    if (dossier->profile->dry)
+    if (context->profile->dry)
         fputs(
             "This comes from a dry run: no kernel ran, and no values were compared. The reproducer "
             "needs a GPU, where a stray copy or a host read of the arrays may go unnoticed.\n\n",
             out);
     write_call(out, finding, &c);
     FileDraft failure;
-    write_failure(file_draft(&failure), &c, dossier);
+    write_failure(file_draft(&failure), &c, context);
     fclose(failure.out);
     portable_text(places, failure.text);
     fputs(failure.text, out);
     free(failure.text);
     write_trigger(out, finding);
-    write_commands(out, finding, dossier, target, places);
+    write_commands(out, finding, context, target, places);
     fputs("\n## Versions\n\n- Library: ", out);
-    write_span(out, dossier->profile->library);
+    write_span(out, context->profile->library);
     fputs("\n- Device: ", out);
-    write_span(out, dossier->device);
+    write_span(out, context->device);
     fprintf(out, "\n- sortfuzz %s, finding %s\n", SORTFUZZ_VERSION, finding->id);
 }

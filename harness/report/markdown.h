@@ -6,7 +6,7 @@
 #include "harness/report/portable.h"
 
 /* `target` is the word that names the target on a command line. */
-void markdown_write(FILE *out, const Finding *finding, const Dossier *dossier, const char *target,
-                    const Places *places);
+void markdown_write(FILE *out, const Finding *finding, const FindingContext *context,
+                    const char *target, const Places *places);
 
 #endif

@@ -40,8 +40,8 @@ static void add_target(Merged *merged, json_object *target) {
     effort->seconds += json_seconds(json_object_object_get(target, "seconds"));
     merged->facts.checked += (uint64_t)(json_count(target, "checked") + json_count(target, "dry"));
     scope_merge(effort->scope, target);
-    census_add(&effort->census, target);
-    effort->mapped = census_open(&effort->census, ANY, ANY);
+    tried_map_add(&effort->tried_map, target);
+    effort->mapped = tried_map_open(&effort->tried_map, ANY, ANY);
 }
 
 static bool is_accounted_for(const Merged *merged, const char *list, json_object *item) {
@@ -64,7 +64,7 @@ static void add_notes(Merged *merged, const char *list) {
                 json_object_array_add(notes, json_object_get(item));
 }
 
-Merged merge_runs(const PastRuns *runs, const Ledger *known, bool strict) {
+Merged merge_runs(const PastRuns *runs, const FindingSet *known, bool strict) {
     Merged merged = {.runs = runs,
                      .efforts = allocate(0, sizeof(Effort)),
                      .bugs = allocate(0, sizeof(Bug)),
@@ -113,7 +113,7 @@ static void put_effort(json_object *entry, const Effort *effort) {
         json_put_text(entry, "error", effort->error);
     scope_merge(entry, effort->scope);
     if (effort->mapped)
-        census_put(entry, &effort->census);
+        tried_map_put(entry, &effort->tried_map);
 }
 
 static void put_bug(json_object *list, const Bug *bug) {

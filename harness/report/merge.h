@@ -2,9 +2,9 @@
 #ifndef SORTFUZZ_MERGE_H
 #define SORTFUZZ_MERGE_H
 
-#include "harness/report/census.h"
 #include "harness/report/run_verdict.h"
 #include "harness/report/runs.h"
+#include "harness/report/tried_map.h"
 
 /* One target, in all its runs. Its dry runs are an effort of their own. */
 typedef struct Effort {
@@ -20,7 +20,7 @@ typedef struct Effort {
     int64_t coverage; /* the most of any run */
     double seconds;
     bool mapped;
-    Census census;
+    TriedMap tried_map;
     json_object *scope; /* its "covered" and "never_tried" */
 } Effort;
 
@@ -54,11 +54,11 @@ typedef struct Merged {
 } Merged;
 
 /* `known` excuses a finding that has been kept since its run. */
-Merged merge_runs(const PastRuns *runs, const Ledger *known, bool strict);
+Merged merge_runs(const PastRuns *runs, const FindingSet *known, bool strict);
 void merged_free(Merged *merged);
 
 /* Its part for the findings. */
-void merge_findings(Merged *merged, const Ledger *known, bool strict);
+void merge_findings(Merged *merged, const FindingSet *known, bool strict);
 
 bool effort_includes(const Effort *effort, json_object *target);
 

@@ -3,7 +3,7 @@
 #include "harness/report/merge.h"
 
 #include "harness/case/input.h"
-#include "harness/finding/kinship.h"
+#include "harness/finding/match.h"
 
 const char *bug_text(const Bug *bug, const char *key) {
     return json_text(bug->sightings[0].entry, key);
@@ -16,16 +16,16 @@ bool bug_is_dry(const Bug *bug) {
     return dry;
 }
 
-static const Finding *find_kept(const Ledger *known, json_object *entry) {
+static const Finding *find_kept(const FindingSet *known, json_object *entry) {
     const Finding *finding;
-    for (size_t at = 0; (finding = ledger_next(known, json_text(entry, "target"), &at));)
+    for (size_t at = 0; (finding = finding_set_next(known, json_text(entry, "target"), &at));)
         if (finding->kept && !strcmp(finding->id, json_text(entry, "id")))
             return finding;
     return NULL;
 }
 
 /* A known finding's path is that of the machine where the run was. */
-static Sighting sighting_of(const PastRun *run, json_object *entry, const Ledger *known) {
+static Sighting sighting_of(const PastRun *run, json_object *entry, const FindingSet *known) {
     const char *path = json_text(entry, "path"), *status = json_text(entry, "status");
     const Finding *kept = find_kept(known, entry);
     Error ignored;
@@ -52,12 +52,12 @@ static bool accounts_for(const Finding *known, const Finding *fresh) {
     return known->group == fresh->group && finding_matches(known, &c, &verdict);
 }
 
-static bool are_kin(const Finding *known, const Finding *fresh) {
+static bool are_alike(const Finding *known, const Finding *fresh) {
     Case c = input_case(fresh->inputs.items[0]);
-    return !fresh->group && findings_are_kin(known, fresh, &c);
+    return !fresh->group && findings_are_alike(known, fresh, &c);
 }
 
-typedef enum Likeness { UNLIKE, KIN, MATCHING, SAME } Likeness;
+typedef enum Likeness { UNLIKE, ALIKE, MATCHING, SAME } Likeness;
 
 static Likeness likeness_of(const Sighting *a, const Sighting *b) {
     if (strcmp(json_text(a->entry, "target"), json_text(b->entry, "target")) != 0)
@@ -69,7 +69,7 @@ static Likeness likeness_of(const Sighting *a, const Sighting *b) {
     if (!x || !y || a->status != STATUS_NEW || b->status != STATUS_NEW)
         return UNLIKE;
     return accounts_for(x, y) || accounts_for(y, x) ? MATCHING
-           : are_kin(x, y) || are_kin(y, x)         ? KIN
+           : are_alike(x, y) || are_alike(y, x)     ? ALIKE
                                                     : UNLIKE;
 }
 
@@ -136,7 +136,7 @@ static int compare_bugs(const void *first, const void *second) {
     return order ? order : strcmp(bug_text(a, "id"), bug_text(b, "id"));
 }
 
-void merge_findings(Merged *merged, const Ledger *known, bool strict) {
+void merge_findings(Merged *merged, const FindingSet *known, bool strict) {
     for (const PastRun *run = merged->runs->items; run < merged->runs->items + merged->runs->count;
          run++) {
         json_object *entry;

@@ -54,8 +54,8 @@ static void write_effort(FILE *out, const Effort *effort) {
     fprintf(out, "| %s | %s | %" PRId64 " | ", phrase_count(effort->dry ? 0 : effort->cases).text,
             phrase_time(effort->seconds).text, effort->coverage);
     if (effort->mapped)
-        fprintf(out, "%d of %d", census_holes(&effort->census),
-                census_open(&effort->census, ANY, ANY));
+        fprintf(out, "%d of %d", tried_map_holes(&effort->tried_map),
+                tried_map_open(&effort->tried_map, ANY, ANY));
     fputs(effort->error[0] ? " | **could not run** " : " | ", out);
     if (effort->dry)
         fprintf(out, "%s; %s dry, %s inconclusive ", DRY_WORDS, phrase_count(effort->cases).text,

@@ -119,8 +119,8 @@ static void add_effort(Node *table, const Effort *effort, size_t index) {
     markup_text(row, "td.number", "%s", phrase_count(effort->coverage).text);
     Node *holes = markup_add(row, "td.number");
     if (effort->mapped)
-        markup_text(holes, NULL, "%d of %d", census_holes(&effort->census),
-                    census_open(&effort->census, ANY, ANY));
+        markup_text(holes, NULL, "%d of %d", tried_map_holes(&effort->tried_map),
+                    tried_map_open(&effort->tried_map, ANY, ANY));
 }
 
 static void add_targets(Node *section, const Merged *merged) {
@@ -152,7 +152,7 @@ static void add_figures(Node *section, const Merged *merged) {
         markup_text(card, "p.note", "%s", scope_words(effort->scope).text);
         Node *figures = markup_add(card, "div.figures");
         figure_coverage(figures, merged, effort);
-        figure_map(figures, &effort->census);
+        figure_map(figures, &effort->tried_map);
     }
 }
 

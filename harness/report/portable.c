@@ -34,7 +34,7 @@ Places places_of(const TargetFile *file, const char *out) {
         go_up(&repository);
     if (repository.text[0])
         places.project = repository;
-    const char *python = file->nursery ? file->nursery->python.text : "";
+    const char *python = file->fork_server ? file->fork_server->python.text : "";
     const Path landmarks[] = {strchr(python, '/') ? path_from_root(python) : path_of("%s", ""),
                               path_of("%s", own)};
     for (size_t i = 0; i < COUNT_OF(landmarks); i++)
@@ -77,7 +77,7 @@ static void write_project(FILE *out, const Places *places, bool known) {
         return;
     }
     fputs("\"${project:=$(until test -e ", out);
-    describe_shell_word(out, places->landmark.text);
+    shell_word_write(out, places->landmark.text);
     fputs(" || test . -ef ..; do cd ..; done; pwd)}\"", out);
 }
 

@@ -33,15 +33,15 @@ void progress_clear(Progress *progress) {
     fflush(stdout);
 }
 
-void progress_show(Progress *progress, const Tally *tally) {
+void progress_show(Progress *progress, const Stats *stats) {
     double time = now();
     if (time - progress->shown_at < (progress->live ? LIVE_SECONDS : LOG_SECONDS))
         return;
     if (time - progress->sampled_at >= SAMPLE_SECONDS || !progress->rate) {
         progress->rate =
-            (double)(tally->checked - progress->sampled_count) / (time - progress->sampled_at);
+            (double)(stats->checked - progress->sampled_count) / (time - progress->sampled_at);
         progress->sampled_at = time;
-        progress->sampled_count = tally->checked;
+        progress->sampled_count = stats->checked;
     }
     progress->shown_at = time;
     char left[32] = "", line[256];
@@ -50,8 +50,8 @@ void progress_show(Progress *progress, const Tally *tally) {
         SET_TEXT(left, "%d:%02d left, ", seconds / 60, seconds % 60);
     }
     SET_TEXT(line, "%s%s: %s%.0f cases/s, coverage %u, findings %d, %" PRIu64 " %s",
-             dry_mark(progress->dry), progress->target, left, progress->rate, tally->coverage,
-             progress->findings, tally->checked, progress->dry ? "dry" : "checked");
+             dry_mark(progress->dry), progress->target, left, progress->rate, stats->coverage,
+             progress->findings, stats->checked, progress->dry ? "dry" : "checked");
     struct winsize window = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
     if (progress->live)
@@ -76,26 +76,26 @@ void progress_huge(Progress *progress, int power, const Case *c, const Verdict *
     progress_clear(progress);
 }
 
-void progress_end(Progress *progress, const Tally *tally) {
+void progress_end(Progress *progress, const Stats *stats) {
     char undelivered[64] = "";
-    if (tally->undelivered)
-        SET_TEXT(undelivered, "%" PRIu64 " not delivered, ", tally->undelivered);
+    if (stats->undelivered)
+        SET_TEXT(undelivered, "%" PRIu64 " not delivered, ", stats->undelivered);
     progress_clear(progress);
     printf("%s%s: %" PRIu64 " %s in %.1f s (%.0f a second), ", dry_mark(progress->dry),
-           progress->target, tally->checked, progress->dry ? "dry" : "checked", tally->seconds,
-           (double)tally->checked / fmax(tally->seconds, 1e-3));
+           progress->target, stats->checked, progress->dry ? "dry" : "checked", stats->seconds,
+           (double)stats->checked / fmax(stats->seconds, 1e-3));
     if (progress->dry)
-        printf("%" PRIu64 " inconclusive, ", tally->inconclusive);
-    printf("%" PRIu64 " unsupported, %scoverage %u, findings %d\n", tally->unsupported, undelivered,
-           tally->coverage, progress->findings);
-    progress_unstressed(progress, tally);
+        printf("%" PRIu64 " inconclusive, ", stats->inconclusive);
+    printf("%" PRIu64 " unsupported, %scoverage %u, findings %d\n", stats->unsupported, undelivered,
+           stats->coverage, progress->findings);
+    progress_unstressed(progress, stats);
 }
 
-void progress_unstressed(const Progress *progress, const Tally *tally) {
-    if (tally->unstressed)
+void progress_unstressed(const Progress *progress, const Stats *stats) {
+    if (stats->unstressed)
         printf("%s: no stress in %" PRIu64 " of the cases, since starting inputs run as they are "
                "and a case can be too large for --stress\n",
-               progress->target, tally->unstressed);
+               progress->target, stats->unstressed);
 }
 
 /* Of a saved finding whose case no longer does what it did. */

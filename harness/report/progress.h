@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_PROGRESS_H
 #define SORTFUZZ_PROGRESS_H
 
-#include "harness/finding/campaign.h"
+#include "harness/fuzz/campaign.h"
 
 typedef struct Progress {
     bool live;
@@ -19,14 +19,14 @@ typedef struct Progress {
 
 Progress progress_create(void);
 void progress_begin(Progress *progress, const TargetFile *target, double deadline);
-void progress_show(Progress *progress, const Tally *tally);
+void progress_show(Progress *progress, const Stats *stats);
 /* One line for each huge case, as a SweepWatcher is told of it. */
 void progress_huge(Progress *progress, int power, const Case *c, const Verdict *verdict,
                    double seconds);
-void progress_end(Progress *progress, const Tally *tally);
+void progress_end(Progress *progress, const Stats *stats);
 
 /* Says how many cases went without the stress that was asked for, if any did. */
-void progress_unstressed(const Progress *progress, const Tally *tally);
+void progress_unstressed(const Progress *progress, const Stats *stats);
 
 /* Makes way for other output. */
 void progress_clear(Progress *progress);

@@ -6,16 +6,16 @@
 
 #include <unistd.h>
 
-const char *reproducer_name(const Dossier *dossier) {
-    return dossier->profile->python  ? "repro.py"
-           : repro_on_gpu(dossier)   ? "repro.cu"
-           : repro_spelling(dossier) ? "repro.cpp"
+const char *reproducer_name(const FindingContext *context) {
+    return context->profile->python  ? "repro.py"
+           : repro_on_gpu(context)   ? "repro.cu"
+           : repro_spelling(context) ? "repro.cpp"
                                      : "repro.c";
 }
 
 static void write_word(FILE *out, const char *word) {
     fputc(' ', out);
-    describe_shell_word(out, word);
+    shell_word_write(out, word);
 }
 
 /* For a target that sortfuzz compiled: what it was made from, in the place of the cache's file. */
@@ -33,18 +33,18 @@ static void write_origin(FILE *out, const Origin *origin, bool spelled) {
         fputs(" -w", out);
 }
 
-static void write_compiler(FILE *out, const Dossier *dossier) {
-    const char *source = dossier->file->origin.source;
-    bool nvcc = repro_on_gpu(dossier) || (source && path_ends_with(source, ".cu"));
-    if (source && repro_tool(dossier) == TOOL_MARKS) {
-        describe_shell_word(out, path_in_tree(MARK_PROGRAM).text);
+static void write_compiler(FILE *out, const FindingContext *context) {
+    const char *source = context->file->origin.source;
+    bool nvcc = repro_on_gpu(context) || (source && path_ends_with(source, ".cu"));
+    if (source && repro_tool(context) == TOOL_MARKS) {
+        shell_word_write(out, path_in_tree(MARK_PROGRAM).text);
         fputc(' ', out);
     }
     fputs(nvcc ? "nvcc -std=c++17 -arch=native -cudart shared --default-stream per-thread"
-          : repro_spelling(dossier) ? "g++ -pthread"
+          : repro_spelling(context) ? "g++ -pthread"
                                     : "gcc -pthread",
           out);
-    if (dossier->file->sanitized)
+    if (context->file->sanitized)
         fputs(nvcc ? " -Xcompiler=-fsanitize=address,-fsanitize=undefined"
                    : " -fsanitize=address,undefined",
               out);
@@ -55,37 +55,37 @@ static bool is_users_own(const TargetFile *file) {
     return !file->origin.flags && strncmp(file->path.text, tree.text, strlen(tree.text)) != 0;
 }
 
-void repro_command(FILE *out, const Dossier *dossier, const char *library) {
-    const Origin *origin = &dossier->file->origin;
-    if (!repro_spelling(dossier) && is_users_own(dossier->file)) {
+void repro_command(FILE *out, const FindingContext *context, const char *library) {
+    const Origin *origin = &context->file->origin;
+    if (!repro_spelling(context) && is_users_own(context->file)) {
         /* A library with a soname is looked for by that, and not by its path. */
         fputs("LD_RUN_PATH=", out);
-        describe_shell_word(
-            out, path_of("%.*s", (int)(path_last_part(library) - library), library).text);
+        shell_word_write(out,
+                         path_of("%.*s", (int)(path_last_part(library) - library), library).text);
         fputc(' ', out);
     }
-    write_compiler(out, dossier);
-    write_word(out, reproducer_name(dossier));
-    if (!repro_spelling(dossier) && !origin->source)
-        write_word(out, repro_tool(dossier) == TOOL_MARKS ? marked_path(library).text : library);
+    write_compiler(out, context);
+    write_word(out, reproducer_name(context));
+    if (!repro_spelling(context) && !origin->source)
+        write_word(out, repro_tool(context) == TOOL_MARKS ? marked_path(library).text : library);
     if (origin->flags)
-        write_origin(out, origin, repro_spelling(dossier));
-    const char *overrider = dossier->file->overrider.text;
-    bool nvcc = repro_on_gpu(dossier) || (origin->source && path_ends_with(origin->source, ".cu"));
-    if (overrider[0] && !nvcc && strcmp(overrider, dossier->file->path.text) != 0) {
+        write_origin(out, origin, repro_spelling(context));
+    const char *overrider = context->file->overrider.text;
+    bool nvcc = repro_on_gpu(context) || (origin->source && path_ends_with(origin->source, ".cu"));
+    if (overrider[0] && !nvcc && strcmp(overrider, context->file->path.text) != 0) {
         fputs(" -Wl,--no-as-needed", out);
         write_word(out, overrider);
     }
     /* gcc would put libasan first, where its qsort would hide the user's. */
-    bool late_asan = dossier->file->sanitized && !nvcc && overrider[0];
+    bool late_asan = context->file->sanitized && !nvcc && overrider[0];
     if (late_asan)
         fputs(" -nodefaultlibs -lasan -lubsan -lstdc++ -lm -lgcc_s -lgcc -lc", out);
     fputs(" -o repro && ", out);
     if (late_asan)
         fputs("ASAN_OPTIONS=verify_asan_link_order=0 ", out);
-    if (dossier->file->sanitized && repro_on_gpu(dossier))
+    if (context->file->sanitized && repro_on_gpu(context))
         fputs("ASAN_OPTIONS=protect_shadow_gap=0 ", out);
-    Tool tool = repro_tool(dossier);
+    Tool tool = repro_tool(context);
     if (tool_is_sanitizer(tool))
         fprintf(out, "compute-sanitizer --tool %s%s --error-exitcode 1 ", tool_name(tool),
                 tool == TOOL_MEMCHECK ? " --padding 1024" : "");
@@ -142,8 +142,8 @@ static void write_portably(FILE *out, const char *command) {
     }
 }
 
-static void write_purpose(FILE *out, const Dossier *dossier, const Finding *finding) {
-    Tool tool = repro_tool(dossier);
+static void write_purpose(FILE *out, const FindingContext *context, const Finding *finding) {
+    Tool tool = repro_tool(context);
     if (tool == TOOL_MARKS)
         fputs("A GPU lets an integer division by zero pass, so this fails only on a build with\n"
               "sortfuzz's divisor check, where it traps. On any other, \"ok\" says nothing of the "
@@ -160,37 +160,38 @@ static void write_purpose(FILE *out, const Dossier *dossier, const Finding *find
         fprintf(out, "Fails (%s) while the bug is there, and prints \"ok\" once it is fixed.\n",
                 kind_name(finding_signature(finding)->kind));
     /* Python would take "coding:" in one of its first two lines for an order. */
-    if (finding && dossier->profile->python)
-        fprintf(out, "Found in %s.\n", dossier->profile->library);
+    if (finding && context->profile->python)
+        fprintf(out, "Found in %s.\n", context->profile->library);
 }
 
-static void write_portable_command(FILE *out, const Dossier *dossier) {
+static void write_portable_command(FILE *out, const FindingContext *context) {
     char *command;
     size_t size;
     FILE *draft = open_text(&command, &size);
-    repro_command(draft, dossier, path_of("/path/to/%s.so", dossier->file->name).text);
+    repro_command(draft, context, path_of("/path/to/%s.so", context->file->name).text);
     fclose(draft);
     write_portably(out, command);
     free(command);
 }
 
-void reproducer_write(FILE *out, const Case *c, const Dossier *dossier, const Finding *finding) {
+void reproducer_write(FILE *out, const Case *c, const FindingContext *context,
+                      const Finding *finding) {
     char *heading, *target;
     size_t size;
     FILE *draft = open_text(&heading, &size);
-    fprintf(draft, "%s: ", dossier->file->name);
+    fprintf(draft, "%s: ", context->file->name);
     describe_case(draft, c);
     fputc('\n', draft);
-    write_purpose(draft, dossier, finding);
-    if (!dossier->profile->python)
-        write_portable_command(draft, dossier);
+    write_purpose(draft, context, finding);
+    if (!context->profile->python)
+        write_portable_command(draft, context);
     fclose(draft);
     draft = open_text(&target, &size);
-    const char *path = dossier->file->path.text;
+    const char *path = context->file->path.text;
     fputs(path + write_way_to(draft, path), draft);
     fclose(draft);
-    Repro repro = {c, dossier, finding, heading, target};
-    (dossier->profile->python ? repro_write_python : repro_write_c)(out, &repro);
+    Repro repro = {c, context, finding, heading, target};
+    (context->profile->python ? repro_write_python : repro_write_c)(out, &repro);
     free(heading);
     free(target);
 }

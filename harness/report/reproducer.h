@@ -6,13 +6,14 @@
 #include "harness/finding/triage.h"
 
 /* "repro.c", "repro.cpp", "repro.cu" or "repro.py". */
-const char *reproducer_name(const Dossier *dossier);
+const char *reproducer_name(const FindingContext *context);
 
 /* `finding` may be NULL. */
-void reproducer_write(FILE *out, const Case *c, const Dossier *dossier, const Finding *finding);
+void reproducer_write(FILE *out, const Case *c, const FindingContext *context,
+                      const Finding *finding);
 
 /* The command that builds and runs a compiled one in its own folder. `library` is the target's .so,
  * where that is needed. */
-void repro_command(FILE *out, const Dossier *dossier, const char *library);
+void repro_command(FILE *out, const FindingContext *context, const char *library);
 
 #endif

@@ -113,7 +113,7 @@ static Error count_line(const Profile *profile, int64_t count) {
 static void add_declined(RunFacts *facts, const TargetFacts *target, const Shortfall *shortfall) {
     const Profile *profile = target->profile;
     const Scope *scope = target->scope;
-    const Parts declined = shortfall->declined, checked = scope_parts(scope, FATE_CHECKED);
+    const Parts declined = shortfall->declined, checked = scope_parts(scope, DISPOSITION_CHECKED);
     size_t before = facts->missing.count;
     Error what, line;
     if (!checked.dtypes) {
@@ -147,7 +147,8 @@ static void add_declined(RunFacts *facts, const TargetFacts *target, const Short
     if (facts->missing.count == before)
         lack_declaration(
             facts, target, "most of its cases",
-            flags_line(profile, scope_parts(scope, FATE_DECLINED).flags & ~checked.flags).text);
+            flags_line(profile, scope_parts(scope, DISPOSITION_DECLINED).flags & ~checked.flags)
+                .text);
 }
 
 /* False if it had time enough. */
@@ -184,11 +185,11 @@ bool facts_add_target(RunFacts *facts, const TargetFacts *target, Error *reason)
                    target->name, target->kills);
     bool fuzzed = target->cases == CASES_FUZZED;
     if (target->cases == CASES_HUGE && !scope->checked &&
-        scope_parts(scope, FATE_DECLINED).dtypes) {
+        scope_parts(scope, DISPOSITION_DECLINED).dtypes) {
         lack_declaration(facts, target, "every huge case",
                          count_line(target->profile, HUGE_SIZE).text);
     } else if (fuzzed && target->profile->dry && !scope->checked &&
-               scope_parts(scope, FATE_WAIVED).dtypes) {
+               scope_parts(scope, DISPOSITION_WAIVED).dtypes) {
         facts_lack(facts, "%s: every dry case was inconclusive", target->name);
     } else if (fuzzed && shortfall_wants_declaration(&shortfall)) {
         add_declined(facts, target, &shortfall);

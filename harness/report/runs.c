@@ -107,22 +107,22 @@ static void salvage(PastRun *run) {
         run->summary = summary_create(0);
         json_object_object_del(run->summary, "seed");
     }
-    Ledger ledger = {0};
+    FindingSet findings = {0};
     Error error;
     Path crashes = path_of("%s/crashes", run->path.text);
-    if (path_is_folder(crashes.text) && !ledger_load(&ledger, crashes.text, false, &error)) {
+    if (path_is_folder(crashes.text) && !finding_set_load(&findings, crashes.text, false, &error)) {
         run->problem = error;
         run->bad_file = true;
     }
-    for (size_t i = 0; i < ledger.count; i++) {
-        Finding *finding = ledger.findings[i];
+    for (size_t i = 0; i < findings.count; i++) {
+        Finding *finding = findings.findings[i];
         finding->seen = !whole || (resumed && finding_is_flaky(finding) && !finding->fixed_in[0] &&
                                    list_has(run->summary, "targets", "name", finding->target) &&
                                    !list_has(run->summary, "findings", "id", finding->id));
         if (finding->seen)
             summary_add_finding(run->summary, finding, run->path.text);
     }
-    ledger_free(&ledger);
+    finding_set_free(&findings);
 }
 
 static bool is_report(const char *path) {

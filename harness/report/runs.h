@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_RUNS_H
 #define SORTFUZZ_RUNS_H
 
-#include "harness/finding/ledger.h"
+#include "harness/finding/finding_set.h"
 
 typedef struct PastRun {
     Path path;

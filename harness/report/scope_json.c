@@ -22,7 +22,7 @@ static json_object *put_parts(json_object *entry, const char *key, Parts parts) 
 }
 
 void scope_put(json_object *entry, const Scope *scope, const Profile *profile) {
-    Parts checked = scope_parts(scope, FATE_CHECKED);
+    Parts checked = scope_parts(scope, DISPOSITION_CHECKED);
     Parts all = {BIT(DTYPE_COUNT) - 1, profile->python ? profile->ops : SORTFUZZ_ALL_OPS,
                  (profile->python ? PYTHON_FLAGS | profile->accepts : ~0U) & (BIT(FLAG_COUNT) - 1)};
     json_put_int(put_parts(entry, "covered", checked), "elements", scope->most_elements);

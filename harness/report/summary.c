@@ -2,8 +2,8 @@
 
 #include "harness/case/casefile.h"
 #include "harness/case/input.h"
-#include "harness/report/census.h"
 #include "harness/report/scope_json.h"
+#include "harness/report/tried_map.h"
 
 json_object *summary_create(uint64_t seed) {
     json_object *summary = json_object_new_object();
@@ -71,7 +71,7 @@ Path gone_words(json_object *gone) {
     return words;
 }
 
-static void put_history(json_object *entry, const History *history) {
+static void put_history(json_object *entry, const CoverageHistory *history) {
     json_object *moments = json_put_array(entry, "history");
     for (int i = 0; i < history->count; i++) {
         json_object *pair = json_object_new_array();
@@ -83,38 +83,38 @@ static void put_history(json_object *entry, const History *history) {
     }
 }
 
-json_object *summary_add_target(json_object *summary, const Triage *triage, const Tally *tally) {
-    const Prober *prober = triage->prober;
+json_object *summary_add_target(json_object *summary, const Triage *triage, const Stats *stats) {
+    const Runner *runner = triage->runner;
     json_object *entry = append_to(summary, "targets");
-    json_put_text(entry, "name", prober->file->name);
-    bool dry = prober->profile.dry;
-    json_put_int(entry, "checked", dry ? 0 : (int64_t)tally->checked);
-    json_put_int(entry, "dry", dry ? (int64_t)tally->checked : 0);
-    json_put_int(entry, "unstressed", (int64_t)tally->unstressed);
-    json_put_int(entry, "inconclusive", (int64_t)tally->inconclusive);
+    json_put_text(entry, "name", runner->file->name);
+    bool dry = runner->profile.dry;
+    json_put_int(entry, "checked", dry ? 0 : (int64_t)stats->checked);
+    json_put_int(entry, "dry", dry ? (int64_t)stats->checked : 0);
+    json_put_int(entry, "unstressed", (int64_t)stats->unstressed);
+    json_put_int(entry, "inconclusive", (int64_t)stats->inconclusive);
     json_put_flag(entry, "values_compared", !dry);
-    json_put_int(entry, "unsupported", (int64_t)tally->unsupported);
-    json_put_int(entry, "not_delivered", (int64_t)tally->undelivered);
-    json_put_text(entry, "library", prober->profile.library);
-    json_put_text(entry, "device", prober->device);
-    json_put_int(entry, "coverage", tally->coverage);
-    json_put_int(entry, "steered", (int64_t)tally->steered);
-    json_put_int(entry, "restarts", tally->restarts);
-    json_put_int(entry, "longest_line", tally->scope.longest_line);
-    json_put_int(entry, "most_lines", tally->most_lines);
-    json_put_seconds(entry, "seconds", tally->seconds);
-    json_put_seconds(entry, "start_seconds", tally->start_seconds);
-    json_put_seconds(entry, "triage_seconds", tally->triage_seconds);
+    json_put_int(entry, "unsupported", (int64_t)stats->unsupported);
+    json_put_int(entry, "not_delivered", (int64_t)stats->undelivered);
+    json_put_text(entry, "library", runner->profile.library);
+    json_put_text(entry, "device", runner->device);
+    json_put_int(entry, "coverage", stats->coverage);
+    json_put_int(entry, "steered", (int64_t)stats->steered);
+    json_put_int(entry, "restarts", stats->restarts);
+    json_put_int(entry, "longest_line", stats->scope.longest_line);
+    json_put_int(entry, "most_lines", stats->most_lines);
+    json_put_seconds(entry, "seconds", stats->seconds);
+    json_put_seconds(entry, "start_seconds", stats->start_seconds);
+    json_put_seconds(entry, "triage_seconds", stats->triage_seconds);
     if (triage->broken)
         json_put_text(entry, "error", triage->error.text);
-    scope_put(entry, &tally->scope, &prober->profile);
-    if (tally->turns) {
-        json_put_int(entry, "turns", tally->turns);
-        json_put_int(entry, "imported", (int64_t)tally->imported);
-        json_put_int(entry, "distilled", (int64_t)tally->distilled);
-        put_history(entry, &tally->history);
-        Census census = census_of(&tally->tried, &prober->profile);
-        census_put(entry, &census);
+    scope_put(entry, &stats->scope, &runner->profile);
+    if (stats->turns) {
+        json_put_int(entry, "turns", stats->turns);
+        json_put_int(entry, "imported", (int64_t)stats->imported);
+        json_put_int(entry, "distilled", (int64_t)stats->distilled);
+        put_history(entry, &stats->history);
+        TriedMap tried_map = tried_map_of(&stats->tried, &runner->profile);
+        tried_map_put(entry, &tried_map);
     }
     return entry;
 }

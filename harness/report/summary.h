@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_SUMMARY_H
 #define SORTFUZZ_SUMMARY_H
 
-#include "harness/finding/campaign.h"
+#include "harness/fuzz/campaign.h"
 #include "harness/report/folder.h"
 
 enum { SUMMARY_VERSION = 1 };
@@ -10,7 +10,7 @@ enum { SUMMARY_VERSION = 1 };
 json_object *summary_create(uint64_t seed);
 
 /* Both return the new entry. A finding that was not seen goes under "gone". */
-json_object *summary_add_target(json_object *summary, const Triage *triage, const Tally *tally);
+json_object *summary_add_target(json_object *summary, const Triage *triage, const Stats *stats);
 json_object *summary_add_finding(json_object *summary, const Finding *finding, const char *out);
 /* What to tell a user of an entry under "gone", with the command that records it if it has one. */
 Path gone_words(json_object *gone);

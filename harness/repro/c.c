@@ -307,15 +307,15 @@ static void set_rounds(Program *program, const Finding *finding) {
 
 void repro_write_c(FILE *out, const Repro *repro) {
     const Case *c = repro->c;
-    const Dossier *dossier = repro->dossier;
-    bool gpu = repro_on_gpu(dossier), bad_axis = case_axis(c) < 0;
+    const FindingContext *context = repro->context;
+    bool gpu = repro_on_gpu(context), bad_axis = case_axis(c) < 0;
     Program program = {.c = c,
-                       .profile = dossier->profile,
-                       .verdict = &dossier->probe->verdict,
-                       .spelling = repro_spelling(dossier),
+                       .profile = context->profile,
+                       .verdict = &context->trial->verdict,
+                       .spelling = repro_spelling(context),
                        .plan = plan_of(c),
-                       .under_sanitizer = tool_is_sanitizer(repro_tool(dossier)),
-                       .has_margins = gpu || !dossier->file->sanitized};
+                       .under_sanitizer = tool_is_sanitizer(repro_tool(context)),
+                       .has_margins = gpu || !context->file->sanitized};
     bool judges = !program.under_sanitizer && !bad_axis, checks_lines = judges && case_count(c);
     program.watches = judges && may_stray(c, program.verdict);
     Parameters *parameters = &program.parameters;

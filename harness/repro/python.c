@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 /* The parts of a spelling, between form feeds: first those of its prelude, and then of its body.
- * targets/python/spelling.py writes them, and has the same margin, in elements. */
+ * python/spelling.py writes them, and has the same margin, in elements. */
 enum { PART_PRELUDE, PART_FLAT, PART_FLAT_BITS, PART_TWIN_CALL, PRELUDE_PARTS };
 enum { PART_TENSORS = PRELUDE_PARTS, PART_MARGINED_TENSORS, PART_CALL, PART_COUNT };
 enum { MARGIN = 64 };
@@ -16,7 +16,7 @@ typedef struct Script {
     Parameters parameters;
     const Case *c;
     const Contract *contract;
-    const Probe *probe;
+    const Trial *trial;
     const char *parts[PART_COUNT];
     Plan plan;
     bool is_users;
@@ -42,12 +42,12 @@ static void survey_keys(Script *script) {
 
 /* Margins move a framework's view from the offset that the case gives it, so they need a reason. */
 static bool needs_margins(const Script *script) {
-    const Evidence *evidence = &script->probe->evidence;
+    const Evidence *evidence = &script->trial->evidence;
     const Span *span = &script->plan.spans[evidence->stray_array];
-    if (script->probe->verdict.rule == RULE_BOUNDS)
+    if (script->trial->verdict.rule == RULE_BOUNDS)
         return evidence->stray_element < 0 ||
                evidence->stray_element * span->element_size >= span->size;
-    return script->is_users && !verdict_failed(&script->probe->verdict);
+    return script->is_users && !verdict_failed(&script->trial->verdict);
 }
 
 static void set_order(Script *script) {
@@ -71,41 +71,44 @@ static void set_order(Script *script) {
 }
 
 /* The reproducer of a divergence fails on what is left open, and no other does. */
-static uint32_t leeway_granted(const Script *script) {
-    Rule rule = script->probe->verdict.rule;
+static uint32_t unpromised_granted(const Script *script) {
+    Rule rule = script->trial->verdict.rule;
     bool strict = rule == RULE_NAN || rule == RULE_SUBNORMAL || rule == RULE_KEY_BITS;
-    uint32_t met = (script->has_nan ? LEEWAY_NAN | LEEWAY_NAN_END | LEEWAY_KEY_BITS : 0) |
-                   (script->has_zero ? LEEWAY_KEY_BITS : 0) |
-                   (script->has_subnormal ? LEEWAY_SUBNORMALS : 0);
-    return leeway_of(script->contract, script->c->op) & met & (strict ? LEEWAY_NAN_END : ~0U);
+    uint32_t met =
+        (script->has_nan ? UNPROMISED_NAN | UNPROMISED_NAN_END | UNPROMISED_KEY_BITS : 0) |
+        (script->has_zero ? UNPROMISED_KEY_BITS : 0) |
+        (script->has_subnormal ? UNPROMISED_SUBNORMALS : 0);
+    return unpromised_of(script->contract, script->c->op) & met &
+           (strict ? UNPROMISED_NAN_END : ~0U);
 }
 
 static void set_contract(Script *script) {
     Parameters *parameters = &script->parameters;
     const Case *c = script->c;
     Order order = order_of(c, script->contract);
-    uint32_t leeway = leeway_granted(script), terms = script->contract->terms;
+    uint32_t unpromised = unpromised_granted(script), terms = script->contract->terms;
     bool any_nan = script->has_nan && terms & SORTFUZZ_MAY_REWRITE_NAN;
     bool any_zero = script->has_zero && terms & SORTFUZZ_MAY_REWRITE_ZERO;
-    bool has_identity = any_nan || any_zero || leeway & (LEEWAY_KEY_BITS | LEEWAY_SUBNORMALS);
+    bool has_identity =
+        any_nan || any_zero || unpromised & (UNPROMISED_KEY_BITS | UNPROMISED_SUBNORMALS);
     bool ranks_differ =
         order.nan_order == SORTFUZZ_NAN_BY_BITS || order.negative_zero != order.positive_zero;
     bool can_be_stable = !op_selects(c->op) || (c->op == OP_TOPK && script->has_indices);
-    const char *strict = leeway & LEEWAY_NAN_END ? "broken_at_both_ends" : "broken_rule";
+    const char *strict = unpromised & UNPROMISED_NAN_END ? "broken_at_both_ends" : "broken_rule";
     parameter_flag(parameters, "STABLE", can_be_stable && promises_stability(script->contract, c));
     parameter_flag(parameters, "REWRITES_NAN", any_nan);
     parameter_flag(parameters, "REWRITES_ZERO", any_zero);
     parameter_flag(parameters, "HAS_IDENTITY", has_identity);
     parameter_text(parameters, "IDENTITY", has_identity ? "identity" : "int");
     parameter_flag(parameters, "RESTORES", has_identity && ranks_differ && op_can_overwrite(c->op));
-    parameter_flag(parameters, "EITHER_END", leeway & LEEWAY_NAN_END);
-    parameter_flag(parameters, "OPEN_NAN", leeway & LEEWAY_NAN);
-    parameter_flag(parameters, "OPEN_SUBNORMALS", leeway & LEEWAY_SUBNORMALS);
-    parameter_flag(parameters, "OPEN_KEY_BITS", leeway & LEEWAY_KEY_BITS);
-    parameter_flag(parameters, "LOOSENS", leeway & ~(uint32_t)LEEWAY_NAN);
+    parameter_flag(parameters, "EITHER_END", unpromised & UNPROMISED_NAN_END);
+    parameter_flag(parameters, "OPEN_NAN", unpromised & UNPROMISED_NAN);
+    parameter_flag(parameters, "OPEN_SUBNORMALS", unpromised & UNPROMISED_SUBNORMALS);
+    parameter_flag(parameters, "OPEN_KEY_BITS", unpromised & UNPROMISED_KEY_BITS);
+    parameter_flag(parameters, "LOOSENS", unpromised & ~(uint32_t)UNPROMISED_NAN);
     parameter_text(parameters, "STRICT_RULE", "%s", strict);
     parameter_text(parameters, "FINAL_RULE", "%s",
-                   leeway & ~(uint32_t)LEEWAY_NAN_END ? "broken_promise" : strict);
+                   unpromised & ~(uint32_t)UNPROMISED_NAN_END ? "broken_promise" : strict);
 }
 
 static void set_place(Script *script, const char *name, const int64_t *strides, int64_t first) {
@@ -185,14 +188,14 @@ static void set_call(Script *script) {
                    parts[script->margin ? PART_MARGINED_TENSORS : PART_TENSORS]);
     parameter_flag(parameters, "HAS_STORAGE", parts[PART_MARGINED_TENSORS][0]);
     parameter_text(parameters, "CALL", "%s", parts[PART_CALL]);
-    parameter_flag(parameters, "HAS_TWIN", script->probe->verdict.rule == RULE_DEVICE);
+    parameter_flag(parameters, "HAS_TWIN", script->trial->verdict.rule == RULE_DEVICE);
     parameter_text(parameters, "TWIN_CALL", "%s", parts[PART_TWIN_CALL]);
     parameter_flag(parameters, "MUST_RAISE", bad);
     parameter_text(parameters, "BAD_ARGUMENT", "%s", bad ? bad : "");
     /* A user's sort may refuse a scalar, unless that is the very finding. */
     parameter_flag(parameters, "MAY_RAISE",
                    script->is_users && c->rank == 0 &&
-                       script->probe->verdict.kind != KIND_EXCEPTION);
+                       script->trial->verdict.kind != KIND_EXCEPTION);
     parameter_flag(parameters, "IS_TOPK", op_is_topk(c->op));
     parameter_flag(parameters, "IS_UNSORTED", c->op == OP_TOPK_UNSORTED);
     parameter_flag(parameters, "IS_KTHVALUE", c->op == OP_KTHVALUE);
@@ -213,12 +216,12 @@ static void set_target(Script *script, const char *path) {
     fclose(out);
     parameter_flag(&script->parameters, "USER_FILE", script->is_users);
     parameter_flag(&script->parameters, "NEEDS_OS",
-                   (script->is_users && !ascii) || script->probe->verdict.kind == KIND_CRASH);
+                   (script->is_users && !ascii) || script->trial->verdict.kind == KIND_CRASH);
 }
 
 /* A heap that one call has corrupted may not be found out until a later one. */
 static void set_rounds(Script *script, const Finding *finding) {
-    Kind kind = script->probe->verdict.kind;
+    Kind kind = script->trial->verdict.kind;
     bool flaky = finding && finding_is_flaky(finding);
     int64_t most = flaky ? 2000 : kind == KIND_CRASH || kind == KIND_MEMORY_FAULT ? 20 : 1;
     int64_t rounds = min_of(most, max_of((1 << 21) / (case_cost(script->c) + 1), 2));
@@ -233,20 +236,20 @@ static void split_parts(char *text, const char **parts, int count) {
 
 void repro_write_python(FILE *out, const Repro *repro) {
     const Case *c = repro->c;
-    const Dossier *dossier = repro->dossier;
-    if (!dossier->spelling) {
+    const FindingContext *context = repro->context;
+    if (!context->spelling) {
         fputs("raise SystemExit(\"the framework could not be asked for its call: use sortfuzz "
               "replay\")\n",
               out);
         return;
     }
-    sortfuzz_spelling spelling = *dossier->spelling;
+    sortfuzz_spelling spelling = *context->spelling;
     Script script = {.c = c,
-                     .contract = &dossier->profile->contract,
-                     .probe = dossier->probe,
+                     .contract = &context->profile->contract,
+                     .trial = context->trial,
                      .plan = plan_of(c),
-                     .is_users = path_ends_with(dossier->file->path.text, ".py"),
-                     .has_indices = gives_indices(&dossier->profile->contract, c->op),
+                     .is_users = path_ends_with(context->file->path.text, ".py"),
+                     .has_indices = gives_indices(&context->profile->contract, c->op),
                      .has_out = case_features(c) & SORTFUZZ_STRIDED_OUT};
     split_parts(spelling.prelude, script.parts, PRELUDE_PARTS);
     split_parts(spelling.body, script.parts + PRELUDE_PARTS, PART_COUNT - PRELUDE_PARTS);

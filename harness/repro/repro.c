@@ -4,11 +4,11 @@
 
 /* The library's own words show neither its scratch, nor what the target says of its result, the
  * axis or the call. The marks are in the target's build, so that must be the one to run. */
-const sortfuzz_spelling *repro_spelling(const Dossier *dossier) {
-    const Verdict *verdict = &dossier->probe->verdict;
+const sortfuzz_spelling *repro_spelling(const FindingContext *context) {
+    const Verdict *verdict = &context->trial->verdict;
     bool declined = !strcmp(verdict->where, "unsupported"); /* as a comparison signs that */
-    bool tells = verdict->rule < RULE_SCRATCH && !declined && repro_tool(dossier) != TOOL_MARKS;
-    return tells ? dossier->spelling : NULL;
+    bool tells = verdict->rule < RULE_SCRATCH && !declined && repro_tool(context) != TOOL_MARKS;
+    return tells ? context->spelling : NULL;
 }
 
 void repro_write_numbers(FILE *out, const int64_t *numbers, int count) {
@@ -41,7 +41,7 @@ void repro_write_start(FILE *out, const Case *c, const int64_t *strides, int64_t
 void repro_set_common(Parameters *parameters, const Repro *repro) {
     const Case *c = repro->c;
     const Dtype *type = case_type(c);
-    Kind kind = repro->dossier->probe->verdict.kind;
+    Kind kind = repro->context->trial->verdict.kind;
     parameter_text(parameters, "HEADING", "%s", repro->heading);
     parameter_flag(parameters, "IS_FLOAT", type->family == FAMILY_FLOAT);
     parameter_flag(parameters, "IS_BOOL", type->family == FAMILY_BOOL);
@@ -54,5 +54,5 @@ void repro_set_common(Parameters *parameters, const Repro *repro) {
     parameter_flag(parameters, "EXITS", kind == KIND_CRASH);
     parameter_flag(parameters, "HANGS", kind == KIND_HANG);
     parameter_number(parameters, "SECONDS",
-                     (int64_t)time_allowed(c, 5 * patience_with(repro->dossier->profile)));
+                     (int64_t)time_allowed(c, 5 * patience_with(repro->context->profile)));
 }

@@ -8,7 +8,7 @@
 
 typedef struct Repro {
     const Case *c;
-    const Dossier *dossier;
+    const FindingContext *context;
     const Finding *finding; /* or NULL */
     const char *heading;    /* the lines of its first comment */
     const char *target;     /* the path to write for a user's Python file */
@@ -18,15 +18,15 @@ void repro_write_c(FILE *out, const Repro *repro);
 void repro_write_python(FILE *out, const Repro *repro);
 
 /* The library's own words for the call, or NULL if it goes through target.h. */
-const sortfuzz_spelling *repro_spelling(const Dossier *dossier);
+const sortfuzz_spelling *repro_spelling(const FindingContext *context);
 
-static inline bool repro_on_gpu(const Dossier *dossier) {
-    return dossier->profile->device == SORTFUZZ_CUDA;
+static inline bool repro_on_gpu(const FindingContext *context) {
+    return context->profile->device == SORTFUZZ_CUDA;
 }
 
 /* The one that alone sees the failure. */
-static inline Tool repro_tool(const Dossier *dossier) {
-    return tool_of(dossier->probe->verdict.where);
+static inline Tool repro_tool(const FindingContext *context) {
+    return tool_of(context->trial->verdict.where);
 }
 
 /* The rest is for this folder. */

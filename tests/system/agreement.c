@@ -20,18 +20,18 @@ typedef struct Call {
     Case c;
     Plan plan;
     Profile profile;
-    Probe probe; /* the failure that the reproducer is written for */
+    Trial trial; /* the failure that the reproducer is written for */
     uint8_t storage[MOST_KEYS * 8];
     uint8_t before[IMAGE_SIZE];
     char expected[ANSWERS + 1];
 } Call;
 
-typedef struct Answer {
+typedef struct Response {
     int status;
     Flaw flaw;
     sortfuzz_result result;
     uint8_t image[IMAGE_SIZE], twin[IMAGE_SIZE];
-} Answer;
+} Response;
 
 /* The rules that some answer broke, and the parts of a contract that some verdict turned on. */
 typedef struct Seen {
@@ -42,7 +42,7 @@ typedef struct Seen {
 static int scale = 1;
 static uint64_t dice;
 
-static uint64_t roll(uint64_t sides) {
+static uint64_t pending(uint64_t sides) {
     return mix(dice++) % sides;
 }
 
@@ -50,26 +50,27 @@ static uint64_t some_key(const Dtype *type) {
     uint64_t nan = key_quiet_nan(type), one = type->infinity >> 1 & type->infinity;
     const uint64_t floats[] = {0, 0, 0, 1, 3, one, one + 2, nan, nan, type->infinity + 1};
     if (type->family == FAMILY_FLOAT)
-        return floats[roll(COUNT_OF(floats))] | (roll(2) ? type->sign : 0);
-    return (roll(3) - (type->family != FAMILY_BOOL)) & type->mask;
+        return floats[pending(COUNT_OF(floats))] | (pending(2) ? type->sign : 0);
+    return (pending(3) - (type->family != FAMILY_BOOL)) & type->mask;
 }
 
 static Contract some_contract(bool python) {
-    Contract contract = {.nan_order = (uint32_t)roll(3), .terms = (uint32_t)roll(32)};
+    Contract contract = {.nan_order = (uint32_t)pending(3), .terms = (uint32_t)pending(32)};
     if (!python)
         return contract;
     contract.terms &= ~(uint32_t)SORTFUZZ_EITHER_ZERO_BITS;
-    contract.leeway = (uint32_t)(roll(2) * roll(16));
-    contract.leeway |= contract.leeway & LEEWAY_NAN_END ? LEEWAY_NAN : 0;
-    contract.by_bits_ops = roll(3) ? 0 : ~0U << OP_TOPK;
-    contract.keys_only_ops = roll(3) ? 0 : BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED) | BIT(OP_KTHVALUE);
-    contract.stable_ops = roll(3) ? BIT(OP_TOPK) : 0;
-    contract.open_nan_ops = roll(4) ? 0 : ~0U;
+    contract.unpromised = (uint32_t)(pending(2) * pending(16));
+    contract.unpromised |= contract.unpromised & UNPROMISED_NAN_END ? UNPROMISED_NAN : 0;
+    contract.by_bits_ops = pending(3) ? 0 : ~0U << OP_TOPK;
+    contract.keys_only_ops =
+        pending(3) ? 0 : BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED) | BIT(OP_KTHVALUE);
+    contract.stable_ops = pending(3) ? BIT(OP_TOPK) : 0;
+    contract.open_nan_ops = pending(4) ? 0 : ~0U;
     return contract;
 }
 
 static bool is_on_gpu(const Call *call) {
-    return call->probe.verdict.rule == RULE_DEVICE;
+    return call->trial.verdict.rule == RULE_DEVICE;
 }
 
 static void draw_call(Call *call, int number, bool python) {
@@ -90,14 +91,14 @@ static void draw_call(Call *call, int number, bool python) {
     static const Rule failures[] = {RULE_NONE, RULE_NONE, RULE_ORDER, RULE_NAN, RULE_DEVICE};
     const char *layout = number % 11 == 10 ? rare[number / 11 % 3]
                                            : layouts[number % (python ? 5 : COUNT_OF(layouts))];
-    *call = (Call){.c = case_from("{'dtype': '%s', %s}", dtypes[roll(COUNT_OF(dtypes))], layout),
+    *call = (Call){.c = case_from("{'dtype': '%s', %s}", dtypes[pending(COUNT_OF(dtypes))], layout),
                    .profile = any_profile()};
     Case *c = &call->c;
-    c->descending = roll(2);
-    c->stable = roll(2);
-    c->value_size = 4 << roll(2);
-    c->k = (int64_t)roll(4);
-    int op = (int)roll(python ? OP_COUNT + 1 : SORTFUZZ_PAIRS + 2);
+    c->descending = pending(2);
+    c->stable = pending(2);
+    c->value_size = 4 << pending(2);
+    c->k = (int64_t)pending(4);
+    int op = (int)pending(python ? OP_COUNT + 1 : SORTFUZZ_PAIRS + 2);
     if (python && op == SORTFUZZ_PAIRS)
         op = OP_TOPK;
     case_set_op(c, op == (python ? OP_COUNT : SORTFUZZ_PAIRS + 1) ? SORTFUZZ_SORT : op);
@@ -110,18 +111,18 @@ static void draw_call(Call *call, int number, bool python) {
     c->storage = call->storage;
     for (int64_t i = 0; i < c->storage_count; i++)
         key_store(call->storage, case_type(c)->size, i,
-                  python && c->dtype == SORTFUZZ_BOOL ? roll(2) : some_key(case_type(c)));
+                  python && c->dtype == SORTFUZZ_BOOL ? pending(2) : some_key(case_type(c)));
     call->plan = plan_of(c);
     assert_true(call->plan.size <= IMAGE_SIZE);
     image_fill(c, &call->plan, call->before);
     call->profile.python = call->profile.can_spell = python;
     call->profile.contract = some_contract(python);
     /* The checker tells of one line only, and compares only results that have an order. */
-    Rule rule = python ? failures[roll(COUNT_OF(failures))] : RULE_NONE;
+    Rule rule = python ? failures[pending(COUNT_OF(failures))] : RULE_NONE;
     if (rule == RULE_DEVICE &&
         (case_rows(c) > 1 || c->op == OP_TOPK_UNSORTED || c->op >= OP_PARTITION))
         rule = RULE_NONE;
-    call->probe.verdict = (Verdict){.kind = rule ? kind_of_rule(rule) : KIND_PASS, .rule = rule};
+    call->trial.verdict = (Verdict){.kind = rule ? kind_of_rule(rule) : KIND_PASS, .rule = rule};
 }
 
 static uint64_t load(const Call *call, const uint8_t *image, Array array, int64_t at) {
@@ -136,13 +137,13 @@ static void store(const Call *call, uint8_t *image, Array array, int64_t at, uin
         key_store(image + span->origin, (int)span->element_size, at, bits);
 }
 
-/* A key that some contract or leeway takes for this one, and now and then any key. */
+/* A key that some contract takes for this one, and now and then any key. */
 static uint64_t rewritten(const Dtype *type, uint64_t key) {
     uint64_t magnitude = key & ~type->sign;
-    if (type->family != FAMILY_FLOAT || !roll(6))
+    if (type->family != FAMILY_FLOAT || !pending(6))
         return some_key(type);
     if (key_is_nan(type, key))
-        return roll(2) ? key ^ type->sign : key_quiet_nan(type);
+        return pending(2) ? key ^ type->sign : key_quiet_nan(type);
     return !magnitude                         ? key ^ type->sign
            : magnitude >> type->fraction_bits ? key
                                               : key & type->sign;
@@ -152,13 +153,13 @@ static uint64_t rewritten(const Dtype *type, uint64_t key) {
 static void sort_line(const Call *call, const Line *line, int64_t *sources) {
     const Case *c = &call->c;
     Contract other = some_contract(call->profile.python);
-    Order order = order_of(c, roll(4) ? &call->profile.contract : &other);
-    order.flushed = roll(6) ? 0 : (UINT64_C(1) << order.type.fraction_bits) - 1;
-    order.nan ^= roll(6) ? 0 : order.type.mask;
-    if (!roll(6))
+    Order order = order_of(c, pending(4) ? &call->profile.contract : &other);
+    order.flushed = pending(6) ? 0 : (UINT64_C(1) << order.type.fraction_bits) - 1;
+    order.nan ^= pending(6) ? 0 : order.type.mask;
+    if (!pending(6))
         order.negative_zero = order.positive_zero = order.type.sign - 1;
     Ranked items[MOST_KEYS], spare[MOST_KEYS];
-    bool backwards = !roll(3);
+    bool backwards = !pending(3);
     for (int64_t i = 0; i < line->length; i++) {
         int64_t from = backwards ? line->length - 1 - i : i;
         uint64_t key = load(call, call->before, ARRAY_KEYS, line->key_at + from * line->key_step);
@@ -174,18 +175,19 @@ static void answer_line(const Call *call, const Line *line, const sortfuzz_resul
     const Case *c = &call->c;
     int64_t sources[MOST_KEYS], kept = op_kept(c->op, c->k, line->length);
     sort_line(call, line, sources);
-    uint64_t slip = slips ? roll(8) : 0;
-    int64_t a = (int64_t)roll((uint64_t)line->length), b = (int64_t)roll((uint64_t)line->length);
+    uint64_t slip = slips ? pending(8) : 0;
+    int64_t a = (int64_t)pending((uint64_t)line->length),
+            b = (int64_t)pending((uint64_t)line->length);
     int64_t displaced = sources[a];
     sources[a] = slip == 1 || slip == 2 || slip == 3 ? sources[b] : displaced;
     sources[b] = slip == 1 || slip == 2 ? displaced : sources[b];
     for (int64_t i = 0; i < kept; i++) {
         int64_t from = sources[i], at = line->out_at + i * line->out_step;
         uint64_t key = load(call, call->before, ARRAY_KEYS, line->key_at + from * line->key_step);
-        if ((slip == 4 || slip == 5) && roll(2))
+        if ((slip == 4 || slip == 5) && pending(2))
             key = rewritten(case_type(c), key);
         if (slip == 6 && i == a)
-            from = (int64_t)roll((uint64_t)line->length + 2) - 1;
+            from = (int64_t)pending((uint64_t)line->length + 2) - 1;
         const Span *values = &call->plan.spans[ARRAY_VALUES];
         store(call, image, result->in_keys ? ARRAY_KEYS : ARRAY_SORTED, at, key);
         store(call, image, ARRAY_INDICES, at, (uint64_t)from);
@@ -199,7 +201,7 @@ static void answer_lines(const Call *call, const sortfuzz_result *result, uint8_
                          bool slips) {
     memcpy(image, call->before, IMAGE_SIZE);
     LineWalk walk = lines_of(&call->c);
-    int64_t slipping = slips && walk.count ? (int64_t)roll((uint64_t)walk.count) : -1;
+    int64_t slipping = slips && walk.count ? (int64_t)pending((uint64_t)walk.count) : -1;
     while (!case_bad_argument(&call->c) && lines_next(&walk))
         if (walk.line.length)
             answer_line(call, &walk.line, result, image, walk.line.number == slipping);
@@ -207,26 +209,27 @@ static void answer_lines(const Call *call, const sortfuzz_result *result, uint8_
 
 /* In Python a result that the call makes for itself has nothing around it, and a storage has
  * margins only if the reproducer is for no other failure. */
-static void write_astray(const Call *call, Answer *answer) {
-    Array array = (Array[]){ARRAY_KEYS, ARRAY_SORTED, ARRAY_INDICES, ARRAY_VALUES}[roll(4)];
+static void write_astray(const Call *call, Response *answer) {
+    Array array = (Array[]){ARRAY_KEYS, ARRAY_SORTED, ARRAY_INDICES, ARRAY_VALUES}[pending(4)];
     const Span *span = &call->plan.spans[array];
     bool given = array == ARRAY_KEYS || case_features(&call->c) & SORTFUZZ_STRIDED_OUT;
     if (!span->size || (call->profile.python && !given))
         return;
-    int64_t beside = !call->probe.verdict.rule, lead = span->origin - span->at;
-    int64_t at = (int64_t)roll((uint64_t)(span->size / span->element_size + beside * 2)) - beside;
+    int64_t beside = !call->trial.verdict.rule, lead = span->origin - span->at;
+    int64_t at =
+        (int64_t)pending((uint64_t)(span->size / span->element_size + beside * 2)) - beside;
     bool whole = array == ARRAY_INDICES || array == ARRAY_VALUES;
     uint64_t bits = whole ? 0 : some_key(case_type(&call->c));
     store(call, answer->image, array, at - lead / span->element_size, bits);
 }
 
-static void draw_answer(const Call *call, Answer *answer) {
+static void draw_answer(const Call *call, Response *answer) {
     const Case *c = &call->c;
     bool python = call->profile.python;
-    answer->status = case_bad_argument(c)               ? (int)roll(2) * SORTFUZZ_ERROR
-                     : roll(30) || (python && !c->rank) ? SORTFUZZ_OK
-                                                        : 1 + (int)roll(2);
-    answer->flaw = roll(12) ? NO_FLAW : (Flaw)(1 + roll(3));
+    answer->status = case_bad_argument(c)                  ? (int)pending(2) * SORTFUZZ_ERROR
+                     : pending(30) || (python && !c->rank) ? SORTFUZZ_OK
+                                                           : 1 + (int)pending(2);
+    answer->flaw = pending(12) ? NO_FLAW : (Flaw)(1 + pending(3));
     if (python && answer->flaw == OVERRUN_SCRATCH)
         answer->flaw = gives_indices(&call->profile.contract, c->op) ? FLOAT_INDICES : NO_FLAW;
     if (case_bad_argument(c) ||
@@ -234,17 +237,17 @@ static void draw_answer(const Call *call, Answer *answer) {
         answer->flaw = NO_FLAW;
     answer->result = (sortfuzz_result){.dtype = (uint32_t)c->dtype ^ (answer->flaw == WRONG_DTYPE),
                                        .rank = c->rank + (answer->flaw == WRONG_SHAPE),
-                                       .in_keys = c->double_buffer && roll(2),
-                                       .in_values = c->double_buffer && roll(2)};
+                                       .in_keys = c->double_buffer && pending(2),
+                                       .in_values = c->double_buffer && pending(2)};
     for (int d = 0; d < c->rank; d++)
         answer->result.shape[d] = case_result_dim(c, d);
     answer_lines(call, &answer->result, answer->image, true);
     answer_lines(call, &answer->result, answer->twin, false);
-    if (!roll(8))
+    if (!pending(8))
         write_astray(call, answer);
 }
 
-static Rule rule_under(const Contract *contract, const Call *call, const Answer *answer) {
+static Rule rule_under(const Contract *contract, const Call *call, const Response *answer) {
     uint8_t before[IMAGE_SIZE];
     Error detail;
     memcpy(before, call->before, IMAGE_SIZE);
@@ -256,13 +259,13 @@ static Rule rule_under(const Contract *contract, const Call *call, const Answer 
 /* A divergence fails only the reproducer of one. */
 static bool is_failure(const Call *call, Rule rule) {
     return rule && (!rule_is_divergence(rule) || rule == RULE_DEVICE ||
-                    call->probe.verdict.rule == RULE_NAN);
+                    call->trial.verdict.rule == RULE_NAN);
 }
 
-static void note_decisive(const Call *call, const Answer *answer, bool fails, Seen *seen) {
+static void note_decisive(const Call *call, const Response *answer, bool fails, Seen *seen) {
     static const size_t fields[] = {
         offsetof(Contract, nan_order),  offsetof(Contract, terms),
-        offsetof(Contract, leeway),     offsetof(Contract, by_bits_ops),
+        offsetof(Contract, unpromised), offsetof(Contract, by_bits_ops),
         offsetof(Contract, stable_ops), offsetof(Contract, open_nan_ops)};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         for (int bit = 0; bit < OP_COUNT; bit++) {
@@ -273,7 +276,7 @@ static void note_decisive(const Call *call, const Answer *answer, bool fails, Se
         }
 }
 
-static bool should_fail(const Call *call, const Answer *answer, Seen *seen) {
+static bool should_fail(const Call *call, const Response *answer, Seen *seen) {
     if (answer->status)
         return !case_bad_argument(&call->c);
     Rule rule = answer->flaw == OVERRUN_SCRATCH ? RULE_SCRATCH
@@ -300,7 +303,7 @@ static void write_changes(FILE *out, const Call *call, const uint8_t *image, int
 
 static void write_answers(FILE *out, Call *call, Seen *seen) {
     for (int i = 0; i < ANSWERS; i++) {
-        Answer answer;
+        Response answer;
         draw_answer(call, &answer);
         call->expected[i] = should_fail(call, &answer, seen) ? '1' : '0';
         fprintf(out, "%d %d %u %u", answer.status, answer.flaw, answer.result.in_keys,
@@ -315,13 +318,13 @@ static void write_answers(FILE *out, Call *call, Seen *seen) {
 
 static void write_reproducer(const char *path, const Call *call, const TargetFile *file) {
     sortfuzz_spelling spelling;
-    Prober *prober = prober_create(file, &call->profile, 0, 60);
-    assert_int_equal(prober_spell(prober, &call->c, &spelling), call->profile.python);
-    prober_destroy(prober);
+    Runner *runner = runner_create(file, &call->profile, 0, 60);
+    assert_int_equal(runner_spell(runner, &call->c, &spelling), call->profile.python);
+    runner_destroy(runner);
     FILE *out = fopen(path, "w");
     reproducer_write(out, &call->c,
-                     &(Dossier){file, &call->profile, "CPU", &call->probe,
-                                call->profile.python ? &spelling : NULL},
+                     &(FindingContext){file, &call->profile, "CPU", &call->trial,
+                                       call->profile.python ? &spelling : NULL},
                      NULL);
     fclose(out);
 }
@@ -381,7 +384,7 @@ static void in_python(void **state) {
     dice = 0;
     assert_true(target_file_named(path_of("%s/tests/targets/answers.py", getenv("SOURCE")).text,
                                   &file, &error));
-    file.nursery = nursery_create(path_in_tree("python/current").text, 0);
+    file.fork_server = fork_server_create(path_in_tree("python/current").text, 0);
     for (int number = 0; number < count; number++) {
         Call call;
         draw_call(&call, number, true);
@@ -391,7 +394,7 @@ static void in_python(void **state) {
         write_answers(out, &call, &seen);
         memcpy(expected[number], call.expected, sizeof call.expected);
     }
-    nursery_stop(file.nursery);
+    fork_server_stop(file.fork_server);
     assert_status(0, PYTHON " -B $SOURCE/tests/targets/answers.py %d", count);
     for (int number = 0; number < count; number++)
         assert_agreement(expected[number], printed() + number * (ANSWERS + 1),
@@ -402,7 +405,7 @@ static void in_python(void **state) {
     assert_int_equal(seen.decisive.nan_order, SORTFUZZ_NAN_LAST | SORTFUZZ_NAN_BY_BITS);
     assert_int_equal(seen.decisive.terms,
                      SORTFUZZ_MAY_REWRITE_ZERO * 2 - 1 - SORTFUZZ_EITHER_ZERO_BITS);
-    assert_int_equal(seen.decisive.leeway, LEEWAY_KEY_BITS * 2 - 1);
+    assert_int_equal(seen.decisive.unpromised, UNPROMISED_KEY_BITS * 2 - 1);
     assert_true(seen.decisive.by_bits_ops && seen.decisive.stable_ops &&
                 seen.decisive.open_nan_ops);
 }

@@ -121,9 +121,9 @@ static void a_joined_failure_keeps_its_case(void **state) {
                   folder.text, folder.text);
     assert_contains(printed(), ".json needs a key of -0");
     assert_contains(printed(), ".json needs a bool byte above 1");
-    for (int way = 2; way <= 3; way++)
+    for (int duplicate = 2; duplicate <= 3; duplicate++)
         assert_status(1, "sortfuzz replay %s/case-%d.json --target planted.reverse-ties --out o",
-                      folder.text, way);
+                      folder.text, duplicate);
 }
 
 static void a_targets_words_stay_text(void **state) {

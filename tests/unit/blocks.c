@@ -11,7 +11,7 @@ typedef struct Sorted {
     uint32_t keys[LENGTH];
     uint32_t sorted[LENGTH];
     int64_t indices[LENGTH];
-    Trial trial;
+    LineCheck check;
 } Sorted;
 
 /* The keys are `first`, `first + step` and so on, and the result is right. */
@@ -21,14 +21,14 @@ static void sort_already(Sorted *line, uint32_t first, uint32_t step, bool has_i
         line->keys[i] = line->sorted[i] = first + i * step;
         line->indices[i] = i;
     }
-    line->trial = (Trial){.order = order_of(&c, &(Contract){0}),
-                          .op = has_indices ? SORTFUZZ_BOTH : SORTFUZZ_SORT,
-                          .stable = true,
-                          .length = LENGTH,
-                          .keys = {(uint8_t *)line->keys, 1, 4},
-                          .sorted = {(uint8_t *)line->sorted, 1, 4},
-                          .sources = {has_indices ? (uint8_t *)line->indices : NULL, 1, 8}};
-    assert_int_equal(trial_check(&line->trial, &(int64_t){0}), RULE_NONE);
+    line->check = (LineCheck){.order = order_of(&c, &(Contract){0}),
+                              .op = has_indices ? SORTFUZZ_BOTH : SORTFUZZ_SORT,
+                              .stable = true,
+                              .length = LENGTH,
+                              .keys = {(uint8_t *)line->keys, 1, 4},
+                              .sorted = {(uint8_t *)line->sorted, 1, 4},
+                              .sources = {has_indices ? (uint8_t *)line->indices : NULL, 1, 8}};
+    assert_int_equal(line_broken_rule(&line->check, &(int64_t){0}), RULE_NONE);
 }
 
 static void swap_with_next(Sorted *line, int i) {
@@ -40,7 +40,7 @@ static void swap_with_next(Sorted *line, int i) {
 
 static void assert_breaks(const Sorted *line, Rule rule, int64_t position) {
     int64_t at;
-    assert_int_equal(trial_check(&line->trial, &at), rule);
+    assert_int_equal(line_broken_rule(&line->check, &at), rule);
     assert_int_equal(at, position);
 }
 
@@ -68,8 +68,8 @@ static void a_slip_is_found_at_every_position(void **state) {
         sort_already(&line, 1, 1, true);
         line.sorted[i + 1] = line.sorted[i];
         assert_breaks(&line, RULE_PAIRING, i + 1);
-        line.trial.op = SORTFUZZ_SORT;
-        line.trial.sources.first = NULL;
+        line.check.op = SORTFUZZ_SORT;
+        line.check.sources.first = NULL;
         assert_breaks(&line, RULE_PERMUTATION, 0);
     }
 }

@@ -99,7 +99,7 @@ static void what_is_not_promised_diverges_and_excuses_nothing_else(void **state)
     (void)state;
     Call call =
         call_on("'dtype': 'float32', 'shape': [2, 3], 'storage': [2, 'nan', 1, 1e-42, 0, 5]");
-    call.contract.leeway = LEEWAY_NAN | LEEWAY_SUBNORMALS;
+    call.contract.unpromised = UNPROMISED_NAN | UNPROMISED_SUBNORMALS;
     assert_int_equal(sorted_as(call, "1 2 nan 0 1e-42 5"), RULE_NONE);
     assert_int_equal(sorted_as(call, "2 nan 1 0 1e-42 5"), RULE_NAN);
     assert_int_equal(sorted_as(call, "nan 1 2 0 1e-42 5"), RULE_NAN);
@@ -109,12 +109,12 @@ static void what_is_not_promised_diverges_and_excuses_nothing_else(void **state)
     assert_int_equal(sorted_as(call, "2 nan 2 0 1e-42 5"), RULE_PERMUTATION);
     assert_int_equal(sorted_as(call, "2 nan 1 5 0 1e-42"), RULE_ORDER);
     assert_int_equal(sorted_as(call, "2 nan 1 0 1e-42 5 7"), RULE_BOUNDS);
-    call.contract.leeway = LEEWAY_NAN | LEEWAY_NAN_END | LEEWAY_KEY_BITS;
+    call.contract.unpromised = UNPROMISED_NAN | UNPROMISED_NAN_END | UNPROMISED_KEY_BITS;
     assert_int_equal(sorted_as(call, "nan 1 2 0 1e-42 5"), RULE_NONE);
     assert_int_equal(sorted_as(call, "1 2 nan -0 1e-42 5"), RULE_KEY_BITS);
     assert_int_equal(sorted_as(call, "1 2 nan 1e-42 0 5"), RULE_ORDER);
     Call zeros = call_on("'dtype': 'float32', 'shape': [2], 'stable': true, 'storage': [0, '-0']");
-    zeros.contract.leeway = LEEWAY_SUBNORMALS;
+    zeros.contract.unpromised = UNPROMISED_SUBNORMALS;
     assert_int_equal(sorted_as(zeros, "-0 0"), RULE_STABILITY);
 }
 
@@ -122,7 +122,7 @@ static void a_gpu_is_held_against_its_cpu(void **state) {
     (void)state;
     Call gpu = call_on("'dtype': 'float32', 'shape': [4], 'storage': [2, 'nan', 0, '-0']"),
          cpu = gpu;
-    gpu.contract.leeway = LEEWAY_NAN | LEEWAY_NAN_END;
+    gpu.contract.unpromised = UNPROMISED_NAN | UNPROMISED_NAN_END;
     gpu.twin = cpu.image;
     write_words(&cpu, ARRAY_SORTED, 0, "0 -0 2 nan");
     assert_int_equal(sorted_as(gpu, "-0 0 2 nan"), RULE_NONE);

@@ -1,8 +1,8 @@
 /* What a known finding excuses. */
 #include "tests/unit/record.h"
 
-#include "harness/engine/rng.h"
 #include "harness/finding/known.h"
+#include "harness/generate/rng.h"
 
 static const Verdict LOST_KEY = {KIND_MISMATCH, RULE_PERMUTATION, .where = "permutation"};
 

@@ -1,18 +1,18 @@
-/* What the mutator makes of the atlas, on stand-in targets that have only edges. */
-#include "tests/unit/rig.h"
+/* What the mutator makes of the coverage map, on stand-in targets that have only edges. */
+#include "tests/unit/fixture.h"
 
 enum { SEEDS = 5 };
 
-static Rig rig_of(Profile profile, uint64_t seed, bool feedback) {
-    Rig rig = rig_open(profile, seed);
-    rig.board->feedback = feedback;
-    return rig;
+static Fixture fixture_of(Profile profile, uint64_t seed, bool feedback) {
+    Fixture fixture = fixture_open(profile, seed);
+    fixture.fuzz->feedback = feedback;
+    return fixture;
 }
 
-static Rig rig_for(uint64_t seed, bool feedback) {
+static Fixture fixture_for(uint64_t seed, bool feedback) {
     Profile profile = any_profile();
     profile.ops = SORTFUZZ_ALL_OPS;
-    return rig_of(profile, seed, feedback);
+    return fixture_of(profile, seed, feedback);
 }
 
 /* It has batches and views, and selects as well as sorts. */
@@ -23,10 +23,10 @@ static Profile framework_profile(void) {
     return profile;
 }
 
-static void record(Rig *rig, const Case *c, uint16_t edge) {
+static void record(Fixture *fixture, const Case *c, uint16_t edge) {
     static uint8_t map[MAP_SIZE];
-    if (rig->board->feedback)
-        atlas_record(&rig->board->atlas, c, &(Edges){1, {edge}}, map);
+    if (fixture->fuzz->feedback)
+        coverage_map_record(&fixture->fuzz->coverage, c, &(Edges){1, {edge}}, map);
 }
 
 /* The edge needs a direction too, so that most draws near the threshold would miss it. */
@@ -35,33 +35,34 @@ static void a_threshold_is_bisected(void **state) {
     static const int64_t thresholds[EXTENT_COUNT] = {[EXTENT_LENGTH] = 713, [EXTENT_LINES] = 219};
     for (int run = 0; run < SEEDS * EXTENT_COUNT; run++) {
         Extent extent = run % EXTENT_COUNT;
-        Rig rig = rig_for((uint64_t)run, true);
+        Fixture fixture = fixture_for((uint64_t)run, true);
         for (int i = 0; i < 3000; i++) {
-            Case c = next_case(&rig);
-            record(&rig, &c,
+            Case c = next_case(&fixture);
+            record(&fixture, &c,
                    c.descending && case_axis(&c) >= 0 && case_count(&c) &&
                        extent_of(&c, extent) >= thresholds[extent]);
         }
-        Atlas *atlas = &rig.board->atlas;
-        assert_int_equal(atlas_floor(atlas, atlas->numbers[1], extent), thresholds[extent]);
-        rig_free(&rig);
+        CoverageMap *coverage = &fixture.fuzz->coverage;
+        assert_int_equal(coverage_map_floor(coverage, coverage->numbers[1], extent),
+                         thresholds[extent]);
+        fixture_free(&fixture);
     }
 }
 
 static void each_band_starts_with_its_longest_line(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        Rig rig = rig_for(seed, true);
+        Fixture fixture = fixture_for(seed, true);
         int64_t seen = 0;
         for (int i = 0; i < 2000; i++) {
-            Case c = next_case(&rig);
+            Case c = next_case(&fixture);
             int64_t below = case_length(&c) - 1;
             seen |= below > 0 && !(below & (below - 1)) ? below : 0;
-            record(&rig, &c, 0);
+            record(&fixture, &c, 0);
         }
         int64_t wanted = 1024 | 4096 | 16384 | 65536;
         assert_int_equal(seen & wanted, wanted);
-        rig_free(&rig);
+        fixture_free(&fixture);
     }
 }
 
@@ -69,17 +70,17 @@ static void each_band_starts_with_its_longest_line(void **state) {
 static int dtypes_of_long_lines(bool feedback) {
     int count = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        Rig rig = rig_for(seed, feedback);
+        Fixture fixture = fixture_for(seed, feedback);
         uint32_t dtypes = 0;
         for (int lines = 0; lines < DTYPE_COUNT;) {
-            Case c = next_case(&rig);
+            Case c = next_case(&fixture);
             bool is_long = case_count(&c) && !c.segments.present && case_length(&c) > 1024 &&
                            case_length(&c) <= 8192;
             dtypes |= is_long ? BIT(c.dtype) : 0;
             lines += is_long;
         }
         count += __builtin_popcount(dtypes);
-        rig_free(&rig);
+        fixture_free(&fixture);
     }
     return count;
 }
@@ -93,29 +94,29 @@ static void dear_cases_repeat_less_than_plain_draws(void **state) {
 static void long_dense_lines_meet_every_kind_of_call(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        Rig rig = rig_of(framework_profile(), seed, true);
+        Fixture fixture = fixture_of(framework_profile(), seed, true);
         uint32_t dtypes[2] = {0}, placements[2] = {0};
         bool few_of_many = false;
         for (int i = 0; i < 30000; i++) {
-            Case c = next_case(&rig);
+            Case c = next_case(&fixture);
             if (c.rank != 1 || c.strides[0] != 1 || c.shape[0] <= 2048 || case_bad_argument(&c))
                 continue;
             few_of_many |= op_is_topk(c.op) && c.k > 0 && c.k <= 16;
             dtypes[c.descending] |= op_selects(c.op) ? 0 : BIT(c.dtype);
-            placements[c.descending] |= op_selects(c.op) ? 0 : facet_of(&c, FACET_PLACEMENT);
+            placements[c.descending] |= op_selects(c.op) ? 0 : property_of(&c, PROPERTY_PLACEMENT);
         }
         assert_int_equal(dtypes[0] & dtypes[1], SORTFUZZ_ALL_DTYPES);
         assert_int_equal(placements[0] & placements[1], BIT(PLACED_DOUBLE) - 1);
         assert_true(few_of_many);
-        rig_free(&rig);
+        fixture_free(&fixture);
     }
 }
 
 /* Whether the next case is the last one with other keys. */
-static bool next_is_refill(Rig *rig, Case *c) {
-    int refills = rig->mutator->refills;
-    *c = next_case(rig);
-    return refills > 0 && rig->mutator->refills == refills - 1;
+static bool next_is_refill(Fixture *fixture, Case *c) {
+    int refills = fixture->mutator->refills;
+    *c = next_case(fixture);
+    return refills > 0 && fixture->mutator->refills == refills - 1;
 }
 
 /* The dtypes, counted over all seeds, in as many of the first cases that had to be compiled. */
@@ -124,15 +125,15 @@ static int dtypes_compiled(bool feedback) {
     profile.compiles = true;
     int count = 0;
     for (uint64_t seed = 0; seed < SEEDS * 4; seed++) {
-        Rig rig = rig_of(profile, seed, feedback);
+        Fixture fixture = fixture_of(profile, seed, feedback);
         uint32_t dtypes = 0;
         for (int shapes = 0; shapes < DTYPE_COUNT;) {
             Case c;
-            shapes += !next_is_refill(&rig, &c);
+            shapes += !next_is_refill(&fixture, &c);
             dtypes |= BIT(c.dtype);
         }
         count += __builtin_popcount(dtypes);
-        rig_free(&rig);
+        fixture_free(&fixture);
     }
     return count;
 }
@@ -147,28 +148,29 @@ static void a_compiled_shape_outlasts_a_known_bug_in_its_keys(void **state) {
     Profile profile = framework_profile();
     profile.compiles = true;
     profile.dtypes = BIT(SORTFUZZ_FLOAT32);
-    Rig rig = rig_of(profile, 1, true);
-    rig.board->hazards[rig.board->hazard_count++].trigger.values[FACET_KEYS] = BIT(KEY_NAN);
+    Fixture fixture = fixture_of(profile, 1, true);
+    fixture.fuzz->known_triggers[fixture.fuzz->known_trigger_count++]
+        .trigger.values[PROPERTY_KEYS] = BIT(KEY_NAN);
     int refilled = 0, shapes = 0;
     for (int i = 0; i < 10000; i++) {
         Case c;
-        bool refill = next_is_refill(&rig, &c);
+        bool refill = next_is_refill(&fixture, &c);
         refilled += refill;
-        shapes += !refill && rig.mutator->refills > 0;
+        shapes += !refill && fixture.mutator->refills > 0;
     }
     assert_in_range(refilled / shapes, 25, 100);
-    rig_free(&rig);
+    fixture_free(&fixture);
 }
 
 static void dear_cases_wait_while_every_case_is_new(void **state) {
     (void)state;
-    Rig rig = rig_for(1, true);
+    Fixture fixture = fixture_for(1, true);
     for (uint16_t edge = 1; edge <= 1000; edge++) {
-        Case c = next_case(&rig);
+        Case c = next_case(&fixture);
         assert_int_equal(band_of(case_cost(&c)), 0);
-        record(&rig, &c, edge);
+        record(&fixture, &c, edge);
     }
-    rig_free(&rig);
+    fixture_free(&fixture);
 }
 
 int main(void) {

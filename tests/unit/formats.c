@@ -4,7 +4,7 @@
 #include "harness/case/casefile_text.h"
 #include "harness/case/input.h"
 #include "harness/engine/mutator.h"
-#include "harness/engine/solo.h"
+#include "harness/engine/standalone.h"
 #include "harness/finding/finding.h"
 
 static Bytes loaded(const char *path) {
@@ -80,7 +80,7 @@ static void drawn_cases_survive_both_forms(void **state) {
     (void)state;
     Error error;
     Profile profile = any_profile();
-    Mutator *mutator = mutator_create(solo_board(&profile, &error), 0, 1);
+    Mutator *mutator = mutator_create(fuzz_shared_standalone(&profile, &error), 0, 1);
     for (int i = 0; i < 20000; i++) {
         Bytes input = mutator_next(mutator, (Bytes){0}, (Bytes){0}, MAX_ENGINE_INPUT);
         Case c = input_case(input), shorter;

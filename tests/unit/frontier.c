@@ -35,15 +35,15 @@ static void each_key_of_a_line_is_changed_and_the_others_are_kept(void **state) 
 
 static void a_mark_is_news_again_when_one_line_first_reaches_it(void **state) {
     (void)state;
-    static Atlas atlas;
+    static CoverageMap coverage;
     static uint8_t map[MAP_SIZE];
     static const Edges none, one = {1, {77}};
     Case many = case_from("{'dtype': 'int32', 'shape': [500, 6]}");
     Case single = case_from("{'dtype': 'int32', 'shape': [6]}");
-    atlas_record(&atlas, &single, &none, map);
-    assert_true(atlas_record(&atlas, &many, &one, map));
-    assert_true(atlas_record(&atlas, &single, &one, map));
-    assert_false(atlas_record(&atlas, &single, &one, map));
+    coverage_map_record(&coverage, &single, &none, map);
+    assert_true(coverage_map_record(&coverage, &many, &one, map));
+    assert_true(coverage_map_record(&coverage, &single, &one, map));
+    assert_false(coverage_map_record(&coverage, &single, &one, map));
 }
 
 int main(void) {

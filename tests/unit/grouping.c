@@ -1,26 +1,26 @@
 /* Which triggers are one bug, and which are two. */
 #include "tests/unit/record.h"
 
-#include "harness/finding/kinship.h"
-#include "harness/finding/ledger.h"
+#include "harness/finding/finding_set.h"
+#include "harness/finding/match.h"
 
 /* A mismatch of order, whose trigger has these members. */
 static Finding finding_with(const char *members) {
     return finding_of("mismatch", "order", members);
 }
 
-static bool are_kin(const char *first, const char *second) {
+static bool are_alike(const char *first, const char *second) {
     Finding known = finding_with(first), fresh = finding_with(second);
-    return findings_are_kin(&known, &fresh, &CASE_DEFAULTS);
+    return findings_are_alike(&known, &fresh, &CASE_DEFAULTS);
 }
 
-static void assert_each(const char *const (*pairs)[2], size_t count, bool kin) {
+static void assert_each(const char *const (*pairs)[2], size_t count, bool alike) {
     for (size_t i = 0; i < count * 2; i++)
-        if (are_kin(pairs[i / 2][i % 2], pairs[i / 2][1 - i % 2]) != kin)
+        if (are_alike(pairs[i / 2][i % 2], pairs[i / 2][1 - i % 2]) != alike)
             fail_msg("%s | %s", pairs[i / 2][i % 2], pairs[i / 2][1 - i % 2]);
 }
 
-static void other_ways_into_one_bug_are_kin(void **state) {
+static void other_ways_into_one_bug_are_alike(void **state) {
     (void)state;
     static const char *const pairs[][2] = {
         {"'dtype': ['int64'], 'length': {'least': 513}",
@@ -51,7 +51,7 @@ static void other_causes_are_other_bugs(void **state) {
     assert_each(pairs, COUNT_OF(pairs), false);
 }
 
-static void one_threshold_in_other_forms_is_kin(void **state) {
+static void one_threshold_in_other_forms_is_alike(void **state) {
     (void)state;
     static const char *const pairs[][2] = {
         {"'length': {'least': 197, 'below': 200}", "'length': {'least': 997, 'below': 1000}"},
@@ -108,35 +108,35 @@ static void a_known_length_beside_a_longer_segment_is_covered(void **state) {
 
 static void a_direction_alone_joins_nothing(void **state) {
     (void)state;
-    assert_false(are_kin("'descending': ['yes']", "'descending': ['yes'], 'keys': ['inf']"));
-    assert_true(are_kin("'descending': ['yes'], 'op': ['sort']", "'descending': ['yes']"));
+    assert_false(are_alike("'descending': ['yes']", "'descending': ['yes'], 'keys': ['inf']"));
+    assert_true(are_alike("'descending': ['yes'], 'op': ['sort']", "'descending': ['yes']"));
 }
 
-static void odd_layouts_in_one_op_are_kin(void **state) {
+static void odd_layouts_in_one_op_are_alike(void **state) {
     (void)state;
-    assert_true(are_kin("'op': ['argsort'], 'layout': ['zero']",
-                        "'op': ['argsort', 'both'], 'layout': ['permuted']"));
-    assert_false(
-        are_kin("'op': ['argsort'], 'layout': ['zero']", "'op': ['topk'], 'layout': ['permuted']"));
-    assert_false(are_kin("'op': ['sort', 'both'], 'layout': ['zero']",
-                         "'op': ['sort', 'both'], 'layout': ['permuted']"));
+    assert_true(are_alike("'op': ['argsort'], 'layout': ['zero']",
+                          "'op': ['argsort', 'both'], 'layout': ['permuted']"));
+    assert_false(are_alike("'op': ['argsort'], 'layout': ['zero']",
+                           "'op': ['topk'], 'layout': ['permuted']"));
+    assert_false(are_alike("'op': ['sort', 'both'], 'layout': ['zero']",
+                           "'op': ['sort', 'both'], 'layout': ['permuted']"));
 }
 
 static void a_bug_that_ignores_strides_takes_in_the_other_layouts(void **state) {
     (void)state;
     const char *fresh = "'layout': ['permuted'], 'rank': {'least': 3}";
-    assert_true(are_kin("'layout': ['zero', 'gapped']", fresh));
-    assert_false(are_kin("'layout': ['zero', 'overlapping']", fresh));
-    assert_false(are_kin("'layout': ['zero', 'gapped']", "'placement': ['strided']"));
+    assert_true(are_alike("'layout': ['zero', 'gapped']", fresh));
+    assert_false(are_alike("'layout': ['zero', 'overlapping']", fresh));
+    assert_false(are_alike("'layout': ['zero', 'gapped']", "'placement': ['strided']"));
     assert_false(
-        are_kin("'layout': ['gapped', 'permuted'], 'rank': {'least': 5}", "'layout': ['zero']"));
+        are_alike("'layout': ['gapped', 'permuted'], 'rank': {'least': 5}", "'layout': ['zero']"));
 }
 
 static void a_higher_rank_counts_only_with_another_layout(void **state) {
     (void)state;
     const char *known = "'layout': ['permuted'], 'rank': {'least': 3}";
-    assert_true(are_kin(known, "'layout': ['permuted'], 'rank': {'least': 6}"));
-    assert_false(are_kin(known, "'layout': ['permuted', 'gapped'], 'rank': {'least': 6}"));
+    assert_true(are_alike(known, "'layout': ['permuted'], 'rank': {'least': 6}"));
+    assert_false(are_alike(known, "'layout': ['permuted', 'gapped'], 'rank': {'least': 6}"));
 }
 
 static void ranks_do_not_creep_up_from_way_to_way(void **state) {
@@ -144,7 +144,7 @@ static void ranks_do_not_creep_up_from_way_to_way(void **state) {
     Finding known = finding_with("'layout': ['permuted'], 'rank': {'least': 3}}, "
                                  "{'layout': ['permuted'], 'rank': {'least': 4}");
     Finding fresh = finding_with("'placement': ['strided'], 'rank': {'least': 5}");
-    assert_false(findings_are_kin(&known, &fresh, &CASE_DEFAULTS));
+    assert_false(findings_are_alike(&known, &fresh, &CASE_DEFAULTS));
 }
 
 static void a_threshold_in_a_new_dtype_is_another_bug(void **state) {
@@ -154,7 +154,7 @@ static void a_threshold_in_a_new_dtype_is_another_bug(void **state) {
         finding_with("'keys': ['nan'], 'dtype': ['float16', 'float32'], 'length': {'least': 300}");
     for (int half = 0; half < 2; half++) {
         Case shrunk = case_from("{'dtype': 'float%d', 'shape': [300]}", half ? 16 : 32);
-        assert_int_equal(findings_are_kin(&known, &fresh, &shrunk), half);
+        assert_int_equal(findings_are_alike(&known, &fresh, &shrunk), half);
     }
 }
 
@@ -162,8 +162,8 @@ static void exceptions_from_two_places_are_two_bugs(void **state) {
     (void)state;
     Finding known = finding_of("exception", "KeyError", "");
     Finding same = known, other = finding_of("exception", "IndexError", "");
-    assert_true(findings_are_kin(&known, &same, &CASE_DEFAULTS));
-    assert_false(findings_are_kin(&known, &other, &CASE_DEFAULTS));
+    assert_true(findings_are_alike(&known, &same, &CASE_DEFAULTS));
+    assert_false(findings_are_alike(&known, &other, &CASE_DEFAULTS));
 }
 
 static void sizes_do_not_part_two_aborts_of_the_allocator(void **state) {
@@ -174,10 +174,10 @@ static void sizes_do_not_part_two_aborts_of_the_allocator(void **state) {
                                "'descending': ['yes'], 'length': {'least': 3, 'below': 8}");
     Case strided = case_from("{'dtype': 'int32', 'shape': [3], 'out_strides': [7]}"),
          dense = case_from("{'dtype': 'int32', 'shape': [3]}");
-    assert_true(findings_are_kin(&known, &fresh, &strided));
-    assert_false(findings_are_kin(&known, &fresh, &dense));
+    assert_true(findings_are_alike(&known, &fresh, &strided));
+    assert_false(findings_are_alike(&known, &fresh, &dense));
     known.kept = true;
-    assert_false(findings_are_kin(&known, &fresh, &strided));
+    assert_false(findings_are_alike(&known, &fresh, &strided));
 }
 
 static void a_size_parts_two_mismatches_but_not_two_divergences(void **state) {
@@ -188,8 +188,8 @@ static void a_size_parts_two_mismatches_but_not_two_divergences(void **state) {
             "'keys': ['nan'], 'other_keys': ['positive'], 'length': {'least': 671, 'below': 840}";
     Finding known = finding_of("divergence", "nan-order", small),
             fresh = finding_of("divergence", "nan-order", large);
-    assert_true(findings_are_kin(&known, &fresh, &CASE_DEFAULTS));
-    assert_false(are_kin(small, large));
+    assert_true(findings_are_alike(&known, &fresh, &CASE_DEFAULTS));
+    assert_false(are_alike(small, large));
 }
 
 static void a_bad_argument_that_is_accepted_accounts_for_its_fault(void **state) {
@@ -201,19 +201,19 @@ static void a_bad_argument_that_is_accepted_accounts_for_its_fault(void **state)
     const Verdict verdict = {KIND_MEMORY_FAULT, .where = "select"};
     assert_true(finding_matches(&accepted, &bad, &verdict));
     assert_false(finding_matches(&accepted, &good, &verdict));
-    assert_true(findings_are_kin(&fault, &accepted, &bad));
+    assert_true(findings_are_alike(&fault, &accepted, &bad));
 }
 
-static void a_known_finding_has_no_kin(void **state) {
+static void a_known_finding_has_no_alike(void **state) {
     (void)state;
     Finding known = finding_with("'keys': ['nan']"), same = known;
-    Ledger ledger = {(Finding *[]){&known}, .count = 1};
+    FindingSet findings = {(Finding *[]){&known}, .count = 1};
     Case c = case_from("{'dtype': 'float32', 'shape': [1], 'storage': ['nan']}");
     const Verdict wrong = {KIND_MISMATCH, RULE_ORDER, .where = "order"};
     for (int kept = 0; kept < 2; kept++) {
         known.kept = kept;
-        assert_int_equal(findings_are_kin(&known, &same, &c), !kept);
-        assert_int_equal(ledger_match(&ledger, "t", &c, &wrong) != NULL, !kept);
+        assert_int_equal(findings_are_alike(&known, &same, &c), !kept);
+        assert_int_equal(finding_set_match(&findings, "t", &c, &wrong) != NULL, !kept);
     }
 }
 
@@ -222,18 +222,18 @@ static void a_crash_is_apart_from_a_lost_key_at_other_sizes(void **state) {
     Finding lost = finding_of("mismatch", "permutation", "'length': {'least': 4097}");
     Finding apart = finding_of("memory-fault", "sort", "'length': {'least': 600, 'below': 1025}");
     Finding beside = finding_of("memory-fault", "sort", "'length': {'least': 600, 'below': 4097}");
-    assert_false(findings_are_kin(&lost, &apart, &CASE_DEFAULTS));
-    assert_true(findings_are_kin(&lost, &beside, &CASE_DEFAULTS));
+    assert_false(findings_are_alike(&lost, &apart, &CASE_DEFAULTS));
+    assert_true(findings_are_alike(&lost, &beside, &CASE_DEFAULTS));
 }
 
 static void another_way_in_keeps_only_the_bugs_own_key(void **state) {
     (void)state;
     Finding first = finding_with("'keys': ['-nan'], 'dtype': ['float16', 'bfloat16']");
-    Finding way = finding_with(
+    Finding duplicate = finding_with(
         "'keys': ['subnormal'], 'other_keys': ['nan'], 'dtype': ['float16'], 'bit_range': ['yes']");
     Finding wide =
         finding_with("'keys': ['nan'], 'dtype': ['float16', 'bfloat16'], 'bit_range': ['yes']");
-    Trigger trigger = trigger_of_way(&first, way.triggers[0]);
+    Trigger trigger = trigger_of_duplicate(&first, duplicate.triggers[0]);
     assert_memory_equal(trigger.values, wide.triggers[0].values, sizeof trigger.values);
 }
 
@@ -241,9 +241,9 @@ static void sizes_that_came_by_chance_part_nothing(void **state) {
     (void)state;
     Finding low = finding_with("'length': {'least': 128}"),
             high = finding_with("'length': {'least': 15105}");
-    assert_false(findings_are_kin(&low, &high, &CASE_DEFAULTS));
+    assert_false(findings_are_alike(&low, &high, &CASE_DEFAULTS));
     low.needs_pattern = high.needs_pattern = true;
-    assert_true(findings_are_kin(&low, &high, &CASE_DEFAULTS));
+    assert_true(findings_are_alike(&low, &high, &CASE_DEFAULTS));
 }
 
 static void ties_that_are_swapped_on_plain_keys_are_one_bug(void **state) {
@@ -252,57 +252,57 @@ static void ties_that_are_swapped_on_plain_keys_are_one_bug(void **state) {
         finding_of("mismatch", "stability", "'descending': ['yes'], 'rank': {'least': 3}");
     Finding quick = finding_of("mismatch", "stability", "'length': {'least': 17}");
     Finding zeros = finding_of("mismatch", "stability", "'keys': ['-0'], 'length': {'least': 17}");
-    assert_true(findings_are_kin(&flipped, &quick, &CASE_DEFAULTS));
-    assert_false(findings_are_kin(&flipped, &zeros, &CASE_DEFAULTS));
+    assert_true(findings_are_alike(&flipped, &quick, &CASE_DEFAULTS));
+    assert_false(findings_are_alike(&flipped, &zeros, &CASE_DEFAULTS));
 }
 
 static void a_key_that_is_only_compared_with_joins_nothing(void **state) {
     (void)state;
     assert_false(
-        are_kin("'keys': ['-inf'], 'other_keys': ['positive'], 'length': {'least': 512}",
-                "'keys': ['subnormal'], 'other_keys': ['positive'], 'length': {'least': 129}"));
+        are_alike("'keys': ['-inf'], 'other_keys': ['positive'], 'length': {'least': 512}",
+                  "'keys': ['subnormal'], 'other_keys': ['positive'], 'length': {'least': 129}"));
 }
 
 static void an_unrepeated_failure_joins_its_like_only_if_that_is_unfinished(void **state) {
     (void)state;
     Finding known = finding_of("exception", "KeyError", "'dtype': ['int8']");
-    Ledger ledger = {(Finding *[]){&known}, .count = 1};
+    FindingSet findings = {(Finding *[]){&known}, .count = 1};
     const Verdict same = {KIND_EXCEPTION, .where = "KeyError"},
                   other = {KIND_EXCEPTION, .where = "IndexError"};
     known.seen = true;
-    assert_null(ledger_cause(&ledger, "t", &same));
+    assert_null(finding_set_cause(&findings, "t", &same));
     known.explained = false;
-    assert_ptr_equal(ledger_cause(&ledger, "t", &same), &known);
-    assert_null(ledger_cause(&ledger, "t", &other));
+    assert_ptr_equal(finding_set_cause(&findings, "t", &same), &known);
+    assert_null(finding_set_cause(&findings, "t", &other));
 }
 
 static void a_race_in_traffic_accounts_for_any_wrong_result_that_is_not_repeated(void **state) {
     (void)state;
     Finding race = finding_of("cuda-error", "", "'stress': ['traffic']");
-    Ledger ledger = {(Finding *[]){&race}, .count = 1};
+    FindingSet findings = {(Finding *[]){&race}, .count = 1};
     const Verdict wrong = {KIND_MISMATCH, RULE_ORDER, .where = "order"}, hang = {.kind = KIND_HANG};
     Case c = case_from("{'dtype': 'int8', 'shape': [9000], 'stress': 'traffic'}");
-    assert_ptr_equal(ledger_match(&ledger, "t", &c, &wrong), &race);
+    assert_ptr_equal(finding_set_match(&findings, "t", &c, &wrong), &race);
     c.stress = STRESS_NONE;
-    assert_null(ledger_match(&ledger, "t", &c, &wrong));
-    assert_null(ledger_cause(&ledger, "t", &wrong));
+    assert_null(finding_set_match(&findings, "t", &c, &wrong));
+    assert_null(finding_set_cause(&findings, "t", &wrong));
     race.seen = true;
-    assert_ptr_equal(ledger_cause(&ledger, "t", &wrong), &race);
-    assert_null(ledger_cause(&ledger, "t", &hang));
+    assert_ptr_equal(finding_set_cause(&findings, "t", &wrong), &race);
+    assert_null(finding_set_cause(&findings, "t", &hang));
     race.recheck = RECHECK_PASSES;
     assert_true(finding_stands(&race));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(other_ways_into_one_bug_are_kin),
+        cmocka_unit_test(other_ways_into_one_bug_are_alike),
         cmocka_unit_test(other_causes_are_other_bugs),
-        cmocka_unit_test(one_threshold_in_other_forms_is_kin),
+        cmocka_unit_test(one_threshold_in_other_forms_is_alike),
         cmocka_unit_test(sizes_that_are_merely_near_are_other_bugs),
         cmocka_unit_test(a_threshold_on_one_side_is_another_bug),
         cmocka_unit_test(a_known_length_beside_a_longer_segment_is_covered),
         cmocka_unit_test(a_direction_alone_joins_nothing),
-        cmocka_unit_test(odd_layouts_in_one_op_are_kin),
+        cmocka_unit_test(odd_layouts_in_one_op_are_alike),
         cmocka_unit_test(a_bug_that_ignores_strides_takes_in_the_other_layouts),
         cmocka_unit_test(a_higher_rank_counts_only_with_another_layout),
         cmocka_unit_test(ranks_do_not_creep_up_from_way_to_way),
@@ -311,7 +311,7 @@ int main(void) {
         cmocka_unit_test(sizes_do_not_part_two_aborts_of_the_allocator),
         cmocka_unit_test(a_size_parts_two_mismatches_but_not_two_divergences),
         cmocka_unit_test(a_bad_argument_that_is_accepted_accounts_for_its_fault),
-        cmocka_unit_test(a_known_finding_has_no_kin),
+        cmocka_unit_test(a_known_finding_has_no_alike),
         cmocka_unit_test(a_crash_is_apart_from_a_lost_key_at_other_sizes),
         cmocka_unit_test(another_way_in_keeps_only_the_bugs_own_key),
         cmocka_unit_test(sizes_that_came_by_chance_part_nothing),

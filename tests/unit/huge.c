@@ -136,7 +136,7 @@ static void a_broken_promise_outranks_an_earlier_divergence(void **state) {
     (void)state;
     Run run = filled(case_from("{'dtype': 'float16', 'shape': [2100, 4000], 'in_place': true, "
                                "'recipe': {'pattern': 'ascending', 'distinct': 1}}"));
-    run.contract.leeway = LEEWAY_KEY_BITS;
+    run.contract.unpromised = UNPROMISED_KEY_BITS;
     uint8_t *keys = array_of(&run, ARRAY_KEYS);
     assert_int_equal(key_load(keys, 2, 0), 0);
     assert_int_equal(verdict_on(&run), RULE_NONE);

@@ -1,8 +1,8 @@
 #include "tests/support.h"
 
-#include "harness/case/facet.h"
 #include "harness/case/keys.h"
 #include "harness/case/lines.h"
+#include "harness/case/property.h"
 
 #include <math.h>
 #include <xxhash.h>
@@ -71,9 +71,9 @@ static void a_recipe_is_odd_only_if_it_says_so(void **state) {
         for (int palette = 0; palette < PALETTE_COUNT; palette++) {
             Case c = case_from("{'dtype': '%s', 'shape': [3000]}", DTYPES[dtype].name);
             c.recipe.palette = palette;
-            assert_int_equal(facet_of(&c, FACET_KEYS) & odd, 0);
+            assert_int_equal(property_of(&c, PROPERTY_KEYS) & odd, 0);
             c.recipe.odd = true;
-            seen |= facet_of(&c, FACET_KEYS);
+            seen |= property_of(&c, PROPERTY_KEYS);
         }
     assert_int_equal(seen, BIT(KEY_CLASS_COUNT) - 1);
 }

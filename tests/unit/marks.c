@@ -1,9 +1,9 @@
 /* The pass and what is made of its table, on a small PTX; diffs; and compute-sanitizer's log. */
 #include "tests/support.h"
 
-#include "harness/finding/sanitizer_report.h"
 #include "harness/marks/pass.h"
 #include "harness/report/kernel_lines.h"
+#include "harness/runner/sanitizer_report.h"
 
 typedef struct Sample {
     char *marked;

@@ -1,5 +1,5 @@
 /* What the mutator draws, for targets that accept much or little. */
-#include "tests/unit/rig.h"
+#include "tests/unit/fixture.h"
 
 #include "harness/case/keys.h"
 
@@ -14,14 +14,14 @@ static void every_case_fits_the_target(void **state) {
         profile.ops = profile.needs ? (profile.ops & SORTFUZZ_ALL_OPS) | 1 : profile.ops;
         profile.max_rank = 1 + (int)(seed % MAX_RANK);
         profile.max_count = seed % 3 ? MAX_EXTENT : 100;
-        Rig rig = rig_open(profile, seed);
+        Fixture fixture = fixture_open(profile, seed);
         for (int i = 0; i < 1000; i++) {
-            Case c = next_case(&rig);
+            Case c = next_case(&fixture);
             uint32_t odd = case_type(&c)->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN;
             assert_true(
                 profile_accepts(&profile, &c, case_features(&c) | (keys_may_be_odd(&c) ? odd : 0)));
         }
-        rig_free(&rig);
+        fixture_free(&fixture);
     }
 }
 
@@ -32,15 +32,15 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     Profile profile = any_profile();
     profile.device = SORTFUZZ_CUDA;
     profile.stresses = BIT(STRESS_COUNT) - 1;
-    Rig rig = rig_open(profile, 1);
-    uint32_t values[FACET_COUNT] = {0}, ranks = 0, sides[COUNT_OF(tiles)] = {0};
+    Fixture fixture = fixture_open(profile, 1);
+    uint32_t values[PROPERTY_COUNT] = {0}, ranks = 0, sides[COUNT_OF(tiles)] = {0};
     int64_t small = 0, flooded = 0, longest = 0, most_rows = 0;
     for (int i = 0; i < CASES; i++) {
-        Case c = next_case(&rig);
+        Case c = next_case(&fixture);
         small += case_cost(&c) <= 1024;
-        for (Facet facet = 0; facet < FACET_COUNT && i < 20000; facet++)
-            values[facet] |= facet_of(&c, facet);
-        values[FACET_STRESS] |= BIT(c.stress) & BIT(STRESS_TRAFFIC); /* which is far rarer */
+        for (Property property = 0; property < PROPERTY_COUNT && i < 20000; property++)
+            values[property] |= property_of(&c, property);
+        values[PROPERTY_STRESS] |= BIT(c.stress) & BIT(STRESS_TRAFFIC); /* which is far rarer */
         flooded += c.stress == STRESS_TRAFFIC;
         ranks |= BIT(c.rank);
         longest = max_of(longest, case_count(&c) ? case_length(&c) : 0);
@@ -49,8 +49,8 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
             sides[t] |=
                 llabs(case_length(&c) - tiles[t]) <= 1 ? BIT(case_length(&c) - tiles[t] + 1) : 0;
     }
-    for (Facet facet = 0; facet < FACET_COUNT; facet++)
-        assert_int_equal(values[facet], BIT(facet_value_count(facet)) - 1);
+    for (Property property = 0; property < PROPERTY_COUNT; property++)
+        assert_int_equal(values[property], BIT(property_value_count(property)) - 1);
     for (size_t t = 0; t < COUNT_OF(tiles); t++)
         assert_int_equal(sides[t], 7);
     assert_int_equal(ranks, BIT(MAX_RANK + 1) - 1);
@@ -58,73 +58,74 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     assert_in_range(most_rows, 65536, MAX_EXTENT);
     assert_in_range(flooded, 10, 100);
     assert_in_range(small, CASES * 8 / 10, CASES);
-    rig_free(&rig);
+    fixture_free(&fixture);
 }
 
 static void every_selection_gets_a_k_just_out_of_range(void **state) {
     (void)state;
-    Rig rig = rig_open(any_profile(), 1);
+    Fixture fixture = fixture_open(any_profile(), 1);
     uint32_t ops = 0, empty = 0;
     for (int i = 0; i < 5000; i++) {
-        Case c = next_case(&rig);
+        Case c = next_case(&fixture);
         ops |= c.k_past_end == 1 ? BIT(c.op) : 0;
         empty |= c.k_past_end && !case_length(&c) ? BIT(c.op) : 0;
     }
     assert_int_equal(ops, BIT(OP_COUNT) - BIT(OP_TOPK));
     assert_int_equal(empty, BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED));
-    rig_free(&rig);
+    fixture_free(&fixture);
 }
 
 static void a_seed_gives_the_same_cases(void **state) {
     (void)state;
     uint64_t digests[3] = {0};
     for (int run = 0; run < 3; run++) {
-        Rig rig = rig_open(any_profile(), run / 2);
+        Fixture fixture = fixture_open(any_profile(), run / 2);
         for (int i = 0; i < 2000; i++)
-            next_case(&rig);
-        digests[run] = input_hash(rig.pool[0]) + input_hash(rig.pool[1]);
-        rig_free(&rig);
+            next_case(&fixture);
+        digests[run] = input_hash(fixture.pool[0]) + input_hash(fixture.pool[1]);
+        fixture_free(&fixture);
     }
     assert_int_equal(digests[0], digests[1]);
     assert_int_not_equal(digests[0], digests[2]);
 }
 
-static void it_enters_a_fatal_hazard_only_while_it_is_open(void **state) {
+static void it_enters_a_fatal_known_trigger_only_while_it_is_open(void **state) {
     (void)state;
-    Rig rig = rig_open(any_profile(), 2);
-    Hazard *hazard = &rig.board->hazards[rig.board->hazard_count++];
-    hazard->trigger.values[FACET_DESCENDING] = BIT(1);
-    hazard->trigger.ranges[MEASURE_LENGTH].least = 2;
-    hazard->fatal = true;
+    Fixture fixture = fixture_open(any_profile(), 2);
+    KnownTrigger *known_trigger =
+        &fixture.fuzz->known_triggers[fixture.fuzz->known_trigger_count++];
+    known_trigger->trigger.values[PROPERTY_DESCENDING] = BIT(1);
+    known_trigger->trigger.ranges[MEASURE_LENGTH].least = 2;
+    known_trigger->fatal = true;
     int inside = 0, beside = 0;
     for (int i = 0; i < 5000; i++) {
-        hazard->open = !inside;
-        Case c = next_case(&rig);
-        inside += trigger_matches(&hazard->trigger, &c);
+        known_trigger->open = !inside;
+        Case c = next_case(&fixture);
+        inside += trigger_matches(&known_trigger->trigger, &c);
         beside += c.descending;
     }
     assert_int_equal(inside, 1);
     assert_true(beside > 100);
-    rig_free(&rig);
+    fixture_free(&fixture);
 }
 
 /* A target with another path above a size that no prior favours, seen only through one edge. */
 static void feedback_finds_a_threshold(void **state) {
     (void)state;
     enum { THRESHOLD = 2711 };
-    Rig rig = rig_open(any_profile(), 3);
+    Fixture fixture = fixture_open(any_profile(), 3);
     static uint8_t map[MAP_SIZE];
     int on_it = 0;
     for (int i = 0; i < 60000; i++) {
-        Case c = next_case(&rig);
+        Case c = next_case(&fixture);
         int64_t length = measure_of(&c, MEASURE_LENGTH);
-        atlas_record(&rig.board->atlas, &c, &(Edges){1, {length > THRESHOLD}}, map);
+        coverage_map_record(&fixture.fuzz->coverage, &c, &(Edges){1, {length > THRESHOLD}}, map);
         on_it += length == THRESHOLD;
     }
     Thresholds found;
-    atlas_thresholds(&rig.board->atlas, EXTENT_LENGTH, &found);
+    coverage_map_thresholds(&fixture.fuzz->coverage, EXTENT_LENGTH, &found);
     assert_true(found.count == 1 && found.sizes[0] == THRESHOLD + 1 && on_it >= 5);
-    rig_free(&rig);
+    fixture_free(&fixture);
 }
 
 int main(void) {
@@ -133,7 +134,7 @@ int main(void) {
         cmocka_unit_test(it_reaches_every_class_and_stays_mostly_small),
         cmocka_unit_test(every_selection_gets_a_k_just_out_of_range),
         cmocka_unit_test(a_seed_gives_the_same_cases),
-        cmocka_unit_test(it_enters_a_fatal_hazard_only_while_it_is_open),
+        cmocka_unit_test(it_enters_a_fatal_known_trigger_only_while_it_is_open),
         cmocka_unit_test(feedback_finds_a_threshold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

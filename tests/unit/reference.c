@@ -116,13 +116,13 @@ static bool could_be_allowed(const Oracle *oracle, bool stable, const uint16_t *
     return false;
 }
 
-static bool accepts(Trial trial, const uint16_t *keys, const uint16_t *sorted,
+static bool accepts(LineCheck check, const uint16_t *keys, const uint16_t *sorted,
                     const int64_t *picks) {
     int64_t at;
-    trial.keys = (Strand){(const uint8_t *)keys, 1, 2};
-    trial.sorted = (Strand){(const uint8_t *)sorted, 1, 2};
-    trial.sources = (Strand){(const uint8_t *)picks, 1, 8};
-    return trial_check(&trial, &at) == RULE_NONE;
+    check.keys = (Strided){(const uint8_t *)keys, 1, 2};
+    check.sorted = (Strided){(const uint8_t *)sorted, 1, 2};
+    check.sources = (Strided){(const uint8_t *)picks, 1, 8};
+    return line_broken_rule(&check, &at) == RULE_NONE;
 }
 
 /* Every input of three keys, and every answer. With padding, the line is too long for the reference
@@ -134,7 +134,7 @@ static void check_every_answer(const Oracle *oracle, bool stable, int padding) {
         keys[i] = sorted[i] = 0x7fff;
         picks[i] = i;
     }
-    Trial trial = {.order = order_for(oracle), .stable = stable, .length = LENGTH + padding};
+    LineCheck check = {.order = order_for(oracle), .stable = stable, .length = LENGTH + padding};
     for (int input = 0; input < 216; input++) {
         for (int i = 0, rest = input; i < LENGTH; i++, rest /= 6)
             keys[i] = ALPHABET[rest % 6];
@@ -143,9 +143,9 @@ static void check_every_answer(const Oracle *oracle, bool stable, int padding) {
             for (int i = 0; i < LENGTH; i++)
                 sorted[i] = keys[picks[i]];
             bool allowed = is_allowed(oracle, stable, keys, picks);
-            assert_int_equal(accepts(trial, keys, sorted, picks), allowed);
-            assert_int_equal(accepts(trial, keys, NULL, picks), allowed);
-            assert_int_equal(accepts(trial, keys, sorted, NULL),
+            assert_int_equal(accepts(check, keys, sorted, picks), allowed);
+            assert_int_equal(accepts(check, keys, NULL, picks), allowed);
+            assert_int_equal(accepts(check, keys, sorted, NULL),
                              could_be_allowed(oracle, stable, keys, sorted));
         }
     }

@@ -3,7 +3,7 @@
 
 #include "harness/case/input.h"
 #include "harness/engine/mutator.h"
-#include "harness/engine/solo.h"
+#include "harness/engine/standalone.h"
 
 #include <sys/mman.h>
 
@@ -19,18 +19,18 @@ static Counts counts_after_warm_up(bool (*declines)(const Case *c)) {
     profile.accepts = SORTFUZZ_DESCENDING | SORTFUZZ_STABLE | SORTFUZZ_BATCHED |
                       SORTFUZZ_INNER_AXIS | SORTFUZZ_STRIDED;
     Error error;
-    Board *board = solo_board(&profile, &error);
-    assert_non_null(board);
-    Mutator *mutator = mutator_create(board, 0, 1);
+    FuzzShared *fuzz = fuzz_shared_standalone(&profile, &error);
+    assert_non_null(fuzz);
+    Mutator *mutator = mutator_create(fuzz, 0, 1);
     Counts counts = {0};
     for (int i = -WARM_UP; i < COUNTED; i++) {
         Case c = input_case(mutator_next(mutator, (Bytes){0}, (Bytes){0}, MAX_ENGINE_INPUT));
-        refusals_count(&board->refusals, &c, !declines(&c));
+        refusals_count(&fuzz->refusals, &c, !declines(&c));
         counts.declined += i >= 0 && declines(&c);
         counts.topks += i >= 0 && !declines(&c) && c.op == OP_TOPK;
     }
     free(mutator);
-    munmap(board, sizeof *board);
+    munmap(fuzz, sizeof *fuzz);
     return counts;
 }
 

@@ -1,8 +1,8 @@
 /* What a pass needs, judged on made-up targets that check or decline the mutator's cases. */
 #include "tests/support.h"
 
-#include "harness/case/facet.h"
 #include "harness/case/input.h"
+#include "harness/case/property.h"
 #include "harness/engine/mutator.h"
 #include "harness/report/run_verdict.h"
 #include "harness/report/scope_json.h"
@@ -18,20 +18,21 @@ static Profile two_dtypes(void) {
 }
 
 static Scope scope_after(const Profile *profile, Declines *declines, int cases, uint64_t seed) {
-    Board *board = allocate(1, sizeof *board);
-    board->profile = *profile;
-    board->unmet_dtypes = profile->dtypes;
-    board->unmet_ops = profile->ops;
-    Mutator *mutator = mutator_create(board, 0, seed);
+    FuzzShared *fuzz = allocate(1, sizeof *fuzz);
+    fuzz->profile = *profile;
+    fuzz->unmet_dtypes = profile->dtypes;
+    fuzz->unmet_ops = profile->ops;
+    Mutator *mutator = mutator_create(fuzz, 0, seed);
     for (int i = 0; i < cases; i++) {
         Case c = input_case(mutator_next(mutator, (Bytes){0}, (Bytes){0}, MAX_ENGINE_INPUT));
         bool declined = declines && declines(&c);
-        board_count(board, 0, &c, case_features(&c), declined ? FATE_DECLINED : FATE_CHECKED);
-        refusals_count(&board->refusals, &c, !declined);
+        fuzz_shared_count(fuzz, 0, &c, case_features(&c),
+                          declined ? DISPOSITION_DECLINED : DISPOSITION_CHECKED);
+        refusals_count(&fuzz->refusals, &c, !declined);
     }
-    Scope scope = board->lanes[0].scope;
+    Scope scope = fuzz->lanes[0].scope;
     free(mutator);
-    free(board);
+    free(fuzz);
     return scope;
 }
 
@@ -117,7 +118,7 @@ static void many_cases_of_one_shape_are_too_few(void **state) {
     Scope scope = {0};
     Case c = case_from("{'dtype': 'int32', 'shape': [40]}");
     for (int i = 0; i < 500; i++)
-        scope_count(&scope, &c, 0, FATE_CHECKED);
+        scope_count(&scope, &c, 0, DISPOSITION_CHECKED);
     TargetFacts target = fuzzed(&profile, &scope);
     assert_contains(judged(target).text, "too few different sizes");
     target.named = false;
@@ -164,7 +165,7 @@ static void merged_runs_never_tried_only_what_none_covered(void **state) {
     for (int i = 0; i < 2; i++) {
         Scope scope = {0};
         Case c = case_from("{'dtype': '%s', 'shape': [%d]}", i ? "int32" : "float32", i ? 9 : 2000);
-        scope_count(&scope, &c, i ? SORTFUZZ_DESCENDING : 0, FATE_CHECKED);
+        scope_count(&scope, &c, i ? SORTFUZZ_DESCENDING : 0, DISPOSITION_CHECKED);
         json_object *entry = json_object_new_object();
         scope_put(entry, &scope, &profile);
         scope_merge(sum, entry);

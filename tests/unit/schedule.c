@@ -1,19 +1,19 @@
 /* How time is shared between targets, and what is recorded of their turns. */
-#include "harness/finding/schedule.h"
+#include "harness/fuzz/schedule.h"
 #include "tests/support.h"
 
 /* Ten seconds, with this coverage after the first and after the ninth. */
-static Tally tally_of(uint32_t early, uint32_t late, double start_seconds) {
-    Tally tally = {.coverage = late, .seconds = 10, .start_seconds = start_seconds};
-    history_note(&tally.history, 1, early);
-    history_note(&tally.history, 9, late);
-    return tally;
+static Stats stats_of(uint32_t early, uint32_t late, double start_seconds) {
+    Stats stats = {.coverage = late, .seconds = 10, .start_seconds = start_seconds};
+    history_note(&stats.history, 1, early);
+    history_note(&stats.history, 9, late);
+    return stats;
 }
 
 static void only_a_settled_target_gives_up_its_turn(void **state) {
     (void)state;
-    Tally settled = tally_of(500, 502, 0), gaining = tally_of(500, 600, 0);
-    Tally slow = tally_of(500, 500, 4);
+    Stats settled = stats_of(500, 502, 0), gaining = stats_of(500, 600, 0);
+    Stats slow = stats_of(500, 500, 4);
     assert_true(schedule_is_settled(&settled, 20));
     assert_false(schedule_is_settled(&settled, 21));
     assert_false(schedule_is_settled(&gaining, 20));
@@ -22,26 +22,26 @@ static void only_a_settled_target_gives_up_its_turn(void **state) {
 
 static void spare_time_goes_by_late_gain(void **state) {
     (void)state;
-    Tally flat = tally_of(500, 500, 0), some = tally_of(90, 100, 0), much = tally_of(700, 1000, 0);
-    Tally slow = tally_of(1, 100, 8);
+    Stats flat = stats_of(500, 500, 0), some = stats_of(90, 100, 0), much = stats_of(700, 1000, 0);
+    Stats slow = stats_of(1, 100, 8);
     double seconds[5];
-    schedule_divide((const Tally *[]){&flat, &some, NULL, &much, &slow}, 5, 20, seconds);
+    schedule_divide((const Stats *[]){&flat, &some, NULL, &much, &slow}, 5, 20, seconds);
     static const double expected[] = {0, 5, 0, 15, 0};
     for (size_t i = 0; i < COUNT_OF(expected); i++)
         assert_float_equal(seconds[i], expected[i], 0.01);
 
-    schedule_divide((const Tally *[]){&flat, &flat}, 2, 20, seconds);
+    schedule_divide((const Stats *[]){&flat, &flat}, 2, 20, seconds);
     assert_float_equal(seconds[0], 10, 0.01);
-    schedule_divide((const Tally *[]){&flat, &flat}, 2, 3, seconds);
+    schedule_divide((const Stats *[]){&flat, &flat}, 2, 3, seconds);
     assert_float_equal(seconds[0] + seconds[1], 3, 0.01);
     assert_float_equal(seconds[0] * seconds[1], 0, 0.01);
-    schedule_divide((const Tally *[]){&much}, 1, -1, seconds);
+    schedule_divide((const Stats *[]){&much}, 1, -1, seconds);
     assert_float_equal(seconds[0], 0, 0.01);
 }
 
 static void a_long_history_stays_short_and_ends_at_the_last_gain(void **state) {
     (void)state;
-    History history = {0};
+    CoverageHistory history = {0};
     for (uint32_t i = 1; i <= 2000000; i++)
         history_note(&history, i * 0.5, i);
     assert_in_range(history.count, 100, MAX_MOMENTS - 1);
@@ -49,13 +49,13 @@ static void a_long_history_stays_short_and_ends_at_the_last_gain(void **state) {
     assert_in_range(history_gain(&history, 500000), 1000000, 1100000);
 }
 
-static bool is_open(const Tried *tried, const Profile *profile, int layout, int size) {
-    return tried_is_open(tried, profile, (Spot){SORTFUZZ_INT32, layout, size});
+static bool is_open(const CaseCounts *tried, const Profile *profile, int layout, int size) {
+    return cell_is_open(tried, profile, (Cell){SORTFUZZ_INT32, layout, size});
 }
 
 static void what_a_target_does_not_accept_is_no_hole(void **state) {
     (void)state;
-    static Tried tried;
+    static CaseCounts tried;
     Profile profile = any_profile();
     assert_true(is_open(&tried, &profile, STYLE_PERMUTED, 2));
     assert_false(is_open(&tried, &profile, STYLE_PERMUTED, 1));
@@ -68,9 +68,9 @@ static void what_a_target_does_not_accept_is_no_hole(void **state) {
     assert_false(is_open(&tried, &profile, LAYOUT_SEGMENTS, 2));
     Case c = case_from("{'dtype': 'int32', 'shape': [32], 'strides': [2]}");
     for (int i = 0; i < 8; i++)
-        tried_count(&tried, &c, false);
+        case_counts_add_case(&tried, &c, false);
     assert_false(is_open(&tried, &profile, STYLE_GAPPED, 3));
-    tried_count(&tried, &c, true);
+    case_counts_add_case(&tried, &c, true);
     assert_true(is_open(&tried, &profile, STYLE_GAPPED, 3));
     profile.accepts = profile.needs = SORTFUZZ_SEGMENTS;
     assert_true(is_open(&tried, &profile, LAYOUT_SEGMENTS, 2));

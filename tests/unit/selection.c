@@ -35,15 +35,15 @@ static void check_every_answer(const Case *c, const uint8_t *keys) {
         uint8_t got[LENGTH];
         for (int i = 0; i < LENGTH; i++)
             got[i] = keys[picks[i] = answer >> 2 * i & 3];
-        Trial trial = {order_of(c, &(Contract){0}),
-                       c->op,
-                       c->k,
-                       .length = LENGTH,
-                       .keys = {keys, 1, 1},
-                       .sorted = {op_writes_keys(c->op) ? got : NULL, 1, 1},
-                       .sources = {(const uint8_t *)picks, 1, 8}};
+        LineCheck check = {order_of(c, &(Contract){0}),
+                           c->op,
+                           c->k,
+                           .length = LENGTH,
+                           .keys = {keys, 1, 1},
+                           .sorted = {op_writes_keys(c->op) ? got : NULL, 1, 1},
+                           .sources = {(const uint8_t *)picks, 1, 8}};
         bool allowed = oracle_allows(c->op, (int)c->k, keys, picks, kept);
-        assert_int_equal(trial_check(&trial, &at) == RULE_NONE, allowed);
+        assert_int_equal(line_broken_rule(&check, &at) == RULE_NONE, allowed);
         /* Without indices, a key may not be taken more often than the line has it. */
         int spare[LEVELS] = {0};
         bool possible = true;
@@ -51,9 +51,9 @@ static void check_every_answer(const Case *c, const uint8_t *keys) {
             spare[keys[i]]++;
         for (int i = 0; i < kept; i++)
             possible &= spare[got[i]]-- > 0;
-        trial.sources.first = NULL;
-        if (trial.sorted.first && (allowed || !possible))
-            assert_int_equal(trial_check(&trial, &at) == RULE_NONE, allowed);
+        check.sources.first = NULL;
+        if (check.sorted.first && (allowed || !possible))
+            assert_int_equal(line_broken_rule(&check, &at) == RULE_NONE, allowed);
     }
 }
 
@@ -72,15 +72,15 @@ static void exactly_the_right_selections_pass(void **state) {
 static Rule stable_topk_of(const char *dtype_and_keys, Contract contract, int k,
                            const int64_t *picks) {
     Case c = case_from("{'op': 'topk', 'shape': [%d], %s}", LENGTH, dtype_and_keys);
-    Trial trial = {order_of(&c, &contract),
-                   OP_TOPK,
-                   k,
-                   .stable = true,
-                   .length = LENGTH,
-                   .keys = {c.storage, 1, case_type(&c)->size},
-                   .sources = {(const uint8_t *)picks, 1, 8}};
+    LineCheck check = {order_of(&c, &contract),
+                       OP_TOPK,
+                       k,
+                       .stable = true,
+                       .length = LENGTH,
+                       .keys = {c.storage, 1, case_type(&c)->size},
+                       .sources = {(const uint8_t *)picks, 1, 8}};
     int64_t at;
-    return trial_check(&trial, &at);
+    return line_broken_rule(&check, &at);
 }
 
 static void a_stable_topk_is_the_start_of_a_stable_sort(void **state) {

@@ -1,7 +1,7 @@
 /* The edits that triage makes to a case. */
 #include "tests/support.h"
 
-#include "harness/finding/many_lines.h"
+#include "harness/reduce/many_lines.h"
 
 static void a_line_is_taken_out_of_any_layout(void **state) {
     (void)state;

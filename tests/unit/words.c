@@ -1,7 +1,7 @@
 /* Triggers as sentences. */
 #include "tests/unit/record.h"
 
-#include "harness/finding/words.h"
+#include "harness/reduce/words.h"
 
 static void assert_words(const char *members, const char *expected) {
     Finding finding = finding_of("hang", "", members);

@@ -43,7 +43,7 @@ TIE: Callable[[int], int]
 SHOWN: Callable[[list[int]], str]
 CANDIDATES: list[int]  # the keys that a kthvalue's may be
 
-# The leeway that is granted.
+# What the library does not promise.
 EITHER_END: bool
 OPEN_NAN: bool
 OPEN_SUBNORMALS: bool

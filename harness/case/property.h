@@ -1,0 +1,81 @@
+/* The properties by which cases differ. Triggers are written in them, and so is case feedback. */
+#ifndef SORTFUZZ_PROPERTY_H
+#define SORTFUZZ_PROPERTY_H
+
+#include "harness/case/case.h"
+
+/* A case shows one value of each property, or several of the last four. */
+typedef enum Property {
+    PROPERTY_DTYPE,
+    PROPERTY_OP,
+    PROPERTY_DESCENDING,
+    PROPERTY_STABLE,
+    PROPERTY_PLACEMENT,
+    PROPERTY_COMPARATOR,
+    PROPERTY_ALTERNATE,
+    PROPERTY_BIT_RANGE,
+    PROPERTY_WIDE_VALUES,
+    PROPERTY_THREADS,
+    PROPERTY_STRESS,
+    PROPERTY_AXIS,
+    PROPERTY_NEGATIVE_AXIS,
+    PROPERTY_BAD_K,
+    PROPERTY_OFFSET,
+    PROPERTY_EMPTINESS,
+    PROPERTY_LAYOUT, /* enum Style */
+    PROPERTY_SEGMENTS,
+    PROPERTY_KEYS,       /* these two read every key. */
+    PROPERTY_OTHER_KEYS, /* There are two so that a trigger can need two classes at once. */
+    PROPERTY_COUNT
+} Property;
+
+enum { PLACED_APART, PLACED_STRIDED, PLACED_IN_PLACE, PLACED_DOUBLE };
+enum { AXIS_LAST, AXIS_INNER, AXIS_BAD };
+enum { NOT_EMPTY, EMPTY_AXIS, EMPTY_BATCH };
+enum { SEGMENTS_NONE, SEGMENTS_PACKED, SEGMENTS_EMPTY, SEGMENTS_GAP, SEGMENTS_LATE };
+
+typedef enum KeyClass {
+    KEY_ORDINARY, /* a whole number from 1 to 100 */
+    KEY_ZERO,
+    KEY_POSITIVE,
+    KEY_NEGATIVE,
+    KEY_GREATEST,
+    KEY_LEAST,
+    KEY_INFINITY,
+    KEY_NEGATIVE_INFINITY,
+    KEY_NAN,
+    KEY_NEGATIVE_NAN,
+    KEY_NEGATIVE_ZERO,
+    KEY_SUBNORMAL,
+    KEY_ODD_BOOL,
+    KEY_CLASS_COUNT
+} KeyClass;
+
+KeyClass key_class(const Dtype *type, uint64_t key);
+
+/* A BIT of each value that the case shows. */
+uint32_t property_of(const Case *c, Property property);
+int property_value_count(Property property);
+
+/* For files, where they never change, and for sentences. */
+const char *property_name(Property property);
+const char *property_value_name(Property property, int value);
+const char *property_value_words(Property property, int value);
+
+typedef enum Measure {
+    MEASURE_RANK,
+    MEASURE_LENGTH, /* of the longest line */
+    MEASURE_LINES,
+    MEASURE_ELEMENTS,
+    MEASURE_SPAN, /* the storage under the keys or the results, whichever is more */
+    MEASURE_COUNT
+} Measure;
+
+int64_t measure_of(const Case *c, Measure measure);
+const char *measure_name(Measure measure);
+
+/* The number of elements, or their span where a few lie far apart. */
+Measure deciding_measure(const Case *c);
+bool case_is_huge(const Case *c);
+
+#endif

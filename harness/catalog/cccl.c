@@ -1,0 +1,65 @@
+#include "harness/catalog/cccl.h"
+
+static bool has(const char *folder, const char *file) {
+    return path_exists(path_of("%s/%s", folder, file).text);
+}
+
+static bool add_headers(Argv *flags, const char *tree) {
+    static const char *const places[] = {"", "/cccl", "/include", "/include/cccl"};
+    Path root = path_from_root(tree);
+    if (has(root.text, "cub/cub/cub.cuh")) {
+        argv_add(flags, "-I%s/cub", root.text);
+        argv_add(flags, "-I%s/thrust", root.text);
+        argv_add(flags, "-I%s/libcudacxx/include", root.text);
+        return has(root.text, "thrust/thrust/sort.h");
+    }
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        Path folder = path_of("%s%s", root.text, places[i]);
+        if (has(folder.text, "cub/cub.cuh")) {
+            argv_add(flags, "-I%s", folder.text);
+            return has(folder.text, "thrust/sort.h");
+        }
+    }
+    return false;
+}
+
+/* What it lacked would come from the toolkit, unseen. */
+bool cccl_check(const char *tree, Error *error) {
+    Argv flags = {0};
+    bool whole = add_headers(&flags, tree);
+    argv_free(&flags);
+    return whole || fail(error, "%s: is no CCCL checkout, nor holds cub/ and thrust/", tree);
+}
+
+void cccl_add_tree(Build *build, TargetFile *file, const char *tree) {
+    if (!build_is_cuda(build))
+        return;
+    Argv flags = {0};
+    add_headers(&flags, tree);
+    argv_add_all(&flags, &build->flags);
+    argv_free(&build->flags);
+    build->flags = flags;
+    argv_add(&build->options, "--cccl=%s", path_from_root(tree).text);
+    build_set_origin(build, file, build->origin.source, &(Argv){0});
+    Path title = path_of("%s against %s", build->title ? build->title : file->name, tree);
+    build->title = build->own_title = text_copy(title.text);
+}
+
+void cccl_list_targets(Listing *folders) {
+    Error ignored;
+    folder_list(path_in_tree("share/sortfuzz/cccl/units").text, folders, &ignored);
+}
+
+void cccl_build_of(Build *build, TargetFile *file, const char *folder, const Argv *cflags) {
+    Listing units;
+    Error ignored;
+    folder_list(folder, &units, &ignored);
+    argv_add_all(&build->units, &(Argv){units.paths, units.count});
+    listing_free(&units);
+    if (!build->units.count)
+        return;
+    argv_add(&build->flags, "-I%s", path_in_tree("share/sortfuzz/cccl").text);
+    argv_add_all(&build->flags, cflags);
+    SET_TEXT(file->name, "%s", path_last_part(folder));
+    build_set_origin(build, file, NULL, cflags);
+}

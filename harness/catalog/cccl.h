@@ -1,0 +1,17 @@
+/* Compiles targets against a CCCL other than the toolkit's. */
+#ifndef SORTFUZZ_CCCL_H
+#define SORTFUZZ_CCCL_H
+
+#include "harness/catalog/build.h"
+
+/* Whether the folder is a checkout, or holds the headers as a package or a toolkit does. */
+bool cccl_check(const char *tree, Error *error);
+
+/* Puts the tree's headers before all others, if the build is of CUDA. */
+void cccl_add_tree(Build *build, TargetFile *file, const char *tree);
+
+/* The tree has a folder of units for each CUB and Thrust target. The second readies one's build. */
+void cccl_list_targets(Listing *folders);
+void cccl_build_of(Build *build, TargetFile *file, const char *folder, const Argv *cflags);
+
+#endif

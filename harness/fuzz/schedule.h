@@ -1,0 +1,18 @@
+/* Shares a run's time between its targets. Each has a first turn of up to an equal share, which it
+ * gives up once its coverage has settled. What is left goes to those that were still gaining. */
+#ifndef SORTFUZZ_SCHEDULE_H
+#define SORTFUZZ_SCHEDULE_H
+
+#include "harness/fuzz/campaign.h"
+
+/* A turn is worth having if it lasts this long, and this many times as long as its start. */
+enum { LEAST_TURN_SECONDS = 2, LEAST_TURN_RATIO = 4 };
+
+/* Whether a first turn of `share` seconds, which has come to this stats, may end now. */
+bool schedule_is_settled(const Stats *stats, double share);
+
+/* Divides the spare seconds into second turns. A NULL stats gets none, and so does a target whose
+ * part would go mostly on starting. */
+void schedule_divide(const Stats *const *stats, size_t count, double spare, double *seconds);
+
+#endif

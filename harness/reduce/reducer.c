@@ -1,0 +1,129 @@
+#include "harness/reduce/reducer.h"
+
+#include "harness/base/process.h"
+#include "harness/case/input.h"
+
+static const double SHRINKING_SHARE = 0.6;
+
+Reducer *reducer_open(Oracle oracle, const Profile *profile, Bytes input, const Verdict *verdict) {
+    Reducer *reducer = allocate(1, sizeof *reducer);
+    reducer->oracle = oracle;
+    reducer->profile = profile;
+    reducer->attempts = 1;
+    reducer->input = bytes_copy(input.data, input.size);
+    reducer->c = input_case(reducer->input);
+    reducer->verdict = *verdict;
+    reducer->wary = !strcmp(verdict->where, IN_ALLOCATOR);
+    return reducer;
+}
+
+void reducer_close(Reducer *reducer) {
+    bytes_free(&reducer->input);
+    free(reducer);
+}
+
+bool reducer_run(Reducer *reducer, double seconds, Trigger *trigger, Signatures *signatures) {
+    double start = now();
+    reducer->deadline = start + seconds * SHRINKING_SHARE;
+    shrink(reducer);
+    reducer->deadline = start + seconds;
+    return explain(reducer, trigger, signatures);
+}
+
+bool reducer_out_of_time(const Reducer *reducer) {
+    return now() > reducer->deadline || stop_requested();
+}
+
+/* One slip breaks different rules in different calls, and a wild access that faults in a large
+ * case only spoils the result of a small one. */
+static bool fails_alike(const Reducer *reducer, const Verdict *verdict) {
+    const Verdict *first = &reducer->verdict;
+    Signature signature = signature_of(first);
+    if (reducer->strict || first->kind == KIND_DIVERGENCE)
+        return signature_matches(&signature, verdict);
+    if (verdict->kind == KIND_MISMATCH && (verdict_is_stray(first) || first->kind == KIND_MISMATCH))
+        return (rule_is_about_contents(verdict->rule) && rule_is_about_contents(first->rule)) ||
+               verdict->rule == first->rule;
+    if (verdict_is_stray(first) && verdict_is_stray(verdict) && first->kind != KIND_CUDA_ERROR &&
+        verdict->kind != KIND_CUDA_ERROR)
+        return true;
+    return first->kind == verdict->kind && first->fatal == verdict->fatal &&
+           (first->kind != KIND_EXCEPTION || signature_matches(&signature, verdict));
+}
+
+/* From here to reducer_ask, each function is an oracle that wraps the one before it. */
+static Answer ask_alike(Reducer *reducer, const Case *c, bool fresh) {
+    Failure failure;
+    Answer answer = reducer->oracle.ask(reducer->oracle.owner, c, fresh, &failure);
+    if (answer != ANSWER_FAILS)
+        return answer;
+    if (!fails_alike(reducer, &failure.verdict))
+        return ANSWER_UNKNOWN;
+    reducer->latest = failure;
+    return ANSWER_FAILS;
+}
+
+static Answer ask_repeatedly(Reducer *reducer, const Case *c, bool fresh) {
+    for (int attempt = 0; attempt < reducer->attempts; attempt++) {
+        Answer answer = ask_alike(reducer, c, fresh && attempt == 0);
+        if (answer != ANSWER_PASSES)
+            return answer;
+        if (reducer_out_of_time(reducer))
+            return ANSWER_UNKNOWN;
+    }
+    return ANSWER_PASSES;
+}
+
+static Answer ask_confirmed(Reducer *reducer, const Case *c) {
+    Answer answer = ask_repeatedly(reducer, c, false);
+    return answer == ANSWER_FAILS && reducer->wary ? ask_repeatedly(reducer, c, true) : answer;
+}
+
+static Answer ask_cached(Reducer *reducer, const Case *c) {
+    Bytes input = input_of(c);
+    uint64_t hash = input_hash(input), *passed = &reducer->passed[hash % COUNT_OF(reducer->passed)];
+    bytes_free(&input);
+    Answer answer = *passed == hash ? ANSWER_PASSES : ask_confirmed(reducer, c);
+    if (answer == ANSWER_PASSES)
+        *passed = hash;
+    return answer;
+}
+
+Answer reducer_ask(Reducer *reducer, const Case *c) {
+    Error ignored;
+    if (reducer_out_of_time(reducer) || !case_validate(c, &ignored) ||
+        !profile_accepts(reducer->profile, c, case_features(c)) ||
+        case_cost(c) > case_cost(&reducer->c) * 4 + (1 << 19))
+        return ANSWER_UNKNOWN;
+    return ask_cached(reducer, c);
+}
+
+bool reducer_adopt(Reducer *reducer, Variant *variant, bool made) {
+    Error ignored;
+    Bytes input = made && case_validate(&variant->c, &ignored) ? input_of(&variant->c) : (Bytes){0};
+    bool adopted = input.data && input_hash(input) != input_hash(reducer->input) &&
+                   reducer_ask(reducer, &variant->c) == ANSWER_FAILS;
+    variant_free(variant);
+    bytes_free(adopted ? &reducer->input : &input);
+    if (adopted) {
+        reducer->input = input;
+        reducer->c = input_case(input);
+        reducer->verdict = reducer->latest.verdict;
+    }
+    return adopted;
+}
+
+Answer reducer_ask_twisted(Reducer *reducer, Variant *variant, bool made) {
+    Error ignored;
+    made = made && case_validate(&variant->c, &ignored);
+    Answer answer = made ? reducer_ask(reducer, &variant->c) : ANSWER_UNKNOWN;
+    int twists = made && case_count(&variant->c) > 0 && !reducer->profile->dry ? KEY_TWISTS : 0;
+    for (int nth = 1; nth < twists && answer == ANSWER_PASSES; nth++) {
+        Variant twisted = variant_of(&variant->c);
+        if (variant_twist_keys(&twisted, nth) && reducer_ask(reducer, &twisted.c) == ANSWER_FAILS)
+            answer = ANSWER_FAILS;
+        variant_free(&twisted);
+    }
+    variant_free(variant);
+    return answer;
+}

@@ -1,0 +1,116 @@
+/* Makes the keys easy to read: a few small numbers, or a short rule for many. */
+#include "harness/reduce/reducer.h"
+
+#include "harness/case/keys.h"
+
+enum { FEW_KEYS = 64 };
+
+bool variant_plain_keys(Variant *variant, int first) {
+    uint8_t *storage = variant_keys(variant);
+    if (!storage)
+        return false;
+    const Dtype *type = case_type(&variant->c);
+    int64_t count = variant->c.storage_count, level = 0;
+    Order order = order_of(&(Case){.dtype = variant->c.dtype}, &(Contract){0});
+    Ranked *items = allocate((size_t)count * 2, sizeof *items);
+    for (int64_t i = 0; i < count; i++)
+        items[i] = (Ranked){rank_of(&order, key_load(storage, type->size, i)), i};
+    const Ranked *sorted = reference_sort(items, items + count, count);
+    for (int64_t i = 0; i < count; i++) {
+        level += i == 0 || sorted[i].rank != sorted[i - 1].rank;
+        int64_t number =
+            type->family == FAMILY_BOOL ? sorted[i].rank != 0 : first + (level - 1) % 99;
+        key_store(storage, type->size, sorted[i].source, key_from_number(type, number));
+    }
+    free(items);
+    return true;
+}
+
+static bool try_recipe(Reducer *reducer, Recipe recipe) {
+    Variant variant = variant_of(&reducer->c);
+    variant.c.storage = NULL;
+    variant.c.recipe = recipe;
+    return reducer_ask(reducer, &variant.c) == ANSWER_FAILS &&
+           (reducer_adopt(reducer, &variant, true), true);
+}
+
+/* From the plainest on. A reproducer can write each of these as one loop. */
+static bool try_recipes(Reducer *reducer, const Recipe *original) {
+    static const int64_t levels[] = {1, 2, 3, 7, 31};
+    for (size_t i = 0; i < COUNT_OF(levels); i++)
+        if (try_recipe(reducer,
+                       (Recipe){PATTERN_SAWTOOTH, PALETTE_COUNTS, .distinct = levels[i]}) ||
+            (i > 0 && try_recipe(reducer, (Recipe){PATTERN_DESCENDING, PALETTE_COUNTS,
+                                                   .distinct = min_of(levels[i], 16)})))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(levels); i++)
+        for (uint64_t seed = 0; seed < 8; seed++)
+            if (try_recipe(reducer,
+                           (Recipe){PATTERN_SAWTOOTH, original->palette, original->seed + seed,
+                                    levels[i], .odd = original->odd}))
+                return true;
+    return false;
+}
+
+static bool try_fill(Reducer *reducer, int64_t at, int64_t count, uint64_t key) {
+    Variant variant = variant_of(&reducer->c);
+    uint8_t *storage = variant_keys(&variant);
+    for (int64_t i = at; storage && i < min_of(at + count, variant.c.storage_count); i++)
+        key_store(storage, case_type(&variant.c)->size, i, key);
+    return reducer_adopt(reducer, &variant, storage);
+}
+
+/* Sets ever shorter stretches to 1, and gives up on keys that seem all to matter. */
+static void level_keys(Reducer *reducer) {
+    int64_t count = case_storage_count(&reducer->c);
+    uint64_t one = key_from_number(case_type(&reducer->c), 1);
+    int64_t stubborn[FEW_KEYS] = {0}, width = INT64_C(1) << bit_length((uint64_t)count);
+    for (int left = 1; width > 1 && left > 0 && left <= FEW_KEYS / 4;) {
+        int64_t halves[FEW_KEYS];
+        int kept = 0;
+        width /= 2;
+        for (int i = 0; i < left * 2; i++) {
+            int64_t at = stubborn[i / 2] + i % 2 * width;
+            if (at < count && !try_fill(reducer, at, width, one))
+                halves[kept++] = at;
+        }
+        memcpy(stubborn, halves, (size_t)kept * sizeof *halves);
+        left = kept;
+    }
+}
+
+static void simplify_key(Reducer *reducer, int64_t at) {
+    const Dtype *type = case_type(&reducer->c);
+    uint64_t key = key_load(reducer->c.storage, type->size, at),
+             top = key ? UINT64_C(1) << (bit_length(key) - 1) : 0;
+    const uint64_t plainer[] = {key_from_number(type, 1),
+                                key_from_number(type, 2),
+                                key_from_number(type, 3),
+                                0,
+                                key_from_number(type, -1),
+                                key_from_number(type, -2),
+                                key_is_nan(type, key) ? key_quiet_nan(type) : top,
+                                key_is_nan(type, key) ? key_quiet_nan(type) | type->sign : key};
+    for (size_t i = 0; i < COUNT_OF(plainer) && plainer[i] != key; i++)
+        if (try_fill(reducer, at, 1, plainer[i]))
+            return;
+}
+
+void shrink_keys(Reducer *reducer, const Recipe *original) {
+    const Case *c = &reducer->c;
+    Variant variant = variant_of(c);
+    if (case_storage_count(c) > FEW_KEYS) {
+        if (!try_recipes(reducer, original))
+            level_keys(reducer);
+        return;
+    }
+    reducer_adopt(reducer, &variant, variant_keys(&variant));
+    /* From 2, the first two keys differ only in their last bit. */
+    for (int first = 2; first > 0; first--) {
+        variant = variant_of(c);
+        reducer_adopt(reducer, &variant, variant_plain_keys(&variant, first));
+    }
+    bool plain = property_of(c, PROPERTY_KEYS) == BIT(KEY_ORDINARY);
+    for (int64_t i = 0; c->storage && !plain && i < c->storage_count; i++)
+        simplify_key(reducer, i);
+}

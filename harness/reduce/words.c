@@ -1,0 +1,266 @@
+#include "harness/reduce/words.h"
+
+#include <inttypes.h>
+
+typedef struct Phrase {
+    char text[400];
+} Phrase;
+
+typedef struct Phrases {
+    int count;
+    Phrase items[PROPERTY_COUNT + MEASURE_COUNT];
+} Phrases;
+
+#define ADD_PHRASE(phrases, ...) SET_TEXT((phrases)->items[(phrases)->count++].text, __VA_ARGS__)
+
+static void join(const Phrases *phrases, const char *joint, const char *last_joint, char *text,
+                 size_t size) {
+    text[0] = '\0';
+    for (int i = 0; i < phrases->count; i++) {
+        size_t used = strlen(text);
+        const char *before = i + 1 < phrases->count ? joint : last_joint;
+        snprintf(text + used, size - used, "%s%s", i ? before : "", phrases->items[i].text);
+    }
+}
+
+/* Values that have one name together. The first that fits is taken. */
+static const struct {
+    Property property;
+    uint32_t values;
+    const char *words;
+} GROUPS[] = {
+    {PROPERTY_KEYS, BIT(KEY_NAN) | BIT(KEY_NEGATIVE_NAN), "a NaN of either sign"},
+    {PROPERTY_KEYS, BIT(KEY_ZERO) | BIT(KEY_NEGATIVE_ZERO), "a zero of either sign"},
+    {PROPERTY_KEYS, BIT(KEY_INFINITY) | BIT(KEY_NEGATIVE_INFINITY), "an infinity of either sign"},
+    {PROPERTY_KEYS, BIT(KEY_GREATEST) | BIT(KEY_LEAST), "an end of the dtype's range"},
+    {PROPERTY_OP, SORTFUZZ_ALL_OPS & ~BIT(SORTFUZZ_SORT), "a sort with indices or values"},
+    {PROPERTY_OP, SORTFUZZ_ALL_OPS & ~BIT(SORTFUZZ_ARGSORT), "a sort that returns its keys"},
+    {PROPERTY_OP, BIT(SORTFUZZ_ARGSORT) | BIT(SORTFUZZ_BOTH), "a sort that returns indices"},
+    {PROPERTY_OP, BIT(SORTFUZZ_SORT) | BIT(SORTFUZZ_BOTH), "a sort that returns its keys"},
+    {PROPERTY_OP, BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED), "any topk"},
+    {PROPERTY_EMPTINESS, BIT(EMPTY_AXIS) | BIT(EMPTY_BATCH), "a dim of 0"},
+};
+
+/* Commas part one need from the next, so of the choices only dtypes, being single words, have any.
+ */
+static Phrase choices_of(Property property, uint32_t values, const char *first) {
+    Phrases choices = {0};
+    if (first)
+        ADD_PHRASE(&choices, "%s", first);
+    for (size_t i = 0; i < COUNT_OF(GROUPS); i++)
+        if (GROUPS[i].property == property && (values & GROUPS[i].values) == GROUPS[i].values) {
+            ADD_PHRASE(&choices, "%s", GROUPS[i].words);
+            values &= ~GROUPS[i].values;
+        }
+    for (int value = 0; value < property_value_count(property); value++)
+        if (values & BIT(value))
+            ADD_PHRASE(&choices, "%s", property_value_words(property, value));
+    Phrase phrase;
+    join(&choices, property == PROPERTY_DTYPE ? ", " : " or ", " or ", phrase.text,
+         sizeof phrase.text);
+    return phrase;
+}
+
+/* Those of the target's dtypes that are in one of the families. */
+static uint32_t dtypes_in(uint32_t families, const Profile *profile) {
+    uint32_t dtypes = 0;
+    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        dtypes |= families & BIT(DTYPES[dtype].family) ? BIT(dtype) : 0;
+    return dtypes & profile->dtypes;
+}
+
+/* The size in bytes of which they are all the target's dtypes, or 0. */
+static int common_size(uint32_t dtypes, const Profile *profile) {
+    int size = DTYPES[__builtin_ctz(dtypes)].size;
+    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        if (profile->dtypes & BIT(dtype) && (DTYPES[dtype].size == size) != !!(dtypes & BIT(dtype)))
+            return 0;
+    return size;
+}
+
+/* By their size, or the narrowest family that they nearly fill, or else by name. */
+static void add_dtypes(Phrases *needs, uint32_t dtypes, const Profile *profile) {
+    static const struct {
+        uint32_t families;
+        const char *words;
+    } kinds[] = {{BIT(FAMILY_FLOAT), "a float dtype"},
+                 {BIT(FAMILY_SIGNED), "a signed integer dtype"},
+                 {BIT(FAMILY_UNSIGNED), "an unsigned dtype"},
+                 {BIT(FAMILY_SIGNED) | BIT(FAMILY_UNSIGNED), "an integer dtype"},
+                 {UINT32_MAX, "a dtype"}};
+    int count = __builtin_popcount(dtypes), size = common_size(dtypes, profile);
+    if (size && count > 2) {
+        ADD_PHRASE(needs, "a dtype of %d bits", size * 8);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(kinds) && count > 2; i++) {
+        uint32_t all = dtypes_in(kinds[i].families, profile), rest = all & ~dtypes;
+        if (dtypes & ~all || __builtin_popcount(rest) * 2 >= count)
+            continue;
+        ADD_PHRASE(needs, "%s%s%.300s", kinds[i].words, rest ? " other than " : "",
+                   choices_of(PROPERTY_DTYPE, rest, NULL).text);
+        return;
+    }
+    ADD_PHRASE(needs, "%s", choices_of(PROPERTY_DTYPE, dtypes, NULL).text);
+}
+
+static void add_ops(Phrases *needs, uint32_t ops, const Profile *profile) {
+    uint32_t sorts = profile->ops & SORTFUZZ_ALL_OPS;
+    bool full = sorts && (ops & sorts) == sorts;
+    ADD_PHRASE(
+        needs, "%s",
+        choices_of(PROPERTY_OP, full ? ops & ~sorts : ops, full ? "a full sort" : NULL).text);
+}
+
+static void add_keys(Phrases *needs, const Trigger *trigger) {
+    uint32_t first = trigger->values[PROPERTY_KEYS], second = trigger->values[PROPERTY_OTHER_KEYS];
+    if (!first || !second) {
+        if (first | second)
+            ADD_PHRASE(needs, "%s", choices_of(PROPERTY_KEYS, first | second, NULL).text);
+        return;
+    }
+    if (__builtin_popcount(first) > 3 || __builtin_popcount(second) > 3) {
+        uint32_t fewer = __builtin_popcount(first) < __builtin_popcount(second) ? first : second;
+        ADD_PHRASE(needs, "%.300s beside certain other keys",
+                   choices_of(PROPERTY_KEYS, fewer, NULL).text);
+        return;
+    }
+    bool alike = (first & second) == first;
+    ADD_PHRASE(
+        needs, "%.190s beside %.190s", choices_of(PROPERTY_KEYS, first, NULL).text,
+        choices_of(PROPERTY_KEYS, alike ? second & ~first : second, alike ? "another" : NULL).text);
+}
+
+static void add_property(Phrases *needs, Property property, uint32_t values,
+                         const Profile *profile) {
+    bool any_odd = !(values & 1) && __builtin_popcount(values) > 3;
+    if (property == PROPERTY_DTYPE)
+        add_dtypes(needs, values, profile);
+    else if (property == PROPERTY_OP)
+        add_ops(needs, values, profile);
+    else if (property == PROPERTY_LAYOUT && any_odd)
+        ADD_PHRASE(needs, "strides that are not row-major");
+    else if (property == PROPERTY_SEGMENTS && any_odd)
+        ADD_PHRASE(needs, "segments");
+    else if (property != PROPERTY_EMPTINESS || values != BIT(NOT_EMPTY))
+        ADD_PHRASE(needs, "%s", choices_of(property, values, NULL).text);
+}
+
+static void add_range(Phrases *needs, Measure measure, const Range *range) {
+    static const char *const forms[MEASURE_COUNT][2] = {{"rank ", ""},
+                                                        {"a line of length ", ""},
+                                                        {"", " lines"},
+                                                        {"", " elements"},
+                                                        {"a storage of ", " elements"}};
+    char amount[100];
+    int64_t least = range->least, most = range->below - 1;
+    if (range->period)
+        SET_TEXT(amount, "%" PRId64 " plus a multiple of %" PRId64, least, range->period);
+    else if (!range->below)
+        SET_TEXT(amount, "%" PRId64 " or more", least);
+    else if (most <= max_of(least, 1))
+        SET_TEXT(amount, "%s%" PRId64, measure == MEASURE_LINES ? "exactly " : "", most);
+    else
+        SET_TEXT(amount, "%" PRId64 " to %" PRId64, max_of(least, 1), most);
+    if (measure == MEASURE_LINES && most == 1)
+        ADD_PHRASE(needs, "a single line");
+    /* That a sort needs two keys to go wrong goes without saying. */
+    else if (range->below || range->period || least > (measure == MEASURE_LENGTH ? 2 : 0))
+        ADD_PHRASE(needs, "%s%s%s", forms[measure][0], amount, forms[measure][1]);
+}
+
+static void add_ranges(Phrases *needs, const Range *ranges) {
+    bool one_line = ranges[MEASURE_LINES].below == 2;
+    bool single = one_line && ranges[MEASURE_LENGTH].below == 2;
+    uint32_t implied = single ? BIT(MEASURE_LENGTH) | BIT(MEASURE_LINES)
+                       : one_line && ranges[MEASURE_RANK].below ? BIT(MEASURE_LINES)
+                                                                : 0;
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        if (!(implied & BIT(measure)))
+            add_range(needs, measure, &ranges[measure]);
+    if (single)
+        ADD_PHRASE(needs, "a single element");
+}
+
+/* Whether the keys that it needs say all there is to say of its dtypes. */
+static bool keys_imply_floats(const Trigger *trigger, const Profile *profile) {
+    const uint32_t of_floats = BIT(KEY_ODD_BOOL) - BIT(KEY_INFINITY);
+    uint32_t keys = trigger->values[PROPERTY_KEYS], dtypes = trigger->values[PROPERTY_DTYPE];
+    return keys && !(keys & ~of_floats) && __builtin_popcount(dtypes) > 1 &&
+           dtypes == dtypes_in(BIT(FAMILY_FLOAT), profile);
+}
+
+typedef struct Clauses {
+    Phrases needs;
+    Phrases free_of;
+    Phrases cures;
+} Clauses;
+
+static void add_properties(Clauses *clauses, const Trigger *trigger, const Profile *profile) {
+    bool any_float = keys_imply_floats(trigger, profile);
+    uint32_t implied =
+        (any_float || trigger->values[PROPERTY_KEYS] == BIT(KEY_ODD_BOOL) ? BIT(PROPERTY_DTYPE)
+                                                                          : 0) |
+        (trigger->values[PROPERTY_WIDE_VALUES] == BIT(true) ? BIT(PROPERTY_OP) : 0);
+    for (Property property = PROPERTY_KEYS; property-- > 0;) {
+        uint32_t values = trigger->values[property],
+                 rest = (BIT(property_value_count(property)) - 1) & ~values;
+        /* That the arguments are in range goes without saying. */
+        bool valid = (property == PROPERTY_AXIS && rest == BIT(AXIS_BAD)) ||
+                     (property == PROPERTY_BAD_K && rest == BIT(true));
+        if (!values || !rest || valid || implied & BIT(property))
+            continue;
+        if (trigger_goes_by_cures(property, values) ||
+            (property == PROPERTY_ALTERNATE && values & 1))
+            ADD_PHRASE(&clauses->cures, "%s", choices_of(property, rest, NULL).text);
+        else
+            add_property(&clauses->needs, property, values, profile);
+    }
+    if (trigger_is_traffic(trigger))
+        return;
+    if (any_float || (!trigger->values[PROPERTY_DTYPE] && __builtin_popcount(profile->dtypes) > 1))
+        ADD_PHRASE(&clauses->free_of, any_float ? "any float dtype" : "any dtype");
+    if (!trigger->values[PROPERTY_DESCENDING] && profile->accepts & SORTFUZZ_DESCENDING)
+        ADD_PHRASE(&clauses->free_of, "either direction");
+}
+
+/* "A or B and C" can be read in two ways. */
+static bool ends_in_choice(const Phrases *needs) {
+    for (int i = (int)max_of(needs->count - 2, 0); i < needs->count; i++)
+        if (strstr(needs->items[i].text, " or ") && !strstr(needs->items[i].text, " or more"))
+            return true;
+    return false;
+}
+
+static void append(char *words, size_t size, const char *opening, const Phrases *phrases,
+                   const char *joint, const char *last_joint) {
+    if (!phrases->count)
+        return;
+    snprintf(words + strlen(words), size - strlen(words), "%s", opening);
+    join(phrases, joint, last_joint, words + strlen(words), size - strlen(words));
+}
+
+void trigger_words(const Trigger *trigger, const Profile *profile, char *words, size_t size) {
+    Clauses clauses = {0};
+    Phrases *needs = &clauses.needs;
+    add_keys(needs, trigger);
+    add_properties(&clauses, trigger, profile);
+    add_ranges(needs, trigger->ranges);
+    if (!needs->count)
+        ADD_PHRASE(needs, trigger->ranges[MEASURE_LENGTH].least == 2 ? "only two keys in a line"
+                                                                     : "nothing special");
+    words[0] = '\0';
+    append(words, size, "needs ", needs, ", ", ends_in_choice(needs) ? ", and " : " and ");
+    append(words, size, "; ", &clauses.free_of, ", ", ", ");
+    append(words, size, "; not with ", &clauses.cures, " or ", " or ");
+}
+
+void unfinished_words(const Trigger *trigger, const Profile *profile, char *words, size_t size) {
+    Trigger odd = *trigger;
+    for (Property property = PROPERTY_DESCENDING + 1; property < PROPERTY_COUNT; property++)
+        odd.values[property] = odd.values[property] == 1 || property == PROPERTY_NEGATIVE_AXIS
+                                   ? 0
+                                   : odd.values[property];
+    trigger_words(&odd, profile, words, size);
+    snprintf(words + strlen(words), size - strlen(words), "; perhaps less, since time ran out");
+}
