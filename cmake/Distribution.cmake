@@ -13,7 +13,7 @@ add_custom_command(
   VERBATIM)
 add_custom_target(man-page ALL DEPENDS ${page})
 install(FILES ${page} DESTINATION share/man/man1)
-install(FILES README.md DESTINATION share/doc/sortfuzz)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/sortfuzz)
 install(DIRECTORY docs DESTINATION share/doc/sortfuzz PATTERN *.in EXCLUDE)
 
 set(CPACK_GENERATOR DEB TGZ)

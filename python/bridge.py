@@ -17,7 +17,7 @@ UNSUPPORTED, ERROR, CUDA_ERROR = 1, 2, 3
 CANNOT_RUN, NOT_DELIVERED, SPOILED, PATCHY, NO_SUCH_CALL = 102, 103, 104, 105, 106
 
 
-class _Orders(ctypes.Structure):
+class _Setup(ctypes.Structure):
     _fields_ = tuple(
         (name, c_int64)
         for name in ("lanes", "opens", "arena_size", "window_size", "spell", "spell_bits")
@@ -47,10 +47,10 @@ class Bridge:
         self._library = library = ctypes.CDLL(str(LIBRARY_FOLDER / "bridge.so"))
         self._words = (c_int64 * TICKET_WORDS)()
         self.ticket = memoryview(self._words).cast("B").cast("q")
-        self.orders = _Orders()
+        self.setup = _Setup()
         library.bridge_open.restype = ctypes.c_bool
         library.bridge_memory.restype = c_void_p
-        if not library.bridge_open(shared, ctypes.byref(self.orders), self._words):
+        if not library.bridge_open(shared, ctypes.byref(self.setup), self._words):
             raise MemoryError("cannot map the shared memory")
         self.next = library.bridge_next
         self.answer = library.bridge_answer
@@ -82,7 +82,7 @@ class Bridge:
     def memory(self, lane: int, large: bool) -> tuple[int, memoryview]:
         """The address and the bytes of a lane's arena or window."""
         address = self._library.bridge_memory(lane, large)
-        size = self.orders.arena_size if large else self.orders.window_size
+        size = self.setup.arena_size if large else self.setup.window_size
         return address, memoryview((ctypes.c_char * size).from_address(address)).cast("B")
 
     def ready(self, device: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any, Callable
 
 from .adapter import Adapter, Dims, Tensor
 from .bridge import MAX_RANK
-from .terms import SIZES, Form, NotDeliveredError, Op, UnavailableError
+from .terms import GIVES_FEWER, SIZES, Form, NotDeliveredError, UnavailableError
 
 # Where each starts among the words of a ticket.
 OP, DTYPE, FEATURES, LARGE, TWIN_AT = 0, 1, 2, 8, 9
@@ -33,7 +33,7 @@ class Call:
     @classmethod
     def of_two_keys(cls, op: int, dtype: int, features: int) -> Call:
         """All of its arrays start at byte 0, and a selection keeps one key."""
-        kept = 1 if op in (Op.TOPK, Op.TOPK_UNSORTED, Op.KTHVALUE) else 2
+        kept = 1 if op in GIVES_FEWER else 2
         rank, axis, k, threads, large, twin_at = 1, -1, 1, 1, 0, -1
         words = [op, dtype, features, rank, axis, k, threads, kept, large, twin_at]
         words += [0, 2, 0] * 3  # the start, count and origin of each array

@@ -35,6 +35,12 @@ class Op(IntEnum):
     ARGPARTITION = 8
 
 
+# The selections that give only some keys, and the ops that lack one of the two results.
+GIVES_FEWER = (Op.TOPK, Op.TOPK_UNSORTED, Op.KTHVALUE)
+NO_VALUES = (Op.ARGSORT, Op.ARGPARTITION)
+NO_INDICES = (Op.SORT, Op.PARTITION)
+
+
 class Feature(IntFlag):
     DESCENDING = 1 << 0
     STABLE = 1 << 1
@@ -108,8 +114,8 @@ class Form:
         self.in_place = self.uses(Feature.IN_PLACE)
         self.out = self.uses(Feature.STRIDED_OUT)
         self.alternate = self.uses(Feature.ALTERNATE)
-        self.has_values = self.op not in (Op.ARGSORT, Op.ARGPARTITION)
-        self.has_indices = self.op not in (Op.SORT, Op.PARTITION)
+        self.has_values = self.op not in NO_VALUES
+        self.has_indices = self.op not in NO_INDICES
 
     def uses(self, feature: Feature) -> bool:
         return bool(self.features & feature.value)

@@ -53,7 +53,7 @@ def _serve_batch(
 
 
 def _spell(bridge: Bridge, caller: Caller, twin: Caller | None) -> None:
-    call, bits = Call(bridge.ticket.tolist()), bool(bridge.orders.spell_bits)
+    call, bits = Call(bridge.ticket.tolist()), bool(bridge.setup.spell_bits)
     try:
         on_cpu = twin.routine(call.words) if twin else None
     except UnsupportedError:
@@ -68,18 +68,18 @@ def _prepare(bridge: Bridge, adapter: Adapter) -> tuple[Caller, Caller | None]:
     if twin:
         twin.names = adapter.names
     callers = Caller(adapter, declared), Caller(twin, declared) if twin else None
-    if bridge.orders.spell:
+    if bridge.setup.spell:
         _spell(bridge, *callers)
     return callers
 
 
 def _open(bridge: Bridge, adapter: Adapter) -> tuple[str, list[list[memoryview]]]:
-    if not bridge.orders.opens:
+    if not bridge.setup.opens:
         return "", []
     if adapter.gpu:
         bridge.watch_launches()
     device, memories = adapter.open(), []
-    for lane in range(bridge.orders.lanes):
+    for lane in range(bridge.setup.lanes):
         address, window = bridge.memory(lane, large=False)
         adapter.pin(window, address)
         memories.append([window, bridge.memory(lane, large=True)[1]])

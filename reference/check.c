@@ -59,7 +59,7 @@ static LineCheck twin_of(const Outcome *outcome, const Line *line, LineCheck che
 
 /* In more than the order of ties. Sets *at if they do. */
 static bool results_differ(const LineCheck *check, const LineCheck *other, int64_t *at) {
-    bool ordered = !op_selects(check->op) || check->op == OP_TOPK || check->op == OP_KTHVALUE;
+    bool ordered = OPERATIONS[check->op].ordered;
     for (int64_t i = 0, kept = ordered ? line_check_kept(check) : 0; i < kept; i++)
         if (result_rank(check, i) != result_rank(other, i)) {
             *at = i;
@@ -114,7 +114,7 @@ static LineCheck line_check_of(const Outcome *outcome) {
                        .stable = promises_stability(outcome->contract, c),
                        .rewrites_nan = terms & SORTFUZZ_MAY_REWRITE_NAN,
                        .rewrites_zero = terms & SORTFUZZ_MAY_REWRITE_ZERO,
-                       .by_value = c->op == SORTFUZZ_PAIRS};
+                       .by_value = op_moves_values(c->op)};
 }
 
 /* Aims at the next line before `end` that has keys. */

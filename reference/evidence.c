@@ -39,7 +39,9 @@ static int64_t first_wrong(const LineCheck *check, const Ranked *expected, Rule 
     if (!rule || rule == RULE_INDICES || rule == RULE_PAIRING || rule == RULE_DEVICE)
         return at;
     if (op_selects(check->op))
-        return check->op >= OP_PARTITION ? first_wrong_in_partition(check, expected, at) : at;
+        return OPERATIONS[check->op].kept == KEEPS_ALL
+                   ? first_wrong_in_partition(check, expected, at)
+                   : at;
     for (int64_t i = 0; i < check->length; i++)
         if (result_rank(check, i) != expected[i].rank)
             return i;
@@ -52,7 +54,7 @@ void line_check_evidence(const LineCheck *check, Rule rule, int64_t at, Evidence
         return; /* The reference would take 32 bytes a key. */
     Ranked *items = allocate((size_t)check->length * 2, sizeof *items);
     const Ranked *expected = line_check_reference(check, items);
-    expected += check->op == OP_KTHVALUE ? check->k - 1 : 0;
+    expected += op_first_kept(check->op, check->k);
     LineCheck restored = *check;
     uint8_t *copy = line_check_restore(&restored);
     int64_t wrong = first_wrong(&restored, expected, rule, at), kept = line_check_kept(check);

@@ -1,7 +1,7 @@
 #include "reference/line_check.h"
 
+#include "reference/op_checks.h"
 #include "reference/passes.h"
-#include "reference/selection.h"
 
 /* Up to here the reference sorts each line. A longer one is held to the rules in one pass, which
  * gives the same verdict for a fraction of the work. */
@@ -64,19 +64,17 @@ uint8_t *line_check_restore(LineCheck *check) {
 }
 
 Rule line_broken_rule(const LineCheck *check, int64_t *at) {
-    bool selects = op_selects(check->op);
-    if (!selects && check->length <= SHORT_LINE &&
+    if (!op_selects(check->op) && check->length <= SHORT_LINE &&
         line_check_first_difference(check) == check->length)
         return RULE_NONE;
     *at = 0;
-    Rule rule = check->sources.first          ? pass_sources(check, at)
-                : op_can_overwrite(check->op) ? pass_permutation(check)
-                                              : selection_keys(check, at);
+    const OpCheck *op = &OP_CHECKS[check->op];
+    Rule rule = check->sources.first ? pass_sources(check, at) : op->keys(check, at);
     if (rule)
         return rule;
     LineCheck restored = *check;
     uint8_t *copy = line_check_restore(&restored);
-    rule = selects ? selection_check(&restored, at) : pass_order(&restored, at);
+    rule = op->order(&restored, at);
     free(copy);
     return rule;
 }

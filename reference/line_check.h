@@ -66,10 +66,9 @@ static inline uint64_t identity(const LineCheck *check, uint64_t key) {
     return check->rewrites_nan && key_is_nan(type, key) ? type->mask : key;
 }
 
-/* kthvalue gives a number, which may have the bits of any key that equals it. */
 static inline bool is_its_key(const LineCheck *check, uint64_t result, uint64_t key) {
     return result == key || identity(check, result) == identity(check, key) ||
-           (check->op == OP_KTHVALUE &&
+           (OPERATIONS[check->op].gives_number &&
             rank_of(&check->order, result) == rank_of(&check->order, key));
 }
 

@@ -29,6 +29,25 @@ Case case_from(const char *format, ...) {
     return input_case(input);
 }
 
+static bool skipped;
+
+void skip_without(const char *missing) {
+    printf("skipped: this needs %s\n", missing);
+    skipped = true;
+    skip();
+}
+
+int tests_status(int failures) {
+    return failures ? EXIT_FAILURE : skipped ? SKIPPED : EXIT_SUCCESS;
+}
+
+bool gpu_is_here(void) {
+    bool here = path_exists("/dev/nvidiactl") || path_exists("/dev/dxg");
+    if (!here)
+        puts("skipped: this needs a GPU");
+    return here;
+}
+
 Profile any_profile(void) {
     return (Profile){.dtypes = SORTFUZZ_ALL_DTYPES,
                      .ops = BIT(OP_COUNT) - 1,
@@ -78,7 +97,8 @@ int shell(const char *format, ...) {
 bool tools_are_here(const char *command) {
     bool here = enter_folder(NULL) == 0 && shell("%s", command) == 0;
     if (!here)
-        printf("%sskipped: `ci/setup test` installs what this test needs\n", printed());
+        printf("%sskipped: a package that this test needs is missing; see `ci/setup test`\n",
+               printed());
     return leave_folder(NULL) == 0 && here;
 }
 

@@ -22,6 +22,15 @@
 /* The exit status with which CTest shows a test as skipped. */
 enum { SKIPPED = 77 };
 
+/* The only reasons to skip are a missing GPU and a missing optional package. `run_group` gives the
+ * exit status, which is SKIPPED if any test was, and none failed. */
+void skip_without(const char *missing);
+int tests_status(int failures);
+#define run_group(tests) tests_status(cmocka_run_group_tests(tests, NULL, NULL))
+
+/* For `main`: whether this machine has one. That sortfuzz can use it is then up to the tests. */
+bool gpu_is_here(void);
+
 /* A case from JSON in which ' stands for ". It lasts as long as the program. */
 Case case_from(const char *format, ...) PRINTF_LIKE(1);
 

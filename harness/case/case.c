@@ -37,11 +37,12 @@ int64_t case_result_dim(const Case *c, int dim) {
 
 static int64_t least_k(const Case *c) {
     /* A scalar has no shape that could hold none of its keys. */
-    return c->op == OP_KTHVALUE || (op_is_topk(c->op) && c->rank == 0);
+    const Operation *op = &OPERATIONS[c->op];
+    return op->kept == KEEPS_FIRST_K && c->rank == 0 ? 1 : op->least_k;
 }
 
 static int64_t most_k(const Case *c) {
-    return op_selects(c->op) ? case_length(c) - (c->op >= OP_PARTITION) : 0;
+    return op_selects(c->op) ? case_length(c) - OPERATIONS[c->op].k_shortfall : 0;
 }
 
 /* Only then would a result have to hold a key that is not there. */
@@ -65,11 +66,11 @@ void case_fit_k(Case *c) {
 
 void case_set_op(Case *c, int op) {
     /* A sort is most like a topk of everything. */
-    c->k = !op_selects(c->op) && op_is_topk(op) ? case_length(c) : c->k;
+    c->k = !op_selects(c->op) && OPERATIONS[op].kept == KEEPS_FIRST_K ? case_length(c) : c->k;
     c->op = op;
-    c->value_size = op == SORTFUZZ_PAIRS ? c->value_size : 4;
-    c->stable &= !op_selects(op);
-    c->descending &= !op_selects(op) || op_is_topk(op);
+    c->value_size = op_moves_values(op) ? c->value_size : 4;
+    c->stable &= !!(OPERATIONS[op].flags & SORTFUZZ_STABLE);
+    c->descending &= !!(OPERATIONS[op].flags & SORTFUZZ_DESCENDING);
     case_fit_k(c);
 }
 
@@ -170,11 +171,13 @@ static bool validate_selection(const Case *c, Error *error) {
                     "k_past_end: takes the place of k, in a selection from at least one line");
     if (!op_selects(c->op))
         return c->k == 0 || fail(error, "k: %s has none", op);
-    if (c->stable || c->segments.present || (c->descending && !op_is_topk(c->op)))
-        return fail(error, "%s has no %s", op,
-                    c->stable             ? "stable"
-                    : c->segments.present ? "segments"
-                                          : "descending");
+    uint32_t lacks = ~OPERATIONS[c->op].flags;
+    const char *flag = c->stable && lacks & SORTFUZZ_STABLE               ? "stable"
+                       : c->segments.present && lacks & SORTFUZZ_SEGMENTS ? "segments"
+                       : c->descending && lacks & SORTFUZZ_DESCENDING     ? "descending"
+                                                                          : NULL;
+    if (flag)
+        return fail(error, "%s has no %s", op, flag);
     if (most_k(c) < least_k(c))
         return fail(error, "%s needs a key on its axis", op);
     return c->k_past_end || (c->k >= least_k(c) && c->k <= most_k(c)) ||

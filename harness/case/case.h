@@ -3,48 +3,13 @@
 #define SORTFUZZ_CASE_H
 
 #include "harness/case/dtype.h"
+#include "harness/case/op.h"
 #include "harness/case/stress.h"
 
 enum { MAX_RANK = SORTFUZZ_MAX_RANK, MAX_OVERRIDES = 16 };
 
-/* After those of enum sortfuzz_op come the selections, which only Python targets have. */
-enum {
-    OP_TOPK = SORTFUZZ_PAIRS + 1, /* the first k keys of the sorted line, with their indices */
-    OP_TOPK_UNSORTED,             /* the same, in any order */
-    OP_KTHVALUE,                  /* its kth key, counting from 1, with its index */
-    OP_PARTITION, /* all the keys, with the one at index k where a sort would put it */
-    OP_ARGPARTITION,
-    OP_COUNT
-};
-
 /* Beside those of enum sortfuzz_feature, and likewise only for Python targets. */
 enum { FEATURE_BAD_K = 1 << 29, FEATURE_ALTERNATE = 1 << 30 };
-
-static inline bool op_selects(int op) {
-    return op >= OP_TOPK;
-}
-
-static inline bool op_is_topk(int op) {
-    return op == OP_TOPK || op == OP_TOPK_UNSORTED;
-}
-
-static inline bool op_writes_keys(int op) {
-    return op != SORTFUZZ_ARGSORT && op != OP_ARGPARTITION;
-}
-
-static inline bool op_writes_indices(int op) {
-    return op != SORTFUZZ_SORT && op != SORTFUZZ_PAIRS && op != OP_PARTITION;
-}
-
-/* Whether the result is all the keys, and so can take their place. */
-static inline bool op_can_overwrite(int op) {
-    return op_writes_keys(op) && !op_is_topk(op) && op != OP_KTHVALUE;
-}
-
-/* How long a line of the result is. It lies at the start of the room for a whole one. */
-static inline int64_t op_kept(int op, int64_t k, int64_t length) {
-    return op_is_topk(op) ? k : op == OP_KTHVALUE ? 1 : length;
-}
 
 /* Past this many elements, nothing about a case may take much more than a pass over them. */
 enum { HUGE_SIZE = 1 << 23 };

@@ -1,12 +1,5 @@
 #include "harness/case/fields.h"
 
-const char *op_name(int op) {
-    static const char *const names[OP_COUNT] = {"sort",     "argsort",   "both",
-                                                "pairs",    "topk",      "topk_unsorted",
-                                                "kthvalue", "partition", "argpartition"};
-    return names[op];
-}
-
 const char *dtype_name(int dtype) {
     return DTYPES[dtype].name;
 }

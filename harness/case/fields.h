@@ -22,7 +22,6 @@ typedef struct Field {
 extern const Field FIELDS[];
 extern const size_t FIELD_COUNT;
 
-const char *op_name(int op);
 const char *dtype_name(int dtype);
 
 int64_t field_get(const Field *field, const Case *c);

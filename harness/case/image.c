@@ -27,7 +27,7 @@ Plan plan_of(const Case *c) {
         place(&plan, ARRAY_BEGINS, 8, c->segments.count, 0);
         place(&plan, ARRAY_ENDS, 8, c->segments.count, 0);
     }
-    if (c->op == SORTFUZZ_PAIRS)
+    if (op_moves_values(c->op))
         place(&plan, ARRAY_VALUES, c->value_size, count, origin);
     if (c->in_place) {
         plan.spans[ARRAY_SORTED] = plan.spans[ARRAY_KEYS];
@@ -37,7 +37,7 @@ Plan plan_of(const Case *c) {
     }
     if (op_writes_indices(c->op))
         place(&plan, ARRAY_INDICES, 8, count, origin);
-    if (c->op == SORTFUZZ_PAIRS && !c->in_place)
+    if (op_moves_values(c->op) && !c->in_place)
         place(&plan, ARRAY_SORTED_VALUES, c->value_size, count, origin);
     return plan;
 }

@@ -102,3 +102,34 @@ int64_t keys_period(const uint8_t *array, int size, int64_t count, int64_t most)
             return period;
     return count;
 }
+
+static KeyClass float_class(const Dtype *type, uint64_t key) {
+    bool negative = key & type->sign;
+    uint64_t magnitude = key & ~type->sign;
+    if (magnitude > type->infinity)
+        return negative ? KEY_NEGATIVE_NAN : KEY_NAN;
+    if (magnitude == type->infinity)
+        return negative ? KEY_NEGATIVE_INFINITY : KEY_INFINITY;
+    if (magnitude >> type->fraction_bits == 0)
+        return magnitude ? KEY_SUBNORMAL : KEY_NEGATIVE_ZERO;
+    if (negative)
+        return KEY_NEGATIVE;
+    if (key < key_from_number(type, 1) || key > key_from_number(type, 100))
+        return KEY_POSITIVE;
+    return key_from_number(type, (int64_t)key_to_double(type, key)) == key ? KEY_ORDINARY
+                                                                           : KEY_POSITIVE;
+}
+
+KeyClass key_class(const Dtype *type, uint64_t key) {
+    if (key == 0)
+        return KEY_ZERO;
+    if (type->family == FAMILY_BOOL)
+        return key == 1 ? KEY_ORDINARY : KEY_ODD_BOOL;
+    if (key == key_greatest(type) || key == key_least(type))
+        return key == key_least(type) ? KEY_LEAST : KEY_GREATEST;
+    if (type->family == FAMILY_FLOAT)
+        return float_class(type, key);
+    if (type->family == FAMILY_SIGNED && key & type->sign)
+        return KEY_NEGATIVE;
+    return key <= 100 ? KEY_ORDINARY : KEY_POSITIVE;
+}

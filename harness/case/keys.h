@@ -39,4 +39,23 @@ static inline uint64_t value_index(uint64_t value, int size) {
     return size == 4 ? index & UINT32_MAX : index;
 }
 
+typedef enum KeyClass {
+    KEY_ORDINARY, /* a whole number from 1 to 100 */
+    KEY_ZERO,
+    KEY_POSITIVE,
+    KEY_NEGATIVE,
+    KEY_GREATEST,
+    KEY_LEAST,
+    KEY_INFINITY,
+    KEY_NEGATIVE_INFINITY,
+    KEY_NAN,
+    KEY_NEGATIVE_NAN,
+    KEY_NEGATIVE_ZERO,
+    KEY_SUBNORMAL,
+    KEY_ODD_BOOL,
+    KEY_CLASS_COUNT
+} KeyClass;
+
+KeyClass key_class(const Dtype *type, uint64_t key);
+
 #endif

@@ -1,5 +1,7 @@
 #include "harness/case/profile.h"
 
+#include "harness/case/property.h"
+
 static void copy_text(char *copy, size_t size, const char *text, const char *otherwise) {
     snprintf(copy, size, "%s", text ? text : otherwise);
     text_tame(copy, size);
@@ -70,7 +72,11 @@ bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error) {
 bool profile_accepts(const Profile *profile, const Case *c, uint32_t features) {
     return profile->dtypes & BIT(c->dtype) && profile->ops & BIT(c->op) &&
            !(features & ~profile->accepts) && !(profile->needs & ~features) &&
-           (c->op != SORTFUZZ_PAIRS || profile->value_sizes & c->value_size) &&
+           (!op_moves_values(c->op) || profile->value_sizes & c->value_size) &&
            profile_bears(profile, c->stress) && c->rank <= profile->max_rank &&
            case_count(c) <= profile->max_count;
+}
+
+bool case_is_dear(const Case *c, const Profile *profile) {
+    return case_is_huge(c) && !profile->without_values;
 }

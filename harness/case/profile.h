@@ -19,7 +19,9 @@ typedef struct Profile {
     uint32_t stresses; /* a BIT of each that it can be put under */
     bool serial;
     bool can_spell;
-    bool dry; /* it runs on the stand-in runtime, so no keys are filled or compared */
+    bool dry; /* it runs on the stand-in runtime. That sets the next two, which triage goes by: */
+    bool without_values;   /* no keys are filled or compared, so size costs nothing */
+    bool fails_only_alone; /* one case can mislead the next, so only a fresh process is believed */
     bool python;
     bool compiles; /* anew for each shape */
     bool has_twin; /* it can make the same call on its library's CPU */
@@ -33,6 +35,9 @@ static inline uint32_t profile_stresses(const Profile *profile) {
 static inline bool profile_bears(const Profile *profile, int stress) {
     return profile_stresses(profile) & BIT(stress);
 }
+
+/* Whether each run of the case takes seconds. */
+bool case_is_dear(const Case *c, const Profile *profile);
 
 /* Fills in the defaults, and refuses a declaration that makes no sense. */
 bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error);

@@ -1,128 +1,9 @@
 #include "harness/case/property.h"
 
 #include "harness/case/fields.h"
-#include "harness/case/keys.h"
 #include "harness/case/layout.h"
 #include "harness/case/lines.h"
-
-typedef struct Value {
-    const char *name;
-    const char *words;
-} Value;
-
-#define VALUES(...)                                                                                \
-    (int)COUNT_OF(((const Value[]){__VA_ARGS__})), (const Value[]) {                               \
-        __VA_ARGS__                                                                                \
-    }
-#define YES_OR_NO(no, yes) VALUES({"no", no}, {"yes", yes})
-#define KEY_CLASSES                                                                                \
-    VALUES({"ordinary", "a small positive key"}, {"zero", "a key of 0"},                           \
-           {"positive", "a large or fractional key"}, {"negative", "a negative key"},              \
-           {"greatest", "the dtype's greatest key"}, {"least", "the dtype's least key"},           \
-           {"inf", "infinity"}, {"-inf", "-infinity"}, {"nan", "a NaN"},                           \
-           {"-nan", "a NaN with its sign set"}, {"-0", "a key of -0"},                             \
-           {"subnormal", "a subnormal key"}, {"odd-bool", "a bool byte above 1"})
-
-static const struct {
-    const char *name;
-    int count;
-    const Value *values;
-} PROPERTIES[PROPERTY_COUNT] = {
-    [PROPERTY_DTYPE] = {"dtype", DTYPE_COUNT, NULL},
-    [PROPERTY_OP] = {"op", VALUES({"sort", "a sort of keys alone"}, {"argsort", "an argsort"},
-                                  {"both", "a sort with indices"}, {"pairs", "keys with values"},
-                                  {"topk", "topk"}, {"topk_unsorted", "an unsorted topk"},
-                                  {"kthvalue", "kthvalue"}, {"partition", "partition"},
-                                  {"argpartition", "argpartition"})},
-    [PROPERTY_DESCENDING] = {"descending", YES_OR_NO("ascending order", "descending order")},
-    [PROPERTY_STABLE] = {"stable", YES_OR_NO("an unstable sort", "a stable sort")},
-    [PROPERTY_PLACEMENT] = {"placement",
-                            VALUES({"apart", "a result of its own"}, {"strided", "a strided out="},
-                                   {"in-place", "a sort in place"},
-                                   {"double-buffer", "a double buffer"})},
-    [PROPERTY_COMPARATOR] = {"comparator", YES_OR_NO("no comparator", "a comparator")},
-    [PROPERTY_ALTERNATE] = {"alternate", YES_OR_NO("the usual form of the call",
-                                                   "the alternate form of the call")},
-    [PROPERTY_BIT_RANGE] = {"bit_range", YES_OR_NO("whole keys", "a partial bit range")},
-    [PROPERTY_WIDE_VALUES] = {"wide_values", YES_OR_NO("4-byte values", "8-byte values")},
-    [PROPERTY_THREADS] = {"threads", YES_OR_NO("one thread", "several threads")},
-    [PROPERTY_STRESS] = {"stress", STRESS_COUNT, NULL},
-    [PROPERTY_AXIS] = {"axis",
-                       VALUES({"last", "the last axis"}, {"inner", "an axis other than the last"},
-                              {"bad", "an axis out of range"})},
-    [PROPERTY_NEGATIVE_AXIS] = {"negative_axis",
-                                YES_OR_NO("an axis counted from the front", "a negative axis")},
-    [PROPERTY_BAD_K] = {"bad_k", YES_OR_NO("no k out of range", "a k past the end of the line")},
-    [PROPERTY_OFFSET] = {"offset", YES_OR_NO("no storage offset", "a storage offset")},
-    [PROPERTY_EMPTINESS] = {"emptiness",
-                            VALUES({"none", "at least one key"}, {"axis", "an empty axis"},
-                                   {"batch", "a dim of 0 beside a non-empty axis"})},
-    [PROPERTY_LAYOUT] = {"layout",
-                         VALUES({"row-major", "row-major strides"}, {"zero", "a stride of 0"},
-                                {"gapped", "gaps between elements"},
-                                {"permuted", "permuted strides"}, {"negative", "a negative stride"},
-                                {"overlapping", "overlapping strides"},
-                                {"odd-unit", "an odd stride on a dim of size 1"})},
-    [PROPERTY_SEGMENTS] = {"segments",
-                           VALUES({"none", "no segments"},
-                                  {"packed", "segments that fill the array"},
-                                  {"empty", "an empty segment"}, {"gap", "a gap after a segment"},
-                                  {"late", "a first segment that starts above 0"})},
-    [PROPERTY_KEYS] = {"keys", KEY_CLASSES},
-    [PROPERTY_OTHER_KEYS] = {"other_keys", KEY_CLASSES},
-};
-
-int property_value_count(Property property) {
-    return PROPERTIES[property].count;
-}
-
-const char *property_name(Property property) {
-    return PROPERTIES[property].name;
-}
-
-const char *property_value_name(Property property, int value) {
-    if (property == PROPERTY_STRESS)
-        return stress_name(value);
-    return property == PROPERTY_DTYPE ? dtype_name(value) : PROPERTIES[property].values[value].name;
-}
-
-const char *property_value_words(Property property, int value) {
-    if (property == PROPERTY_STRESS)
-        return stress_words(value);
-    return property == PROPERTY_DTYPE ? dtype_name(value)
-                                      : PROPERTIES[property].values[value].words;
-}
-
-static KeyClass float_class(const Dtype *type, uint64_t key) {
-    bool negative = key & type->sign;
-    uint64_t magnitude = key & ~type->sign;
-    if (magnitude > type->infinity)
-        return negative ? KEY_NEGATIVE_NAN : KEY_NAN;
-    if (magnitude == type->infinity)
-        return negative ? KEY_NEGATIVE_INFINITY : KEY_INFINITY;
-    if (magnitude >> type->fraction_bits == 0)
-        return magnitude ? KEY_SUBNORMAL : KEY_NEGATIVE_ZERO;
-    if (negative)
-        return KEY_NEGATIVE;
-    if (key < key_from_number(type, 1) || key > key_from_number(type, 100))
-        return KEY_POSITIVE;
-    return key_from_number(type, (int64_t)key_to_double(type, key)) == key ? KEY_ORDINARY
-                                                                           : KEY_POSITIVE;
-}
-
-KeyClass key_class(const Dtype *type, uint64_t key) {
-    if (key == 0)
-        return KEY_ZERO;
-    if (type->family == FAMILY_BOOL)
-        return key == 1 ? KEY_ORDINARY : KEY_ODD_BOOL;
-    if (key == key_greatest(type) || key == key_least(type))
-        return key == key_least(type) ? KEY_LEAST : KEY_GREATEST;
-    if (type->family == FAMILY_FLOAT)
-        return float_class(type, key);
-    if (type->family == FAMILY_SIGNED && key & type->sign)
-        return KEY_NEGATIVE;
-    return key <= 100 ? KEY_ORDINARY : KEY_POSITIVE;
-}
+#include "harness/case/vary.h"
 
 /* A recipe too large to write out gives much the same classes on fewer keys. */
 static uint32_t classes_of_keys(const Case *c) {
@@ -152,37 +33,191 @@ static uint32_t kinds_of_segments(const Case *c) {
     return kinds ? kinds : BIT(SEGMENTS_PACKED);
 }
 
-static int placement_of(const Case *c) {
+static uint32_t placement_of(const Case *c) {
     if (c->in_place || c->double_buffer)
-        return c->in_place ? PLACED_IN_PLACE : PLACED_DOUBLE;
-    return layout_is_row_major(c, c->out_strides) ? PLACED_APART : PLACED_STRIDED;
+        return BIT(c->in_place ? PLACED_IN_PLACE : PLACED_DOUBLE);
+    return BIT(layout_is_row_major(c, c->out_strides) ? PLACED_APART : PLACED_STRIDED);
 }
 
-uint32_t property_of(const Case *c, Property property) {
+static uint32_t axis_of(const Case *c) {
     int axis = case_axis(c);
-    switch (property) {
-    case PROPERTY_DTYPE: return BIT(c->dtype);
-    case PROPERTY_OP: return BIT(c->op);
-    case PROPERTY_DESCENDING: return BIT(c->descending);
-    case PROPERTY_STABLE: return BIT(c->stable);
-    case PROPERTY_PLACEMENT: return BIT(placement_of(c));
-    case PROPERTY_COMPARATOR: return BIT(c->comparator);
-    case PROPERTY_ALTERNATE: return BIT(c->alternate);
-    case PROPERTY_BIT_RANGE: return BIT(case_has_bit_range(c));
-    case PROPERTY_WIDE_VALUES: return BIT(c->op == SORTFUZZ_PAIRS && c->value_size == 8);
-    case PROPERTY_THREADS: return BIT(c->threads > 1);
-    case PROPERTY_STRESS: return BIT(c->stress);
-    case PROPERTY_AXIS:
-        return BIT(axis < 0 ? AXIS_BAD : axis < c->rank - 1 ? AXIS_INNER : AXIS_LAST);
-    case PROPERTY_NEGATIVE_AXIS: return BIT(c->axis < 0);
-    case PROPERTY_BAD_K: return BIT(c->k_past_end > 0);
-    case PROPERTY_OFFSET: return BIT(case_lead(c) > 0);
-    case PROPERTY_EMPTINESS:
-        return BIT(case_count(c) ? NOT_EMPTY : case_length(c) ? EMPTY_BATCH : EMPTY_AXIS);
-    case PROPERTY_LAYOUT: return layout_styles(c, c->strides);
-    case PROPERTY_SEGMENTS: return kinds_of_segments(c);
-    default: return classes_of_keys(c);
+    return BIT(axis < 0 ? AXIS_BAD : axis < c->rank - 1 ? AXIS_INNER : AXIS_LAST);
+}
+
+static uint32_t emptiness_of(const Case *c) {
+    return BIT(case_count(c) ? NOT_EMPTY : case_length(c) ? EMPTY_BATCH : EMPTY_AXIS);
+}
+
+static uint32_t layout_of(const Case *c) {
+    return layout_styles(c, c->strides);
+}
+
+static uint32_t offset_of(const Case *c) {
+    return BIT(case_lead(c) > 0);
+}
+
+/* NAME_of and vary_NAME, for a property that is one expression and one assignment. */
+#define ACCESSORS(name, shown, assignment)                                                         \
+    static uint32_t name##_of(const Case *c) {                                                     \
+        return BIT(shown);                                                                         \
+    }                                                                                              \
+    static bool vary_##name(Variant *variant, int value) {                                         \
+        Case *c = &variant->c;                                                                     \
+        assignment;                                                                                \
+        return true;                                                                               \
     }
+
+ACCESSORS(descending, c->descending, c->descending = value)
+ACCESSORS(stable, c->stable, c->stable = value)
+ACCESSORS(comparator, c->comparator, c->comparator = value)
+ACCESSORS(alternate, c->alternate, c->alternate = value)
+ACCESSORS(bit_range, case_has_bit_range(c), (c->low_bits_ignored = 0, c->high_bits_ignored = value))
+ACCESSORS(wide_values, op_moves_values(c->op) && c->value_size == 8, c->value_size = value ? 8 : 4)
+ACCESSORS(threads, c->threads > 1, c->threads = value ? 4 : 1)
+ACCESSORS(stress, c->stress, c->stress = value)
+ACCESSORS(bad_k, c->k_past_end > 0, c->k_past_end = value)
+ACCESSORS(negative_axis, c->axis < 0,
+          c->axis = case_axis(c) < 0 ? -1 - c->axis
+                                     : case_axis(c) - (value ? max_of(c->rank, 1) : 0))
+
+static uint32_t dtype_of(const Case *c) {
+    return BIT(c->dtype);
+}
+
+static bool vary_dtype(Variant *variant, int dtype) {
+    variant_set_dtype(variant, dtype);
+    return true;
+}
+
+static uint32_t op_of(const Case *c) {
+    return BIT(c->op);
+}
+
+/* Not to an op that lacks a flag of this call, since the flag may be what matters. */
+static bool vary_op(Variant *variant, int op) {
+    uint32_t features = case_features(&variant->c);
+    case_set_op(&variant->c, op);
+    return case_features(&variant->c) == features;
+}
+
+static const char *op_words(int op) {
+    return OPERATIONS[op].words;
+}
+
+typedef struct Value {
+    const char *name;
+    const char *words;
+} Value;
+
+#define VALUES(...)                                                                                \
+    (int)COUNT_OF(((const Value[]){__VA_ARGS__})), .values = (const Value[]) {                     \
+        __VA_ARGS__                                                                                \
+    }
+#define YES_OR_NO(no, yes) VALUES({"no", no}, {"yes", yes})
+#define KEY_CLASSES                                                                                \
+    VALUES({"ordinary", "a small positive key"}, {"zero", "a key of 0"},                           \
+           {"positive", "a large or fractional key"}, {"negative", "a negative key"},              \
+           {"greatest", "the dtype's greatest key"}, {"least", "the dtype's least key"},           \
+           {"inf", "infinity"}, {"-inf", "-infinity"}, {"nan", "a NaN"},                           \
+           {"-nan", "a NaN with its sign set"}, {"-0", "a key of -0"},                             \
+           {"subnormal", "a subnormal key"}, {"odd-bool", "a bool byte above 1"})
+
+static const struct {
+    const char *name;
+    uint32_t (*of)(const Case *c);
+    bool (*vary)(Variant *variant, int value);
+    uint32_t simplest; /* 0 where shrinking has other ways */
+    int count;
+    const Value *values; /* or else these two: */
+    const char *(*value_name)(int value);
+    const char *(*value_words)(int value);
+} PROPERTIES[PROPERTY_COUNT] = {
+    [PROPERTY_DTYPE] = {"dtype", dtype_of, vary_dtype, BIT(SORTFUZZ_INT32) | BIT(SORTFUZZ_FLOAT32),
+                        DTYPE_COUNT, NULL, dtype_name, dtype_name},
+    [PROPERTY_OP] = {"op", op_of, vary_op, BIT(SORTFUZZ_SORT) | BIT(SORTFUZZ_ARGSORT), OP_COUNT,
+                     NULL, op_name, op_words},
+    [PROPERTY_DESCENDING] = {"descending", descending_of, vary_descending, BIT(false),
+                             YES_OR_NO("ascending order", "descending order")},
+    [PROPERTY_STABLE] = {"stable", stable_of, vary_stable, BIT(false),
+                         YES_OR_NO("an unstable sort", "a stable sort")},
+    [PROPERTY_PLACEMENT] = {"placement", placement_of, vary_placement, BIT(PLACED_APART),
+                            VALUES({"apart", "a result of its own"}, {"strided", "a strided out="},
+                                   {"in-place", "a sort in place"},
+                                   {"double-buffer", "a double buffer"})},
+    [PROPERTY_COMPARATOR] = {"comparator", comparator_of, vary_comparator, BIT(false),
+                             YES_OR_NO("no comparator", "a comparator")},
+    [PROPERTY_ALTERNATE] = {"alternate", alternate_of, vary_alternate, BIT(false),
+                            YES_OR_NO("the usual form of the call",
+                                      "the alternate form of the call")},
+    [PROPERTY_BIT_RANGE] = {"bit_range", bit_range_of, vary_bit_range, BIT(false),
+                            YES_OR_NO("whole keys", "a partial bit range")},
+    [PROPERTY_WIDE_VALUES] = {"wide_values", wide_values_of, vary_wide_values, BIT(false),
+                              YES_OR_NO("4-byte values", "8-byte values")},
+    [PROPERTY_THREADS] = {"threads", threads_of, vary_threads, BIT(false),
+                          YES_OR_NO("one thread", "several threads")},
+    [PROPERTY_STRESS] = {"stress", stress_of, vary_stress, BIT(STRESS_NONE), STRESS_COUNT, NULL,
+                         stress_name, stress_words},
+    [PROPERTY_AXIS] = {"axis", axis_of, vary_axis, BIT(AXIS_LAST),
+                       VALUES({"last", "the last axis"}, {"inner", "an axis other than the last"},
+                              {"bad", "an axis out of range"})},
+    [PROPERTY_NEGATIVE_AXIS] = {"negative_axis", negative_axis_of, vary_negative_axis, BIT(true),
+                                YES_OR_NO("an axis counted from the front", "a negative axis")},
+    [PROPERTY_BAD_K] = {"bad_k", bad_k_of, vary_bad_k, BIT(false),
+                        YES_OR_NO("no k out of range", "a k past the end of the line")},
+    [PROPERTY_OFFSET] = {"offset", offset_of, vary_offset, BIT(false),
+                         YES_OR_NO("no storage offset", "a storage offset")},
+    [PROPERTY_EMPTINESS] = {"emptiness", emptiness_of, vary_emptiness, 0,
+                            VALUES({"none", "at least one key"}, {"axis", "an empty axis"},
+                                   {"batch", "a dim of 0 beside a non-empty axis"})},
+    [PROPERTY_LAYOUT] = {"layout", layout_of, vary_layout, BIT(STYLE_ROW_MAJOR),
+                         VALUES({"row-major", "row-major strides"}, {"zero", "a stride of 0"},
+                                {"gapped", "gaps between elements"},
+                                {"permuted", "permuted strides"}, {"negative", "a negative stride"},
+                                {"overlapping", "overlapping strides"},
+                                {"odd-unit", "an odd stride on a dim of size 1"})},
+    [PROPERTY_SEGMENTS] = {"segments", kinds_of_segments, vary_segments, BIT(SEGMENTS_NONE),
+                           VALUES({"none", "no segments"},
+                                  {"packed", "segments that fill the array"},
+                                  {"empty", "an empty segment"}, {"gap", "a gap after a segment"},
+                                  {"late", "a first segment that starts above 0"})},
+    [PROPERTY_KEYS] = {"keys", classes_of_keys, NULL, 0, KEY_CLASSES},
+    [PROPERTY_OTHER_KEYS] = {"other_keys", classes_of_keys, NULL, 0, KEY_CLASSES},
+};
+
+uint32_t property_of(const Case *c, Property property) {
+    return PROPERTIES[property].of(c);
+}
+
+int property_value_count(Property property) {
+    return PROPERTIES[property].count;
+}
+
+bool vary(Variant *variant, Property property, int value) {
+    Error ignored;
+    bool made = PROPERTIES[property].vary && PROPERTIES[property].vary(variant, value);
+    case_fit_k(&variant->c);
+    return made && case_validate(&variant->c, &ignored) &&
+           property_of(&variant->c, property) == BIT(value);
+}
+
+uint32_t property_simplest(const Case *c, Property property) {
+    /* A float stays one, so that its keys keep their classes. */
+    int other = case_type(c)->family == FAMILY_FLOAT ? SORTFUZZ_INT32 : SORTFUZZ_FLOAT32;
+    return PROPERTIES[property].simplest & ~(property == PROPERTY_DTYPE ? BIT(other) : 0);
+}
+
+const char *property_name(Property property) {
+    return PROPERTIES[property].name;
+}
+
+const char *property_value_name(Property property, int value) {
+    const Value *values = PROPERTIES[property].values;
+    return values ? values[value].name : PROPERTIES[property].value_name(value);
+}
+
+const char *property_value_words(Property property, int value) {
+    const Value *values = PROPERTIES[property].values;
+    return values ? values[value].words : PROPERTIES[property].value_words(value);
 }
 
 int64_t measure_of(const Case *c, Measure measure) {

@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_PROPERTY_H
 #define SORTFUZZ_PROPERTY_H
 
-#include "harness/case/case.h"
+#include "harness/case/variant.h"
 
 /* A case shows one value of each property, or several of the last four. */
 typedef enum Property {
@@ -34,28 +34,15 @@ enum { AXIS_LAST, AXIS_INNER, AXIS_BAD };
 enum { NOT_EMPTY, EMPTY_AXIS, EMPTY_BATCH };
 enum { SEGMENTS_NONE, SEGMENTS_PACKED, SEGMENTS_EMPTY, SEGMENTS_GAP, SEGMENTS_LATE };
 
-typedef enum KeyClass {
-    KEY_ORDINARY, /* a whole number from 1 to 100 */
-    KEY_ZERO,
-    KEY_POSITIVE,
-    KEY_NEGATIVE,
-    KEY_GREATEST,
-    KEY_LEAST,
-    KEY_INFINITY,
-    KEY_NEGATIVE_INFINITY,
-    KEY_NAN,
-    KEY_NEGATIVE_NAN,
-    KEY_NEGATIVE_ZERO,
-    KEY_SUBNORMAL,
-    KEY_ODD_BOOL,
-    KEY_CLASS_COUNT
-} KeyClass;
-
-KeyClass key_class(const Dtype *type, uint64_t key);
-
 /* A BIT of each value that the case shows. */
 uint32_t property_of(const Case *c, Property property);
 int property_value_count(Property property);
+
+/* Gives a case one value of a property other than the keys, and changes little else. */
+bool vary(Variant *variant, Property property, int value);
+
+/* A BIT of each value that shrinking tries, from the simplest up. */
+uint32_t property_simplest(const Case *c, Property property);
 
 /* For files, where they never change, and for sentences. */
 const char *property_name(Property property);

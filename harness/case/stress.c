@@ -1,21 +1,22 @@
 #include "harness/case/stress.h"
 
-static const struct {
-    const char *name;
-    const char *words;
-    int calls;
-} STRESSES[STRESS_COUNT] = {
+const StressKind STRESSES[STRESS_COUNT] = {
     [STRESS_NONE] = {"none", "no stress", 1},
-    [STRESS_FENCE_AFTER] = {"fence_after", "an unmapped page after each buffer", 1},
-    [STRESS_FENCE_BEFORE] = {"fence_before", "an unmapped page before each buffer", 1},
-    [STRESS_MISALIGNED_SCRATCH] = {"misaligned_scratch", "misaligned scratch", 1},
-    [STRESS_FAILING_SCRATCH] = {"failing_scratch", "an allocation that fails", 3},
-    [STRESS_REPEATS] = {"repeats", "repeats of the call", REPEATS},
+    [STRESS_FENCE_AFTER] = {"fence_after", "an unmapped page after each buffer", 1, 500, 200,
+                            .traps_access = true},
+    [STRESS_FENCE_BEFORE] = {"fence_before", "an unmapped page before each buffer", 1, 250, 100,
+                             .traps_access = true},
+    [STRESS_MISALIGNED_SCRATCH] = {"misaligned_scratch", "misaligned scratch", 1, 250, 250},
+    [STRESS_FAILING_SCRATCH] = {"failing_scratch", "an allocation that fails", 3, 250, 150},
+    [STRESS_REPEATS] = {"repeats", "repeats of the call", REPEATS, 1, 2, .wants_blocks = true},
+    /* On a CPU the lanes themselves make calls at once better than a stress can. */
     [STRESS_CONCURRENT] = {"concurrent", "several calls at once",
-                           1 + CONCURRENT_CALLS *CONCURRENT_ROUNDS},
-    [STRESS_BUSY_STREAM] = {"busy_stream", "a busy stream", 2},
-    [STRESS_GRAPH] = {"graph", "capture into a CUDA graph", 3},
-    [STRESS_TRAFFIC] = {"traffic", "heavy memory traffic", 1 + REPEATS},
+                           1 + (CONCURRENT_CALLS * CONCURRENT_ROUNDS), 0, 1, .wants_blocks = true},
+    [STRESS_BUSY_STREAM] = {"busy_stream", "a busy stream", 2, 0, 5},
+    [STRESS_GRAPH] = {"graph", "capture into a CUDA graph", 3, 0, 3},
+    /* It slows every lane, so it is kept for cases that are likely to fill more than one tile. */
+    [STRESS_TRAFFIC] = {"traffic", "heavy memory traffic", 1 + REPEATS, 0, 4, .least_count = 4097,
+                        .exposes_races = true, .milder = STRESS_REPEATS},
 };
 
 const char *stress_name(int stress) {
@@ -26,8 +27,16 @@ const char *stress_words(int stress) {
     return STRESSES[stress].words;
 }
 
-int stress_calls(int stress) {
-    return STRESSES[stress].calls;
+uint32_t stresses_that_trap(uint32_t stresses) {
+    for (int stress = 0; stress < STRESS_COUNT; stress++)
+        stresses &= STRESSES[stress].traps_access ? UINT32_MAX : ~BIT(stress);
+    return stresses;
+}
+
+uint32_t stresses_that_expose_races(uint32_t stresses) {
+    for (int stress = 0; stress < STRESS_COUNT; stress++)
+        stresses &= STRESSES[stress].exposes_races ? UINT32_MAX : ~BIT(stress);
+    return stresses;
 }
 
 uint32_t stresses_of(const sortfuzz_target *target) {

@@ -33,12 +33,29 @@ enum {
     BURST_WORDS = 1 << 20
 };
 
-/* For files and options, and for sentences. */
+/* All that the generator, the reducer and triage know of a stress. The executor applies it. */
+typedef struct StressKind {
+    const char *name;         /* for files and options */
+    const char *words;        /* for sentences */
+    int calls;                /* about how many times it makes the call */
+    int cpu_share, gpu_share; /* of 10,000 cases: the dearer, the rarer */
+    int least_count;          /* of a case that gets it unasked */
+    bool wants_blocks;        /* its share is far greater among cases of several blocks */
+    bool traps_access;        /* it turns a stray access into a fault */
+    /* It changes only the timing, as the load of other lanes does. What fails only under it is a
+     * race, which any case may show. */
+    bool exposes_races;
+    Stress milder; /* that shrinking tries in its place */
+} StressKind;
+
+extern const StressKind STRESSES[STRESS_COUNT];
+
 const char *stress_name(int stress);
 const char *stress_words(int stress);
 
-/* About how many times it makes the call. */
-int stress_calls(int stress);
+/* Those of a set, a BIT for each, with each of the two traits. */
+uint32_t stresses_that_trap(uint32_t stresses);
+uint32_t stresses_that_expose_races(uint32_t stresses);
 
 /* A BIT of each stress that the target's declaration allows. */
 uint32_t stresses_of(const sortfuzz_target *target);

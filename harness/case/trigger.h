@@ -37,9 +37,10 @@ static inline uint32_t trigger_oddities(const Trigger *trigger, Property propert
     return trigger->values[property] & 1 ? 0 : trigger->values[property];
 }
 
-/* A race that shows when stores are slow. It may show in any case, so it needs nothing else. */
-static inline bool trigger_is_traffic(const Trigger *trigger) {
-    return trigger->values[PROPERTY_STRESS] == BIT(STRESS_TRAFFIC);
+/* It needs a stress that exposes races. It may then show in any case, so it needs nothing else. */
+static inline bool trigger_is_race(const Trigger *trigger) {
+    uint32_t stresses = trigger->values[PROPERTY_STRESS];
+    return stresses && stresses == stresses_that_expose_races(stresses);
 }
 
 /* The keys in a line, in all lines or under them, whichever the trigger asks most of. */

@@ -3,6 +3,7 @@
 #include "harness/case/keys.h"
 #include "harness/case/layout.h"
 #include "harness/case/lines.h"
+#include "harness/case/property.h"
 
 void variant_free(Variant *variant) {
     free(variant->storage);

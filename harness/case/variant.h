@@ -2,7 +2,7 @@
 #ifndef SORTFUZZ_VARIANT_H
 #define SORTFUZZ_VARIANT_H
 
-#include "harness/case/property.h"
+#include "harness/case/keys.h"
 
 /* The most keys or segments that an edit will write out one by one. */
 enum { MAX_LITERAL = 1 << 20 };

@@ -14,7 +14,7 @@ static int batch_dim(Variant *variant) {
     return c->shape[dim] != 1 || variant_resize(variant, dim, 2) ? dim : -1;
 }
 
-static bool vary_layout(Variant *variant, int style) {
+bool vary_layout(Variant *variant, int style) {
     Case *c = &variant->c;
     if (c->rank == 0 || (style == STYLE_ODD_UNIT && c->rank < MAX_RANK && !c->segments.present))
         case_insert_dim(c, 0);
@@ -40,7 +40,7 @@ static bool vary_layout(Variant *variant, int style) {
     return variant_move(variant, &geometry);
 }
 
-static bool vary_placement(Variant *variant, int placement) {
+bool vary_placement(Variant *variant, int placement) {
     Case *c = &variant->c;
     c->in_place = placement == PLACED_IN_PLACE;
     c->double_buffer = placement == PLACED_DOUBLE;
@@ -50,7 +50,7 @@ static bool vary_placement(Variant *variant, int placement) {
     return true;
 }
 
-static bool vary_axis(Variant *variant, int kind) {
+bool vary_axis(Variant *variant, int kind) {
     Case *c = &variant->c;
     if (kind == AXIS_BAD) {
         c->axis = c->axis < 0 ? -max_of(c->rank, 1) - 1 : max_of(c->rank, 1);
@@ -66,7 +66,7 @@ static bool vary_axis(Variant *variant, int kind) {
     return !row_major || vary_layout(variant, STYLE_ROW_MAJOR);
 }
 
-static bool vary_emptiness(Variant *variant, int emptiness) {
+bool vary_emptiness(Variant *variant, int emptiness) {
     Case *c = &variant->c;
     c->storage = NULL;
     c->segments = (Segments){.present = c->segments.present, .count = c->segments.present};
@@ -128,7 +128,7 @@ static bool drop_segments(Variant *variant) {
     return true;
 }
 
-static bool vary_segments(Variant *variant, int kind) {
+bool vary_segments(Variant *variant, int kind) {
     Case *c = &variant->c;
     if ((!c->segments.present && !make_segments(variant)) || !pack_segments(variant))
         return false;
@@ -152,52 +152,8 @@ static bool vary_segments(Variant *variant, int kind) {
     return true;
 }
 
-static bool vary_offset(Variant *variant, int64_t lead) {
+bool vary_offset(Variant *variant, int lead) {
     Case geometry = variant->c;
     case_set_lead(&geometry, lead);
     return variant_move(variant, &geometry);
-}
-
-/* Not to an op that lacks a flag of this call, since the flag may be what matters. */
-static bool vary_op(Case *c, int op) {
-    uint32_t features = case_features(c);
-    case_set_op(c, op);
-    return case_features(c) == features;
-}
-
-static bool set_property(Variant *variant, Property property, int value) {
-    Case *c = &variant->c;
-    int64_t rank = max_of(c->rank, 1);
-    switch (property) {
-    case PROPERTY_DTYPE: variant_set_dtype(variant, value); break;
-    case PROPERTY_OP: return vary_op(c, value);
-    case PROPERTY_DESCENDING: c->descending = value; break;
-    case PROPERTY_STABLE: c->stable = value; break;
-    case PROPERTY_PLACEMENT: return vary_placement(variant, value);
-    case PROPERTY_COMPARATOR: c->comparator = value; break;
-    case PROPERTY_ALTERNATE: c->alternate = value; break;
-    case PROPERTY_BIT_RANGE: c->low_bits_ignored = 0, c->high_bits_ignored = value; break;
-    case PROPERTY_WIDE_VALUES: c->value_size = value ? 8 : 4; break;
-    case PROPERTY_THREADS: c->threads = value ? 4 : 1; break;
-    case PROPERTY_STRESS: c->stress = value; break;
-    case PROPERTY_AXIS: return vary_axis(variant, value);
-    case PROPERTY_NEGATIVE_AXIS:
-        c->axis = case_axis(c) < 0 ? -1 - c->axis : case_axis(c) - (value ? rank : 0);
-        break;
-    case PROPERTY_BAD_K: c->k_past_end = value; break;
-    case PROPERTY_OFFSET: return vary_offset(variant, value);
-    case PROPERTY_EMPTINESS: return vary_emptiness(variant, value);
-    case PROPERTY_LAYOUT: return vary_layout(variant, value);
-    case PROPERTY_SEGMENTS: return vary_segments(variant, value);
-    default: return false;
-    }
-    return true;
-}
-
-bool vary(Variant *variant, Property property, int value) {
-    Error ignored;
-    bool made = set_property(variant, property, value);
-    case_fit_k(&variant->c);
-    return made && case_validate(&variant->c, &ignored) &&
-           property_of(&variant->c, property) == BIT(value);
 }

@@ -1,10 +1,15 @@
-/* The edits by which a case takes on one value of a property. */
+/* The edits by which a case takes on one value of a property of its geometry. */
 #ifndef SORTFUZZ_VARY_H
 #define SORTFUZZ_VARY_H
 
-#include "harness/case/variant.h"
+#include "harness/case/property.h"
 
-/* Gives a case one value of a property other than the keys, and changes little else. */
-bool vary(Variant *variant, Property property, int value);
+/* Each is false if it cannot be done, and may leave a case that is not valid. */
+bool vary_layout(Variant *variant, int style);
+bool vary_placement(Variant *variant, int placement);
+bool vary_axis(Variant *variant, int kind);
+bool vary_emptiness(Variant *variant, int emptiness);
+bool vary_segments(Variant *variant, int kind);
+bool vary_offset(Variant *variant, int lead);
 
 #endif

@@ -53,7 +53,7 @@ static void mark_fixed(Triage *triage, Finding *finding) {
     SET_TEXT(finding->fixed_in, "%s", library[0] ? library : "unnamed");
     triage->broken = !finding_save_record(finding, finding->folder.text, &triage->error);
     if (!triage->broken)
-        printf("%s%s: finding %s is marked as fixed in %s\n", dry_mark(finding->dry),
+        printf("%s%s: finding %s is marked as fixed in %s\n", dry_mark(finding->without_values),
                finding->target, finding->id, finding->fixed_in);
 }
 

@@ -26,7 +26,7 @@ static const char *const FEATURES[] = {
 uint64_t undeclared_of(const Profile *profile, const Case *c) {
     uint32_t odd = case_type(c)->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN;
     uint32_t features = case_features(c) | (keys_may_be_odd(c) ? odd : 0);
-    bool odd_values = c->op == SORTFUZZ_PAIRS && !(profile->value_sizes & c->value_size);
+    bool odd_values = op_moves_values(c->op) && !(profile->value_sizes & c->value_size);
     return (features & ~profile->accepts) |
            (uint64_t) !(profile->dtypes & BIT(c->dtype)) << LACKS_DTYPE |
            (uint64_t) !(profile->ops & BIT(c->op)) << LACKS_OP |

@@ -28,15 +28,14 @@ typedef struct Declaration {
 } Declaration;
 
 _Static_assert(STATUS_CANNOT_RUN == 102 && STATUS_NOT_DELIVERED == 103 && STATUS_SPOILED == 104 &&
-                   STATUS_PATCHY == 105 && STATUS_NO_SUCH_CALL == 106 && OP_TOPK == 4 &&
-                   OP_COUNT == 9,
+                   STATUS_PATCHY == 105 && STATUS_NO_SUCH_CALL == 106 && OP_TOPK == 4,
                "bridge.py and terms.py have these numbers");
 
-typedef struct CampaignConfig {
+typedef struct BridgeSetup {
     int64_t lanes, opens, arena_size, window_size, spell, spell_bits;
-} CampaignConfig;
+} BridgeSetup;
 
-SORTFUZZ_EXPORT bool bridge_open(int shared, CampaignConfig *config, Ticket *ticket);
+SORTFUZZ_EXPORT bool bridge_open(int shared, BridgeSetup *told, Ticket *ticket);
 SORTFUZZ_EXPORT void bridge_declare(const Declaration *declared);
 SORTFUZZ_EXPORT void bridge_spell(const char *prelude, const char *body);
 SORTFUZZ_EXPORT void bridge_watch_launches(const char *module);
@@ -89,15 +88,15 @@ static void write_ticket(const Request *request) {
     memcpy(ticket->out_strides, call->out_strides, sizeof call->out_strides);
 }
 
-bool bridge_open(int shared, CampaignConfig *config, Ticket *ticket) {
+bool bridge_open(int shared, BridgeSetup *told, Ticket *ticket) {
     Error error;
     self.shared = shared_map(shared, 0, sizeof(ExecutorShared), &error);
     if (!self.shared)
         return false;
     const Setup *setup = memcpy(&self.setup, &self.shared->setup, sizeof self.setup);
     self.ticket = ticket;
-    *config = (CampaignConfig){setup->lanes, setup->gpu >= 0, setup->arena_size,
-                               WINDOW_SIZE,  setup->spell,    setup->spell_bits};
+    *told = (BridgeSetup){setup->lanes, setup->gpu >= 0, setup->arena_size,
+                          WINDOW_SIZE,  setup->spell,    setup->spell_bits};
     write_ticket(&setup->request);
     for (int lane = 0; lane < setup->lanes; lane++) {
         if (!slot_view_map(&self.views[lane], shared, setup, lane, &error))

@@ -12,7 +12,7 @@ static const Span *keys_span(const SlotClient *client, const Case *c) {
 
 static const Span *sources_span(const SlotClient *client, const Case *c) {
     bool in_values = c->double_buffer && client->view.slot->reply.result.in_values;
-    return &client->request.plan.spans[c->op != SORTFUZZ_PAIRS ? ARRAY_INDICES
+    return &client->request.plan.spans[!op_moves_values(c->op) ? ARRAY_INDICES
                                        : in_values             ? ARRAY_VALUES
                                                                : ARRAY_SORTED_VALUES];
 }
@@ -55,8 +55,8 @@ Sample sample_of(const SlotClient *client, const Case *c) {
             uint64_t source = element_at(client, sources, at);
             sample.keys[sample.count] = element_at(client, keys, at);
             sample.sources[sample.count++] =
-                (int64_t)(c->op == SORTFUZZ_PAIRS ? value_index(source, (int)sources->element_size)
-                                                  : source);
+                (int64_t)(op_moves_values(c->op) ? value_index(source, (int)sources->element_size)
+                                                 : source);
         }
     }
     return sample;

@@ -18,7 +18,8 @@ bool target_load(const char *path, Target *target, Error *error) {
         return fail(error, "%s: has no SORTFUZZ_TARGET block", path);
     if (abi() > SORTFUZZ_ABI)
         return fail(error, "%s: target.h version %u needs a newer sortfuzz", path, abi());
-    target->lenient = abi() < 2;
+    if (abi() < 2)
+        return fail(error, "%s: target.h version %u is too old; build it again", path, abi());
     declare(&target->declared);
     return profile_of(&target->declared, &target->profile, error) || fail_in(error, path);
 }

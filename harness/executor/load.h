@@ -9,7 +9,6 @@ typedef struct Target {
     int32_t (*invoke)(const sortfuzz_target *target, sortfuzz_call *call);
     Profile profile;
     const char *overrider; /* as symbols_open gives it */
-    bool lenient;          /* version 1 of target.h allowed any status once scratch had run out */
 } Target;
 
 /* Only a process that may crash loads a target. */

@@ -168,5 +168,5 @@ void slot_client_judge(SlotClient *client, const Case *c, const Profile *profile
 }
 
 double time_allowed(const Case *c, double timeout) {
-    return timeout * (1 + (double)case_cost(c) / 1e5) * stress_calls(c->stress);
+    return timeout * (1 + (double)case_cost(c) / 1e5) * STRESSES[c->stress].calls;
 }

@@ -31,7 +31,7 @@ const char *status_name(Status status) {
 static uint32_t wild_symptoms(const Finding *finding) {
     bool wild = finding->group && finding_signature(finding)->kind == KIND_CUDA_ERROR;
     wild |= finding_tool(finding) == TOOL_MARKS; /* a quotient of zero is any number at all */
-    wild |= finding_needs_traffic(finding);      /* and so is a word that was read too early */
+    wild |= finding_is_race(finding);            /* and so is a word that was read too early */
     for (int i = 0; i < finding->signatures.count; i++)
         wild |= signature_is_wild(&finding->signatures.items[i]);
     uint32_t symptoms = 0;

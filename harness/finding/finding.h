@@ -57,7 +57,8 @@ typedef struct Finding {
     bool explained;     /* false if time ran out first */
     bool needs_pattern; /* other keys of its size pass, so that size is partly chance */
     bool fatal;
-    bool dry; /* found by a dry run. Only a run of the same sort can tell that it is gone. */
+    bool without_values; /* as in its profile. Only a run of the same sort can tell that it is gone.
+                          */
     int tries;
     int repeats; /* of those tries */
     Rate nearby; /* of a sample of other cases in its first trigger; zeros if none was taken */
@@ -88,12 +89,12 @@ static inline Tool finding_tool(const Finding *finding) {
     return tool_of(finding_signature(finding)->where);
 }
 
-static inline bool finding_needs_traffic(const Finding *finding) {
-    return trigger_is_traffic(&finding->triggers[0]);
+static inline bool finding_is_race(const Finding *finding) {
+    return trigger_is_race(&finding->triggers[0]);
 }
 
 static inline bool finding_is_flaky(const Finding *finding) {
-    return finding->group || finding->repeats < finding->tries || finding_needs_traffic(finding);
+    return finding->group || finding->repeats < finding->tries || finding_is_race(finding);
 }
 
 /* It happened again, and is no mere divergence. */

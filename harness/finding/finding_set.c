@@ -85,7 +85,7 @@ Finding *finding_set_cause(const FindingSet *findings, const char *target, const
         bool strays = finding->seen && symptoms & symptom_of(KIND_MISMATCH, RULE_BOUNDS);
         bool unfinished = finding->seen && !finding->explained &&
                           signature_matches(finding_signature(finding), verdict);
-        bool anywhere = finding->group || (finding->seen && finding_needs_traffic(finding));
+        bool anywhere = finding->group || (finding->seen && finding_is_race(finding));
         if (anywhere ? finding_resembles(finding, verdict)
                      : unfinished || (strays && verdict->kind != KIND_HANG))
             return finding;

@@ -32,7 +32,7 @@ Finding *finding_set_match(const FindingSet *findings, const char *target, const
                            const Verdict *verdict);
 
 /* A finding that accounts for a failure which no input repeats alone: the same trouble between
- * lanes, a race that their own traffic can bring out, a bug that writes or reads where it should
+ * lanes, a race that their own load can bring out, a bug that writes or reads where it should
  * not, and so harms its neighbours, or a like failure whose trigger was left too narrow. */
 Finding *finding_set_cause(const FindingSet *findings, const char *target, const Verdict *verdict);
 

@@ -82,7 +82,7 @@ static void keep_unshrunk(Investigation *work) {
 void investigate(Triage *triage, Bytes input, Finding *finding, Trial *trial) {
     Runner *runner = triage->runner;
     Case c = input_case(input);
-    bool huge = case_is_huge(&c) && !runner->profile.dry;
+    bool huge = case_is_dear(&c, &runner->profile);
     Investigation work = {triage, input, finding, trial,
                           .seconds = TRIAGE_SECONDS * (huge ? 10 : 1)};
     finding->trigger_count = 1;

@@ -4,8 +4,8 @@
 #include <regex.h>
 
 bool known_describes(const Finding *known, const Case *c, const Verdict *verdict) {
-    /* The lanes make traffic of their own, which no case records. */
-    bool covered = c ? finding_covers(known, c) : known->group || finding_needs_traffic(known);
+    /* The load of the other lanes exposes races too, and no case records it. */
+    bool covered = c ? finding_covers(known, c) : known->group || finding_is_race(known);
     return known->kept && covered && finding_has_shown(known, verdict);
 }
 

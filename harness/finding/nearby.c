@@ -1,7 +1,7 @@
 #include "harness/finding/nearby.h"
 
 #include "harness/case/input.h"
-#include "harness/case/vary.h"
+#include "harness/case/property.h"
 
 Walk walk_from(const Finding *finding, const Profile *profile, const Trigger *within) {
     Walk walk = {.draw.profile = profile, .finding = finding, .within = within};
@@ -53,12 +53,12 @@ static bool change(Walk *walk, Variant *variant) {
     return is_runnable(walk, &variant->c);
 }
 
-/* A stray access that only spoils a result shows as a fault against a fence. */
-static void draw_fence(Walk *walk, Case *c) {
+/* A stray access that only spoils a result shows as a fault under some stresses. */
+static void draw_trap(Walk *walk, Case *c) {
     Rng *rng = &walk->draw.rng;
-    if (!walk->within && !walk->finding->triggers[0].values[PROPERTY_STRESS] &&
-        profile_bears(walk->draw.profile, STRESS_FENCE_AFTER))
-        c->stress = rng_percent(rng, 20) ? STRESS_FENCE_AFTER + rng_below(rng, 2) : STRESS_NONE;
+    uint32_t traps = stresses_that_trap(profile_stresses(walk->draw.profile));
+    if (!walk->within && !walk->finding->triggers[0].values[PROPERTY_STRESS] && traps)
+        c->stress = rng_percent(rng, 20) ? rng_bit(rng, traps) : STRESS_NONE;
 }
 
 bool walk_next(Walk *walk, Case *c) {
@@ -72,7 +72,7 @@ bool walk_next(Walk *walk, Case *c) {
         bool made = true;
         for (int64_t changes = rng_magnitude(&walk->draw.rng, 3); changes > 0 && made; changes--)
             made = change(walk, &variant);
-        draw_fence(walk, &variant.c);
+        draw_trap(walk, &variant.c);
         bool outside = walk->steps % 2 && attempt < OUTSIDE_ATTEMPTS;
         if (made && (walk->within ? trigger_matches(walk->within, &variant.c)
                                   : !outside || !finding_covers(walk->finding, &variant.c)))

@@ -2,6 +2,7 @@
 
 #include "harness/case/input.h"
 #include "harness/case/lines.h"
+#include "harness/case/property.h"
 #include "harness/case/variant.h"
 
 /* A case is among the largest within this factor, and a copy's lines are longer by it. */

@@ -119,7 +119,7 @@ void recheck(Triage *triage, Finding *finding, double seconds, Trial *trial) {
     finding->predates_fix = known_predates_fix(finding, runner->profile.library, triage->is_source);
     if (finding_tool(finding) == TOOL_MARKS && !runner->file->reached_fd)
         return;
-    if (finding->group && !runner->profile.dry)
+    if (finding->group && !runner->profile.fails_only_alone)
         runner_run_group(runner, &finding->inputs, seconds, trial);
     else
         try_own_input(triage, finding, seconds, trial);
@@ -133,7 +133,7 @@ void recheck(Triage *triage, Finding *finding, double seconds, Trial *trial) {
             finding->recheck =
                 known && has_got_worse(triage, finding, trial) ? RECHECK_WORSE : RECHECK_FAILS;
     } else if ((verdict->kind == KIND_PASS || verdict_failed(verdict)) && !finding->seen &&
-               finding->dry == runner->profile.dry) {
+               finding->without_values == runner->profile.without_values) {
         finding->recheck = verdict_failed(verdict) ? RECHECK_DIFFERS : RECHECK_PASSES;
     } else if (verdict->kind == KIND_UNSUPPORTED && !finding->recheck && !stop_requested()) {
         finding->recheck = RECHECK_UNSUPPORTED;

@@ -68,7 +68,7 @@ bool finding_save_record(const Finding *finding, const char *folder, Error *erro
     }
     json_put_text(record, "detail", finding->detail);
     json_put_flag(record, "fatal", finding->fatal);
-    if (finding->dry)
+    if (finding->without_values)
         json_put_flag(record, "dry", true);
     json_put_int(record, "tries", finding->tries);
     json_put_int(record, "repeats", finding->repeats);
@@ -197,7 +197,7 @@ bool finding_read_record(json_object *record, Finding *finding, Error *error) {
     finding->fatal = json_flag(record, "fatal");
     finding->explained = json_flag(record, "explained");
     finding->needs_pattern = json_flag(record, "needs_pattern");
-    finding->dry = json_flag(record, "dry");
+    finding->without_values = json_flag(record, "dry");
     Rate own = read_rate(record, "tries", "repeats");
     finding->tries = own.tries;
     finding->repeats = own.failures;

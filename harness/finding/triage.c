@@ -75,7 +75,7 @@ Finding *triage_new_finding(const Triage *triage) {
     Finding *finding = allocate(1, sizeof *finding);
     SET_TEXT(finding->target, "%s", target_of(triage));
     SET_TEXT(finding->library, "%s", triage->runner->profile.library);
-    finding->dry = triage->runner->profile.dry;
+    finding->without_values = triage->runner->profile.without_values;
     return finding;
 }
 

@@ -1,4 +1,5 @@
-/* Finds the case behind a failure among the lanes: alone, repeated, in traffic, or as a group. */
+/* Finds the case behind a failure among the lanes: alone, repeated, under a stress, or as a group.
+ */
 #include "harness/base/process.h"
 #include "harness/case/input.h"
 #include "harness/finding/race_candidates.h"
@@ -60,22 +61,25 @@ static Finding *triage_repeatedly(Triage *triage, const Bytes *inputs, size_t co
     return finding;
 }
 
-/* A race that took the load of all the lanes to show may show in traffic with one call. */
-static Finding *triage_in_traffic(Triage *triage, const Bytes *inputs, size_t count) {
-    if (!profile_bears(&triage->runner->profile, STRESS_TRAFFIC))
+/* A race that took the load of all the lanes to show may show with one call under a stress. */
+static Finding *triage_as_race(Triage *triage, const Bytes *inputs, size_t count) {
+    uint32_t stresses = stresses_that_expose_races(profile_stresses(&triage->runner->profile));
+    if (!stresses)
         return NULL;
-    BytesList candidates = race_candidates(inputs, count), flooded = {0};
+    BytesList candidates = race_candidates(inputs, count), stressed = {0};
     for (size_t i = 0; i < candidates.count && !triage->broken; i++) {
-        Case c = input_case(candidates.items[i]);
-        c.stress = STRESS_TRAFFIC;
-        /* One that fails in peace has some other bug, which must not excuse this failure. */
+        /* One that fails with no stress has some other bug, which must not excuse this failure. */
         Trial trial;
-        if (!triage_try(triage, candidates.items[i], &trial))
-            bytes_list_add(&flooded, input_of(&c));
+        if (triage_try(triage, candidates.items[i], &trial))
+            continue;
+        Case c = input_case(candidates.items[i]);
+        for (c.stress = 0; c.stress < STRESS_COUNT; c.stress++)
+            if (stresses & BIT(c.stress))
+                bytes_list_add(&stressed, input_of(&c));
     }
-    Finding *finding = triage_repeatedly(triage, flooded.items, flooded.count);
+    Finding *finding = triage_repeatedly(triage, stressed.items, stressed.count);
     bytes_list_free(&candidates);
-    bytes_list_free(&flooded);
+    bytes_list_free(&stressed);
     return finding;
 }
 
@@ -125,8 +129,7 @@ Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
         runner_refresh(triage->runner);
     finding = finding ? finding
                       : triage_first(triage, inputs->items + suspects, inputs->count - suspects);
-    /* The lanes' executor may have been misled, so only what fails on a fresh one counts. */
-    if (finding || triage->runner->profile.dry)
+    if (finding || triage->runner->profile.fails_only_alone)
         return finding;
     if ((finding = find_excuse(triage, NULL, verdict)) ||
         (finding = finding_set_cause(triage->findings, triage->runner->file->name, verdict))) {
@@ -136,6 +139,6 @@ Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
         return triage_note_seen(triage, finding);
     }
     finding = triage_repeatedly(triage, inputs->items, suspects);
-    finding = finding ? finding : triage_in_traffic(triage, inputs->items, suspects);
+    finding = finding ? finding : triage_as_race(triage, inputs->items, suspects);
     return finding ? finding : triage_group(triage, inputs, failure);
 }

@@ -166,7 +166,7 @@ static void handle_stop(Campaign *campaign) {
         bool unsure = failure.impatient || failure.killed;
         if (!judged && ((side && unsure) || !triage_lanes(triage, &inputs, suspects, &failure))) {
             campaign->workers.fuzz->lanes[0].inconclusive +=
-                triage->runner->profile.dry ? suspects : 0;
+                triage->runner->profile.fails_only_alone ? suspects : 0;
             campaign->stats->kills += failure.killed;
         }
         for (size_t i = 0; i < suspects && !triage->broken && !stop_requested(); i++)

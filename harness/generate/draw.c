@@ -63,10 +63,10 @@ void draw_dtype(Draw *draw, Case *c) {
 
 void draw_op(Draw *draw, Case *c) {
     /* The selections are many, and get less than their share. */
-    uint32_t ops = draw->profile->ops, sorts = ops & SORTFUZZ_ALL_OPS;
+    uint32_t ops = draw->profile->ops, sorts = ops & ~ops_where(op_selects);
     c->op = rng_bit(&draw->rng, sorts && sorts != ops && rng_percent(&draw->rng, 40) ? sorts : ops);
     c->value_size =
-        c->op == SORTFUZZ_PAIRS ? 1 << rng_bit(&draw->rng, draw->profile->value_sizes) : 4;
+        op_moves_values(c->op) ? 1 << rng_bit(&draw->rng, draw->profile->value_sizes) : 4;
 }
 
 void draw_order(Draw *draw, Case *c) {

@@ -12,7 +12,7 @@ static void fit_call(Draw *draw, Case *c) {
     if (!(profile->dtypes & BIT(c->dtype)))
         draw_dtype(draw, c);
     if (!(profile->ops & BIT(c->op)) ||
-        (c->op == SORTFUZZ_PAIRS && !(profile->value_sizes & c->value_size)))
+        (op_moves_values(c->op) && !(profile->value_sizes & c->value_size)))
         draw_op(draw, c);
     c->descending = fit_flag(draw, c->descending, SORTFUZZ_DESCENDING);
     c->stable = fit_flag(draw, c->stable, SORTFUZZ_STABLE);
@@ -51,11 +51,10 @@ static void fit_shape(Draw *draw, Case *c) {
 }
 
 static void fit_selection(Case *c) {
-    if (op_selects(c->op)) {
+    if (!(OPERATIONS[c->op].flags & SORTFUZZ_SEGMENTS))
         c->segments = CASE_DEFAULTS.segments;
-        if (!op_is_topk(c->op) && case_length(c) == 0)
-            case_set_dim(c, case_axis(c), 1);
-    }
+    if (case_length(c) < op_least_length(c->op))
+        case_set_dim(c, case_axis(c), op_least_length(c->op));
     case_set_op(c, c->op);
 }
 

@@ -2,6 +2,7 @@
 
 #include "harness/case/layout.h"
 #include "harness/reduce/many_lines.h"
+#include "harness/reduce/passes.h"
 
 /* Some values cannot be had without changing what is sorted, so that a pass says nothing. */
 static bool changes_the_keys(Property property, int value) {
@@ -175,7 +176,7 @@ static void leave_out_if_refused(Reducer *reducer, Trigger *trigger, Property pr
 bool needs_pattern(Reducer *reducer, const Trigger *trigger) {
     enum { SHUFFLES = 8 };
     if (trigger->values[PROPERTY_KEYS] || trigger_size(trigger) <= LARGE_SIZE ||
-        reducer_is_huge(reducer) || reducer->verdict.rule == RULE_STABILITY)
+        case_is_dear(&reducer->c, reducer->profile) || reducer->verdict.rule == RULE_STABILITY)
         return false;
     int passed = 0;
     for (uint64_t seed = 0; seed < SHUFFLES; seed++) {
@@ -188,13 +189,13 @@ bool needs_pattern(Reducer *reducer, const Trigger *trigger) {
 }
 
 bool explain(Reducer *reducer, Trigger *trigger, Signatures *signatures) {
-    if (reducer_is_huge(reducer))
+    if (case_is_dear(&reducer->c, reducer->profile))
         return explain_huge(reducer, trigger);
     *trigger = (Trigger){0};
     /* Whether any other variant of such a race fails is chance. */
-    if (reducer->c.stress == STRESS_TRAFFIC &&
+    if (STRESSES[reducer->c.stress].exposes_races &&
         ask_with_value(reducer, trigger, PROPERTY_STRESS, STRESS_NONE) == ANSWER_PASSES) {
-        trigger->values[PROPERTY_STRESS] = BIT(STRESS_TRAFFIC);
+        trigger->values[PROPERTY_STRESS] = BIT(reducer->c.stress);
         return true;
     }
     /* What only swaps ties cannot misplace other keys, so a variant that does has another bug. */

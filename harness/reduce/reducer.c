@@ -2,6 +2,7 @@
 
 #include "harness/base/process.h"
 #include "harness/case/input.h"
+#include "harness/reduce/simpler.h"
 
 static const double SHRINKING_SHARE = 0.6;
 
@@ -13,6 +14,7 @@ Reducer *reducer_open(Oracle oracle, const Profile *profile, Bytes input, const 
     reducer->input = bytes_copy(input.data, input.size);
     reducer->c = input_case(reducer->input);
     reducer->verdict = *verdict;
+    reducer->original = reducer->c.recipe;
     reducer->wary = !strcmp(verdict->where, IN_ALLOCATOR);
     return reducer;
 }
@@ -98,7 +100,7 @@ Answer reducer_ask(Reducer *reducer, const Case *c) {
     return ask_cached(reducer, c);
 }
 
-bool reducer_adopt(Reducer *reducer, Variant *variant, bool made) {
+bool reducer_replace(Reducer *reducer, Variant *variant, bool made) {
     Error ignored;
     Bytes input = made && case_validate(&variant->c, &ignored) ? input_of(&variant->c) : (Bytes){0};
     bool adopted = input.data && input_hash(input) != input_hash(reducer->input) &&
@@ -113,11 +115,19 @@ bool reducer_adopt(Reducer *reducer, Variant *variant, bool made) {
     return adopted;
 }
 
+bool reducer_adopt(Reducer *reducer, Variant *variant, bool made) {
+    Error ignored;
+    return reducer_replace(reducer, variant,
+                           made && case_validate(&variant->c, &ignored) &&
+                               case_is_simpler(&variant->c, &reducer->c));
+}
+
 Answer reducer_ask_twisted(Reducer *reducer, Variant *variant, bool made) {
     Error ignored;
     made = made && case_validate(&variant->c, &ignored);
     Answer answer = made ? reducer_ask(reducer, &variant->c) : ANSWER_UNKNOWN;
-    int twists = made && case_count(&variant->c) > 0 && !reducer->profile->dry ? KEY_TWISTS : 0;
+    int twists =
+        made && case_count(&variant->c) > 0 && !reducer->profile->without_values ? KEY_TWISTS : 0;
     for (int nth = 1; nth < twists && answer == ANSWER_PASSES; nth++) {
         Variant twisted = variant_of(&variant->c);
         if (variant_twist_keys(&twisted, nth) && reducer_ask(reducer, &twisted.c) == ANSWER_FAILS)

@@ -3,8 +3,8 @@
 #define SORTFUZZ_REDUCER_H
 
 #include "harness/case/profile.h"
+#include "harness/case/property.h"
 #include "harness/case/trigger.h"
-#include "harness/case/vary.h"
 #include "harness/reduce/oracle.h"
 #include "harness/reduce/signature.h"
 
@@ -18,6 +18,7 @@ typedef struct Reducer {
     Bytes input;  /* the case that fails, and how */
     Case c;
     Verdict verdict;
+    Recipe original;          /* of the keys that it first had */
     Failure latest;           /* of the last variant that failed */
     uint64_t passed[1 << 12]; /* the hashes of some inputs that need not run again */
 } Reducer;
@@ -32,20 +33,15 @@ bool reducer_run(Reducer *reducer, double seconds, Trigger *trigger, Signatures 
 bool reducer_out_of_time(const Reducer *reducer);
 Answer reducer_ask(Reducer *reducer, const Case *c);
 
-/* If an edit was `made` and the variant fails, it becomes the reducer's case. Frees the variant. */
+/* If an edit was `made`, and the variant is simpler and fails, it becomes the reducer's case. Frees
+ * the variant. */
 bool reducer_adopt(Reducer *reducer, Variant *variant, bool made);
 
-/* Makes the reducer's case as small and plain as it can be. */
+/* The same, for a variant that shows the bug more clearly, though it may be no simpler. */
+bool reducer_replace(Reducer *reducer, Variant *variant, bool made);
+
+/* Runs the passes until none makes the reducer's case any simpler. */
 void shrink(Reducer *reducer);
-
-/* Its parts. Each is true if it made progress. */
-bool shrink_sizes(Reducer *reducer, const Recipe *original);
-void shrink_by_halves(Reducer *reducer); /* of the largest dim, until one does not fail */
-bool shrink_segments(Reducer *reducer);
-void shrink_keys(Reducer *reducer, const Recipe *original);
-
-/* Replaces the keys by whole numbers from `first` up, in the same order and with the same ties. */
-bool variant_plain_keys(Variant *variant, int first);
 
 /* Varies one property at a time and keeps those that matter. Adds the signatures that it meets.
  * False if time ran out, which leaves the trigger too narrow. */
@@ -62,10 +58,5 @@ bool explain_huge(Reducer *reducer, Trigger *trigger);
 
 /* Asks about a variant with each twist of its keys, until one fails. Frees the variant. */
 Answer reducer_ask_twisted(Reducer *reducer, Variant *variant, bool made);
-
-/* Whether each variant is dear. A dry one never is. */
-static inline bool reducer_is_huge(const Reducer *reducer) {
-    return case_is_huge(&reducer->c) && !reducer->profile->dry;
-}
 
 #endif

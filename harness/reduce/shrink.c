@@ -1,7 +1,7 @@
-/* Shrinks the call and the layout. No step gives a case an oddity that it lacked, such as a dim of
- * 0, since that is how a shrinker slips from the bug in hand to a shallower one. */
-#include "harness/reduce/reducer.h"
+/* The order of the passes, and those that shrink the call and the layout. */
+#include "harness/reduce/passes.h"
 
+#include "harness/case/input.h"
 #include "harness/case/layout.h"
 #include "harness/reduce/many_lines.h"
 
@@ -9,8 +9,7 @@ static bool try_value(Reducer *reducer, Property property, int value) {
     if (property_of(&reducer->c, property) == BIT(value))
         return false;
     Variant variant = variant_of(&reducer->c);
-    bool made =
-        vary(&variant, property, value) && case_count(&variant.c) <= case_count(&reducer->c);
+    bool made = vary(&variant, property, value);
     /* Turning the direction round needs the keys turned too. */
     Variant reversed = variant_of(&variant.c);
     if (made && property == PROPERTY_DESCENDING &&
@@ -21,20 +20,22 @@ static bool try_value(Reducer *reducer, Property property, int value) {
     return property_of(&reducer->c, property) == BIT(value);
 }
 
-static bool shrink_properties(Reducer *reducer) {
-    static const Property properties[] = {
-        PROPERTY_SEGMENTS,    PROPERTY_LAYOUT,    PROPERTY_OFFSET,  PROPERTY_PLACEMENT,
-        PROPERTY_AXIS,        PROPERTY_BIT_RANGE, PROPERTY_THREADS, PROPERTY_COMPARATOR,
-        PROPERTY_WIDE_VALUES, PROPERTY_ALTERNATE, PROPERTY_BAD_K,   PROPERTY_OP,
-        PROPERTY_DESCENDING,  PROPERTY_STABLE};
-    bool progress = false;
-    for (size_t i = 0; i < COUNT_OF(properties); i++)
-        progress |= try_value(reducer, properties[i], 0);
-    if (reducer->c.op > SORTFUZZ_ARGSORT)
-        progress |= try_value(reducer, PROPERTY_OP, SORTFUZZ_ARGSORT);
-    progress |= try_value(reducer, PROPERTY_NEGATIVE_AXIS, true);
-    int usual = case_type(&reducer->c)->family == FAMILY_FLOAT ? SORTFUZZ_FLOAT32 : SORTFUZZ_INT32;
-    return try_value(reducer, PROPERTY_DTYPE, usual) || progress;
+static void simplify(Reducer *reducer, Property property) {
+    uint32_t simplest = property_simplest(&reducer->c, property);
+    for (; simplest && !try_value(reducer, property, __builtin_ctz(simplest));
+         simplest &= simplest - 1) {
+    }
+}
+
+static void drop_stress(Reducer *reducer) {
+    simplify(reducer, PROPERTY_STRESS);
+}
+
+/* From the geometry down to the dtype, which changes the keys. */
+static void shrink_properties(Reducer *reducer) {
+    for (Property property = PROPERTY_KEYS; property-- > 0;)
+        if (property != PROPERTY_STRESS)
+            simplify(reducer, property);
 }
 
 /* Sets the number at a byte offset of the case, and keeps the keys in their places. */
@@ -56,36 +57,32 @@ static bool try_number(Reducer *reducer, size_t at, int64_t number) {
 }
 
 /* Moves a number towards its goal, in steps that halve. */
-static bool lower_number(Reducer *reducer, size_t at, int64_t goal) {
+static void lower_number(Reducer *reducer, size_t at, int64_t goal) {
     const int64_t *number = (const int64_t *)((const char *)&reducer->c + at);
-    bool progress = false;
     for (int64_t step = goal - *number; step != 0; step /= 2)
-        while (llabs(goal - *number) >= llabs(step) && try_number(reducer, at, *number + step))
-            progress = true;
-    return progress;
+        while (llabs(goal - *number) >= llabs(step) && try_number(reducer, at, *number + step)) {
+        }
 }
 
-static bool lower_strides(Reducer *reducer, size_t at) {
+static void lower_strides(Reducer *reducer, size_t at) {
     const Case *c = &reducer->c;
     const int64_t *strides = (const int64_t *)((const char *)c + at);
-    bool progress = false;
     for (int d = c->rank - 1; d >= 0 && !layout_is_row_major(c, strides); d--) {
         size_t stride_at = at + (size_t)d * sizeof *strides;
         int64_t usual[MAX_RANK];
         layout_row_major(c, usual);
         if (strides[d] <= 0)
-            progress |= try_number(reducer, stride_at, strides[d] ? -strides[d] : usual[d]);
+            try_number(reducer, stride_at, strides[d] ? -strides[d] : usual[d]);
         if (llabs(strides[d]) > 1)
-            progress |= lower_number(reducer, stride_at,
-                                     strides[d] < 0          ? -1
-                                     : strides[d] > usual[d] ? usual[d]
-                                                             : strides[d]);
+            lower_number(reducer, stride_at,
+                         strides[d] < 0          ? -1
+                         : strides[d] > usual[d] ? usual[d]
+                                                 : strides[d]);
     }
-    return progress;
 }
 
 /* Divides out the smallest step, for a bug that needs the strides in their proportions. */
-static bool scale_strides(Reducer *reducer) {
+static void scale_strides(Reducer *reducer) {
     Case edited = reducer->c;
     int64_t step = 0;
     for (int d = 0; d < edited.rank; d++)
@@ -95,40 +92,37 @@ static bool scale_strides(Reducer *reducer) {
         edited.strides[d] /= edited.strides[d] % step ? 1 : step;
     case_set_lead(&edited, case_lead(&reducer->c));
     Variant variant = variant_of(&reducer->c);
-    return reducer_adopt(reducer, &variant, step > 1 && variant_move(&variant, &edited));
+    reducer_adopt(reducer, &variant, step > 1 && variant_move(&variant, &edited));
 }
 
-static bool shrink_numbers(Reducer *reducer) {
+static void shrink_numbers(Reducer *reducer) {
     const Case *c = &reducer->c;
-    bool progress = scale_strides(reducer);
-    progress |= lower_strides(reducer, offsetof(Case, strides));
-    progress |= lower_strides(reducer, offsetof(Case, out_strides));
-    progress |= lower_number(reducer, offsetof(Case, offset), c->offset - case_lead(c));
-    progress |= lower_number(reducer, offsetof(Case, low_bits_ignored), 0);
-    progress |= lower_number(reducer, offsetof(Case, high_bits_ignored), 0);
-    progress |= lower_number(reducer, offsetof(Case, threads), 1);
-    progress |= lower_number(reducer, offsetof(Case, k), min_of(c->k, 1));
-    progress |= lower_number(reducer, offsetof(Case, k_past_end), min_of(c->k_past_end, 1));
+    scale_strides(reducer);
+    lower_strides(reducer, offsetof(Case, strides));
+    lower_strides(reducer, offsetof(Case, out_strides));
+    lower_number(reducer, offsetof(Case, offset), c->offset - case_lead(c));
+    lower_number(reducer, offsetof(Case, low_bits_ignored), 0);
+    lower_number(reducer, offsetof(Case, high_bits_ignored), 0);
+    lower_number(reducer, offsetof(Case, threads), 1);
+    lower_number(reducer, offsetof(Case, k), min_of(c->k, 1));
+    lower_number(reducer, offsetof(Case, k_past_end), min_of(c->k_past_end, 1));
     if (case_axis(c) < 0)
-        progress |= lower_number(reducer, offsetof(Case, axis),
-                                 c->axis < 0 ? -max_of(c->rank, 1) - 1 : max_of(c->rank, 1));
-    return progress;
+        lower_number(reducer, offsetof(Case, axis),
+                     c->axis < 0 ? -max_of(c->rank, 1) - 1 : max_of(c->rank, 1));
 }
 
 /* Strides that are odd in several ways, or beside an inner axis, can hold each dim at its size.
  * The plainest layout with just one of their oddities may let go. */
-static bool simplify_layout(Reducer *reducer) {
+static void simplify_layout(Reducer *reducer) {
     uint32_t styles = property_of(&reducer->c, PROPERTY_LAYOUT);
     bool inner = property_of(&reducer->c, PROPERTY_AXIS) == BIT(AXIS_INNER);
     for (int style = STYLE_ZERO; style < STYLE_COUNT && (inner || styles & (styles - 1)); style++) {
         Variant variant = variant_of(&reducer->c);
         bool made = styles & BIT(style) && vary(&variant, PROPERTY_AXIS, AXIS_LAST) &&
-                    vary(&variant, PROPERTY_LAYOUT, style) &&
-                    case_count(&variant.c) <= case_count(&reducer->c);
+                    vary(&variant, PROPERTY_LAYOUT, style);
         if (reducer_adopt(reducer, &variant, made))
-            return true;
+            return;
     }
-    return false;
 }
 
 /* Odd keys or a bit range may be there only to make a tie visible, which indices do with any. */
@@ -137,12 +131,15 @@ static void reveal_with_indices(Reducer *reducer) {
     if (reducer->verdict.rule != RULE_STABILITY ||
         (!case_has_bit_range(c) && property_of(c, PROPERTY_KEYS) == BIT(KEY_ORDINARY)))
         return;
-    for (int op = SORTFUZZ_ARGSORT; !op_selects(op); op++) {
+    for (int op = 0; op < OP_COUNT; op++) {
+        if (op_selects(op) || OPERATIONS[op].writes == WRITES_KEYS)
+            continue;
         Variant variant = variant_of(c);
         variant.c.storage = NULL;
         variant.c.recipe = (Recipe){.distinct = 1};
-        if (reducer_adopt(reducer, &variant,
-                          vary(&variant, PROPERTY_OP, op) && vary(&variant, PROPERTY_BIT_RANGE, 0)))
+        if (reducer_replace(reducer, &variant,
+                            vary(&variant, PROPERTY_OP, op) &&
+                                vary(&variant, PROPERTY_BIT_RANGE, 0)))
             return;
     }
 }
@@ -165,6 +162,8 @@ static void fill_empty_dims(Reducer *reducer) {
 /* Where each shape is compiled, one bold step saves dozens of small ones. A k near the length
  * would also hold that up, since a selection of every key is seldom wrong. */
 static void take_bold_steps(Reducer *reducer) {
+    if (!reducer->profile->compiles)
+        return;
     if (reducer->c.k > 1)
         try_number(reducer, offsetof(Case, k), 1);
     if (reducer->c.rank < 2 || reducer_ask(reducer, &reducer->c) != ANSWER_FAILS)
@@ -173,19 +172,19 @@ static void take_bold_steps(Reducer *reducer) {
     reducer_adopt(reducer, &variant, variant_take_line(&variant, reducer->latest.line));
 }
 
-/* True if the failure needs its traffic. Such a race only grows rarer with fewer keys or plainer
- * ones, so fine steps would follow luck, and end where it hardly ever shows. */
+/* True if the failure needs a stress that exposes races. A race only grows rarer with fewer keys or
+ * plainer ones, so fine steps would follow luck, and end where it hardly ever shows. */
 static bool shrink_race(Reducer *reducer) {
     const Case *c = &reducer->c;
-    if (c->stress != STRESS_TRAFFIC || try_value(reducer, PROPERTY_STRESS, STRESS_NONE) ||
-        try_value(reducer, PROPERTY_STRESS, STRESS_REPEATS))
+    if (!STRESSES[c->stress].exposes_races || try_value(reducer, PROPERTY_STRESS, STRESS_NONE) ||
+        try_value(reducer, PROPERTY_STRESS, STRESSES[c->stress].milder))
         return false;
     Variant variant = variant_of(c);
     variant.c.storage = NULL;
     variant.c.recipe = (Recipe){.pattern = PATTERN_RANDOM, .palette = PALETTE_BITS};
     /* A plainer call gets several chances, but half the size must fail twice in a row. */
     reducer->attempts = 8;
-    reducer_adopt(reducer, &variant, true);
+    reducer_replace(reducer, &variant, true);
     shrink_properties(reducer);
     reducer->attempts = 1;
     reducer->wary = true;
@@ -193,27 +192,24 @@ static bool shrink_race(Reducer *reducer) {
     return true;
 }
 
+/* The sizes go first, while the flags still hold the case away from other bugs. */
+const Pass PASSES[] = {
+    {fill_empty_dims, 0}, {take_bold_steps, 0},     {drop_stress, 0},    {shrink_segments, 0},
+    {divide_dims, 0},     {lower_dims, 0},          {drop_dims, 0},      {join_lines, 0},
+    {jump_sizes, 0},      {shrink_properties, 0},   {shrink_numbers, 0}, {empty_lines, 1},
+    {simplify_layout, 1}, {reveal_with_indices, 2}, {shrink_keys, 2},    {NULL, 3},
+};
+
 void shrink(Reducer *reducer) {
-    /* The sizes go first, while the flags still hold the case away from other bugs. */
-    enum { MAX_ROUNDS = 12 };
-    if (reducer_is_huge(reducer))
+    if (case_is_dear(&reducer->c, reducer->profile))
         shrink_huge(reducer);
-    if (reducer_is_huge(reducer) || shrink_race(reducer))
+    if (case_is_dear(&reducer->c, reducer->profile) || shrink_race(reducer))
         return;
-    fill_empty_dims(reducer);
-    const Recipe original = reducer->c.recipe;
-    if (reducer->profile->compiles)
-        take_bold_steps(reducer);
-    for (int round = 0, progress = true; progress && round < MAX_ROUNDS; round++) {
-        progress = try_value(reducer, PROPERTY_STRESS, STRESS_NONE);
-        progress |= shrink_segments(reducer);
-        progress |= shrink_sizes(reducer, &original);
-        progress |= shrink_properties(reducer);
-        progress |= shrink_numbers(reducer);
-        progress = progress || simplify_layout(reducer);
+    uint64_t before = input_hash(reducer->input);
+    for (const Pass *pass = PASSES; pass->run && !reducer_out_of_time(reducer);) {
+        pass->run(reducer);
+        bool again = pass[1].stage > pass->stage && input_hash(reducer->input) != before;
+        before = again ? input_hash(reducer->input) : before;
+        pass = again ? PASSES : pass + 1;
     }
-    reveal_with_indices(reducer);
-    shrink_keys(reducer, &original);
-    if (shrink_properties(reducer) | (int)shrink_sizes(reducer, &original))
-        shrink_keys(reducer, &original);
 }

@@ -1,9 +1,8 @@
 /* Makes the keys easy to read: a few small numbers, or a short rule for many. */
-#include "harness/reduce/reducer.h"
+#include "harness/reduce/passes.h"
 
 #include "harness/case/keys.h"
-
-enum { FEW_KEYS = 64 };
+#include "harness/reduce/simpler.h"
 
 bool variant_plain_keys(Variant *variant, int first) {
     uint8_t *storage = variant_keys(variant);
@@ -35,7 +34,8 @@ static bool try_recipe(Reducer *reducer, Recipe recipe) {
 }
 
 /* From the plainest on. A reproducer can write each of these as one loop. */
-static bool try_recipes(Reducer *reducer, const Recipe *original) {
+static bool try_recipes(Reducer *reducer) {
+    const Recipe *original = &reducer->original;
     static const int64_t levels[] = {1, 2, 3, 7, 31};
     for (size_t i = 0; i < COUNT_OF(levels); i++)
         if (try_recipe(reducer,
@@ -81,26 +81,17 @@ static void level_keys(Reducer *reducer) {
 
 static void simplify_key(Reducer *reducer, int64_t at) {
     const Dtype *type = case_type(&reducer->c);
-    uint64_t key = key_load(reducer->c.storage, type->size, at),
-             top = key ? UINT64_C(1) << (bit_length(key) - 1) : 0;
-    const uint64_t plainer[] = {key_from_number(type, 1),
-                                key_from_number(type, 2),
-                                key_from_number(type, 3),
-                                0,
-                                key_from_number(type, -1),
-                                key_from_number(type, -2),
-                                key_is_nan(type, key) ? key_quiet_nan(type) : top,
-                                key_is_nan(type, key) ? key_quiet_nan(type) | type->sign : key};
-    for (size_t i = 0; i < COUNT_OF(plainer) && plainer[i] != key; i++)
-        if (try_fill(reducer, at, 1, plainer[i]))
+    uint64_t key = key_load(reducer->c.storage, type->size, at);
+    for (int nth = 0; nth < PLAIN_KEY_COUNT && plain_key(type, key, nth) != key; nth++)
+        if (try_fill(reducer, at, 1, plain_key(type, key, nth)))
             return;
 }
 
-void shrink_keys(Reducer *reducer, const Recipe *original) {
+void shrink_keys(Reducer *reducer) {
     const Case *c = &reducer->c;
     Variant variant = variant_of(c);
     if (case_storage_count(c) > FEW_KEYS) {
-        if (!try_recipes(reducer, original))
+        if (!try_recipes(reducer))
             level_keys(reducer);
         return;
     }

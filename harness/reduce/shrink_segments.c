@@ -1,5 +1,5 @@
 /* Makes the segments fewer, and more alike. */
-#include "harness/reduce/reducer.h"
+#include "harness/reduce/passes.h"
 
 static bool try_segments(Reducer *reducer, Segments segments, int64_t size) {
     Variant variant = variant_of(&reducer->c);
@@ -9,10 +9,9 @@ static bool try_segments(Reducer *reducer, Segments segments, int64_t size) {
     return reducer_adopt(reducer, &variant, made);
 }
 
-static bool shrink_segment_recipe(Reducer *reducer) {
+static void shrink_segment_recipe(Reducer *reducer) {
     const Case *c = &reducer->c;
-    Segments even = {.present = true, .count = c->segments.count};
-    bool progress = try_segments(reducer, even, c->shape[0]);
+    try_segments(reducer, (Segments){.present = true, .count = c->segments.count}, c->shape[0]);
     for (int64_t step = c->segments.count / 2; step > 0; step /= 2)
         while (step * 2 <= c->segments.count) {
             Segments fewer = c->segments;
@@ -20,9 +19,7 @@ static bool shrink_segment_recipe(Reducer *reducer) {
             int64_t size = c->shape[0] - (c->shape[0] - fewer.first) / c->segments.count * step;
             if (!try_segments(reducer, fewer, size))
                 break;
-            progress = true;
         }
-    return progress;
 }
 
 /* Removes `count` segments from the `first` on, with their keys. */
@@ -38,21 +35,17 @@ static bool try_without(Reducer *reducer, int64_t first, int64_t count) {
     return reducer_adopt(reducer, &variant, variant_cut(&variant, 0, begin, end - begin));
 }
 
-/* For a bug that goes by all the keys, however they are divided. */
-static bool join_segments(Reducer *reducer) {
-    return reducer->c.segments.count > 1 &&
-           try_segments(reducer, (Segments){.present = true, .count = 1}, reducer->c.shape[0]);
-}
-
-bool shrink_segments(Reducer *reducer) {
+void shrink_segments(Reducer *reducer) {
     const Segments *segments = &reducer->c.segments;
     if (!segments->present)
-        return false;
-    bool progress = join_segments(reducer);
-    progress |= !segments->bounds && shrink_segment_recipe(reducer);
+        return;
+    /* For a bug that goes by all the keys, however they are divided. */
+    if (segments->count > 1)
+        try_segments(reducer, (Segments){.present = true, .count = 1}, reducer->c.shape[0]);
+    if (!segments->bounds)
+        shrink_segment_recipe(reducer);
     for (int64_t step = segments->count / 2; step > 0 && segments->count / step <= 32; step /= 2)
         for (int64_t first = segments->count - step; first >= 0 && step < segments->count;
              first -= step)
-            progress |= try_without(reducer, first, step);
-    return progress;
+            try_without(reducer, first, step);
 }

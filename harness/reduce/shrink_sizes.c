@@ -1,6 +1,6 @@
 /* Shrinks the shape. A size at most halves in one step, so a stretch of sizes that
  * pass keeps it from reaching another bug below. */
-#include "harness/reduce/reducer.h"
+#include "harness/reduce/passes.h"
 
 #include "harness/case/layout.h"
 #include "harness/reduce/many_lines.h"
@@ -29,14 +29,12 @@ static bool try_cuts(Reducer *reducer, int dim, int64_t step) {
 }
 
 /* Steps are powers of two, which keeps the remainder that a tile of such a size leaves. */
-static bool lower_dim(Reducer *reducer, int dim, bool cutting) {
+static void lower_dim(Reducer *reducer, int dim, bool cutting) {
     const int64_t *size = &reducer->c.shape[dim];
-    int64_t before = *size;
     for (int64_t step = INT64_C(1) << bit_length((uint64_t)*size); step > 0; step /= 2)
         while (step * 2 <= *size && !reducer_out_of_time(reducer) &&
                (cutting ? try_cuts(reducer, dim, step) : try_size(reducer, dim, *size - step))) {
         }
-    return *size < before;
 }
 
 static bool passes_at(Reducer *reducer, int dim, int64_t size) {
@@ -80,7 +78,8 @@ static bool scan_dim(Reducer *reducer, int dim) {
 }
 
 /* A smaller case may fail with other keys, or where another dtype or op has a smaller tile. */
-static bool halve_otherwise(Reducer *reducer, int dim, const Recipe *original) {
+static bool halve_otherwise(Reducer *reducer, int dim) {
+    const Recipe *original = &reducer->original;
     enum { SEEDS = 12, WAYS = SEEDS + DTYPE_COUNT + OP_COUNT };
     int64_t size = reducer->c.shape[dim];
     for (int way = 0; size > 3 && way < (size > 16 ? WAYS : SEEDS); way++) {
@@ -102,9 +101,8 @@ static bool halve_otherwise(Reducer *reducer, int dim, const Recipe *original) {
     return false;
 }
 
-static bool drop_dims(Reducer *reducer) {
+void drop_dims(Reducer *reducer) {
     const Case *c = &reducer->c;
-    int before = c->rank;
     for (int d = c->rank - 1; d >= 0 && c->rank > 1; d--) {
         if (d == case_axis(c))
             continue;
@@ -119,7 +117,6 @@ static bool drop_dims(Reducer *reducer) {
         case_remove_dim(&variant.c, d);
         reducer_adopt(reducer, &variant, made);
     }
-    return c->rank < before;
 }
 
 static Variant reshaped(const Case *c, int64_t lines, int64_t length) {
@@ -138,13 +135,14 @@ static Variant reshaped(const Case *c, int64_t lines, int64_t length) {
 }
 
 /* For a bug that goes by the number of elements alone, which one line can have exactly. */
-static bool join_lines(Reducer *reducer) {
+void join_lines(Reducer *reducer) {
     const Case *c = &reducer->c;
     int64_t count = case_count(c);
     if (c->rank < 2 || count <= LARGE_SIZE || case_axis(c) < 0)
-        return false;
+        return;
     Variant column = reshaped(c, count, 1), row = reshaped(c, 1, count);
-    return reducer_ask(reducer, &column.c) == ANSWER_FAILS && reducer_adopt(reducer, &row, true);
+    if (reducer_ask(reducer, &column.c) == ANSWER_FAILS)
+        reducer_adopt(reducer, &row, true);
 }
 
 static bool pad_one_line(Variant *variant, int64_t lines) {
@@ -158,19 +156,18 @@ static bool try_padded(Reducer *reducer, int64_t lines) {
 
 /* For a bug that needs many lines, but not their keys: all but one become empty segments. Half as
  * many must pass, or the new failure is some other bug's, which needs only an empty segment. */
-static bool empty_lines(Reducer *reducer) {
+void empty_lines(Reducer *reducer) {
     int64_t lines = measure_of(&reducer->c, MEASURE_LINES), count = case_count(&reducer->c);
     if (lines <= LARGE_SIZE || !(reducer->profile->accepts & SORTFUZZ_SEGMENTS))
-        return false;
+        return;
     Variant half = variant_of(&reducer->c);
     bool passes = pad_one_line(&half, lines / 2) && reducer_ask(reducer, &half.c) == ANSWER_PASSES;
     variant_free(&half);
     if (!passes || (half.c.shape[0] < count && !try_padded(reducer, lines)))
-        return false;
+        return;
     int64_t fails = lines;
     for (int64_t step = lines / 2; step > 0; step = step > 1 ? (step + 1) / 2 : 0)
         fails -= fails - step > lines / 2 && try_padded(reducer, fails - step) ? step : 0;
-    return fails < lines || case_count(&reducer->c) < count;
 }
 
 void shrink_by_halves(Reducer *reducer) {
@@ -179,23 +176,25 @@ void shrink_by_halves(Reducer *reducer) {
             return;
 }
 
-bool shrink_sizes(Reducer *reducer, const Recipe *original) {
-    bool progress = false;
+void divide_dims(Reducer *reducer) {
     for (int dim = 0; dim < reducer->c.rank; dim++)
-        progress |= divide_dim(reducer, dim);
-    /* The recipe is kept for as long as it serves, since it makes the shorter reproducer. But where
-     * each size is compiled, cuts go first: they try many keys at one size. */
+        divide_dim(reducer, dim);
+}
+
+/* The recipe is kept for as long as it serves, since it makes the shorter reproducer. But where
+ * each size is compiled, cuts go first: they try many keys at one size. */
+void lower_dims(Reducer *reducer) {
     bool dear = reducer->profile->compiles && case_cost(&reducer->c) <= FEW_TO_CUT;
     for (int cutting = dear; cutting < 2; cutting++) {
         uint32_t done = 0;
         for (int dim; (dim = case_largest_dim(&reducer->c, done)) >= 0; done |= BIT(dim))
-            progress |= lower_dim(reducer, dim, cutting);
+            lower_dim(reducer, dim, cutting);
     }
-    progress |= drop_dims(reducer);
-    progress |= join_lines(reducer);
+}
+
+void jump_sizes(Reducer *reducer) {
     for (int dim = 0; dim < reducer->c.rank; dim++)
         while (skip_passes(reducer, dim) || scan_dim(reducer, dim) ||
-               halve_otherwise(reducer, dim, original))
-            progress = true;
-    return progress || empty_lines(reducer);
+               halve_otherwise(reducer, dim)) {
+        }
 }

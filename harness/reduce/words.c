@@ -33,11 +33,6 @@ static const struct {
     {PROPERTY_KEYS, BIT(KEY_ZERO) | BIT(KEY_NEGATIVE_ZERO), "a zero of either sign"},
     {PROPERTY_KEYS, BIT(KEY_INFINITY) | BIT(KEY_NEGATIVE_INFINITY), "an infinity of either sign"},
     {PROPERTY_KEYS, BIT(KEY_GREATEST) | BIT(KEY_LEAST), "an end of the dtype's range"},
-    {PROPERTY_OP, SORTFUZZ_ALL_OPS & ~BIT(SORTFUZZ_SORT), "a sort with indices or values"},
-    {PROPERTY_OP, SORTFUZZ_ALL_OPS & ~BIT(SORTFUZZ_ARGSORT), "a sort that returns its keys"},
-    {PROPERTY_OP, BIT(SORTFUZZ_ARGSORT) | BIT(SORTFUZZ_BOTH), "a sort that returns indices"},
-    {PROPERTY_OP, BIT(SORTFUZZ_SORT) | BIT(SORTFUZZ_BOTH), "a sort that returns its keys"},
-    {PROPERTY_OP, BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED), "any topk"},
     {PROPERTY_EMPTINESS, BIT(EMPTY_AXIS) | BIT(EMPTY_BATCH), "a dim of 0"},
 };
 
@@ -104,12 +99,33 @@ static void add_dtypes(Phrases *needs, uint32_t dtypes, const Profile *profile) 
     ADD_PHRASE(needs, "%s", choices_of(PROPERTY_DTYPE, dtypes, NULL).text);
 }
 
+static bool keeps_first_k(int op) {
+    return OPERATIONS[op].kept == KEEPS_FIRST_K;
+}
+
 static void add_ops(Phrases *needs, uint32_t ops, const Profile *profile) {
-    uint32_t sorts = profile->ops & SORTFUZZ_ALL_OPS;
-    bool full = sorts && (ops & sorts) == sorts;
-    ADD_PHRASE(
-        needs, "%s",
-        choices_of(PROPERTY_OP, full ? ops & ~sorts : ops, full ? "a full sort" : NULL).text);
+    uint32_t sorts = ~ops_where(op_selects) & (BIT(OP_COUNT) - 1),
+             values = ops_where(op_moves_values);
+    uint32_t keys = sorts & ops_where(op_writes_keys),
+             indices = sorts & ops_where(op_writes_indices);
+    const struct {
+        uint32_t ops;
+        const char *words;
+    } groups[] = {{sorts & profile->ops, "a full sort"},
+                  {indices | values, "a sort with indices or values"},
+                  {keys, "a sort that returns its keys"},
+                  {indices, "a sort that returns indices"},
+                  {keys & ~values, "a sort that returns its keys"},
+                  {ops_where(keeps_first_k), "any topk"}};
+    Phrases choices = {0};
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        if (groups[i].ops && (ops & groups[i].ops) == groups[i].ops) {
+            ADD_PHRASE(&choices, "%s", groups[i].words);
+            ops &= ~groups[i].ops;
+        }
+    if (ops)
+        ADD_PHRASE(&choices, "%s", choices_of(PROPERTY_OP, ops, NULL).text);
+    join(&choices, " or ", " or ", needs->items[needs->count++].text, sizeof(Phrase));
 }
 
 static void add_keys(Phrases *needs, const Trigger *trigger) {
@@ -216,7 +232,7 @@ static void add_properties(Clauses *clauses, const Trigger *trigger, const Profi
         else
             add_property(&clauses->needs, property, values, profile);
     }
-    if (trigger_is_traffic(trigger))
+    if (trigger_is_race(trigger))
         return;
     if (any_float || (!trigger->values[PROPERTY_DTYPE] && __builtin_popcount(profile->dtypes) > 1))
         ADD_PHRASE(&clauses->free_of, any_float ? "any float dtype" : "any dtype");

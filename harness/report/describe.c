@@ -21,11 +21,8 @@ static void describe_strides(FILE *out, const Case *c, const char *name, const i
 }
 
 void describe_case(FILE *out, const Case *c) {
-    static const char *const ops[OP_COUNT] = {
-        "sort",          "argsort",  "sort with indices", "sort with values", "topk",
-        "unsorted topk", "kthvalue", "partition",         "argpartition"};
     fprintf(out, "%s%s%s of %s ", c->stable ? "stable " : "", c->descending ? "descending " : "",
-            ops[c->op], dtype_name(c->dtype));
+            OPERATIONS[c->op].call, dtype_name(c->dtype));
     describe_numbers(out, c->shape, c->rank, "[]");
     describe_strides(out, c, "strides", c->strides);
     if (c->offset)
@@ -42,7 +39,7 @@ void describe_case(FILE *out, const Case *c) {
                 case_type(c)->size * 8 - c->high_bits_ignored);
     if (c->threads > 1)
         fprintf(out, ", %" PRId64 " threads", c->threads);
-    fprintf(out, "%s%s%s%s", c->op == SORTFUZZ_PAIRS && c->value_size == 8 ? ", 8-byte values" : "",
+    fprintf(out, "%s%s%s%s", op_moves_values(c->op) && c->value_size == 8 ? ", 8-byte values" : "",
             c->in_place ? ", in place" : "", c->double_buffer ? ", double buffer" : "",
             c->comparator ? ", with a comparator" : "");
     if (c->stress)

@@ -40,7 +40,7 @@ static void write_call(FILE *out, const Finding *finding, const Case *c) {
 
 static void write_evidence(FILE *out, const Case *c, const Evidence *evidence) {
     const Dtype *type = case_type(c);
-    const char *source = c->op == SORTFUZZ_PAIRS ? "value from" : "index";
+    const char *source = op_moves_values(c->op) ? "value from" : "index";
     fprintf(out, "\n| position | input | expected | actual |");
     if (evidence->has_sources)
         fprintf(out, " expected %s | actual %s |", source, source);
@@ -101,8 +101,7 @@ static void write_trigger(FILE *out, const Finding *finding) {
     if (!finding->group)
         fprintf(out, "It failed in %d of %d tries, the first on a fresh executor%s.\n",
                 finding->repeats, finding->tries,
-                finding_needs_traffic(finding)
-                    ? ". It is a race, so each try made the call many times"
+                finding_is_race(finding)    ? ". It is a race, so each try made the call many times"
                 : finding_is_flaky(finding) ? ", so it is flaky"
                                             : "");
 }

@@ -105,8 +105,8 @@ static int64_t demerits(const Sighting *sighting) {
     if (!finding)
         return INT64_MAX;
     Case c = input_case(finding->inputs.items[0]);
-    int64_t flaws = !finding->repeats * 8 + finding_is_flaky(finding) * 4 + finding->dry * 2 +
-                    !finding->explained;
+    int64_t flaws = !finding->repeats * 8 + finding_is_flaky(finding) * 4 +
+                    finding->without_values * 2 + !finding->explained;
     return (flaws << 48) + case_cost(&c);
 }
 

@@ -48,7 +48,7 @@ json_object *summary_add_finding(json_object *summary, const Finding *finding, c
     json_put_text(entry, "detail", finding->detail);
     json_put_text(entry, "trigger", finding->words);
     json_put_int(entry, "hits", (int64_t)finding->hits);
-    json_put_flag(entry, "dry", finding->dry);
+    json_put_flag(entry, "dry", finding->without_values);
     json_put_flag(entry, "flaky", finding_is_flaky(finding));
     json_put_flag(entry, "reproduced", finding->repeats > 0);
     json_put_int(entry, "group", finding->group ? (int64_t)finding->inputs.count : 0);

@@ -115,23 +115,23 @@ static void set_lines(Program *program) {
 
 static void set_results(Program *program) {
     static const char *const forms[][2] = {
-        [SORTFUZZ_SORT] = {"const Bits *sorted", "(Bits *)sorted + out"},
-        [SORTFUZZ_ARGSORT] = {"const int64_t *indices", "indices + out"},
-        [SORTFUZZ_BOTH] = {"const Bits *sorted, const int64_t *indices",
-                           "(Bits *)sorted + out, indices + out"},
-        [SORTFUZZ_PAIRS] = {"const Bits *sorted, const Value *values, int64_t first",
-                            "(Bits *)sorted + out, sorted_values + out, out"}};
+        [WRITES_KEYS] = {"const Bits *sorted", "(Bits *)sorted + out"},
+        [WRITES_INDICES] = {"const int64_t *indices", "indices + out"},
+        [WRITES_KEYS | WRITES_INDICES] = {"const Bits *sorted, const int64_t *indices",
+                                          "(Bits *)sorted + out, indices + out"},
+        [WRITES_KEYS | WRITES_VALUES] = {"const Bits *sorted, const Value *values, int64_t first",
+                                         "(Bits *)sorted + out, sorted_values + out, out"}};
     Parameters *parameters = &program->parameters;
     int op = program->c->op;
     assert(op >= 0 && !op_selects(op));
     int64_t lead = span_lead(&program->plan.spans[ARRAY_VALUES]);
     parameter_flag(parameters, "HAS_SORTED", op_writes_keys(op));
     parameter_flag(parameters, "HAS_INDICES", op_writes_indices(op));
-    parameter_flag(parameters, "HAS_VALUES", op == SORTFUZZ_PAIRS);
-    parameter_flag(parameters, "HAS_SOURCES", op != SORTFUZZ_SORT);
-    parameter_text(parameters, "RESULT_PARAMETERS", "%s", forms[op][0]);
-    parameter_text(parameters, "RESULT_ARGUMENTS", lead ? "%s + %" PRId64 : "%s", forms[op][1],
-                   lead);
+    parameter_flag(parameters, "HAS_VALUES", op_moves_values(op));
+    parameter_flag(parameters, "HAS_SOURCES", OPERATIONS[op].writes != WRITES_KEYS);
+    parameter_text(parameters, "RESULT_PARAMETERS", "%s", forms[OPERATIONS[op].writes][0]);
+    parameter_text(parameters, "RESULT_ARGUMENTS", lead ? "%s + %" PRId64 : "%s",
+                   forms[OPERATIONS[op].writes][1], lead);
 }
 
 /* Both halves of a double buffer may be written, and the call may swap its pointers. */

@@ -93,7 +93,9 @@ static void set_contract(Script *script) {
         any_nan || any_zero || unpromised & (UNPROMISED_KEY_BITS | UNPROMISED_SUBNORMALS);
     bool ranks_differ =
         order.nan_order == SORTFUZZ_NAN_BY_BITS || order.negative_zero != order.positive_zero;
-    bool can_be_stable = !op_selects(c->op) || (c->op == OP_TOPK && script->has_indices);
+    bool can_be_stable =
+        !op_selects(c->op) || (OPERATIONS[c->op].ordered &&
+                               OPERATIONS[c->op].kept == KEEPS_FIRST_K && script->has_indices);
     const char *strict = unpromised & UNPROMISED_NAN_END ? "broken_at_both_ends" : "broken_rule";
     parameter_flag(parameters, "STABLE", can_be_stable && promises_stability(script->contract, c));
     parameter_flag(parameters, "REWRITES_NAN", any_nan);
@@ -165,7 +167,7 @@ static void set_results(Script *script) {
     parameter_text(parameters, "GOT", has_values ? "got" : "[]");
     parameter_text(parameters, "PICKED", script->has_indices ? "picked" : "[]");
     parameter_text(parameters, "CANDIDATES", script->has_indices ? "chosen" : "line");
-    parameter_text(parameters, "KTH_RULE", script->has_indices ? "pairing" : "permutation");
+    parameter_text(parameters, "NUMBER_RULE", script->has_indices ? "pairing" : "permutation");
     parameter_flag(parameters, "CHECKS_LINES", !case_bad_argument(c) && case_count(c) && kept);
     parameter_number(parameters, "LINE_LENGTH", case_length(c));
     parameter_number(parameters, "KEPT", kept);
@@ -196,11 +198,6 @@ static void set_call(Script *script) {
     parameter_flag(parameters, "MAY_RAISE",
                    script->is_users && c->rank == 0 &&
                        script->trial->verdict.kind != KIND_EXCEPTION);
-    parameter_flag(parameters, "IS_TOPK", op_is_topk(c->op));
-    parameter_flag(parameters, "IS_UNSORTED", c->op == OP_TOPK_UNSORTED);
-    parameter_flag(parameters, "IS_KTHVALUE", c->op == OP_KTHVALUE);
-    parameter_flag(parameters, "IS_PARTITION", c->op == OP_PARTITION || c->op == OP_ARGPARTITION);
-    parameter_number(parameters, "K", c->k);
 }
 
 /* A path is bytes, which need not be text in any encoding. */

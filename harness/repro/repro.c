@@ -48,6 +48,12 @@ void repro_set_common(Parameters *parameters, const Repro *repro) {
     parameter_bits(parameters, "SIGN", type->sign);
     parameter_bits(parameters, "MAGNITUDE", type->sign - 1);
     parameter_bits(parameters, "INFINITE", type->infinity);
+    const Operation *op = &OPERATIONS[c->op];
+    parameter_flag(parameters, "KEEPS_FIRST_K", op->kept == KEEPS_FIRST_K);
+    parameter_flag(parameters, "KEEPS_KTH", op->kept == KEEPS_KTH);
+    parameter_flag(parameters, "ORDERED", op->ordered);
+    parameter_flag(parameters, "GIVES_NUMBER", op->gives_number);
+    parameter_number(parameters, "K", c->k);
     parameter_flag(parameters, "DESCENDING", c->descending);
     parameter_flag(parameters, "IN_PLACE", c->in_place);
     parameter_number(parameters, "LINES", c->segments.present ? c->segments.count : case_rows(c));

@@ -42,7 +42,7 @@ typedef struct Seen {
 static int scale = 1;
 static uint64_t dice;
 
-static uint64_t pending(uint64_t sides) {
+static uint64_t roll(uint64_t sides) {
     return mix(dice++) % sides;
 }
 
@@ -50,22 +50,21 @@ static uint64_t some_key(const Dtype *type) {
     uint64_t nan = key_quiet_nan(type), one = type->infinity >> 1 & type->infinity;
     const uint64_t floats[] = {0, 0, 0, 1, 3, one, one + 2, nan, nan, type->infinity + 1};
     if (type->family == FAMILY_FLOAT)
-        return floats[pending(COUNT_OF(floats))] | (pending(2) ? type->sign : 0);
-    return (pending(3) - (type->family != FAMILY_BOOL)) & type->mask;
+        return floats[roll(COUNT_OF(floats))] | (roll(2) ? type->sign : 0);
+    return (roll(3) - (type->family != FAMILY_BOOL)) & type->mask;
 }
 
 static Contract some_contract(bool python) {
-    Contract contract = {.nan_order = (uint32_t)pending(3), .terms = (uint32_t)pending(32)};
+    Contract contract = {.nan_order = (uint32_t)roll(3), .terms = (uint32_t)roll(32)};
     if (!python)
         return contract;
     contract.terms &= ~(uint32_t)SORTFUZZ_EITHER_ZERO_BITS;
-    contract.unpromised = (uint32_t)(pending(2) * pending(16));
+    contract.unpromised = (uint32_t)(roll(2) * roll(16));
     contract.unpromised |= contract.unpromised & UNPROMISED_NAN_END ? UNPROMISED_NAN : 0;
-    contract.by_bits_ops = pending(3) ? 0 : ~0U << OP_TOPK;
-    contract.keys_only_ops =
-        pending(3) ? 0 : BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED) | BIT(OP_KTHVALUE);
-    contract.stable_ops = pending(3) ? BIT(OP_TOPK) : 0;
-    contract.open_nan_ops = pending(4) ? 0 : ~0U;
+    contract.by_bits_ops = roll(3) ? 0 : ~0U << OP_TOPK;
+    contract.keys_only_ops = roll(3) ? 0 : BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED) | BIT(OP_KTHVALUE);
+    contract.stable_ops = roll(3) ? BIT(OP_TOPK) : 0;
+    contract.open_nan_ops = roll(4) ? 0 : ~0U;
     return contract;
 }
 
@@ -91,14 +90,14 @@ static void draw_call(Call *call, int number, bool python) {
     static const Rule failures[] = {RULE_NONE, RULE_NONE, RULE_ORDER, RULE_NAN, RULE_DEVICE};
     const char *layout = number % 11 == 10 ? rare[number / 11 % 3]
                                            : layouts[number % (python ? 5 : COUNT_OF(layouts))];
-    *call = (Call){.c = case_from("{'dtype': '%s', %s}", dtypes[pending(COUNT_OF(dtypes))], layout),
+    *call = (Call){.c = case_from("{'dtype': '%s', %s}", dtypes[roll(COUNT_OF(dtypes))], layout),
                    .profile = any_profile()};
     Case *c = &call->c;
-    c->descending = pending(2);
-    c->stable = pending(2);
-    c->value_size = 4 << pending(2);
-    c->k = (int64_t)pending(4);
-    int op = (int)pending(python ? OP_COUNT + 1 : SORTFUZZ_PAIRS + 2);
+    c->descending = roll(2);
+    c->stable = roll(2);
+    c->value_size = 4 << roll(2);
+    c->k = (int64_t)roll(4);
+    int op = (int)roll(python ? OP_COUNT + 1 : SORTFUZZ_PAIRS + 2);
     if (python && op == SORTFUZZ_PAIRS)
         op = OP_TOPK;
     case_set_op(c, op == (python ? OP_COUNT : SORTFUZZ_PAIRS + 1) ? SORTFUZZ_SORT : op);
@@ -111,14 +110,14 @@ static void draw_call(Call *call, int number, bool python) {
     c->storage = call->storage;
     for (int64_t i = 0; i < c->storage_count; i++)
         key_store(call->storage, case_type(c)->size, i,
-                  python && c->dtype == SORTFUZZ_BOOL ? pending(2) : some_key(case_type(c)));
+                  python && c->dtype == SORTFUZZ_BOOL ? roll(2) : some_key(case_type(c)));
     call->plan = plan_of(c);
     assert_true(call->plan.size <= IMAGE_SIZE);
     image_fill(c, &call->plan, call->before);
     call->profile.python = call->profile.can_spell = python;
     call->profile.contract = some_contract(python);
     /* The checker tells of one line only, and compares only results that have an order. */
-    Rule rule = python ? failures[pending(COUNT_OF(failures))] : RULE_NONE;
+    Rule rule = python ? failures[roll(COUNT_OF(failures))] : RULE_NONE;
     if (rule == RULE_DEVICE &&
         (case_rows(c) > 1 || c->op == OP_TOPK_UNSORTED || c->op >= OP_PARTITION))
         rule = RULE_NONE;
@@ -140,10 +139,10 @@ static void store(const Call *call, uint8_t *image, Array array, int64_t at, uin
 /* A key that some contract takes for this one, and now and then any key. */
 static uint64_t rewritten(const Dtype *type, uint64_t key) {
     uint64_t magnitude = key & ~type->sign;
-    if (type->family != FAMILY_FLOAT || !pending(6))
+    if (type->family != FAMILY_FLOAT || !roll(6))
         return some_key(type);
     if (key_is_nan(type, key))
-        return pending(2) ? key ^ type->sign : key_quiet_nan(type);
+        return roll(2) ? key ^ type->sign : key_quiet_nan(type);
     return !magnitude                         ? key ^ type->sign
            : magnitude >> type->fraction_bits ? key
                                               : key & type->sign;
@@ -153,13 +152,13 @@ static uint64_t rewritten(const Dtype *type, uint64_t key) {
 static void sort_line(const Call *call, const Line *line, int64_t *sources) {
     const Case *c = &call->c;
     Contract other = some_contract(call->profile.python);
-    Order order = order_of(c, pending(4) ? &call->profile.contract : &other);
-    order.flushed = pending(6) ? 0 : (UINT64_C(1) << order.type.fraction_bits) - 1;
-    order.nan ^= pending(6) ? 0 : order.type.mask;
-    if (!pending(6))
+    Order order = order_of(c, roll(4) ? &call->profile.contract : &other);
+    order.flushed = roll(6) ? 0 : (UINT64_C(1) << order.type.fraction_bits) - 1;
+    order.nan ^= roll(6) ? 0 : order.type.mask;
+    if (!roll(6))
         order.negative_zero = order.positive_zero = order.type.sign - 1;
     Ranked items[MOST_KEYS], spare[MOST_KEYS];
-    bool backwards = !pending(3);
+    bool backwards = !roll(3);
     for (int64_t i = 0; i < line->length; i++) {
         int64_t from = backwards ? line->length - 1 - i : i;
         uint64_t key = load(call, call->before, ARRAY_KEYS, line->key_at + from * line->key_step);
@@ -175,19 +174,18 @@ static void answer_line(const Call *call, const Line *line, const sortfuzz_resul
     const Case *c = &call->c;
     int64_t sources[MOST_KEYS], kept = op_kept(c->op, c->k, line->length);
     sort_line(call, line, sources);
-    uint64_t slip = slips ? pending(8) : 0;
-    int64_t a = (int64_t)pending((uint64_t)line->length),
-            b = (int64_t)pending((uint64_t)line->length);
+    uint64_t slip = slips ? roll(8) : 0;
+    int64_t a = (int64_t)roll((uint64_t)line->length), b = (int64_t)roll((uint64_t)line->length);
     int64_t displaced = sources[a];
     sources[a] = slip == 1 || slip == 2 || slip == 3 ? sources[b] : displaced;
     sources[b] = slip == 1 || slip == 2 ? displaced : sources[b];
     for (int64_t i = 0; i < kept; i++) {
         int64_t from = sources[i], at = line->out_at + i * line->out_step;
         uint64_t key = load(call, call->before, ARRAY_KEYS, line->key_at + from * line->key_step);
-        if ((slip == 4 || slip == 5) && pending(2))
+        if ((slip == 4 || slip == 5) && roll(2))
             key = rewritten(case_type(c), key);
         if (slip == 6 && i == a)
-            from = (int64_t)pending((uint64_t)line->length + 2) - 1;
+            from = (int64_t)roll((uint64_t)line->length + 2) - 1;
         const Span *values = &call->plan.spans[ARRAY_VALUES];
         store(call, image, result->in_keys ? ARRAY_KEYS : ARRAY_SORTED, at, key);
         store(call, image, ARRAY_INDICES, at, (uint64_t)from);
@@ -201,7 +199,7 @@ static void answer_lines(const Call *call, const sortfuzz_result *result, uint8_
                          bool slips) {
     memcpy(image, call->before, IMAGE_SIZE);
     LineWalk walk = lines_of(&call->c);
-    int64_t slipping = slips && walk.count ? (int64_t)pending((uint64_t)walk.count) : -1;
+    int64_t slipping = slips && walk.count ? (int64_t)roll((uint64_t)walk.count) : -1;
     while (!case_bad_argument(&call->c) && lines_next(&walk))
         if (walk.line.length)
             answer_line(call, &walk.line, result, image, walk.line.number == slipping);
@@ -210,14 +208,13 @@ static void answer_lines(const Call *call, const sortfuzz_result *result, uint8_
 /* In Python a result that the call makes for itself has nothing around it, and a storage has
  * margins only if the reproducer is for no other failure. */
 static void write_astray(const Call *call, Response *answer) {
-    Array array = (Array[]){ARRAY_KEYS, ARRAY_SORTED, ARRAY_INDICES, ARRAY_VALUES}[pending(4)];
+    Array array = (Array[]){ARRAY_KEYS, ARRAY_SORTED, ARRAY_INDICES, ARRAY_VALUES}[roll(4)];
     const Span *span = &call->plan.spans[array];
     bool given = array == ARRAY_KEYS || case_features(&call->c) & SORTFUZZ_STRIDED_OUT;
     if (!span->size || (call->profile.python && !given))
         return;
     int64_t beside = !call->trial.verdict.rule, lead = span->origin - span->at;
-    int64_t at =
-        (int64_t)pending((uint64_t)(span->size / span->element_size + beside * 2)) - beside;
+    int64_t at = (int64_t)roll((uint64_t)(span->size / span->element_size + beside * 2)) - beside;
     bool whole = array == ARRAY_INDICES || array == ARRAY_VALUES;
     uint64_t bits = whole ? 0 : some_key(case_type(&call->c));
     store(call, answer->image, array, at - lead / span->element_size, bits);
@@ -226,10 +223,10 @@ static void write_astray(const Call *call, Response *answer) {
 static void draw_answer(const Call *call, Response *answer) {
     const Case *c = &call->c;
     bool python = call->profile.python;
-    answer->status = case_bad_argument(c)                  ? (int)pending(2) * SORTFUZZ_ERROR
-                     : pending(30) || (python && !c->rank) ? SORTFUZZ_OK
-                                                           : 1 + (int)pending(2);
-    answer->flaw = pending(12) ? NO_FLAW : (Flaw)(1 + pending(3));
+    answer->status = case_bad_argument(c)               ? (int)roll(2) * SORTFUZZ_ERROR
+                     : roll(30) || (python && !c->rank) ? SORTFUZZ_OK
+                                                        : 1 + (int)roll(2);
+    answer->flaw = roll(12) ? NO_FLAW : (Flaw)(1 + roll(3));
     if (python && answer->flaw == OVERRUN_SCRATCH)
         answer->flaw = gives_indices(&call->profile.contract, c->op) ? FLOAT_INDICES : NO_FLAW;
     if (case_bad_argument(c) ||
@@ -237,13 +234,13 @@ static void draw_answer(const Call *call, Response *answer) {
         answer->flaw = NO_FLAW;
     answer->result = (sortfuzz_result){.dtype = (uint32_t)c->dtype ^ (answer->flaw == WRONG_DTYPE),
                                        .rank = c->rank + (answer->flaw == WRONG_SHAPE),
-                                       .in_keys = c->double_buffer && pending(2),
-                                       .in_values = c->double_buffer && pending(2)};
+                                       .in_keys = c->double_buffer && roll(2),
+                                       .in_values = c->double_buffer && roll(2)};
     for (int d = 0; d < c->rank; d++)
         answer->result.shape[d] = case_result_dim(c, d);
     answer_lines(call, &answer->result, answer->image, true);
     answer_lines(call, &answer->result, answer->twin, false);
-    if (!pending(8))
+    if (!roll(8))
         write_astray(call, answer);
 }
 
@@ -375,7 +372,7 @@ static void write_layout(FILE *out, const Case *c) {
 static void in_python(void **state) {
     (void)state;
     if (!path_exists(path_in_tree("python/current/ready").text))
-        skip();
+        skip_without("the Python that ci/python installs");
     Seen seen = {0};
     TargetFile file = {0};
     Error error;
@@ -415,5 +412,5 @@ int main(int argc, char **argv) {
     if (argc > 2)
         cmocka_set_test_filter(argv[2]);
     const struct CMUnitTest tests[] = {FOLDER_TEST(in_c), FOLDER_TEST(in_python)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

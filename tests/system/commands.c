@@ -119,8 +119,6 @@ static void an_earlier_pass_is_not_taken_for_this_runs(void **state) {
                           "SORTFUZZ_CACHE=cache sortfuzz run s.c --out out");
     assert_status(0, "echo mine >out/report.md && " PASS " && ls out");
     assert_contains(printed(), "\ncorpus\ncrashes\nreport.md\nsummary.json\n");
-    if (shell(BOUND "true") != 0)
-        skip();
     assert_status(3,
                   "chmod -R a-w out && " BOUND PASS "; status=$?; chmod -R u+w out; exit $status");
     assert_contains(printed(), "out: cannot be written: Permission denied");
@@ -217,5 +215,5 @@ int main(void) {
         FOLDER_TEST(an_installed_tree_can_be_moved),
         FOLDER_TEST(a_library_built_by_hand_is_a_target),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

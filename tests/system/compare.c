@@ -174,5 +174,5 @@ int main(void) {
         FOLDER_TEST(installed_targets_compare_by_name_or_library),
         FOLDER_TEST(bad_operands_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -36,7 +36,7 @@ static void a_compiled_targets_daemons_end_with_the_run(void **state) {
 static void a_python_targets_daemons_end_with_the_run(void **state) {
     (void)state;
     if (!path_exists(path_in_tree("python/current/ready").text))
-        skip();
+        skip_without("the Python that ci/python installs");
     write_file("daemon.py", "import subprocess\nsubprocess.run(['bash', '-c', \"" DAEMON "\"])\n");
     assert_status(0, "sortfuzz new s.py && cat daemon.py >>s.py");
     assert_nothing_outlives("s.py --python $TREE/python/current");
@@ -71,5 +71,5 @@ int main(void) {
         FOLDER_TEST(a_python_targets_daemons_end_with_the_run),
         FOLDER_TEST(no_command_reaches_a_ci_runner),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

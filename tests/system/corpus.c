@@ -100,5 +100,5 @@ int main(void) {
         FOLDER_TEST(a_file_of_cases_is_read_line_by_line),
         FOLDER_TEST(the_shipped_corpus_is_small_and_gives_a_head_start),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -182,5 +182,5 @@ int main(void) {
         FOLDER_TEST(a_named_target_needs_the_flag),
         FOLDER_TEST(a_target_that_the_stand_in_cannot_serve_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -26,5 +26,5 @@ static void it_is_explained(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {FOLDER_TEST(it_is_explained)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

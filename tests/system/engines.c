@@ -118,5 +118,5 @@ int main(void) {
         FOLDER_TEST(the_plain_libfuzzer_binary_works_alone),
         FOLDER_TEST(the_plain_afl_binary_works_with_afl_fuzz),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

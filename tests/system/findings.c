@@ -230,5 +230,5 @@ int main(void) {
         FOLDER_TEST(a_finding_is_known_then_fixed_then_regressed),
         FOLDER_TEST(a_known_finding_hides_no_other),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -80,7 +80,7 @@ static void a_store_that_is_read_too_early_shows_in_traffic(void **state) {
         "--sizes 50000:1 --stress %s " QUICK;
     assert_status(0, run, "none");
     if (shell("grep -E 'sm_(9[0-9]|[0-9]{3})' out/summary.json"))
-        skip();
+        skip_without("a GPU of sm_90 or later");
     assert_status(1, run, "traffic");
     assert_string_equal(json_text(summary_entry("findings", 0), "trigger"),
                         "needs heavy memory traffic");
@@ -120,14 +120,7 @@ static void each_librarys_reproducer_builds(void **state) {
 
 int main(int argc, char **argv) {
     bool compiling = argc > 1 && !strcmp(argv[1], "compile");
-    enter_folder(NULL);
-    bool possible =
-        shell(compiling ? "command -v nvcc && test -f $LIB/targets/cub.radix.so"
-                        : "sortfuzz replay $SOURCE/corpus/no-keys.json --target tensor.cuda") == 0;
-    if (!possible)
-        printf("skipped: this needs %s\n%s", compiling ? "nvcc" : "a GPU", printed());
-    leave_folder(NULL);
-    if (!possible)
+    if ((!compiling && !gpu_is_here()) || !tools_are_here("type nvcc && ls $LIB/cuda.so"))
         return SKIPPED;
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_launch_with_no_blocks_is_found_and_reproduced),
@@ -142,5 +135,5 @@ int main(int argc, char **argv) {
         nvcc_options = "";
         cmocka_set_test_filter("each_librarys_reproducer_builds");
     }
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

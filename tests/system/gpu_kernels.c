@@ -85,13 +85,7 @@ static void the_tensor_sort_is_covered_and_clean_under_every_tool(void **state) 
 }
 
 int main(int argc, char **argv) {
-    enter_folder(NULL);
-    bool possible = shell("type nvcc compute-sanitizer && sortfuzz replay "
-                          "$SOURCE/corpus/no-keys.json --target planted.warp-race.cuda") == 0;
-    if (!possible)
-        printf("skipped: this needs a GPU, nvcc and compute-sanitizer\n%s", printed());
-    leave_folder(NULL);
-    if (!possible)
+    if (!gpu_is_here() || !tools_are_here("type nvcc compute-sanitizer && ls $LIB/cuda.so"))
         return SKIPPED;
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(guarded_divisions_pass_and_an_unreached_change_is_listed),
@@ -104,5 +98,5 @@ int main(int argc, char **argv) {
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

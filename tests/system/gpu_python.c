@@ -25,14 +25,10 @@ static void pytorch_gives_only_what_is_known(void **state) {
 }
 
 int main(void) {
-    enter_folder(NULL);
-    bool possible = shell("python3 -c 'import cupy, torch; torch.ones(1).cuda()'") == 0;
-    leave_folder(NULL);
-    if (!possible) {
-        puts("skipped: this needs a GPU, and PyTorch and CuPy in python3");
+    if (!gpu_is_here() || !tools_are_here("python3 -c 'import importlib.util as u; assert "
+                                          "u.find_spec(\"cupy\") and u.find_spec(\"torch\")'"))
         return SKIPPED;
-    }
     const struct CMUnitTest tests[] = {FOLDER_TEST(only_a_fault_on_the_device_costs_an_executor),
                                        FOLDER_TEST(pytorch_gives_only_what_is_known)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

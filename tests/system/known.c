@@ -109,5 +109,5 @@ int main(void) {
         FOLDER_TEST(a_fixed_bug_that_comes_back_is_regressed_unless_it_is_an_earlier_release),
         FOLDER_TEST(no_command_makes_its_own_findings_known),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

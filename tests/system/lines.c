@@ -52,5 +52,5 @@ int main(void) {
         FOLDER_TEST(a_late_start_does_not_need_its_segment_to_be_empty),
         FOLDER_TEST(a_pass_outside_the_sizes_blames_nothing_else),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -115,5 +115,5 @@ int main(void) {
         FOLDER_TEST(genhtml_takes_the_lines_of_the_tensor_sort),
         FOLDER_TEST(bad_use_is_refused_before_anything_runs),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

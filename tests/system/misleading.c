@@ -89,5 +89,5 @@ int main(void) {
         FOLDER_TEST(a_replayed_failure_keeps_clear_of_a_known_bug),
         FOLDER_TEST(a_variant_that_hangs_leaves_time_for_the_rest),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

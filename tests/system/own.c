@@ -224,5 +224,5 @@ int main(void) {
         FOLDER_TEST(a_kept_finding_works_in_another_checkout),
         FOLDER_TEST(an_installed_tree_serves_a_cmake_project),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

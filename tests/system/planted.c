@@ -44,5 +44,5 @@ static void the_bug_becomes_one_small_finding(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {cmocka_unit_test_prestate_setup_teardown(
         the_bug_becomes_one_small_finding, enter_folder, leave_folder, argv[argc - 1])};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

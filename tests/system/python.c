@@ -407,6 +407,5 @@ int main(int argc, char **argv) {
     };
     if (argc > 1 && !torch)
         cmocka_set_test_filter(argv[1]);
-    return torch ? cmocka_run_group_tests(old, NULL, NULL)
-                 : cmocka_run_group_tests(tests, NULL, NULL);
+    return torch ? run_group(old) : run_group(tests);
 }

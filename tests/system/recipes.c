@@ -170,9 +170,7 @@ int main(int argc, char **argv) {
     };
     for (size_t i = 0; argc > 1 && i < COUNT_OF(parts); i++)
         if (!strcmp(argv[1], parts[i].name))
-            return tools_are_here(parts[i].tools)
-                       ? cmocka_run_group_tests(parts[i].test, NULL, NULL)
-                       : SKIPPED;
+            return tools_are_here(parts[i].tools) ? run_group(parts[i].test) : SKIPPED;
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_pull_request_fails_only_on_a_new_finding),
         FOLDER_TEST(a_night_uses_both_engines_and_one_corpus),
@@ -181,5 +179,5 @@ int main(int argc, char **argv) {
         FOLDER_TEST(the_step_of_the_action_takes_its_inputs_as_text),
         FOLDER_TEST(the_man_page_has_every_option),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -242,12 +242,10 @@ int main(int argc, char **argv) {
     if (argc > 1 && !strcmp(argv[1], "schemas"))
         return tools_are_here("ls $TREE/tools/{junit-10.xsd,sarif-2.1.0.json} && type xmllint && "
                               "/usr/bin/python3 -c 'import jsonschema'")
-                   ? cmocka_run_group_tests(schemas, NULL, NULL)
+                   ? run_group(schemas)
                    : SKIPPED;
     if (argc > 1)
-        return tools_are_here("type chromium-headless-shell")
-                   ? cmocka_run_group_tests(browser, NULL, NULL)
-                   : SKIPPED;
+        return tools_are_here("type chromium-headless-shell") ? run_group(browser) : SKIPPED;
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(one_bug_from_several_seeds_is_one_finding),
         FOLDER_TEST(a_break_is_not_excused_by_being_known),
@@ -263,5 +261,5 @@ int main(int argc, char **argv) {
         FOLDER_TEST(dry_cases_are_never_counted_as_checked),
         FOLDER_TEST(the_map_counts_each_case_once),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

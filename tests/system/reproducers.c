@@ -126,5 +126,5 @@ int main(void) {
         FOLDER_TEST(a_spelled_call_is_checked_as_cxx),
         FOLDER_TEST(a_library_with_a_soname_is_found),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -52,7 +52,7 @@ static void libraries_are_judged_by_what_was_loaded(void **state) {
 static void python_is_judged_by_all_that_it_read(void **state) {
     (void)state;
     if (!path_exists(path_in_tree("python/current/ready").text))
-        skip();
+        skip_without("the Python that ci/python installs");
     assert_status(
         0, "mkdir old && sortfuzz new old/s.py && sed -i 's/^    keys = /    import late\\n&/' "
            "old/s.py && echo 'open(__file__[:-2] + \"txt\").close()' >old/late.py && "
@@ -81,5 +81,5 @@ int main(void) {
         FOLDER_TEST(libraries_are_judged_by_what_was_loaded),
         FOLDER_TEST(python_is_judged_by_all_that_it_read),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

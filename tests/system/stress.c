@@ -101,21 +101,6 @@ static void the_rare_result_is_the_one_that_is_checked(void **state) {
     }
 }
 
-/* Version 1 of target.h promised aligned scratch, and allowed any status when there was none. */
-static void a_library_of_version_1_is_held_to_its_own_terms(void **state) {
-    (void)state;
-    assert_status(0,
-                  "mkdir -p old/sortfuzz && sed 's/define SORTFUZZ_ABI 2/define SORTFUZZ_ABI 1/' "
-                  "$SOURCE/harness/include/sortfuzz/target.h >old/sortfuzz/target.h && "
-                  "cp $SOURCE/targets/tensor/*.[ch] . && sed -i /scratch_alignment/d declare.h && "
-                  "sed -i 's/SORTFUZZ_UNSUPPORTED/SORTFUZZ_OK/' sort.c && gcc -shared -fPIC -Iold "
-                  "sort.c -o old.so");
-    assert_status(0, "sortfuzz replay " CASES "/stress/no-scratch.json " CASES
-                     "/stress/align-scratch.json --target old.so --out out");
-    assert_int_equal(json_int(summary_entry("targets", 0), "checked"), 1);
-    assert_int_equal(json_int(summary_entry("targets", 0), "unsupported"), 1);
-}
-
 static void bad_options_are_refused(void **state) {
     (void)state;
     assert_status(2, "sortfuzz run tensor.cpu --stress repeats,fence");
@@ -211,10 +196,9 @@ int main(void) {
         FOLDER_TEST(right_sorts_bear_every_stress),
         FOLDER_TEST(cases_that_miss_the_named_stress_are_counted),
         FOLDER_TEST(the_rare_result_is_the_one_that_is_checked),
-        FOLDER_TEST(a_library_of_version_1_is_held_to_its_own_terms),
         FOLDER_TEST(bad_options_are_refused),
         FOLDER_TEST(a_huge_bug_is_found_within_its_memory),
         FOLDER_TEST(a_large_reproducer_makes_the_keys_of_its_recipe),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

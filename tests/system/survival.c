@@ -85,14 +85,17 @@ static void a_second_run_in_the_folder_is_refused(void **state) {
 
 static void a_full_disk_is_an_error_and_spoils_nothing(void **state) {
     (void)state;
-    if (shell("unshare -rm mount -t tmpfs none empty") != 0)
-        skip();
-    assert_status(
-        0, "mkdir disk && unshare -rm bash -c 'mount -t tmpfs -o size=200k none disk;"
-           " sortfuzz run planted.negate --out disk/out; echo status $?; cp -r disk/out out'");
-    assert_contains(printed(), "No space left on device");
-    assert_null(strstr(printed(), "status 0"));
-    assert_status(0, "sortfuzz replay out --target tensor.cpu --out whole");
+    /* Wherever it fills up: in the corpus, in a finding, or at the summary. */
+    for (int room = 1; room <= 64; room *= 4) {
+        assert_int_not_equal(
+            shell("rm -rf out whole; ROOM=%d LD_PRELOAD=$TREE/tests/full_disk.so sortfuzz run "
+                  "planted.negate --jobs 1 --seed 1 --corpus empty --runs 5000 --out out",
+                  room),
+            0);
+        assert_contains(printed(), "No space left on device");
+        assert_status(
+            0, "sortfuzz replay $SOURCE/corpus/no-keys.json out --target tensor.cpu --out whole");
+    }
     assert_status(1, "sortfuzz run planted.negate --first --out out");
 }
 
@@ -117,5 +120,5 @@ int main(void) {
         FOLDER_TEST(a_full_disk_is_an_error_and_spoils_nothing),
         FOLDER_TEST(a_noisy_leaky_or_scribbling_target_is_no_finding),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -129,5 +129,5 @@ int main(void) {
         FOLDER_TEST(to_decline_what_old_sorted_is_a_break),
         FOLDER_TEST(an_old_bug_excuses_no_crash_and_no_higher_rate),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -105,5 +105,5 @@ static void each_ordered_pattern_follows_its_formula(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_slip_is_found_at_every_position),
                                        cmocka_unit_test(each_ordered_pattern_follows_its_formula)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -383,5 +383,5 @@ int main(void) {
         cmocka_unit_test(a_double_buffer_is_read_by_its_selector),
         cmocka_unit_test(the_form_of_the_result_is_checked),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

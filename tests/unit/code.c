@@ -66,7 +66,7 @@ static void the_key_follows_all_that_is_read(void **state) {
 static void the_key_follows_clang(void **state) {
     (void)state;
     if (shell("type clang") != 0)
-        skip();
+        skip_without("clang");
     assert_status(0, FILES);
     assert_key_follows("clang", "s.c", "-Werror -I'my h' more.c lib/liba.a", "echo >>more.h");
 }
@@ -74,7 +74,7 @@ static void the_key_follows_clang(void **state) {
 static void the_key_follows_both_passes_of_nvcc(void **state) {
     (void)state;
     if (shell("type nvcc") != 0)
-        skip();
+        skip_without("nvcc");
     assert_status(0, FILES " && printf '#ifndef __CUDA_ARCH__\\n#include <h.h>\\n#endif' >s.cu");
     assert_key_follows("nvcc", "s.cu", "-isystem 'my h' -MMD -MF s.d", "echo >>'my h/h.h'");
     Inputs before = inputs_of("nvcc", "s.cu", "-I'my h' more.c");
@@ -149,7 +149,7 @@ static void a_library_is_its_code_and_its_data(void **state) {
 static void kernels_are_the_same_wherever_they_were_compiled(void **state) {
     (void)state;
     if (shell("type nvcc") != 0)
-        skip();
+        skip_without("nvcc");
     assert_status(0,
                   "mkdir a b c && echo 'namespace { __global__ void k(int *p) { *p = 1; } } void "
                   "f() { k<<<1, 1>>>(0); }' >a/k.cu && (echo; cat a/k.cu) >b/k.cu && "
@@ -217,5 +217,5 @@ int main(void) {
         FOLDER_TEST(all_that_was_loaded_must_match),
         FOLDER_TEST(a_targets_own_symbols_win_but_for_the_heap),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -114,5 +114,5 @@ int main(void) {
         cmocka_unit_test(only_a_numbered_release_is_provably_earlier),
         cmocka_unit_test(a_source_file_whose_version_is_unchanged_proves_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

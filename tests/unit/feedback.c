@@ -101,7 +101,7 @@ static void long_dense_lines_meet_every_kind_of_call(void **state) {
             Case c = next_case(&fixture);
             if (c.rank != 1 || c.strides[0] != 1 || c.shape[0] <= 2048 || case_bad_argument(&c))
                 continue;
-            few_of_many |= op_is_topk(c.op) && c.k > 0 && c.k <= 16;
+            few_of_many |= OPERATIONS[c.op].kept == KEEPS_FIRST_K && c.k > 0 && c.k <= 16;
             dtypes[c.descending] |= op_selects(c.op) ? 0 : BIT(c.dtype);
             placements[c.descending] |= op_selects(c.op) ? 0 : property_of(&c, PROPERTY_PLACEMENT);
         }
@@ -183,5 +183,5 @@ int main(void) {
         cmocka_unit_test(a_compiled_shape_outlasts_a_known_bug_in_its_keys),
         cmocka_unit_test(dear_cases_wait_while_every_case_is_new),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -272,5 +272,5 @@ int main(void) {
         cmocka_unit_test(long_lists_keep_every_item),
         cmocka_unit_test(bad_files_are_refused_with_their_cause),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -51,5 +51,5 @@ int main(void) {
         cmocka_unit_test(each_key_of_a_line_is_changed_and_the_others_are_kept),
         cmocka_unit_test(a_mark_is_news_again_when_one_line_first_reaches_it),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

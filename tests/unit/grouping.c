@@ -320,5 +320,5 @@ int main(void) {
         cmocka_unit_test(an_unrepeated_failure_joins_its_like_only_if_that_is_unfinished),
         cmocka_unit_test(a_race_in_traffic_accounts_for_any_wrong_result_that_is_not_repeated),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

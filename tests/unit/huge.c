@@ -208,5 +208,5 @@ int main(void) {
         cmocka_unit_test(a_walk_can_start_at_any_line),
         cmocka_unit_test(values_that_would_repeat_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -126,5 +126,5 @@ int main(void) {
         cmocka_unit_test(recipes_are_frozen),
         cmocka_unit_test(a_recipe_can_be_read_by_eye),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -137,5 +137,5 @@ int main(void) {
         cmocka_unit_test(it_enters_a_fatal_known_trigger_only_while_it_is_open),
         cmocka_unit_test(feedback_finds_a_threshold),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -44,5 +44,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bit_that_would_never_be_tested_is_refused),
         cmocka_unit_test(a_complement_means_all_the_rest)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

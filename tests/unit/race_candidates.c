@@ -50,5 +50,5 @@ int main(void) {
         cmocka_unit_test(rows_count_and_only_the_sorted_axis_grows),
         cmocka_unit_test(a_dear_case_is_not_grown_and_a_huge_one_is_left_out),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -167,5 +167,5 @@ int main(void) {
         cmocka_unit_test(the_reference_agrees_with_an_insertion_sort),
         cmocka_unit_test(the_rules_accept_exactly_the_allowed_answers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

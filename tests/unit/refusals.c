@@ -64,5 +64,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_declined_call_becomes_rare_and_is_still_tried),
         cmocka_unit_test(a_call_that_is_declined_for_its_size_keeps_its_share)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -189,5 +189,5 @@ int main(void) {
         cmocka_unit_test(a_bad_file_outranks_a_finding_and_that_a_gap),
         cmocka_unit_test(merged_runs_never_tried_only_what_none_covered),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

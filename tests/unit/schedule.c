@@ -84,5 +84,5 @@ int main(void) {
         cmocka_unit_test(a_long_history_stays_short_and_ends_at_the_last_gain),
         cmocka_unit_test(what_a_target_does_not_accept_is_no_hole),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

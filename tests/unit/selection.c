@@ -127,5 +127,5 @@ int main(void) {
         cmocka_unit_test(a_stable_topk_is_the_start_of_a_stable_sort),
         cmocka_unit_test(an_order_by_bits_ties_only_the_same_bits),
         cmocka_unit_test(nans_of_one_sign_are_equal_where_the_sign_places_them)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

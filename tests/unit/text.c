@@ -50,5 +50,5 @@ int main(void) {
         cmocka_unit_test(tame_words_have_no_commands_or_colours),
         cmocka_unit_test(a_guarded_stream_sees_a_command_that_comes_in_pieces),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -31,5 +31,5 @@ int main(void) {
         cmocka_unit_test(a_line_is_taken_out_of_any_layout),
         cmocka_unit_test(a_line_longer_than_its_storage_stays),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

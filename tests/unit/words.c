@@ -79,5 +79,5 @@ int main(void) {
         cmocka_unit_test(a_choice_is_set_off_from_the_next_need),
         cmocka_unit_test(the_smallest_sizes_have_names),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_group(tests);
 }

@@ -65,7 +65,7 @@ bool dry_load(const char *folder, const char *path, _Atomic uint32_t *misled, Ta
     stand_in->report_to(misled);
     if (!target_load(path, target, error))
         return explain_missing_symbol(error);
-    target->profile.dry = true;
+    target->profile.dry = target->profile.without_values = target->profile.fails_only_alone = true;
     target->profile.stresses = 0;
     const char *user;
     return !dl_iterate_phdr(find_driver_user, &user) ||

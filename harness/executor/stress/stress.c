@@ -27,8 +27,7 @@ static void starve(SlotServer *server, const Request *request) {
     const Reply *reply = &server->view.slot->reply;
     for (int block = 1;; block++) {
         call_afresh(server, request, (Conditions){.failing_block = block});
-        bool excused =
-            went_well(server) ? server->target->lenient : reply->status != STATUS_SCRATCH_OVERRUN;
+        bool excused = !went_well(server) && reply->status != STATUS_SCRATCH_OVERRUN;
         if (server->scratch_count < block || server->starved || reply->spoiled || !excused)
             return;
     }
@@ -74,7 +73,7 @@ static void call_many_times(SlotServer *server, const Request *request) {
 
 void stress_serve(SlotServer *server, const Request *request) {
     Stress stress = request->stress;
-    if (stress_calls(stress) > 1)
+    if (STRESSES[stress].calls > 1)
         call_many_times(server, request);
     else
         slot_server_call(

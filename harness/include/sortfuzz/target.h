@@ -23,7 +23,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define SORTFUZZ_ABI 2 /* libraries built with an earlier one still load */
+#define SORTFUZZ_ABI 2 /* a library keeps loading when this rises */
 #define SORTFUZZ_MAX_RANK 8
 #define SORTFUZZ_BIT(n) (UINT32_C(1) << (n))
 

@@ -55,10 +55,10 @@ FINAL_RULE: Callable[[list[int], list[int], list[int]], str]
 # The call and its results.
 HAS_VALUES: bool
 HAS_INDICES: bool
-IS_TOPK: bool
-IS_UNSORTED: bool
-IS_KTHVALUE: bool
-IS_PARTITION: bool
+KEEPS_FIRST_K: bool
+ORDERED: bool
+KEEPS_KTH: bool
+GIVES_NUMBER: bool
 K: int
 MUST_RAISE: bool
 MAY_RAISE: bool

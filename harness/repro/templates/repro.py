@@ -14,7 +14,7 @@ if IS_FLOAT and CHECKS_LINES:
     import struct
 if USER_FILE:
     import sys
-if CHECKS_LINES and not HAS_INDICES and not IS_KTHVALUE:
+if CHECKS_LINES and not HAS_INDICES and not GIVES_NUMBER:
     from collections import Counter
 if USER_FILE:
     from pathlib import Path
@@ -205,11 +205,11 @@ if CHECKS_LINES:
             if len(set(picked) & set(range(len(line)))) < len(picked):
                 return f"indices: some are repeated or out of range, of {picked[:32]}"
             chosen = [line[i] for i in picked]
-        if IS_KTHVALUE:
+        if GIVES_NUMBER:
             # It gives a number, which may have the bits of any key that equals it.
             equal = rank(got[0]) in map(rank, CANDIDATES)
             if not equal and IDENTITY(got[0]) not in map(IDENTITY, CANDIDATES):
-                return f"KTH_RULE: {SHOWN(got)} is not among {SHOWN(CANDIDATES[:8])}"
+                return f"NUMBER_RULE: {SHOWN(got)} is not among {SHOWN(CANDIDATES[:8])}"
         elif not HAS_INDICES:
             if extra := Counter(map(IDENTITY, got)) - Counter(map(IDENTITY, line)):
                 return f"permutation: the result has too many of {SHOWN(list(extra)[:8])}"
@@ -224,15 +224,15 @@ if CHECKS_LINES:
             for key in reversed(expected):
                 originals.setdefault(identity(key), []).append(key)
             got = [originals[identity(key)].pop() for key in got]
-        if IS_KTHVALUE:
+        if KEEPS_KTH:
             expected = [expected[K - 1]]
-        elif IS_UNSORTED:
+        elif KEEPS_FIRST_K and not ORDERED:
             got = sorted(got, key=rank)
-        elif IS_PARTITION:
+        elif not ORDERED:
             got = [*sorted(got[:K], key=rank), got[K], *sorted(got[K + 1 :], key=rank)]
         if fault := difference(got, expected, rank):
             return f"order: {fault}"
-        if STABLE and IS_TOPK:
+        if STABLE and KEEPS_FIRST_K:
             if any(a > b and TIE(line[a]) == TIE(line[b]) for a, b in zip(picked, picked[1:])):
                 return f"stability: ties are out of order in {picked[:32]}"
             last = TIE(got[-1])

@@ -1,6 +1,7 @@
-#include "reference/selection.h"
+#include "reference/op_checks.h"
 
 #include "harness/base/parallel.h"
+#include "reference/passes.h"
 
 /* How the keys of a line lie about one rank. */
 typedef struct Split {
@@ -29,12 +30,13 @@ static int64_t split_stretch(void *job, int64_t begin, int64_t end) {
 
 /* Below the highest rank taken, the result has just the line's keys, by a sum of their hashes. */
 static bool topk_is_right(const LineCheck *check, int64_t *at) {
+    bool ordered = OPERATIONS[check->op].ordered;
     uint64_t highest = 0, hashes = 0;
     for (int64_t i = 0; i < check->k; i++) {
         uint64_t rank = result_rank(check, i);
-        if (rank >= highest || check->op == OP_TOPK)
+        if (rank >= highest || ordered)
             *at = i;
-        if (rank < highest && check->op == OP_TOPK)
+        if (rank < highest && ordered)
             return false;
         highest = rank > highest ? rank : highest;
     }
@@ -69,45 +71,6 @@ static bool topk_is_stable(const LineCheck *check, int64_t *at) {
     return left_behind == 0;
 }
 
-static bool kthvalue_is_right(const LineCheck *check) {
-    Split split = {.check = check, .rank = result_rank(check, 0)};
-    parallel_least(split_stretch, &split, check->length);
-    return split.below < check->k && check->k <= split.below + split.equal;
-}
-
-/* Finds a key on the wrong side of the pivot. */
-static int64_t partition_stretch(void *job, int64_t begin, int64_t end) {
-    const LineCheck *check = job;
-    uint64_t pivot = result_rank(check, check->k);
-    for (int64_t i = begin; i < end; i++)
-        if (i < check->k ? result_rank(check, i) > pivot : result_rank(check, i) < pivot)
-            return i;
-    return NOTHING_FOUND;
-}
-
-static bool partition_is_right(const LineCheck *check, int64_t *at) {
-    *at = min_of(parallel_least(partition_stretch, (void *)check, check->length), check->length);
-    return *at == check->length;
-}
-
-Rule selection_check(const LineCheck *check, int64_t *at) {
-    *at = 0;
-    bool right = op_is_topk(check->op)      ? topk_is_right(check, at)
-                 : check->op == OP_KTHVALUE ? kthvalue_is_right(check)
-                                            : partition_is_right(check, at);
-    if (!right)
-        return RULE_ORDER;
-    bool stable = check->stable && check->op == OP_TOPK && check->sources.first && check->k > 0;
-    return stable && !topk_is_stable(check, at) ? RULE_STABILITY : RULE_NONE;
-}
-
-static bool kthvalue_is_in_line(const LineCheck *check) {
-    for (int64_t i = 0; i < check->length; i++)
-        if (is_its_key(check, strided_at(&check->sorted, 0), strided_at(&check->keys, i)))
-            return true;
-    return false;
-}
-
 /* The position of a key that the result has more often than the line, or k. */
 static int64_t extra_key_of_topk(const LineCheck *check) {
     int64_t k = check->k, extra = k;
@@ -135,13 +98,66 @@ static int64_t extra_key_of_topk(const LineCheck *check) {
     return extra;
 }
 
-Rule selection_keys(const LineCheck *check, int64_t *at) {
-    if (check->op == OP_KTHVALUE)
-        return kthvalue_is_in_line(check) ? RULE_NONE : RULE_PERMUTATION;
+static Rule topk_order(const LineCheck *check, int64_t *at) {
+    if (!topk_is_right(check, at))
+        return RULE_ORDER;
+    bool stable =
+        check->stable && OPERATIONS[check->op].ordered && check->sources.first && check->k > 0;
+    return stable && !topk_is_stable(check, at) ? RULE_STABILITY : RULE_NONE;
+}
+
+static Rule topk_keys(const LineCheck *check, int64_t *at) {
     /* An integer is known by its rank, so the check of the order sees a wrong one sooner. */
     Family family = check->order.type.family;
-    if ((family == FAMILY_SIGNED || family == FAMILY_UNSIGNED) && !selection_check(check, at))
+    if ((family == FAMILY_SIGNED || family == FAMILY_UNSIGNED) && !topk_order(check, at))
         return RULE_NONE;
     *at = extra_key_of_topk(check);
     return *at < check->k ? RULE_PERMUTATION : RULE_NONE;
 }
+
+static Rule kthvalue_keys(const LineCheck *check, int64_t *at) {
+    *at = 0;
+    for (int64_t i = 0; i < check->length; i++)
+        if (is_its_key(check, strided_at(&check->sorted, 0), strided_at(&check->keys, i)))
+            return RULE_NONE;
+    return RULE_PERMUTATION;
+}
+
+static Rule kthvalue_order(const LineCheck *check, int64_t *at) {
+    Split split = {.check = check, .rank = result_rank(check, 0)};
+    parallel_least(split_stretch, &split, check->length);
+    *at = 0;
+    return split.below < check->k && check->k <= split.below + split.equal ? RULE_NONE : RULE_ORDER;
+}
+
+/* Finds a key on the wrong side of the pivot. */
+static int64_t partition_stretch(void *job, int64_t begin, int64_t end) {
+    const LineCheck *check = job;
+    uint64_t pivot = result_rank(check, check->k);
+    for (int64_t i = begin; i < end; i++)
+        if (i < check->k ? result_rank(check, i) > pivot : result_rank(check, i) < pivot)
+            return i;
+    return NOTHING_FOUND;
+}
+
+static Rule partition_order(const LineCheck *check, int64_t *at) {
+    *at = min_of(parallel_least(partition_stretch, (void *)check, check->length), check->length);
+    return *at == check->length ? RULE_NONE : RULE_ORDER;
+}
+
+static Rule all_keys(const LineCheck *check, int64_t *at) {
+    *at = 0;
+    return pass_permutation(check);
+}
+
+const OpCheck OP_CHECKS[OP_COUNT] = {
+    [SORTFUZZ_SORT] = {all_keys, pass_order},
+    [SORTFUZZ_ARGSORT] = {all_keys, pass_order},
+    [SORTFUZZ_BOTH] = {all_keys, pass_order},
+    [SORTFUZZ_PAIRS] = {all_keys, pass_order},
+    [OP_TOPK] = {topk_keys, topk_order},
+    [OP_TOPK_UNSORTED] = {topk_keys, topk_order},
+    [OP_KTHVALUE] = {kthvalue_keys, kthvalue_order},
+    [OP_PARTITION] = {all_keys, partition_order},
+    [OP_ARGPARTITION] = {all_keys, partition_order},
+};

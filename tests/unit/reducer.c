@@ -1,0 +1,213 @@
+/* The reducer, over plain functions and with no process. */
+#include "tests/unit/fixture.h"
+
+#include "harness/case/layout.h"
+#include "harness/reduce/passes.h"
+#include "harness/reduce/simpler.h"
+
+#include <math.h>
+
+typedef bool Bug(const Case *c);
+
+typedef struct Subject {
+    Bug *bug;
+    Profile profile;
+    int period;    /* it fails on one in so many tries; 0 for always */
+    bool poisoned; /* in a process that is not fresh, every case fails */
+    int asked;
+} Subject;
+
+static const Verdict WRONG = {.kind = KIND_MISMATCH, .rule = RULE_ORDER, .where = "order"};
+
+static Answer ask(void *owner, const Case *c, bool fresh, Failure *failure) {
+    Subject *subject = owner;
+    Error error;
+    assert_true(case_validate(c, &error));
+    assert_true(profile_accepts(&subject->profile, c, case_features(c)));
+    subject->asked++;
+    *failure = (Failure){.verdict = WRONG};
+    bool due = !subject->period || subject->asked % subject->period == 0;
+    return (subject->poisoned && !fresh) || (due && subject->bug(c)) ? ANSWER_FAILS : ANSWER_PASSES;
+}
+
+static Reducer *open_on(Subject *subject, const Case *c) {
+    Bytes input = input_of(c);
+    Reducer *reducer = reducer_open((Oracle){ask, subject}, &subject->profile, input, &WRONG);
+    reducer->deadline = INFINITY;
+    bytes_free(&input);
+    return reducer;
+}
+
+static bool is_long(const Case *c) {
+    return measure_of(c, MEASURE_LENGTH) > 100;
+}
+
+static bool has_nan(const Case *c) {
+    return property_of(c, PROPERTY_KEYS) & BIT(KEY_NAN);
+}
+
+static bool is_long_and_descending(const Case *c) {
+    return is_long(c) && c->descending;
+}
+
+static bool has_many_lines(const Case *c) {
+    return measure_of(c, MEASURE_LINES) > 20;
+}
+
+static bool has_a_stride_of_0(const Case *c) {
+    return property_of(c, PROPERTY_LAYOUT) & BIT(STYLE_ZERO);
+}
+
+static bool is_past_a_tile(const Case *c) {
+    return measure_of(c, MEASURE_LENGTH) % 32 == 1 && case_count(c) > 32;
+}
+
+static bool selects_several(const Case *c) {
+    return c->k > 5;
+}
+
+static bool is_empty(const Case *c) {
+    return case_count(c) == 0;
+}
+
+static bool is_scattered(const Case *c) {
+    return mix((uint64_t)(case_count(c) * 64 + c->dtype)) % 4 == 0;
+}
+
+static Profile profile_number(int number) {
+    Profile profile = any_profile();
+    profile.max_count = 3000;
+    if (number % 4 == 1) {
+        profile.needs = SORTFUZZ_DESCENDING;
+        profile.dtypes = BIT(SORTFUZZ_FLOAT16) | BIT(SORTFUZZ_UINT8);
+    } else if (number % 4 == 2) {
+        profile.needs = SORTFUZZ_SEGMENTS | SORTFUZZ_IN_PLACE;
+        profile.ops = BIT(SORTFUZZ_PAIRS);
+    } else if (number % 4 == 3) {
+        profile.accepts = SORTFUZZ_BATCHED | SORTFUZZ_NAN;
+        profile.ops = ops_where(op_selects);
+        profile.compiles = true;
+    }
+    return profile;
+}
+
+static void assert_shrinks_to_a_fixed_point(Subject *subject, const Case *c) {
+    Reducer *reducer = open_on(subject, c);
+    shrink(reducer);
+    assert_true(subject->bug(&reducer->c));
+    assert_false(case_is_simpler(c, &reducer->c));
+    uint64_t hash = input_hash(reducer->input);
+    for (const Pass *pass = PASSES; pass->run; pass++) {
+        pass->run(reducer);
+        assert_int_equal(input_hash(reducer->input), hash);
+    }
+    Trigger trigger;
+    assert_true(explain(reducer, &trigger, &(Signatures){0}));
+    assert_true(trigger_matches(&trigger, &reducer->c));
+    reducer_close(reducer);
+}
+
+/* `ask` checks that no variant leaves the profile. */
+static void a_result_still_fails_and_no_pass_simplifies_it(void **state) {
+    (void)state;
+    static Bug *const bugs[] = {is_long,         has_nan,           is_long_and_descending,
+                                has_many_lines,  has_a_stride_of_0, is_past_a_tile,
+                                selects_several, is_empty,          is_scattered};
+    int shrunk = 0;
+    for (int number = 0; number < 4; number++) {
+        Fixture fixture = fixture_open(profile_number(number), (uint64_t)number);
+        for (size_t i = 0; i < COUNT_OF(bugs); i++) {
+            Subject subject = {.bug = bugs[i], .profile = profile_number(number)};
+            for (int drawn = 0, failing = 0; drawn < 1500 && failing < 12; drawn++) {
+                Case c = next_case(&fixture);
+                if (!subject.bug(&c))
+                    continue;
+                assert_shrinks_to_a_fixed_point(&subject, &c);
+                failing++, shrunk++;
+            }
+        }
+        fixture_free(&fixture);
+    }
+    assert_true(shrunk > 350);
+}
+
+static void the_order_is_strict(void **state) {
+    (void)state;
+    Fixture fixture = fixture_open(profile_number(0), 9);
+    BytesList inputs = {0};
+    for (int i = 0; i < 40; i++) {
+        Case c = next_case(&fixture);
+        bytes_list_add(&inputs, input_of(&c));
+    }
+    for (size_t i = 0; i < inputs.count * inputs.count * inputs.count; i++) {
+        Case a = input_case(inputs.items[i % 40]), b = input_case(inputs.items[i / 40 % 40]),
+             c = input_case(inputs.items[i / 1600]);
+        if (!case_is_simpler(&a, &b))
+            continue;
+        assert_false(case_is_simpler(&b, &a));
+        assert_true(!case_is_simpler(&b, &c) || case_is_simpler(&a, &c));
+    }
+    bytes_list_free(&inputs);
+    fixture_free(&fixture);
+}
+
+#define MESSY                                                                                      \
+    "{'op': 'both', 'dtype': 'int16', 'shape': [3, 700], 'strides': [1, 3], 'offset': 9, "         \
+    "'descending': true, 'stable': true}"
+
+static void assert_is_the_least(const Reducer *reducer) {
+    assert_int_equal(case_count(&reducer->c), 101);
+    assert_int_equal(case_features(&reducer->c), SORTFUZZ_DESCENDING);
+    assert_int_equal(reducer->c.op, SORTFUZZ_SORT);
+}
+
+static void only_what_matters_is_left_and_is_in_the_trigger(void **state) {
+    (void)state;
+    Subject subject = {.bug = is_long_and_descending, .profile = any_profile()};
+    Case c = case_from(MESSY);
+    Reducer *reducer = open_on(&subject, &c);
+    Trigger trigger;
+    assert_true(reducer_run(reducer, INFINITY, &trigger, &(Signatures){0}));
+    assert_is_the_least(reducer);
+    assert_int_equal(trigger.ranges[MEASURE_LENGTH].least, 101);
+    assert_int_equal(trigger.values[PROPERTY_DESCENDING], BIT(true));
+    assert_int_equal(trigger.values[PROPERTY_DTYPE] | trigger.values[PROPERTY_LAYOUT], 0);
+    reducer_close(reducer);
+}
+
+static void retries_and_fresh_processes_see_through_a_bad_oracle(void **state) {
+    (void)state;
+    Case c = case_from(MESSY);
+    for (int poisoned = 0; poisoned < 2; poisoned++) {
+        Subject subject = {is_long_and_descending, any_profile(), poisoned ? 0 : 3, poisoned, 0};
+        Reducer *reducer = open_on(&subject, &c);
+        reducer->attempts = poisoned ? 1 : 3;
+        reducer->wary = poisoned;
+        shrink(reducer);
+        assert_is_the_least(reducer);
+        reducer_close(reducer);
+    }
+}
+
+static void with_no_time_nothing_is_asked(void **state) {
+    (void)state;
+    Subject subject = {.bug = is_long, .profile = any_profile()};
+    Case c = case_from(MESSY);
+    Reducer *reducer = open_on(&subject, &c);
+    Trigger trigger;
+    assert_false(reducer_run(reducer, -1, &trigger, &(Signatures){0}));
+    assert_int_equal(subject.asked, 0);
+    assert_int_equal(case_count(&reducer->c), 2100);
+    reducer_close(reducer);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_result_still_fails_and_no_pass_simplifies_it),
+        cmocka_unit_test(the_order_is_strict),
+        cmocka_unit_test(only_what_matters_is_left_and_is_in_the_trigger),
+        cmocka_unit_test(retries_and_fresh_processes_see_through_a_bad_oracle),
+        cmocka_unit_test(with_no_time_nothing_is_asked),
+    };
+    return run_group(tests);
+}
