@@ -16,7 +16,7 @@ CFLAGS="$CFLAGS -fno-sanitize=fuzzer-no-link -Wno-unknown-warning-option" \
 cmake --build "$tree" --target sortfuzz_engine sortfuzz_plain_host sortfuzz_libfuzzer
 harness=("$tree"/harness/CMakeFiles/sortfuzz_{plain_host,libfuzzer}.dir/*/*.o
     "$tree"/harness/libsortfuzz_{engine,executor}.a "$tree/reference/libsortfuzz_reference.a"
-    "$tree"/harness/libsortfuzz_{case,base}.a)
+    "$tree"/harness/libsortfuzz_{generate,case,base}.a)
 
 for source; do
     stem=${source#"$root/targets/"}

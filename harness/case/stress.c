@@ -1,19 +1,21 @@
 #include "harness/case/stress.h"
 
 const StressKind STRESSES[STRESS_COUNT] = {
-    [STRESS_NONE] = {"none", "no stress", 1},
+    [STRESS_NONE] = {"none", "no stress", .calls = 1},
     [STRESS_FENCE_AFTER] = {"fence_after", "an unmapped page after each buffer", 1, 500, 200,
                             .traps_access = true},
     [STRESS_FENCE_BEFORE] = {"fence_before", "an unmapped page before each buffer", 1, 250, 100,
                              .traps_access = true},
-    [STRESS_MISALIGNED_SCRATCH] = {"misaligned_scratch", "misaligned scratch", 1, 250, 250},
-    [STRESS_FAILING_SCRATCH] = {"failing_scratch", "an allocation that fails", 3, 250, 150},
+    [STRESS_MISALIGNED_SCRATCH] = {"misaligned_scratch", "misaligned scratch", 1, 250,
+                                   .gpu_share = 250},
+    [STRESS_FAILING_SCRATCH] = {"failing_scratch", "an allocation that fails", 3, 250,
+                                .gpu_share = 150},
     [STRESS_REPEATS] = {"repeats", "repeats of the call", REPEATS, 1, 2, .wants_blocks = true},
     /* On a CPU the lanes themselves make calls at once better than a stress can. */
     [STRESS_CONCURRENT] = {"concurrent", "several calls at once",
                            1 + (CONCURRENT_CALLS * CONCURRENT_ROUNDS), 0, 1, .wants_blocks = true},
-    [STRESS_BUSY_STREAM] = {"busy_stream", "a busy stream", 2, 0, 5},
-    [STRESS_GRAPH] = {"graph", "capture into a CUDA graph", 3, 0, 3},
+    [STRESS_BUSY_STREAM] = {"busy_stream", "a busy stream", 2, 0, .gpu_share = 5},
+    [STRESS_GRAPH] = {"graph", "capture into a CUDA graph", 3, 0, .gpu_share = 3},
     /* It slows every lane, so it is kept for cases that are likely to fill more than one tile. */
     [STRESS_TRAFFIC] = {"traffic", "heavy memory traffic", 1 + REPEATS, 0, 4, .least_count = 4097,
                         .exposes_races = true, .milder = STRESS_REPEATS},

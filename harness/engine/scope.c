@@ -133,7 +133,7 @@ Shortfall shortfall_of(const Scope *scope, const Profile *profile) {
           waived = scope_parts(scope, DISPOSITION_WAIVED);
     Shortfall shortfall = {.few_cases = scope->checked < LEAST_CASES,
                            .declined = {those_declined(totals.dtypes, DTYPE_COUNT, totals.all),
-                                        those_declined(totals.ops, OP_COUNT, totals.all)},
+                                        those_declined(totals.ops, OP_COUNT, totals.all), 0},
                            .declines_long = declines_long_lines(scope, profile, totals.all),
                            .declines_most = declines_most(scope, totals.all)};
     /* A Python file declares every flag that it does not name, and a scalar is only a size. */
