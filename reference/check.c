@@ -86,23 +86,28 @@ static void gather_evidence(const Outcome *outcome, const Line *line, const Line
     for (int i = 0; rule == RULE_DEVICE && i < evidence->count; i++) {
         LineCheck twin = twin_of(outcome, line, *check);
         evidence->expected[i] = result_at(&twin, evidence->first + i);
-        evidence->has_sources = false;
+        evidence->has_sources = evidence->one_of_several = false;
     }
 }
 
-static void describe_place(const LineWalk *walk, const LineCheck *check, Rule rule, int64_t at,
-                           Error *detail) {
+/* Some rules are checked for a whole line at once, so that only evidence can place the fault. */
+static int64_t wrong_position(Rule rule, int64_t at, const Evidence *evidence) {
+    if (evidence && evidence->count)
+        return evidence->wrong;
+    return rule == RULE_PERMUTATION || (rule_is_divergence(rule) && rule != RULE_DEVICE) ? -1 : at;
+}
+
+static void describe_line(const LineWalk *walk, const LineCheck *check, Rule rule, int64_t at,
+                          Error *detail) {
     const char *remedy =
         rule == RULE_PERMUTATION || rule == RULE_PAIRING ? missing_term(*check) : "";
-    char position[48] = "";
-    if (walk->line.length > HUGE_SIZE && rule != RULE_PERMUTATION)
-        SET_TEXT(position, ", at position %" PRId64, at);
-    const char *noun = walk->c->segments.present ? "segment" : "line";
-    if (walk->count == 1)
-        error_set(detail, "in the only %s%s%s", noun, position, remedy);
-    else
-        error_set(detail, "in %s %" PRId64 " of %" PRId64 "%s%s", noun, walk->line.number,
-                  walk->count, position, remedy);
+    char position[48] = "", row[48] = "";
+    if (at >= 0)
+        SET_TEXT(position, " at index %" PRId64, at);
+    if (walk->count > 1 || walk->c->segments.present)
+        SET_TEXT(row, " %s %s %" PRId64, at >= 0 ? "of" : "in",
+                 walk->c->segments.present ? "segment" : "row", walk->line.number);
+    error_set(detail, "%s%s%s%s", line_check_complaint(check, rule, at), position, row, remedy);
 }
 
 static LineCheck line_check_of(const Outcome *outcome) {
@@ -136,9 +141,9 @@ static Rule check_some_lines(const Outcome *outcome, LineWalk *walk, int64_t end
         if (!rule && outcome->shows && evidence && !evidence->count)
             gather_evidence(outcome, &walk->line, &check, rule, 0, evidence);
         if (rule && !(divergence && rule_is_divergence(rule))) {
-            describe_place(walk, &check, rule, at, detail);
             if (evidence)
                 gather_evidence(outcome, &walk->line, &check, rule, at, evidence);
+            describe_line(walk, &check, rule, wrong_position(rule, at, evidence), detail);
             if (!rule_is_divergence(rule))
                 return rule;
             divergence = rule;
@@ -207,36 +212,41 @@ static Rule check_rest(const Outcome *outcome, Error *detail, Evidence *evidence
     const Span *span = &plan->spans[nearest];
     int64_t element = at < span->at ? -((span->at - at - 1) / span->element_size) - 1
                                     : (at - span->at) / span->element_size;
-    error_set(detail, "element %" PRId64 " of the %" PRId64 " stored under `%s` was written",
-              element, span->size / span->element_size, ARRAY_NAMES[nearest]);
     if (evidence)
         *evidence = (Evidence){.stray_array = nearest, .stray_element = element};
     bool read_only = nearest < ARRAY_SORTED && !outcome->c->in_place && !outcome->c->double_buffer;
-    return read_only && distance_to(span, at) == 0 ? RULE_INPUT : RULE_BOUNDS;
+    bool inside = distance_to(span, at) == 0;
+    error_set(detail, "a write to element %" PRId64 " of the buffer `%s`, which %s", element,
+              ARRAY_NAMES[nearest],
+              element < 0 ? "is before its start"
+              : !inside   ? "is past its end"
+              : read_only ? "is input"
+                          : "is not part of the result");
+    return read_only && inside ? RULE_INPUT : RULE_BOUNDS;
 }
 
 static Rule check_form(const Case *c, const sortfuzz_result *result, Error *detail) {
     if (case_axis(c) < 0) {
-        error_set(detail, "axis %" PRId64 " was accepted at rank %d", c->axis, c->rank);
+        error_set(detail, "no error for axis %" PRId64 " of a tensor of rank %d", c->axis, c->rank);
         return RULE_AXIS;
     }
     if (c->k_past_end) {
-        error_set(detail, "k %" PRId64 " was accepted for a line of %" PRId64, case_given_k(c),
+        error_set(detail, "no error for k %" PRId64 " on a row of length %" PRId64, case_given_k(c),
                   case_length(c));
         return RULE_K;
     }
     if (result->dtype != (uint32_t)c->dtype) {
-        error_set(detail, "the result is %s",
-                  result->dtype < DTYPE_COUNT ? DTYPES[result->dtype].name : "of no known dtype");
+        error_set(detail, "a result of %s",
+                  result->dtype < DTYPE_COUNT ? DTYPES[result->dtype].name : "an unknown dtype");
         return RULE_DTYPE;
     }
     if (result->rank != c->rank) {
-        error_set(detail, "the result has rank %d", result->rank);
+        error_set(detail, "a result of rank %d", result->rank);
         return RULE_SHAPE;
     }
     for (int d = 0; d < c->rank; d++)
         if (result->shape[d] != case_result_dim(c, d)) {
-            error_set(detail, "dim %d of the result is %" PRId64, d, result->shape[d]);
+            error_set(detail, "a result of size %" PRId64 " in dimension %d", result->shape[d], d);
             return RULE_SHAPE;
         }
     return RULE_NONE;

@@ -37,7 +37,7 @@ static inline bool rule_is_about_contents(Rule rule) {
     return rule <= RULE_SCRATCH;
 }
 
-/* One word, for signatures, and what the rule promises. */
+/* One word, for signatures, and what the rule promises, to follow "expected". */
 const char *rule_name(Rule rule);
 const char *rule_promise(Rule rule);
 const char *rule_source(Rule rule, const Contract *contract);
@@ -56,13 +56,20 @@ typedef struct Evidence {
     int64_t wrong; /* the first position that no allowed answer has as it is */
     int count;     /* 0 where the rule is not about a line */
     bool has_sources;
+    bool one_of_several; /* the contract allows other answers in this window */
     uint64_t keys[EVIDENCE_WIDTH];
     uint64_t expected[EVIDENCE_WIDTH];
     uint64_t actual[EVIDENCE_WIDTH];
     int64_t expected_sources[EVIDENCE_WIDTH];
     int64_t actual_sources[EVIDENCE_WIDTH]; /* -1 for a value from outside the line */
+    /* What to say in place of an actual number that is our own poison, or NULL. */
+    const char *junk_keys[EVIDENCE_WIDTH];
+    const char *junk_sources[EVIDENCE_WIDTH];
 } Evidence;
 
 void line_check_evidence(const LineCheck *check, Rule rule, int64_t at, Evidence *evidence);
+
+/* "the result is out of order", for a place to follow. `at` is -1 if that is not known. */
+const char *line_check_complaint(const LineCheck *check, Rule rule, int64_t at);
 
 #endif

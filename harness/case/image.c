@@ -49,6 +49,10 @@ bool plan_fits(const Plan *plan, int64_t room) {
 }
 
 /* Each array has its own poison, so that a copy from one canary to another shows. */
+uint64_t image_poison(Array array, int size) {
+    return (POISON + array * 2) * UINT64_C(0x0101010101010101) >> (64 - size * 8);
+}
+
 static void poison(const Plan *plan, uint8_t *image) {
     int64_t done = 0;
     for (int array = 0; array < ARRAY_COUNT; array++) {
@@ -57,8 +61,9 @@ static void poison(const Plan *plan, uint8_t *image) {
             continue;
         int64_t end = span->at + span->size;
         int64_t resume = array < ARRAY_SORTED ? end : span->at;
-        memset(image + done, POISON + array * 2, (size_t)(span->at - done));
-        parallel_fill(image + resume, POISON + array * 2, end + CANARY_SIZE - resume);
+        int byte = (int)image_poison(array, 1);
+        memset(image + done, byte, (size_t)(span->at - done));
+        parallel_fill(image + resume, byte, end + CANARY_SIZE - resume);
         done = end + CANARY_SIZE;
     }
 }

@@ -35,6 +35,10 @@ Plan plan_of(const Case *c);
 /* Whether the image fits, and its values can be told apart, as more than 2^32 of 4 bytes cannot. */
 bool plan_fits(const Plan *plan, int64_t room);
 
+/* What an element of `size` bytes holds in the array's canaries, and in a result not yet written.
+ */
+uint64_t image_poison(Array array, int size);
+
 /* Writes the inputs, and poison in the results and canaries. Returns the feature that the keys
  * use, SORTFUZZ_NAN or SORTFUZZ_ODD_BOOLS, or 0. */
 uint32_t image_fill(const Case *c, const Plan *plan, uint8_t *image);

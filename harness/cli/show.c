@@ -75,6 +75,24 @@ static int choose_target(Job *job, const Saved *saved, Runner **runner) {
     return EXIT_CLEAN;
 }
 
+/* A reducer keeps no values, so a wrong result is asked for once more. */
+static void print_shrunk(Runner *runner, const Reducer *reducer, Finding *finding) {
+    Trial trial = {0};
+    if (reducer->verdict.rule)
+        runner_run(runner, &reducer->c, &trial);
+    if (!trial.verdict.rule || trial.verdict.rule != reducer->verdict.rule)
+        trial = (Trial){.verdict = reducer->verdict};
+    signatures_add(&finding->signatures, signature_of(&trial.verdict));
+    bytes_list_add(&finding->inputs, bytes_copy(reducer->input.data, reducer->input.size));
+    finding_quote(finding, &trial.verdict, &trial.evidence);
+    const char *mark = dry_mark(runner->profile.dry);
+    fprintf(stderr, "%s%s: ", mark, runner->file->name);
+    describe_signature(stderr, finding_signature(finding));
+    fputc('\n', stderr);
+    describe_finding(stderr, finding, mark, 2);
+    fprintf(stderr, "%s  trigger   %s\n", mark, finding->words);
+}
+
 static int shrink_case(Job *job, Runner *runner, Saved *saved) {
     Case c = input_case(saved->input);
     Trial trial;
@@ -89,20 +107,16 @@ static int shrink_case(Job *job, Runner *runner, Saved *saved) {
                                         : "the case is unsupported");
         return EXIT_BROKEN;
     }
-    Finding finding = {0};
+    Finding *finding = allocate(1, sizeof *finding);
+    Signatures met = {0};
     TargetOracle oracle = {.runner = runner};
     Reducer *reducer = target_reducer(&oracle, NULL, saved->input, &trial.verdict);
     reducer->strict = true;
-    target_reduce(reducer, job->options->seconds ? job->options->seconds : 60, &finding.triggers[0],
-                  &finding.signatures);
-    trigger_words(&finding.triggers[0], &runner->profile, finding.words, sizeof finding.words);
-    Signature signature = signature_of(&reducer->verdict);
-    const char *mark = dry_mark(runner->profile.dry);
-    fprintf(stderr, "%s%s: ", mark, runner->file->name);
-    describe_signature(stderr, &signature);
-    fprintf(stderr, "\n%s  case     ", mark);
-    describe_case(stderr, &reducer->c);
-    fprintf(stderr, "\n%s  trigger  %s\n", mark, finding.words);
+    target_reduce(reducer, job->options->seconds ? job->options->seconds : 60,
+                  &finding->triggers[0], &met);
+    trigger_words(&finding->triggers[0], &runner->profile, finding->words, sizeof finding->words);
+    print_shrunk(runner, reducer, finding);
+    finding_free(finding);
     bytes_free(&saved->input);
     saved->input = bytes_copy(reducer->input.data, reducer->input.size);
     reducer_close(reducer);

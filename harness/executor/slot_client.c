@@ -149,7 +149,7 @@ void slot_client_judge(SlotClient *client, const Case *c, const Profile *profile
         take_message(verdict, reply);
         verdict->undelivered = status == STATUS_NOT_DELIVERED;
     } else if (status == STATUS_SCRATCH_OVERRUN) {
-        set_mismatch(verdict, RULE_SCRATCH, "a canary beside a scratch block was written");
+        set_mismatch(verdict, RULE_SCRATCH, "a write just outside a block of scratch");
     } else if (status == STATUS_PATCHY) {
         Verdict error;
         set_error(&error, KIND_EXCEPTION, reply);

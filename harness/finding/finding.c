@@ -1,5 +1,7 @@
 #include "harness/finding/finding.h"
 
+#include "harness/case/input.h"
+
 bool finding_has_shown(const Finding *finding, const Verdict *verdict) {
     for (int i = 0; i < finding->signatures.count; i++)
         if (signature_matches(&finding->signatures.items[i], verdict))
@@ -67,6 +69,12 @@ bool finding_resembles(const Finding *finding, const Verdict *verdict) {
 
 bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdict) {
     return finding_resembles(finding, verdict) && (finding->group || finding_covers(finding, c));
+}
+
+void finding_quote(Finding *finding, const Verdict *verdict, const Evidence *evidence) {
+    Case c = input_case(finding->inputs.items[0]);
+    SET_TEXT(finding->detail, "%s", verdict->detail);
+    finding->excerpt = verdict->rule ? excerpt_of(&c, verdict->rule, evidence) : (Excerpt){0};
 }
 
 void finding_add_trigger(Finding *finding, const Trigger *trigger, const Case *c) {

@@ -6,6 +6,7 @@
 #include "harness/base/json.h"
 #include "harness/case/trigger.h"
 #include "harness/executor/tool.h"
+#include "harness/finding/excerpt.h"
 #include "harness/reduce/signature.h"
 
 enum { FINDING_VERSION = 1, MAX_TRIGGERS = 32, MAX_DUPLICATES = 7 };
@@ -51,6 +52,7 @@ typedef struct Finding {
     char fixed_in[128];    /* empty while it is open */
     Signatures signatures; /* the first is that of its input */
     char detail[sizeof((Verdict *)0)->detail];
+    Excerpt excerpt;
     int trigger_count; /* it shows when any one matches */
     Trigger triggers[MAX_TRIGGERS];
     char words[1024];   /* the first trigger as a sentence */
@@ -130,10 +132,18 @@ bool finding_covers(const Finding *finding, const Case *c);
 bool finding_resembles(const Finding *finding, const Verdict *verdict);
 bool finding_matches(const Finding *finding, const Case *c, const Verdict *verdict);
 
+/* Takes the detail and the excerpt from a failure of its own input. */
+void finding_quote(Finding *finding, const Verdict *verdict, const Evidence *evidence);
+
 void finding_add_trigger(Finding *finding, const Trigger *trigger, const Case *c);
 
 /* Keeps the case and words of `alike`, if there is room, and they add something. */
 void finding_add_duplicate(Finding *finding, const Finding *alike);
+
+/* The members that finding.json shares with an entry of summary.json. */
+void finding_put_failure(json_object *object, const Finding *finding);
+void finding_read_failure(json_object *object, Finding *finding);
+bool finding_read_signature(json_object *object, Signature *signature, Error *error);
 
 /* Its folder's finding.json, with the inputs beside it. */
 bool finding_is_folder(const char *path);

@@ -128,6 +128,11 @@ void recheck(Triage *triage, Finding *finding, double seconds, Trial *trial) {
     const Verdict *verdict = &trial->verdict;
     if (verdict_failed(verdict) && fails_as_before(finding, verdict)) {
         signatures_add(&finding->signatures, signature_of(verdict));
+        /* The wrong values are this build's. A target's own words stay, with their paths as saved.
+         */
+        if (!finding->group && verdict->rule && verdict->rule != RULE_REFUSAL &&
+            verdict->rule == finding_signature(finding)->rule)
+            finding_quote(finding, verdict, &trial->evidence);
         bool known = finding_status(finding) == STATUS_KNOWN;
         if (finding->recheck != RECHECK_FAILS && finding->recheck != RECHECK_WORSE)
             finding->recheck =

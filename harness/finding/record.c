@@ -53,6 +53,14 @@ static bool save_duplicates(const Finding *finding, const char *folder, json_obj
     return true;
 }
 
+void finding_put_failure(json_object *object, const Finding *finding) {
+    json_put_text(object, "detail", finding->detail);
+    if (!finding->excerpt.actual[0])
+        return;
+    json_put_text(object, "actual", finding->excerpt.actual);
+    json_put_text(object, "expected", finding->excerpt.expected);
+}
+
 bool finding_save_record(const Finding *finding, const char *folder, Error *error) {
     json_object *record = json_object_new_object();
     json_put_int(record, "version", FINDING_VERSION);
@@ -66,7 +74,7 @@ bool finding_save_record(const Finding *finding, const char *folder, Error *erro
         json_put_text(signature, "kind", kind_name(finding->signatures.items[i].kind));
         json_put_text(signature, "where", finding->signatures.items[i].where);
     }
-    json_put_text(record, "detail", finding->detail);
+    finding_put_failure(record, finding);
     json_put_flag(record, "fatal", finding->fatal);
     if (finding->without_values)
         json_put_flag(record, "dry", true);
@@ -146,7 +154,7 @@ static bool read_trigger(json_object *object, Trigger *trigger, Error *error) {
 #define READ_TEXT(array, object, key)                                                              \
     (SET_TEXT(array, "%s", json_text(object, key)), text_tame(array, sizeof(array)))
 
-static bool read_signature(json_object *object, Signature *signature, Error *error) {
+bool finding_read_signature(json_object *object, Signature *signature, Error *error) {
     READ_TEXT(signature->where, object, "where");
     for (Kind kind = KIND_MISMATCH; kind < KIND_COUNT; kind++)
         signature->kind =
@@ -157,6 +165,12 @@ static bool read_signature(json_object *object, Signature *signature, Error *err
     return (signature->kind && (signature->rule || (signature->kind != KIND_MISMATCH &&
                                                     signature->kind != KIND_DIVERGENCE))) ||
            fail(error, "a signature has an unknown kind or rule");
+}
+
+void finding_read_failure(json_object *object, Finding *finding) {
+    READ_TEXT(finding->detail, object, "detail");
+    READ_TEXT(finding->excerpt.actual, object, "actual");
+    READ_TEXT(finding->excerpt.expected, object, "expected");
 }
 
 /* It goes into paths and commands. */
@@ -191,7 +205,7 @@ bool finding_read_record(json_object *record, Finding *finding, Error *error) {
     READ_TEXT(finding->target, record, "target");
     READ_TEXT(finding->library, record, "found_in");
     READ_TEXT(finding->fixed_in, record, "fixed_in");
-    READ_TEXT(finding->detail, record, "detail");
+    finding_read_failure(record, finding);
     READ_TEXT(finding->words, record, "words");
     read_duplicates(json_object_object_get(record, "other_words"), finding);
     finding->fatal = json_flag(record, "fatal");
@@ -212,8 +226,8 @@ bool finding_read_record(json_object *record, Finding *finding, Error *error) {
         return fail(error, "past the limit of %d signatures or %d triggers", MAX_SIGNATURES,
                     MAX_TRIGGERS);
     for (size_t i = 0; i < json_length(signatures); i++)
-        if (!read_signature(json_object_array_get_idx(signatures, i),
-                            &finding->signatures.items[finding->signatures.count++], error))
+        if (!finding_read_signature(json_object_array_get_idx(signatures, i),
+                                    &finding->signatures.items[finding->signatures.count++], error))
             return false;
     for (size_t i = 0; i < json_length(triggers); i++)
         if (!read_trigger(json_object_array_get_idx(triggers, i),

@@ -102,7 +102,7 @@ static void name_finding(const Triage *triage, Finding *finding, const Verdict *
 Finding *triage_file(Triage *triage, Finding *finding, const Trial *trial) {
     Runner *runner = triage->runner;
     name_finding(triage, finding, &trial->verdict);
-    SET_TEXT(finding->detail, "%s", trial->verdict.detail);
+    finding_quote(finding, &trial->verdict, &trial->evidence);
     finding->fatal = trial->verdict.fatal;
     size_t count = triage->findings->count;
     finding = finding_set_add(triage->findings, finding);

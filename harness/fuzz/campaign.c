@@ -137,7 +137,7 @@ static void examine_executor(Campaign *campaign, Trial *failure) {
         kernel_name(failure->verdict.where, sizeof failure->verdict.where);
     if (workers->hung && !told) {
         failure->verdict =
-            (Verdict){.kind = KIND_HANG, .fatal = true, .detail = "no answer in time"};
+            (Verdict){.kind = KIND_HANG, .fatal = true, .detail = "no result in time"};
         failure->impatient = workers->impatient;
     } else if (!process->pid && !(told && process_was_killed(process))) {
         runner_diagnose(campaign->triage->runner, &workers->executor, failure);

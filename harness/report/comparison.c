@@ -2,7 +2,6 @@
 
 #include "harness/case/casefile.h"
 #include "harness/case/input.h"
-#include "harness/case/keys.h"
 #include "harness/report/describe.h"
 #include "harness/report/summary.h"
 
@@ -39,12 +38,6 @@ static const Finding *next_finding(const Comparison *comparison, Standing wanted
     }
 }
 
-static void print_case(FILE *out, Bytes input) {
-    Case c = input_case(input);
-    fputs("\n    case     ", out);
-    describe_case(out, &c);
-}
-
 static void print_findings(FILE *out, const Comparison *comparison, Standing standing,
                            const char *heading) {
     size_t count = 0;
@@ -60,38 +53,34 @@ static void print_findings(FILE *out, const Comparison *comparison, Standing sta
         describe_signature(out, finding_signature(finding));
         if (standing == BROKE && !finding_is_grave(finding))
             fputs(", which fails only with --strict", out);
-        print_case(out, finding->inputs.items[0]);
-        fprintf(out, "\n    trigger  %s\n    report   %s/report.md\n", finding->words,
+        fputs(standing == FIXED ? ", in OLD\n" : "\n", out);
+        describe_finding(out, finding, "", 4);
+        fprintf(out, "    trigger   %s\n    report    %s/report.md\n", finding->words,
                 finding->folder.text);
     }
 }
 
 static void print_keys(FILE *out, const Case *c, const uint64_t *keys, int count) {
     for (int i = 0; i < count; i++)
-        fprintf(out, "%s%s", i ? ", " : "[", key_text(case_type(c), keys[i]).text);
+        fprintf(out, "%s%s", i ? ", " : "[", key_words(case_type(c), keys[i]).text);
     fputs(count ? "]" : "[]", out);
 }
 
 static void print_example(FILE *out, const Alteration *alteration) {
     Case c = input_case(alteration->input);
-    int count = (int)min_of(case_storage_count(&c), SAMPLE_SIZE + 1);
-    if (count > SAMPLE_SIZE || case_count(&c) > SAMPLE_SIZE)
+    fputs("\n    called    ", out);
+    describe_case(out, &c);
+    if (alteration->difference <= OTHER_HALF ||
+        max_of(case_storage_count(&c), case_count(&c)) > SAMPLE_SIZE)
         return;
-    uint64_t keys[SAMPLE_SIZE];
-    uint8_t *storage = keys_make(&c);
-    for (int i = 0; i < count; i++)
-        keys[i] = key_load(storage, case_type(&c)->size, i);
-    free(storage);
-    fputs("\n    storage  ", out);
-    print_keys(out, &c, keys, count);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const Sample *sample = &alteration->samples[side];
-        fprintf(out, "\n    %s      ", side == OLD ? "OLD" : "NEW");
+        fprintf(out, "\n    %s       ", side == OLD ? "OLD" : "NEW");
         if (sample->has_keys)
             print_keys(out, &c, sample->keys, sample->count);
         if (!sample->has_sources)
             continue;
-        fputs(sample->has_keys ? " from " : "indices ", out);
+        fputs(sources_words(c.op), out);
         describe_numbers(out, sample->sources, sample->count, "[]");
     }
 }
@@ -112,11 +101,9 @@ static void print_alterations(FILE *out, const Comparison *comparison, bool drop
         if (!dropped)
             fprintf(out, ", in %" PRIu64 " case%s%s", alteration->hits, plural(alteration->hits),
                     alteration->varies ? "; OLD itself varies from run to run" : "");
-        print_case(out, alteration->input);
-        if (alteration->difference > OTHER_HALF)
-            print_example(out, alteration);
+        print_example(out, alteration);
         if (!alteration->undeclared)
-            fprintf(out, "\n    trigger  %s", alteration->words);
+            fprintf(out, "\n    trigger   %s", alteration->words);
         fputc('\n', out);
     }
 }

@@ -1,7 +1,6 @@
 #include "harness/report/markdown.h"
 
 #include "harness/case/input.h"
-#include "harness/case/keys.h"
 #include "harness/report/describe.h"
 #include "harness/report/reproducer.h"
 
@@ -16,32 +15,19 @@ static void write_span(FILE *out, const char *text) {
     fputc('`', out);
 }
 
-static void write_call(FILE *out, const Finding *finding, const Case *c) {
-    fputs(finding->group ? "## The calls\n\nThese were in flight together. No one of them is known "
-                           "to be at fault.\n\n"
-                         : "## The call\n\n",
-          out);
+static void write_group(FILE *out, const Finding *finding) {
+    fputs("\n## The calls\n\nThese ran at the same time. None is known to fail alone.\n\n", out);
     for (size_t i = 0; i < finding->inputs.count; i++) {
         Case member = input_case(finding->inputs.items[i]);
         fputs("    ", out);
         describe_case(out, &member);
         fputc('\n', out);
     }
-    int64_t count = case_storage_count(c);
-    if (!finding->group && count > 0 && count <= 32) {
-        uint8_t *storage = keys_make(c);
-        for (int64_t i = 0; i < count; i++)
-            fprintf(out, "%s%s", i ? ", " : "    storage: ",
-                    key_text(case_type(c), key_load(storage, case_type(c)->size, i)).text);
-        fputc('\n', out);
-        free(storage);
-    }
 }
 
 static void write_evidence(FILE *out, const Case *c, const Evidence *evidence) {
-    const Dtype *type = case_type(c);
-    const char *source = op_moves_values(c->op) ? "value from" : "index";
-    fprintf(out, "\n| position | input | expected | actual |");
+    const char *source = op_moves_values(c->op) ? "value of element" : "indices";
+    fprintf(out, "\n| index | input | expected | actual |");
     if (evidence->has_sources)
         fprintf(out, " expected %s | actual %s |", source, source);
     fprintf(out, " |\n|--:|--:|--:|--:|%s---|\n", evidence->has_sources ? "--:|--:|" : "");
@@ -49,47 +35,42 @@ static void write_evidence(FILE *out, const Case *c, const Evidence *evidence) {
         int64_t from = evidence->actual_sources[i];
         bool lost = !op_writes_keys(c->op) && (from < 0 || from >= evidence->line.length);
         fprintf(out, "| %" PRId64 " | %s | %s | %s |", evidence->first + i,
-                key_text(type, evidence->keys[i]).text, key_text(type, evidence->expected[i]).text,
-                lost ? "none" : key_text(type, evidence->actual[i]).text);
+                key_words(case_type(c), evidence->keys[i]).text,
+                evidence_words(c, evidence, i, false, false).text,
+                lost ? "none" : evidence_words(c, evidence, i, true, false).text);
         if (evidence->has_sources)
-            fprintf(out, " %" PRId64 " | %" PRId64 " |", evidence->expected_sources[i], from);
+            fprintf(out, " %s | %s |", evidence_words(c, evidence, i, false, true).text,
+                    evidence_words(c, evidence, i, true, true).text);
         fputs(evidence->first + i == evidence->wrong ? " **first difference** |\n" : " |\n", out);
     }
 }
 
-static void write_failure(FILE *out, const Case *c, const FindingContext *context) {
-    const Trial *trial = context->trial;
-    Rule rule = trial->verdict.rule;
-    fputs("\n## What went wrong\n\n", out);
-    if (rule) {
-        bool promised = !rule_is_divergence(rule);
-        fprintf(out,
-                promised ? "The promise that %s is broken: "
-                         : "No promise is broken, but users expect that %s. That is not so here: ",
-                rule_promise(rule));
-        if (rule == RULE_REFUSAL)
-            write_span(out, trial->verdict.detail);
-        else
-            fputs(trial->verdict.detail, out);
-        fputs(".\n", out);
-        if (trial->evidence.count)
-            write_evidence(out, c, &trial->evidence);
-        fprintf(out, "\n%s:\n\n    %s\n",
-                promised ? "The promise comes from" : "What the library leaves open",
-                rule_source(rule, &context->profile->contract));
-    } else {
-        fprintf(
-            out, "%s Instead:\n\n    %s\n",
-            case_axis(c) < 0 ? "An axis out of range should be refused with an error."
-            : c->k_past_end
-                ? "A k past the end of the line should be refused with an error."
-                : "The call is one that the target accepts, so it should return a sorted result.",
-            trial->verdict.detail);
+static void write_rule(FILE *out, const Case *c, const FindingContext *context) {
+    Rule rule = context->trial->verdict.rule;
+    fprintf(out,
+            rule_is_divergence(rule)
+                ? "\n## Why it is reported\n\nUsers expect %s, though the library leaves it open:"
+                : "\n## Why it is wrong\n\nA caller can expect %s, according to:",
+            rule_promise(rule));
+    fprintf(out, "\n\n    %s\n", rule_source(rule, &context->profile->contract));
+    if (context->trial->evidence.count)
+        write_evidence(out, c, &context->trial->evidence);
+}
+
+static void write_details(FILE *out, const Case *c, const FindingContext *context,
+                          const Places *places) {
+    FileDraft draft;
+    FILE *details = file_draft(&draft);
+    if (context->trial->verdict.rule)
+        write_rule(details, c, context);
+    if (context->trial->fault.frame_count) {
+        fputs("\n## Stack\n\n", details);
+        stack_print(details, &context->trial->fault, context->file, "    ");
     }
-    if (trial->fault.frame_count) {
-        fputs("\nThe stack:\n\n", out);
-        stack_print(out, &trial->fault, context->file, "    ");
-    }
+    fclose(details);
+    portable_text(places, draft.text);
+    fputs(draft.text, out);
+    free(draft.text);
 }
 
 static void write_trigger(FILE *out, const Finding *finding) {
@@ -99,7 +80,7 @@ static void write_trigger(FILE *out, const Finding *finding) {
               "wider.\n",
               out);
     if (!finding->group)
-        fprintf(out, "It failed in %d of %d tries, the first on a fresh executor%s.\n",
+        fprintf(out, "It failed in %d of %d tries, the first in a new process%s.\n",
                 finding->repeats, finding->tries,
                 finding_is_race(finding)    ? ". It is a race, so each try made the call many times"
                 : finding_is_flaky(finding) ? ", so it is flaky"
@@ -169,23 +150,22 @@ void markdown_write(FILE *out, const Finding *finding, const FindingContext *con
     const Signature *signature = finding_signature(finding);
     fprintf(out, "# `%s`: %s", finding->target, kind_name(signature->kind));
     if (signature->where[0]) {
-        fputs(signature->rule || signature->kind == KIND_EXCEPTION ? " of " : " in ", out);
+        bool named = signature->rule || signature->kind == KIND_EXCEPTION;
+        fputs(named ? " (" : " in ", out);
         write_span(out, signature->where);
+        fputs(named ? ")" : "", out);
     }
     fputs("\n\n", out);
+    describe_finding(out, finding, "", 4);
     if (context->profile->dry)
-        fputs(
-            "This comes from a dry run: no kernel ran, and no values were compared. The reproducer "
-            "needs a GPU, where a stray copy or a host read of the arrays may go unnoticed.\n\n",
-            out);
-    write_call(out, finding, &c);
-    FileDraft failure;
-    write_failure(file_draft(&failure), &c, context);
-    fclose(failure.out);
-    portable_text(places, failure.text);
-    fputs(failure.text, out);
-    free(failure.text);
+        fputs("\nThis comes from a dry run: no kernel ran, and no values were compared. The "
+              "reproducer needs a GPU, where a stray copy or a host read of the arrays may go "
+              "unnoticed.\n",
+              out);
     write_trigger(out, finding);
+    if (finding->inputs.count > 1)
+        write_group(out, finding);
+    write_details(out, &c, context, places);
     write_commands(out, finding, context, target, places);
     fputs("\n## Versions\n\n- Library: ", out);
     write_span(out, context->profile->library);

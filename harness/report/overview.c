@@ -43,8 +43,10 @@ static void write_bug(FILE *out, const Bug *bug) {
             phrase_excuse(bug));
     if (bug->status == STATUS_KNOWN)
         return;
-    write_code(out, "  - case: ", phrase_call(bug).text, "\n");
-    write_code(out, "  - failure: ", phrase_failure(bug).text, "\n");
+    Account account = phrase_account(bug);
+    write_code(out, "  - called: ", account.called.text, "\n");
+    write_code(out, "  - got: ", account.got.text, "\n");
+    write_code(out, "  - expected: ", account.expected.text, "\n");
     write_code(out, "  - trigger: ", bug_text(bug, "trigger"), "\n");
 }
 

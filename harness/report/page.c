@@ -90,8 +90,10 @@ static void add_bug(Node *section, const Bug *bug) {
     if (!bug->fails)
         markup_text(card, "p.note", "%s", phrase_excuse(bug));
     Node *facts = markup_add(card, "dl");
-    add_fact(facts, "case", "dd.code", phrase_call(bug).text);
-    add_fact(facts, "failure", "dd.code", phrase_failure(bug).text);
+    Account account = phrase_account(bug);
+    add_fact(facts, "called", "dd.code", account.called.text);
+    add_fact(facts, "got", "dd.code", account.got.text);
+    add_fact(facts, "expected", "dd.code", account.expected.text);
     add_fact(facts, "trigger", "dd", bug_text(bug, "trigger"));
     markup_text(facts, "dt", "seen in");
     Node *runs = markup_add(facts, "dd");

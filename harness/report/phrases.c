@@ -71,40 +71,45 @@ Phrase phrase_signature(const Bug *bug) {
     return phrase;
 }
 
-Phrase phrase_call(const Bug *bug) {
+/* Only the summary is sure to be at hand, and it has what its own run saw. */
+static Finding *finding_of_entry(json_object *entry) {
+    Finding *finding = allocate(1, sizeof *finding);
+    Error ignored;
+    finding_read_signature(entry, &finding->signatures.items[0], &ignored);
+    finding_read_failure(entry, finding);
+    return finding;
+}
+
+Account phrase_account(const Bug *bug) {
     json_object *entry = bug->sightings[0].entry;
     const char *text = json_object_to_json_string(json_object_object_get(entry, "case"));
-    Bytes input;
+    size_t calls = (size_t)json_count(entry, "group");
+    Finding *finding = finding_of_entry(entry);
+    Bytes input = {0};
     Error ignored;
-    Phrase phrase;
-    FILE *out = open_phrase(&phrase);
-    if (json_count(entry, "group"))
-        fprintf(out, "%" PRId64 " in flight together, among them ", json_count(entry, "group"));
-    if (casefile_parse((Bytes){(uint8_t *)text, strlen(text)}, &input, &ignored)) {
-        Case c = input_case(input);
-        describe_case(out, &c);
-        bytes_free(&input);
-    } else {
-        fputs(text, out);
-    }
-    fclose(out);
-    return phrase;
+    bool parsed = casefile_parse((Bytes){(uint8_t *)text, strlen(text)}, &input, &ignored);
+    Case c = parsed ? input_case(input) : CASE_DEFAULTS;
+    Account account;
+    FILE *called = open_phrase(&account.called), *got = open_phrase(&account.got),
+         *expected = open_phrase(&account.expected);
+    if (parsed)
+        describe_called(called, &c, calls);
+    else
+        fputs(text, called);
+    describe_got(got, finding);
+    describe_expected(expected, finding, parsed && calls <= 1 ? &c : NULL);
+    fclose(called);
+    fclose(got);
+    fclose(expected);
+    bytes_free(&input);
+    finding_free(finding);
+    return account;
 }
 
-Phrase phrase_failure(const Bug *bug) {
-    const Finding *finding = bug->sightings[0].finding;
-    Phrase phrase;
-    FILE *out = open_phrase(&phrase);
-    describe_failure(out, finding ? finding_signature(finding)->rule : RULE_NONE,
-                     bug_text(bug, "detail"));
-    fclose(out);
-    return phrase;
-}
-
-Phrase phrase_account(const Bug *bug) {
-    Phrase phrase;
-    SET_TEXT(phrase.text, "%s%s: %s\ncase: %s\nfailure: %s\ntrigger: %s", dry_mark(bug_is_dry(bug)),
-             bug_text(bug, "target"), phrase_signature(bug).text, phrase_call(bug).text,
-             phrase_failure(bug).text, bug_text(bug, "trigger"));
-    return phrase;
+Path phrase_finding(const Bug *bug) {
+    Account account = phrase_account(bug);
+    return path_of("%s%s: %s\ncalled: %s\ngot: %s\nexpected: %s\ntrigger: %s",
+                   dry_mark(bug_is_dry(bug)), bug_text(bug, "target"), phrase_signature(bug).text,
+                   account.called.text, account.got.text, account.expected.text,
+                   bug_text(bug, "trigger"));
 }

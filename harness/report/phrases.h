@@ -19,14 +19,17 @@ Phrase phrase_effort(const Merged *merged);
 /* Why a finding fails nothing, or "" if it does fail. */
 const char *phrase_excuse(const Bug *bug);
 
-/* "arithmetic-fault in distance", and "stable sort of float32 [1], strides [0]". */
+/* "arithmetic-fault in distance" */
 Phrase phrase_signature(const Bug *bug);
-Phrase phrase_call(const Bug *bug);
 
-/* The promise that is broken and where, or else the target's own words. */
-Phrase phrase_failure(const Bug *bug);
+/* As describe_finding words them. */
+typedef struct Account {
+    Phrase called, got, expected;
+} Account;
 
-/* The signature, the call, the failure and the trigger, on a line each. */
-Phrase phrase_account(const Bug *bug);
+Account phrase_account(const Bug *bug);
+
+/* The signature, the account and the trigger, on five lines. */
+Path phrase_finding(const Bug *bug);
 
 #endif

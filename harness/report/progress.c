@@ -1,6 +1,5 @@
 #include "harness/report/progress.h"
 
-#include "harness/case/input.h"
 #include "harness/executor/dry.h"
 #include "harness/finding/known.h"
 #include "harness/report/describe.h"
@@ -132,16 +131,11 @@ void progress_finding(Progress *progress, const Finding *finding, const Profile 
                                        : "",
            finding->first_seen);
     describe_signature(stdout, finding_signature(finding));
+    putchar('\n');
     if (status != STATUS_KNOWN) {
-        Case c = input_case(finding->inputs.items[0]);
-        if (!finding->group) {
-            printf("\n%s  case     ", mark);
-            describe_case(stdout, &c);
-        }
-        printf("\n%s  failure  ", mark);
-        describe_failure(stdout, finding_signature(finding)->rule, finding->detail);
-        printf("\n%s  trigger  %s", mark, finding->words);
+        describe_finding(stdout, finding, mark, 2);
+        printf("%s  trigger   %s\n", mark, finding->words);
     }
-    printf("\n%s  report   %s%s\n", mark, finding->folder.text,
+    printf("%s  report    %s%s\n", mark, finding->folder.text,
            finding->folder.text[0] ? "/report.md" : "could not be saved");
 }

@@ -56,7 +56,7 @@ static void put_result(json_object *result, const Bug *bug) {
     json_put_text(result, "level", bug->fails ? "error" : known ? "note" : "warning");
     put_message(
         result, "message",
-        path_of("%s%s%s", phrase_account(bug).text, bug->fails ? "" : "\n", phrase_excuse(bug))
+        path_of("%s%s%s", phrase_finding(bug).text, bug->fails ? "" : "\n", phrase_excuse(bug))
             .text);
     put_location(result, bug);
     put_clean(json_put_object(result, "partialFingerprints"), "sortfuzzFinding/v1",

@@ -45,7 +45,7 @@ json_object *summary_add_finding(json_object *summary, const Finding *finding, c
     json_put_seconds(entry, "first_seen_seconds", finding->first_seen);
     json_put_int(entry, "first_seen_cases", (int64_t)finding->first_seen_cases);
     json_put_text(entry, "where", finding_signature(finding)->where);
-    json_put_text(entry, "detail", finding->detail);
+    finding_put_failure(entry, finding);
     json_put_text(entry, "trigger", finding->words);
     json_put_int(entry, "hits", (int64_t)finding->hits);
     json_put_flag(entry, "dry", finding->without_values);

@@ -163,7 +163,7 @@ static bool collect(Runner *runner, Connection *connection, int lane, const Case
             runner_diagnose(runner, &connection->executor, trial);
         } else if (now() > limit) {
             *verdict = (Verdict){.kind = KIND_HANG, .fatal = true};
-            SET_TEXT(verdict->detail, "no answer within %.1f seconds", allowed);
+            SET_TEXT(verdict->detail, "no result within %.1f seconds", allowed);
         } else if (!stop_requested() && now() < runner->deadline) {
             continue;
         } else {
