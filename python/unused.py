@@ -59,7 +59,7 @@ def complaint(source: bytes, names: dict[str, Any]) -> str:
         is_variable = name in read or isinstance(statement, DEFINITIONS)
         if not is_variable and (setting := _setting_like(name)):
             return (
-                f"{statement.lineno}: {name} is no setting, and nothing reads it; the nearest is "
+                f"{statement.lineno}: {name} is not a setting, and nothing reads it; the nearest is "
                 f"{setting}. Use that, or rename it _{name}"
             )
     return ""

@@ -168,7 +168,7 @@ static bool validate_selection(const Case *c, Error *error) {
     const char *op = op_name(c->op);
     if (c->k_past_end && (c->k || !can_overreach(c)))
         return fail(error,
-                    "k_past_end: takes the place of k, in a selection from at least one line");
+                    "k_past_end: takes the place of k, in a selection from at least one row");
     if (!op_selects(c->op))
         return c->k == 0 || fail(error, "k: %s has none", op);
     uint32_t lacks = ~OPERATIONS[c->op].flags;

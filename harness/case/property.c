@@ -117,9 +117,9 @@ typedef struct Value {
 #define KEY_CLASSES                                                                                \
     VALUES({"ordinary", "a small positive key"}, {"zero", "a key of 0"},                           \
            {"positive", "a large or fractional key"}, {"negative", "a negative key"},              \
-           {"greatest", "the dtype's greatest key"}, {"least", "the dtype's least key"},           \
+           {"greatest", "the dtype's highest value"}, {"least", "the dtype's lowest value"},       \
            {"inf", "infinity"}, {"-inf", "-infinity"}, {"nan", "a NaN"},                           \
-           {"-nan", "a NaN with its sign set"}, {"-0", "a key of -0"},                             \
+           {"-nan", "a NaN with its sign bit set"}, {"-0", "a key of -0"},                         \
            {"subnormal", "a subnormal key"}, {"odd-bool", "a bool byte above 1"})
 
 static const struct {
@@ -141,8 +141,8 @@ static const struct {
     [PROPERTY_STABLE] = {"stable", stable_of, vary_stable, BIT(false),
                          YES_OR_NO("an unstable sort", "a stable sort")},
     [PROPERTY_PLACEMENT] = {"placement", placement_of, vary_placement, BIT(PLACED_APART),
-                            VALUES({"apart", "a result of its own"}, {"strided", "a strided out="},
-                                   {"in-place", "a sort in place"},
+                            VALUES({"apart", "a separate contiguous output"},
+                                   {"strided", "a strided out="}, {"in-place", "a sort in place"},
                                    {"double-buffer", "a double buffer"})},
     [PROPERTY_COMPARATOR] = {"comparator", comparator_of, vary_comparator, BIT(false),
                              YES_OR_NO("no comparator", "a comparator")},
@@ -150,7 +150,7 @@ static const struct {
                             YES_OR_NO("the usual form of the call",
                                       "the alternate form of the call")},
     [PROPERTY_BIT_RANGE] = {"bit_range", bit_range_of, vary_bit_range, BIT(false),
-                            YES_OR_NO("whole keys", "a partial bit range")},
+                            YES_OR_NO("the full bit range", "a partial bit range")},
     [PROPERTY_WIDE_VALUES] = {"wide_values", wide_values_of, vary_wide_values, BIT(false),
                               YES_OR_NO("4-byte values", "8-byte values")},
     [PROPERTY_THREADS] = {"threads", threads_of, vary_threads, BIT(false),
@@ -161,20 +161,21 @@ static const struct {
                        VALUES({"last", "the last axis"}, {"inner", "an axis other than the last"},
                               {"bad", "an axis out of range"})},
     [PROPERTY_NEGATIVE_AXIS] = {"negative_axis", negative_axis_of, vary_negative_axis, BIT(true),
-                                YES_OR_NO("an axis counted from the front", "a negative axis")},
+                                YES_OR_NO("a non-negative axis", "a negative axis")},
     [PROPERTY_BAD_K] = {"bad_k", bad_k_of, vary_bad_k, BIT(false),
-                        YES_OR_NO("no k out of range", "a k past the end of the line")},
+                        YES_OR_NO("no k out of range", "a k that is too large for the row")},
     [PROPERTY_OFFSET] = {"offset", offset_of, vary_offset, BIT(false),
                          YES_OR_NO("no storage offset", "a storage offset")},
     [PROPERTY_EMPTINESS] = {"emptiness", emptiness_of, vary_emptiness, 0,
-                            VALUES({"none", "at least one key"}, {"axis", "an empty axis"},
-                                   {"batch", "a dim of 0 beside a non-empty axis"})},
+                            VALUES({"none", "at least one key"}, {"axis", "a sort axis of size 0"},
+                                   {"batch", "a dimension of size 0 other than the sort axis"})},
     [PROPERTY_LAYOUT] = {"layout", layout_of, vary_layout, BIT(STYLE_ROW_MAJOR),
-                         VALUES({"row-major", "row-major strides"}, {"zero", "a stride of 0"},
+                         VALUES({"row-major", "contiguous strides"}, {"zero", "a stride of 0"},
                                 {"gapped", "gaps between elements"},
                                 {"permuted", "permuted strides"}, {"negative", "a negative stride"},
                                 {"overlapping", "overlapping strides"},
-                                {"odd-unit", "an odd stride on a dim of size 1"})},
+                                {"odd-unit",
+                                 "a dimension of size 1 whose stride is not the contiguous one"})},
     [PROPERTY_SEGMENTS] = {"segments", kinds_of_segments, vary_segments, BIT(SEGMENTS_NONE),
                            VALUES({"none", "no segments"},
                                   {"packed", "segments that fill the array"},

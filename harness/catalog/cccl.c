@@ -28,7 +28,7 @@ bool cccl_check(const char *tree, Error *error) {
     Argv flags = {0};
     bool whole = add_headers(&flags, tree);
     argv_free(&flags);
-    return whole || fail(error, "%s: is no CCCL checkout, nor holds cub/ and thrust/", tree);
+    return whole || fail(error, "%s: is not a CCCL checkout, and has no cub/ and thrust/", tree);
 }
 
 void cccl_add_tree(Build *build, TargetFile *file, const char *tree) {

@@ -64,7 +64,9 @@ void marking_end(Marking *marking, const char *library) {
         compile(marking);
     if (library && (marking->status || rename(marking->draft.text, marked_path(library).text))) {
         unlink(marked_path(library).text);
-        fprintf(stderr, "%.*s%s cannot be marked, so it has no kernel coverage or divisor check\n",
+        fprintf(stderr,
+                "%.*s%s cannot be instrumented, so it has no kernel coverage or check for division "
+                "by zero\n",
                 (int)marking->output.size, marking->output.size ? (char *)marking->output.data : "",
                 marking->build->title);
     }

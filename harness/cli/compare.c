@@ -280,7 +280,7 @@ static int compare_all(Compare *compare) {
         for (Side side = 0; side < SIDE_COUNT; side++)
             compare->entries[side] = next_chosen(catalog_of(compare, side), &at[side]);
         if (stop_requested())
-            job_lack(job, "%s never ran, since a signal came first",
+            job_lack(job, "%s never ran, since a signal stopped the run",
                      compare->entries[NEW]->file.name);
         else
             status = compare_target(compare, now() + seconds / (double)count);

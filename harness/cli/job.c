@@ -85,9 +85,9 @@ static bool has_work(const Options *options, Entry *entry) {
     const Profile *profile = &entry->profile;
     if (options->huge && !profile->dry)
         return profile->max_count >= HUGE_SIZE * 2 - 1 || profile->accepts & SORTFUZZ_STRIDED ||
-               fail(&entry->reason, "it takes no huge case");
+               fail(&entry->reason, "it does not support huge cases");
     return entry->named || !options->stresses || options->stresses & profile_stresses(profile) ||
-           fail(&entry->reason, "it allows none of the stresses that --stress names");
+           fail(&entry->reason, "it supports none of the stresses that --stress names");
 }
 
 size_t job_drop_unrunnable(Job *job) {
@@ -112,7 +112,7 @@ size_t job_drop_unrunnable(Job *job) {
         if (entry->named && !runnable)
             job_lack(job, "%s cannot run: %s", entry->file.name, entry->reason.text);
         else
-            printf("%s is left out: %s\n", entry->file.name, entry->reason.text);
+            printf("%s is skipped: %s\n", entry->file.name, entry->reason.text);
         summary_add_skipped(job->summary, entry->file.name, entry->reason.text);
     }
     job->dry = dry > 0 && dry == left;
@@ -246,7 +246,7 @@ static void judge_target(Job *job, const Triage *triage, const Stats *stats) {
                           .kills = stats->kills};
     Error reason;
     if (!facts_add_target(&job->facts, &target, &reason)) {
-        printf("%s is left out: %s; name it, or give more --time\n", target.name, reason.text);
+        printf("%s is skipped: %s; name it, or give more --time\n", target.name, reason.text);
         summary_add_skipped(job->summary, target.name, reason.text);
     }
     job_tell(job);

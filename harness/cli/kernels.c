@@ -80,7 +80,7 @@ int kernels_open(Job *job) {
         return EXIT_USAGE;
     }
     if (options->diff && options->no_marks) {
-        error_set(&job->error, "--diff needs marks, and --no-marks turns them off");
+        error_set(&job->error, "--diff needs kernel coverage, and --no-marks turns it off");
         return EXIT_USAGE;
     }
     if (options->diff && !diff_load(options->diff, &job->diff, &job->error))
@@ -164,7 +164,7 @@ bool kernels_may_sanitize(const Job *job, const Triage *triage) {
     const Runner *runner = triage->runner;
     bool fits = runner->profile.device == SORTFUZZ_CUDA && !runner->profile.python;
     if (job->options->sanitize && !fits)
-        printf("%s is no compiled CUDA target, so --sanitize passes over it\n", runner->file->name);
+        printf("%s is not a compiled CUDA target, so --sanitize skips it\n", runner->file->name);
     return job->options->sanitize && fits && !triage->broken && !stop_requested();
 }
 
@@ -180,7 +180,7 @@ void kernels_end_sanitizing(Job *job, Sanitizers *sanitizers) {
         json_put_int(entry, "checked", (int64_t)checked);
         json_put_int(entry, "passed_over", (int64_t)passed_over);
         printf("%s: %" PRIu64 " checked under %s", target, checked, tool_name(tool));
-        printf(passed_over ? ", %" PRIu64 " passed over\n" : "\n", passed_over);
+        printf(passed_over ? ", %" PRIu64 " skipped\n" : "\n", passed_over);
     }
 }
 

@@ -10,12 +10,12 @@ static const Command COMMANDS[] = {
     {"new", "FILE ", "Write a starter for a sort of your own: a .c, .cpp, .cu or .py file.",
      FOR_NEW, 1, 1, command_new},
     {"run", "[TARGET...] ",
-     "Fuzz the targets; with none, all that can run here but the planted and legal.", FOR_RUN, 0,
+     "Fuzz the targets; by default, all that can run here except the test sorts.", FOR_RUN, 0,
      SIZE_MAX, command_run},
     {"compare", "OLD NEW ", "Say what a change to a sort broke, fixed or altered.", FOR_COMPARE, 2,
      2, command_compare},
-    {"replay", "PATH... ", "Run saved inputs, case files, findings or folders of them.", FOR_REPLAY,
-     1, SIZE_MAX, command_replay},
+    {"replay", "PATH... ", "Rerun saved inputs, case files, findings or folders of them.",
+     FOR_REPLAY, 1, SIZE_MAX, command_replay},
     {"shrink", "PATH --target TARGET ", "Print the smallest case that still fails the same way.",
      FOR_SHRINK, 1, 1, command_shrink},
     {"show", "PATH ", "Print one saved input as JSON, as bytes or as a reproducer.", FOR_SHOW, 1, 1,
@@ -25,13 +25,17 @@ static const Command COMMANDS[] = {
 };
 
 static void print_usage(FILE *out) {
-    fputs("sortfuzz finds bugs in sorts, on GPUs first.\n\nUsage: sortfuzz COMMAND [OPTION...]\n\n",
+    fputs("sortfuzz is a fuzzer for sort and top-k kernels.\n\nUsage: sortfuzz COMMAND "
+          "[OPTION...]\n\n",
           out);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         fprintf(out, "  %-8s %s\n", COMMANDS[i].name, COMMANDS[i].purpose);
     fputs("\n`sortfuzz COMMAND --help` lists a command's options.\n"
-          "Exit status: 0 nothing new, 1 a new finding, 2 bad usage or a bad file, 3 could not "
-          "check.\n",
+          "Exit status:\n"
+          "  0  the sort was tested, and nothing new failed\n"
+          "  1  a finding is new or has regressed\n"
+          "  2  bad usage or a bad file\n"
+          "  3  the sort was not fully tested; a message says why\n",
           out);
 }
 

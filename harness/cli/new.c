@@ -11,7 +11,7 @@ static bool write_new(const char *path, Bytes text, Error *error) {
     FILE *file = fopen(path, "wbxe");
     if (!file)
         return fail(error, "%s: %s", path,
-                    errno == EEXIST ? "is there already, and is left as it is" : strerror(errno));
+                    errno == EEXIST ? "already exists, and was not overwritten" : strerror(errno));
     bool written = fwrite(text.data, 1, text.size, file) == text.size;
     if (fclose(file) == 0 && written)
         return true;

@@ -41,7 +41,7 @@ static void choose_targets(Replay *replay) {
             if (is_wanted(replay, saved, entry))
                 placed = entry->chosen = true;
         if (!placed && saved->finding) {
-            printf("%s is left out: its target %s is not installed; name its file with --target\n",
+            printf("%s is skipped: its target %s is not installed; name its file with --target\n",
                    saved->path, saved->finding->target);
             summary_add_skipped(job->summary, saved->finding->target, "not installed");
         }

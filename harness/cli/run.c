@@ -190,11 +190,11 @@ static int fuzz_all(Run *run) {
     for (size_t i = 0; i < run->count; i++) {
         close_target_run(run, &run->target_runs[i]);
         if (!run->target_runs[i].stats.turns && status == EXIT_CLEAN)
-            job_lack(job, "%s never ran, since a signal came first",
+            job_lack(job, "%s never ran, since a signal stopped the run",
                      run->target_runs[i].entry->file.name);
     }
     if (stop_requested())
-        puts("stopped by a signal; the next run with this --out goes on from here");
+        puts("stopped by a signal; the next run with this --out resumes from here");
     return status;
 }
 

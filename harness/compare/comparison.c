@@ -71,7 +71,8 @@ bool standing_of(Digest older, Digest newer, Standing *standing) {
 static void count_as_failure(Verdict *verdict) {
     Verdict declined = *verdict;
     *verdict = (Verdict){.kind = KIND_EXCEPTION, .where = "unsupported"};
-    SET_TEXT(verdict->detail, "NEW declines a case that it declares, and that OLD sorts%s%.300s",
+    SET_TEXT(verdict->detail,
+             "NEW returns unsupported for a case that it declares, and that OLD sorts%s%.300s",
              declined.detail[0] ? ": " : "", declined.detail);
 }
 

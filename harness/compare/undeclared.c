@@ -16,12 +16,23 @@ enum {
     LACKS_END
 };
 
-static const char *const FEATURES[] = {
-    "descending order", "stable sorts",         "scalars",         "rank 2 and up",
-    "an inner axis",    "an axis out of range", "strided keys",    "negative strides",
-    "a strided out=",   "sorting in place",     "double buffers",  "bit ranges",
-    "segments",         "comparators",          "several threads", "NaN",
-    "odd bool bytes"};
+static const char *const FEATURES[] = {"descending order",
+                                       "stable sorts",
+                                       "scalars",
+                                       "rank 2 and up",
+                                       "an axis other than the last",
+                                       "an axis out of range",
+                                       "strided keys",
+                                       "negative strides",
+                                       "a strided out=",
+                                       "sorting in place",
+                                       "double buffers",
+                                       "bit ranges",
+                                       "segments",
+                                       "comparators",
+                                       "several threads",
+                                       "NaN",
+                                       "bool bytes above 1"};
 
 uint64_t undeclared_of(const Profile *profile, const Case *c) {
     uint32_t odd = case_type(c)->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN;

@@ -40,7 +40,8 @@ static bool attach_units(const MarkTable *table, void *module, uint32_t *words, 
         bool found = symbol_find(module, path_of(MARKS_ATTACH "%s", unit->id).text, &attach);
         int code = found ? attach(words + unit->first_word) : -1;
         if (code != 0)
-            return fail(error, "cannot set up its marks (error %d); --no-marks does without", code);
+            return fail(error, "cannot set up kernel coverage (error %d); --no-marks turns it off",
+                        code);
     }
     return true;
 }

@@ -14,7 +14,7 @@ static void *store_open(size_t count, uint32_t **on_device, Error *error) {
     code = code ? code : cudaMemset(words.on_device, 0, words.size);
     code = code ? code : cudaMallocHost(&words.on_host, words.size);
     if (code) {
-        error_set(error, "no room for marks on the GPU: %s", cudaGetErrorString(code));
+        error_set(error, "no GPU memory for kernel coverage: %s", cudaGetErrorString(code));
         return NULL;
     }
     *on_device = words.on_device;

@@ -40,7 +40,8 @@ Triage *sanitizers_triage(Sanitizers *sanitizers, const Finding *finding) {
     bool own = finding && !strcmp(finding->target, plain->runner->file->name);
     Tool tool = own ? finding_tool(finding) : TOOL_NONE;
     if (tool == TOOL_MARKS && !plain->runner->file->reached_fd && !plain->broken)
-        plain->broken = !fail(&plain->error, "finding %s needs its marked build", finding->id);
+        plain->broken =
+            !fail(&plain->error, "finding %s needs the build with kernel coverage", finding->id);
     return triage_with(sanitizers, tool);
 }
 

@@ -66,7 +66,7 @@ void triage_note_repeat(Triage *triage, Finding *finding) {
     finding->tries++;
     if (finding->group)
         SET_TEXT(finding->words,
-                 "is rare: it came again, but no one of the %zu calls in flight fails alone",
+                 "is rare: it came again, but none of the %zu calls that were running fails alone",
                  finding->inputs.count);
     save(triage, finding, NULL);
 }

@@ -29,8 +29,8 @@ static Finding *triage_group(Triage *triage, const BytesList *inputs, const Tria
     for (size_t i = 0; i < inputs->count; i++)
         bytes_list_add(&finding->inputs, bytes_copy(inputs->items[i].data, inputs->items[i].size));
     SET_TEXT(finding->words,
-             repeated ? "needs several calls at once: none of the %zu in flight fails alone"
-                      : "did not happen again, with the %zu in flight alone or together",
+             repeated ? "needs several calls at once: none of the %zu that were running fails alone"
+                      : "did not happen again when its %zu calls were rerun, alone or together",
              inputs->count);
     return triage_file(triage, finding, &trial);
 }

@@ -48,7 +48,7 @@ bool workers_start(Workers *workers, const CampaignConfig *config, const Runner 
                    Error *error) {
     *workers = (Workers){.config = config, .fuzz_shared_fd = -1};
     if (config->stresses && !(config->stresses & profile_stresses(&runner->profile)))
-        return fail(error, "it allows none of the stresses that --stress names");
+        return fail(error, "it supports none of the stresses that --stress names");
     workers->fuzz = fuzz_shared_create(&workers->fuzz_shared_fd, error);
     if (!workers->fuzz)
         return false;

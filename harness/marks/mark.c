@@ -186,7 +186,8 @@ static bool run_steps(Build *build) {
 int main(int argc, char **argv) {
     if (argc < 3) {
         fputs("usage: mark NVCC ARGUMENT...\n"
-              "Does what that command would, with marks in the kernels of its .cu files.\n",
+              "Does what that command would, and instruments the kernels of its .cu files for "
+              "coverage.\n",
               stderr);
         return EXIT_USAGE;
     }
@@ -195,6 +196,6 @@ int main(int argc, char **argv) {
     folder_remove(build.folder.text);
     unit_free(&build.unit);
     if (!built && build.error.text[0])
-        fprintf(stderr, "sortfuzz: cannot mark the kernels: %s\n", build.error.text);
+        fprintf(stderr, "sortfuzz: cannot instrument the kernels: %s\n", build.error.text);
     return built ? EXIT_CLEAN : EXIT_FAILURE;
 }

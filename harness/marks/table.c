@@ -40,9 +40,9 @@ static Bytes next_text(uint8_t **at, const uint8_t *end) {
 static bool add_unit(MarkTable *table, json_object *head, Error *error) {
     int64_t words = json_int(head, "words");
     if (json_int(head, "sortfuzz marks") != TABLE_VERSION)
-        return fail(error, "another version of sortfuzz marked it; build it again");
+        return fail(error, "another version of sortfuzz instrumented it; build it again");
     if (words < 1 || words > MAX_MARKS / 32 - (int64_t)table->words)
-        return fail(error, "past the limit of %d marks", MAX_MARKS);
+        return fail(error, "past the limit of %d coverage points", MAX_MARKS);
     table->units = reallocate(table->units, table->count + 1, sizeof *table->units);
     Unit *unit = &table->units[table->count++];
     *unit = (Unit){.first_word = table->words,
@@ -63,9 +63,9 @@ bool mark_table_read(Bytes library, bool with_lines, MarkTable *table, Error *er
         Bytes lines = next_text(&at, end);
         if (!sound ||
             (with_lines && !(table->units[table->count - 1].lines = json_parse(lines, error))))
-            return fail_in(error, "its table of marks");
+            return fail_in(error, "its kernel coverage table");
     }
-    return table->count > 0 || fail(error, "it has no marks");
+    return table->count > 0 || fail(error, "it has no kernel coverage");
 }
 
 void mark_table_free(MarkTable *table) {

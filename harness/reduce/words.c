@@ -33,7 +33,7 @@ static const struct {
     {PROPERTY_KEYS, BIT(KEY_ZERO) | BIT(KEY_NEGATIVE_ZERO), "a zero of either sign"},
     {PROPERTY_KEYS, BIT(KEY_INFINITY) | BIT(KEY_NEGATIVE_INFINITY), "an infinity of either sign"},
     {PROPERTY_KEYS, BIT(KEY_GREATEST) | BIT(KEY_LEAST), "an end of the dtype's range"},
-    {PROPERTY_EMPTINESS, BIT(EMPTY_AXIS) | BIT(EMPTY_BATCH), "a dim of 0"},
+    {PROPERTY_EMPTINESS, BIT(EMPTY_AXIS) | BIT(EMPTY_BATCH), "a dimension of size 0"},
 };
 
 /* Commas part one need from the next, so of the choices only dtypes, being single words, have any.
@@ -137,13 +137,13 @@ static void add_keys(Phrases *needs, const Trigger *trigger) {
     }
     if (__builtin_popcount(first) > 3 || __builtin_popcount(second) > 3) {
         uint32_t fewer = __builtin_popcount(first) < __builtin_popcount(second) ? first : second;
-        ADD_PHRASE(needs, "%.300s beside certain other keys",
+        ADD_PHRASE(needs, "%.300s together with certain other keys",
                    choices_of(PROPERTY_KEYS, fewer, NULL).text);
         return;
     }
     bool alike = (first & second) == first;
     ADD_PHRASE(
-        needs, "%.190s beside %.190s", choices_of(PROPERTY_KEYS, first, NULL).text,
+        needs, "%.190s together with %.190s", choices_of(PROPERTY_KEYS, first, NULL).text,
         choices_of(PROPERTY_KEYS, alike ? second & ~first : second, alike ? "another" : NULL).text);
 }
 
@@ -155,7 +155,7 @@ static void add_property(Phrases *needs, Property property, uint32_t values,
     else if (property == PROPERTY_OP)
         add_ops(needs, values, profile);
     else if (property == PROPERTY_LAYOUT && any_odd)
-        ADD_PHRASE(needs, "strides that are not row-major");
+        ADD_PHRASE(needs, "non-contiguous strides");
     else if (property == PROPERTY_SEGMENTS && any_odd)
         ADD_PHRASE(needs, "segments");
     else if (property != PROPERTY_EMPTINESS || values != BIT(NOT_EMPTY))
@@ -164,8 +164,8 @@ static void add_property(Phrases *needs, Property property, uint32_t values,
 
 static void add_range(Phrases *needs, Measure measure, const Range *range) {
     static const char *const forms[MEASURE_COUNT][2] = {{"rank ", ""},
-                                                        {"a line of length ", ""},
-                                                        {"", " lines"},
+                                                        {"a row of length ", ""},
+                                                        {"", " rows"},
                                                         {"", " elements"},
                                                         {"a storage of ", " elements"}};
     char amount[100];
@@ -179,7 +179,7 @@ static void add_range(Phrases *needs, Measure measure, const Range *range) {
     else
         SET_TEXT(amount, "%" PRId64 " to %" PRId64, max_of(least, 1), most);
     if (measure == MEASURE_LINES && most == 1)
-        ADD_PHRASE(needs, "a single line");
+        ADD_PHRASE(needs, "a single row");
     /* That a sort needs two keys to go wrong goes without saying. */
     else if (range->below || range->period || least > (measure == MEASURE_LENGTH ? 2 : 0))
         ADD_PHRASE(needs, "%s%s%s", forms[measure][0], amount, forms[measure][1]);
@@ -206,6 +206,12 @@ static bool keys_imply_floats(const Trigger *trigger, const Profile *profile) {
            dtypes == dtypes_in(BIT(FAMILY_FLOAT), profile);
 }
 
+/* Keys outside the segments keep a stray access off the page, which hides it and cures nothing. */
+static bool needs_guard_page(const Trigger *trigger) {
+    uint32_t stresses = trigger->values[PROPERTY_STRESS];
+    return stresses && stresses == stresses_that_trap(stresses);
+}
+
 typedef struct Clauses {
     Phrases needs;
     Phrases free_of;
@@ -226,11 +232,12 @@ static void add_properties(Clauses *clauses, const Trigger *trigger, const Profi
                      (property == PROPERTY_BAD_K && rest == BIT(true));
         if (!values || !rest || valid || implied & BIT(property))
             continue;
-        if (trigger_goes_by_cures(property, values) ||
-            (property == PROPERTY_ALTERNATE && values & 1))
-            ADD_PHRASE(&clauses->cures, "%s", choices_of(property, rest, NULL).text);
-        else
+        bool cures = trigger_goes_by_cures(property, values) ||
+                     (property == PROPERTY_ALTERNATE && values & 1);
+        if (!cures)
             add_property(&clauses->needs, property, values, profile);
+        else if (property != PROPERTY_SEGMENTS || !needs_guard_page(trigger))
+            ADD_PHRASE(&clauses->cures, "%s", choices_of(property, rest, NULL).text);
     }
     if (trigger_is_race(trigger))
         return;
@@ -263,12 +270,13 @@ void trigger_words(const Trigger *trigger, const Profile *profile, char *words, 
     add_properties(&clauses, trigger, profile);
     add_ranges(needs, trigger->ranges);
     if (!needs->count)
-        ADD_PHRASE(needs, trigger->ranges[MEASURE_LENGTH].least == 2 ? "only two keys in a line"
-                                                                     : "nothing special");
+        ADD_PHRASE(needs, trigger->ranges[MEASURE_LENGTH].least == 2
+                              ? "only a row of 2 or more keys"
+                              : "nothing special");
     words[0] = '\0';
     append(words, size, "needs ", needs, ", ", ends_in_choice(needs) ? ", and " : " and ");
     append(words, size, "; ", &clauses.free_of, ", ", ", ");
-    append(words, size, "; not with ", &clauses.cures, " or ", " or ");
+    append(words, size, "; passes with ", &clauses.cures, " or ", " or ");
 }
 
 void unfinished_words(const Trigger *trigger, const Profile *profile, char *words, size_t size) {
@@ -278,5 +286,6 @@ void unfinished_words(const Trigger *trigger, const Profile *profile, char *word
                                    ? 0
                                    : odd.values[property];
     trigger_words(&odd, profile, words, size);
-    snprintf(words + strlen(words), size - strlen(words), "; perhaps less, since time ran out");
+    snprintf(words + strlen(words), size - strlen(words),
+             "; some of this may not be needed, since triage ran out of time");
 }

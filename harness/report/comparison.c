@@ -13,10 +13,12 @@ static const struct {
     const char *name;
     const char *words;
 } DIFFERENCES[DIFFERENCE_COUNT] = {
-    [DROPPED] = {"dropped", "NEW has no such call"},
+    [DROPPED] = {"dropped", "NEW does not support this call"},
     [OTHER_HALF] = {"double-buffer", "the result is left in the other half of a double buffer"},
-    [OTHER_SOURCES] = {"indices", "indices or values come out in another order that is allowed"},
-    [OTHER_KEYS] = {"keys", "keys come out in another order, or with other bits, that is allowed"},
+    [OTHER_SOURCES] = {"indices",
+                       "indices or values come out in another order, which the contract allows"},
+    [OTHER_KEYS] = {"keys",
+                    "keys come out in another order or with other bits, which the contract allows"},
 };
 
 const char *standing_name(Standing standing) {

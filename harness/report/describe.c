@@ -123,8 +123,6 @@ static void describe_success(FILE *out, const Case *c) {
             : op_selects(c->op) ? "a"
                                 : "a sorted");
     describe_shape(out, c);
-    if (c->stress == STRESS_FAILING_SCRATCH)
-        fputs(", or a clean error", out);
 }
 
 void describe_expected(FILE *out, const Finding *finding, const Case *c) {
@@ -137,6 +135,8 @@ void describe_expected(FILE *out, const Finding *finding, const Case *c) {
         describe_success(out, c);
     else
         fputs("a right result from each call", out);
+    if (c && c->stress == STRESS_FAILING_SCRATCH && (!rule || finding->excerpt.expected[0]))
+        fputs(", or a clean error", out);
     if (rule_is_divergence(rule))
         fputs(", though the library's docs do not promise it", out);
 }

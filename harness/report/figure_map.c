@@ -6,7 +6,7 @@ static const struct {
     int64_t least;
     const char *style;
     const char *words;
-} SHADES[] = {{0, "hole", "a hole: accepted, and never tried"},
+} SHADES[] = {{0, "hole", "supported, but never tried"},
               {1, "few", "1 to 9 cases"},
               {10, "some", "10 to 999"},
               {1000, "many", "1,000 or more"}};
@@ -16,13 +16,13 @@ void figure_map_key(Node *parent) {
     for (size_t i = 0; i <= COUNT_OF(SHADES); i++) {
         Node *item = markup_add(key, "span");
         markup_add(item, path_of("i.%s", i < COUNT_OF(SHADES) ? SHADES[i].style : "closed").text);
-        markup_text(item, NULL, "%s", i < COUNT_OF(SHADES) ? SHADES[i].words : "not accepted");
+        markup_text(item, NULL, "%s", i < COUNT_OF(SHADES) ? SHADES[i].words : "unsupported");
     }
 }
 
 static const char *layout_title(int layout) {
     return layout == STYLE_ZERO       ? "stride 0"
-           : layout == STYLE_ODD_UNIT ? "odd unit dim"
+           : layout == STYLE_ODD_UNIT ? "size-1 dim stride"
                                       : layout_name(layout);
 }
 
@@ -83,7 +83,7 @@ void figure_map(Node *parent, const TriedMap *tried_map) {
         return;
     }
     markup_text(figure, "figcaption",
-                "What was tried: %d of the %d cells that it accepts are holes",
+                "Cases by dtype, layout and size: %d of %d supported combinations were never tried",
                 tried_map_holes(tried_map), open);
     Node *table = markup_add(figure, "table");
     add_headings(table, tried_map);

@@ -66,7 +66,7 @@ static Node *add_test(Suite *suite, const char *name, double seconds, Outcome ou
 static void add_bug(Suite *suite, const Bug *bug) {
     Path name = path_of("%s %s", bug_text(bug, "id"), phrase_signature(bug).text);
     Node *node = add_test(suite, name.text, 0, bug->fails ? FAILURE : SKIPPED,
-                          bug->fails ? phrase_account(bug).got.text : phrase_excuse(bug));
+                          bug->fails ? phrase_synopsis(bug).got.text : phrase_excuse(bug));
     if (bug->fails)
         markup_set(node, "type", "%s", bug_text(bug, "kind"));
     markup_text(node, NULL, "%s", phrase_finding(bug).text);

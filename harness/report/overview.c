@@ -43,10 +43,10 @@ static void write_bug(FILE *out, const Bug *bug) {
             phrase_excuse(bug));
     if (bug->status == STATUS_KNOWN)
         return;
-    Account account = phrase_account(bug);
-    write_code(out, "  - called: ", account.called.text, "\n");
-    write_code(out, "  - got: ", account.got.text, "\n");
-    write_code(out, "  - expected: ", account.expected.text, "\n");
+    Synopsis synopsis = phrase_synopsis(bug);
+    write_code(out, "  - called: ", synopsis.called.text, "\n");
+    write_code(out, "  - got: ", synopsis.got.text, "\n");
+    write_code(out, "  - expected: ", synopsis.expected.text, "\n");
     write_code(out, "  - trigger: ", bug_text(bug, "trigger"), "\n");
 }
 
@@ -68,7 +68,7 @@ static void write_effort(FILE *out, const Effort *effort) {
 static void write_notes(FILE *out, const Merged *merged) {
     json_object *item;
     for (size_t at = 0; (item = list_next(merged->notes, "skipped", &at));) {
-        write_code(out, at == 1 ? "\n### Left out\n\n- " : "- ", json_text(item, "name"), "");
+        write_code(out, at == 1 ? "\n### Skipped\n\n- " : "- ", json_text(item, "name"), "");
         write_code(out, ": ", json_text(item, "reason"), "\n");
     }
 }
@@ -106,7 +106,8 @@ void overview_write(FILE *out, const Merged *merged) {
         fprintf(out, "- and %zu more, which report.html lists\n", merged->bug_count - MOST_ITEMS);
     write_gone(out, merged);
     if (merged->effort_count)
-        fputs("\n### Targets\n\n| target | library | checked | time | coverage | holes | |\n"
+        fputs("\n### Targets\n\n| target | library | checked | time | coverage | combinations "
+              "never tried | |\n"
               "|---|---|--:|--:|--:|--:|---|\n",
               out);
     for (size_t i = 0; i < merged->effort_count; i++)

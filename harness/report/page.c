@@ -90,10 +90,10 @@ static void add_bug(Node *section, const Bug *bug) {
     if (!bug->fails)
         markup_text(card, "p.note", "%s", phrase_excuse(bug));
     Node *facts = markup_add(card, "dl");
-    Account account = phrase_account(bug);
-    add_fact(facts, "called", "dd.code", account.called.text);
-    add_fact(facts, "got", "dd.code", account.got.text);
-    add_fact(facts, "expected", "dd.code", account.expected.text);
+    Synopsis synopsis = phrase_synopsis(bug);
+    add_fact(facts, "called", "dd.code", synopsis.called.text);
+    add_fact(facts, "got", "dd.code", synopsis.got.text);
+    add_fact(facts, "expected", "dd.code", synopsis.expected.text);
     add_fact(facts, "trigger", "dd", bug_text(bug, "trigger"));
     markup_text(facts, "dt", "seen in");
     Node *runs = markup_add(facts, "dd");
@@ -126,16 +126,16 @@ static void add_effort(Node *table, const Effort *effort, size_t index) {
 }
 
 static void add_targets(Node *section, const Merged *merged) {
-    Node *table =
-        add_table(section, (const char *[]){"target", "library", "device", "#checked",
-                                            "#unsupported", "#time", "#coverage", "#holes", NULL});
+    Node *table = add_table(section, (const char *[]){"target", "library", "device", "#checked",
+                                                      "#unsupported", "#time", "#coverage",
+                                                      "#combinations never tried", NULL});
     for (size_t i = 0; i < merged->effort_count; i++)
         add_effort(table, &merged->efforts[i], i);
     json_object *item;
     for (size_t at = 0; (item = list_next(merged->notes, "skipped", &at));) {
         Node *row = markup_add(table, "tr.note");
         markup_text(row, "td", "%s", json_text(item, "name"));
-        markup_set(markup_text(row, "td", "left out: %s", json_text(item, "reason")), "colspan",
+        markup_set(markup_text(row, "td", "skipped: %s", json_text(item, "reason")), "colspan",
                    "7");
     }
     for (size_t at = 0; (item = list_next(merged->notes, "gone", &at));)

@@ -53,9 +53,10 @@ Phrase phrase_effort(const Merged *merged) {
 
 const char *phrase_excuse(const Bug *bug) {
     return bug->fails                    ? ""
-           : bug->status == STATUS_KNOWN ? "It is known, and fails no run."
-           : !bug->reproduced ? "It did not happen again, and fails a run only under --strict."
-                              : "It breaks no promise, and fails a run only under --strict.";
+           : bug->status == STATUS_KNOWN ? "It is known, so it does not fail the run."
+           : !bug->reproduced
+               ? "It did not happen again, and fails a run only under --strict."
+               : "The library's docs allow it, and it fails a run only under --strict.";
 }
 
 Phrase phrase_signature(const Bug *bug) {
@@ -80,7 +81,7 @@ static Finding *finding_of_entry(json_object *entry) {
     return finding;
 }
 
-Account phrase_account(const Bug *bug) {
+Synopsis phrase_synopsis(const Bug *bug) {
     json_object *entry = bug->sightings[0].entry;
     const char *text = json_object_to_json_string(json_object_object_get(entry, "case"));
     size_t calls = (size_t)json_count(entry, "group");
@@ -89,9 +90,9 @@ Account phrase_account(const Bug *bug) {
     Error ignored;
     bool parsed = casefile_parse((Bytes){(uint8_t *)text, strlen(text)}, &input, &ignored);
     Case c = parsed ? input_case(input) : CASE_DEFAULTS;
-    Account account;
-    FILE *called = open_phrase(&account.called), *got = open_phrase(&account.got),
-         *expected = open_phrase(&account.expected);
+    Synopsis synopsis;
+    FILE *called = open_phrase(&synopsis.called), *got = open_phrase(&synopsis.got),
+         *expected = open_phrase(&synopsis.expected);
     if (parsed)
         describe_called(called, &c, calls);
     else
@@ -103,13 +104,13 @@ Account phrase_account(const Bug *bug) {
     fclose(expected);
     bytes_free(&input);
     finding_free(finding);
-    return account;
+    return synopsis;
 }
 
 Path phrase_finding(const Bug *bug) {
-    Account account = phrase_account(bug);
+    Synopsis synopsis = phrase_synopsis(bug);
     return path_of("%s%s: %s\ncalled: %s\ngot: %s\nexpected: %s\ntrigger: %s",
                    dry_mark(bug_is_dry(bug)), bug_text(bug, "target"), phrase_signature(bug).text,
-                   account.called.text, account.got.text, account.expected.text,
+                   synopsis.called.text, synopsis.got.text, synopsis.expected.text,
                    bug_text(bug, "trigger"));
 }

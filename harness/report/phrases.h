@@ -23,13 +23,13 @@ const char *phrase_excuse(const Bug *bug);
 Phrase phrase_signature(const Bug *bug);
 
 /* As describe_finding words them. */
-typedef struct Account {
+typedef struct Synopsis {
     Phrase called, got, expected;
-} Account;
+} Synopsis;
 
-Account phrase_account(const Bug *bug);
+Synopsis phrase_synopsis(const Bug *bug);
 
-/* The signature, the account and the trigger, on five lines. */
+/* The signature, the synopsis and the trigger, on five lines. */
 Path phrase_finding(const Bug *bug);
 
 #endif

@@ -71,7 +71,9 @@ void progress_huge(Progress *progress, int power, const Case *c, const Verdict *
         if (skipped)
             printf("\n  %.200s", verdict->detail[0] ? verdict->detail : "the target declined it");
     }
-    puts(c ? "" : "left out: no case that it takes fits --memory and avoids its findings");
+    puts(
+        c ? ""
+          : "skipped: no case of this size is supported, fits in --memory and avoids its findings");
     progress_clear(progress);
 }
 
@@ -80,9 +82,10 @@ void progress_end(Progress *progress, const Stats *stats) {
     if (stats->undelivered)
         SET_TEXT(undelivered, "%" PRIu64 " not delivered, ", stats->undelivered);
     progress_clear(progress);
-    printf("%s%s: %" PRIu64 " %s in %.1f s (%.0f a second), ", dry_mark(progress->dry),
+    double rate = (double)stats->checked / fmax(stats->seconds, 1e-3);
+    printf("%s%s: %" PRIu64 " %s in %.1f s (%.*f a second), ", dry_mark(progress->dry),
            progress->target, stats->checked, progress->dry ? "dry" : "checked", stats->seconds,
-           (double)stats->checked / fmax(stats->seconds, 1e-3));
+           rate > 0 && rate < 10 ? 1 - (int)floor(log10(rate)) : 0, rate);
     if (progress->dry)
         printf("%" PRIu64 " inconclusive, ", stats->inconclusive);
     printf("%" PRIu64 " unsupported, %scoverage %u, findings %d\n", stats->unsupported, undelivered,
@@ -104,12 +107,14 @@ static void print_recheck(const Finding *finding, const Profile *profile) {
         return;
     printf("%s%s: finding %s ", dry_mark(profile->dry), finding->target, finding->id);
     if (finding->recheck == RECHECK_WORSE)
-        printf("has got worse, and excuses nothing: %d of %d tries fail, where %d of %d did\n",
+        printf("has got worse, so it no longer counts as known: %d of %d tries fail, where %d of "
+               "%d did\n",
                worse.later.failures, worse.later.tries, worse.earlier.failures,
                worse.earlier.tries);
     else
-        puts(finding->recheck == RECHECK_DIFFERS       ? "now fails in another way"
-             : finding->recheck == RECHECK_UNSUPPORTED ? "has a case that this target does not take"
+        puts(finding->recheck == RECHECK_DIFFERS ? "now fails in another way"
+             : finding->recheck == RECHECK_UNSUPPORTED
+                 ? "has a case that this target does not support"
              : release_is_before(profile->library, finding->library)
                  ? "does not reproduce in this earlier release"
              : finding_is_flaky(finding) ? "is flaky, and did not reproduce this time"

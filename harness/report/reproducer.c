@@ -155,7 +155,9 @@ static void write_purpose(FILE *out, const FindingContext *context, const Findin
                 "Without it, the program proves nothing.\n",
                 tool_name(tool));
     else if (finding && finding->group)
-        fputs("One of several calls that failed together. Many of it may fail too.\n", out);
+        fputs(
+            "One of several calls that failed together. It may fail if made many times at once.\n",
+            out);
     else if (finding)
         fprintf(out, "Fails (%s) while the bug is there, and prints \"ok\" once it is fixed.\n",
                 kind_name(finding_signature(finding)->kind));

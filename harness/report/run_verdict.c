@@ -39,12 +39,12 @@ RunVerdict run_verdict(const RunFacts *facts) {
     if (facts->regressed)
         fprintf(out, "; %zu fixed finding%s came back", facts->regressed, plural(facts->regressed));
     if (lacks)
-        fprintf(out, "; %zu gap%s in what was tested", lacks, plural(lacks));
+        fprintf(out, "; %zu condition%s for a pass not met", lacks, plural(lacks));
     else if (!facts->checked && !facts->fresh && !facts->regressed)
         fputs("; nothing was checked", out);
     if (excused)
-        fprintf(out, "; %zu finding%s that fail%s no run", excused, plural(excused),
-                excused == 1 ? "s" : "");
+        fprintf(out, "; %zu finding%s that %s not fail the run", excused, plural(excused),
+                excused == 1 ? "does" : "do");
     else if (verdict.status == EXIT_CLEAN)
         fputs("; no findings", out);
     fclose(out);
@@ -90,7 +90,8 @@ static void lack_declaration(RunFacts *facts, const TargetFacts *target, const c
         excuse = "it returned 1, which is SORTFUZZ_UNSUPPORTED";
     facts_lack(facts, "%s declined %s%s%s%s. %s%s", target->name, declined, excuse[0] ? " (" : "",
                excuse, excuse[0] ? ")" : "",
-               line[0] ? "If that is meant, declare: " : "It must take what it declares.", line);
+               line[0] ? "If that is intended, declare: " : "It must support what it declares.",
+               line);
 }
 
 static Error flags_line(const Profile *profile, uint32_t flags) {
@@ -140,8 +141,7 @@ static void add_declined(RunFacts *facts, const TargetFacts *target, const Short
         lack_declaration(facts, target, what.text, flags_line(profile, declined.flags).text);
     }
     if (shortfall->declines_long) {
-        error_set(&what, "its long lines, and sorted none of over %" PRId64 " keys",
-                  scope->longest_line);
+        error_set(&what, "every row of over %" PRId64 " keys", scope->longest_line);
         lack_declaration(facts, target, what.text, count_line(profile, scope->longest_line).text);
     }
     if (facts->missing.count == before)
@@ -178,10 +178,11 @@ bool facts_add_target(RunFacts *facts, const TargetFacts *target, Error *reason)
     Shortfall shortfall = shortfall_of(scope, target->profile);
     if (target->unjudged)
         facts_lack(facts,
-                   "%s: %" PRIu64 " case%s came to no verdict before the end, and may hang or fail",
+                   "%s: %" PRIu64
+                   " case%s had not finished when the run ended, and may hang or fail",
                    target->name, target->unjudged, plural(target->unjudged));
     if (target->kills >= MOST_KILLS)
-        facts_lack(facts, "%s: its process was killed %u times, perhaps for its memory",
+        facts_lack(facts, "%s: its process was killed %u times, perhaps for using too much memory",
                    target->name, target->kills);
     bool fuzzed = target->cases == CASES_FUZZED;
     if (target->cases == CASES_HUGE && !scope->checked &&

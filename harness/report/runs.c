@@ -76,8 +76,8 @@ static bool check_outcome(json_object *summary, Error *error) {
                     gaps > 1 ? " (and more, in its summary.json)" : "");
     }
     if ((status == EXIT_BROKEN || !cases) && (item = list_next(summary, "skipped", &(size_t){0})))
-        return fail(error, "%s; %s was left out: %s",
-                    cases ? "it could not do its job" : "nothing was checked",
+        return fail(error, "%s; %s was skipped: %s",
+                    cases ? "it could not test the sort" : "nothing was checked",
                     json_text(item, "name"), json_text(item, "reason"));
     if (!cases && !found)
         return fail(error, "nothing was checked");

@@ -83,7 +83,7 @@ static void put_invocation(json_object *invocation, const Merged *merged) {
         if (run->problem.text[0])
             notify(list, "error", run->path.text, run->problem.text);
     for (size_t at = 0; (item = list_next(merged->notes, "skipped", &at));)
-        notify(list, "warning", path_of("%s was left out", json_text(item, "name")).text,
+        notify(list, "warning", path_of("%s was skipped", json_text(item, "name")).text,
                json_text(item, "reason"));
     for (size_t at = 0; (item = list_next(merged->notes, "gone", &at));)
         if (json_text(item, "command")[0])

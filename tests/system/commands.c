@@ -145,7 +145,7 @@ static void a_bare_run_says_what_it_leaves_out(void **state) {
     assert_status(0, "CUDA_VISIBLE_DEVICES= sortfuzz run --runs 500 --seed 7 --out out");
     bool dry = path_exists(path_in_tree("lib/sortfuzz/stand-in.so").text);
     assert_contains(printed(), dry ? "no values compared] cub.radix runs only its host code: no "
-                                   : "cub.radix is left out: ");
+                                   : "cub.radix is skipped: ");
     assert_contains(printed(), "seed 7");
     assert_null(strstr(printed(), "planted"));
     assert_null(strchr(printed(), '\r'));

@@ -100,7 +100,7 @@ static void another_order_of_ties_is_shown(void **state) {
     (void)state;
     compare(0, "", "-DTIES_TURN=1", "");
     assert_counts("0 0 0 1 0");
-    assert_contains(printed(), "OLD      indices [0, 1]\n    NEW      indices [1, 0]");
+    assert_contains(printed(), "OLD       indices [0, 1]\n    NEW       indices [1, 0]");
     assert_true(json_int(first_of("changed"), "hits") > 30);
     assert_null(strstr(printed(), "varies"));
     compare(3, "-DTIES_TURN=\"LUCK(50)\"", "-DTIES_TURN=\"LUCK(50)\"", "");
@@ -113,7 +113,7 @@ static void what_is_no_longer_accepted_is_reported(void **state) {
     compare(1, "", "-DACCEPTS=0 -DREFUSES=\"n>9\"", "");
     assert_counts("1 0 0 0 1");
     assert_contains(printed(), "NEW does not declare descending order");
-    assert_contains(printed(), "argsort of int32 [10]");
+    assert_contains(printed(), "argsort of int32, shape [10]");
     compare(1, "", "-DACCEPTS=0", "--strict");
     compare(1, "", "-DREFUSES=1", "--first");
     compare(3, "-DREFUSES=1", "-DREFUSES=2", "");

@@ -21,9 +21,9 @@ static void assert_every_line_is_marked(void) {
 static void the_founding_bugs_are_found(void **state) {
     (void)state;
     static const char *const bugs[][3] = {
-        {"empty-grid", "cuda-error", "a dim of 0 beside a non-empty axis"},
+        {"empty-grid", "cuda-error", "a dimension of size 0 other than the sort axis"},
         {"empty-radix.cuda", "arithmetic-fault", "a double buffer"},
-        {"grid-y.cuda", "cuda-error", "65536 or more lines"},
+        {"grid-y.cuda", "cuda-error", "65536 or more rows"},
         {"shared-memory.cuda", "cuda-error", "8-byte values"}};
     for (size_t i = 0; i < COUNT_OF(bugs); i++) {
         assert_status(1, "rm -rf out && sortfuzz run planted.%s --first --runs 500000 " DRY,

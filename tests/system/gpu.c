@@ -20,7 +20,7 @@ static void a_launch_with_no_blocks_is_found_and_reproduced(void **state) {
     assert_status(1, "sortfuzz run planted.empty-grid --first --engine afl " QUICK);
     assert_string_equal(json_text(summary_entry("findings", 0), "kind"), "cuda-error");
     assert_contains(json_text(summary_entry("findings", 0), "trigger"),
-                    "a dim of 0 beside a non-empty axis");
+                    "a dimension of size 0 other than the sort axis");
     assert_status(1, "sortfuzz replay %s --out again", finding_folder().text);
     assert_reproducer_tells("empty-grid");
 }

@@ -41,20 +41,20 @@ static void an_abort_in_the_allocator_is_a_stray_write(void **state) {
     (void)state;
     assert_trigger("if (call->count >= 50) { char *volatile p = malloc(64); p += 8; free(p); }"
                    "if (call->count >= 20) return memset(call->sorted, 1, 4), SORTFUZZ_OK;",
-                   "needs a line of length 20 or more");
+                   "needs a row of length 20 or more");
     assert_string_equal(json_text(summary_entry("findings", 0), "kind"), "mismatch");
 }
 
 static void a_spoiled_executor_does_not_mislead_the_shrinker(void **state) {
     (void)state;
     assert_trigger("static int spoiled; if (spoiled |= call->count >= 20) return SORTFUZZ_ERROR;",
-                   "needs a line of length 20 or more");
+                   "needs a row of length 20 or more");
 }
 
 static void a_variant_that_hangs_leaves_time_for_the_rest(void **state) {
     (void)state;
     assert_trigger("if (call->count == 41) pause(); if (call->count >= 20) return SORTFUZZ_ERROR;",
-                   "needs a line of length 20 or more");
+                   "needs a row of length 20 or more");
 }
 
 /* One bug needs a stable sort and a size, and the other only an unstable sort. */

@@ -146,10 +146,9 @@ static void what_cannot_be_compiled_says_why(void **state) {
     assert_status(0, "sed '1d;$d' got | diff - expected && tail -1 got");
     assert_contains(printed(), "s.c does not compile");
     assert_status(3, "CC=no-such-cc sortfuzz run s.c");
-    assert_string_equal(
-        printed(),
-        "sortfuzz: s cannot run: cannot start no-such-cc: No such file "
-        "or directory; set CC to a compiler for .c files\nuntested; 1 gap in what was tested\n");
+    assert_string_equal(printed(), "sortfuzz: s cannot run: cannot start no-such-cc: No such file "
+                                   "or directory; set CC to a compiler for .c files\nuntested; 1 "
+                                   "condition for a pass not met\n");
     assert_status(3, "cp s.c s.cu && env -u NVCC CUDA_PATH=empty sortfuzz run s.cu");
     assert_contains(printed(), "empty/bin/nvcc");
     assert_status(3, "SORTFUZZ_CACHE=s.c sortfuzz run s.c");

@@ -208,7 +208,7 @@ static void what_looks_meant_for_us_is_never_ignored(void **state) {
         {"def argsort(x, axis, descending, stable): pass", "rename it _argsort"},
         {"kth_value = lambda a, k: a\\nif __name__ == \"__main__\": kth_value(1, 1)", "kth_value"},
         {"def partition(x, kth): return x\\nnp.ones(partition(1, 1))", "partition"},
-        {"DTYPE = \"int8\"", "DTYPE is no setting, and nothing reads it; the nearest is DTYPES"},
+        {"DTYPE = \"int8\"", "DTYPE is not a setting, and nothing reads it; the nearest is DTYPES"},
         {"dtypes: list = [np.int8]", "nearest is DTYPES"},
         {"if np: MAXCOUNT = 9", "nearest is MAX_COUNT"},
         {"SIZES = [8, 16]", "nearest is MAX_COUNT"},
@@ -308,8 +308,8 @@ static void numpy_and_jax_break_no_promise(void **state) {
            "sortfuzz replay tiny.json --target numpy --target jax.cpu --out both --time 3 "
            "--python " PYTHON);
     assert_contains(printed(), "divergence (new)  pass");
-    assert_contains(printed(), "float32 [2]: 1e-42, 0\n");
-    assert_contains(printed(), "float32 [2]: 0, 1e-42\n");
+    assert_contains(printed(), "float32, shape [2]: [1e-42, 0]\n");
+    assert_contains(printed(), "float32, shape [2]: [0, 1e-42]\n");
     assert_status(1, PYTHON " both/crashes/jax.cpu/*/repro.py");
     assert_contains(printed(), "AssertionError");
 }

@@ -36,14 +36,14 @@ static void a_night_on_a_gpu_has_two_more_stages(void **state) {
            "  exec $TREE/bin/sortfuzz \"$@\" --runs=$runs --time=60 ;;\n"
            "*) exec $TREE/bin/sortfuzz \"$@\" ;;\nesac\nE");
     assert_status(0, "PATH=$PWD/bin:$PATH sortfuzz-ci night cpu.qsort" QUICK "&& " REPORT);
-    assert_contains(printed(), "--sanitize passes over it");
+    assert_contains(printed(), "--sanitize skips it");
     assert_contains(printed(), "2^24");
     assert_int_equal(summary_length("runs"), 4);
     /* The starter has a limit on its size. */
     assert_status(
         0,
         "sortfuzz new s.c && SORTFUZZ_CACHE=$PWD PATH=$PWD/bin:$PATH sortfuzz-ci night s.c" QUICK);
-    assert_contains(printed(), "s is left out: it takes no huge case");
+    assert_contains(printed(), "s is skipped: it does not support huge cases");
 }
 
 static void a_job_that_cannot_do_its_work_is_not_green(void **state) {

@@ -159,7 +159,7 @@ static void a_divergence_fails_only_under_strict(void **state) {
     assert_status(0, "cp -r $SOURCE/tests/summaries/current run");
     assert_status(0, "sortfuzz report run --out out && grep -F 'failures=\"0\" errors=\"0\" "
                      "skipped=\"2\"' out/junit.xml && ! grep '\"error\"' out/report.sarif");
-    assert_contains(printed(), "3 findings that fail no run");
+    assert_contains(printed(), "3 findings that do not fail the run");
     assert_status(1, "sortfuzz report run --out out --strict");
     assert_contains(printed(), "2 new findings");
     assert_status(1, "sed -i '/strict/s/false/true/' run/summary.json; sortfuzz report run");

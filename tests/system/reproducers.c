@@ -41,7 +41,7 @@ static void a_value_from_the_next_line_fails(void **state) {
            "to[0] = to[1] = 7, v[0] = v[1] = ((int *)c->values)[1]; return 0; }\n"
            "SORTFUZZ_TARGET(t) { t->sort = sort; }' >s.c && "
            "gcc -I$TREE/include repro.c s.c -o repro && ./repro");
-    assert_contains(printed(), "from outside the line");
+    assert_contains(printed(), "from outside the row");
 }
 
 static void the_users_strict_flags_and_odd_path_do_no_harm(void **state) {

@@ -115,7 +115,7 @@ static void bad_options_are_refused(void **state) {
 static void a_huge_bug_is_found_within_its_memory(void **state) {
     (void)state;
     assert_status(1, "sortfuzz run planted.float-count --huge --memory 256M --runs 20 " QUICK);
-    assert_contains(printed(), "2^31: left out");
+    assert_contains(printed(), "2^31: skipped");
     assert_int_equal(finding_elements(), (1 << 24) + 1);
     assert_contains(json_text(summary_entry("findings", 0), "trigger"),
                     "16777217 or more elements");

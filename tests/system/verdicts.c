@@ -80,7 +80,7 @@ static void a_signal_leaves_untested_what_it_cut_short(void **state) {
     assert_status(3, "%s", path_of(stop, "", "cpu.qsort tensor.cpu").text);
     assert_contains(printed(), "tensor.cpu never ran");
     assert_status(3, "%s", path_of(stop, "HANGS=500", SORT).text);
-    assert_contains(printed(), "came to no verdict");
+    assert_contains(printed(), "had not finished");
 }
 
 static void an_input_too_long_for_an_engine_is_still_run(void **state) {
@@ -102,7 +102,7 @@ static void a_kill_that_comes_with_one_case_every_time_is_a_finding(void **state
 static void to_decline_what_old_sorted_is_a_break(void **state) {
     (void)state;
     assert_status(1, "NEW_DECLINES=100 NEW_DECLINES_TO=130 " COMPARE " --runs 3000 --first");
-    assert_contains(finding_text("detail"), "NEW declines a case that it declares");
+    assert_contains(finding_text("detail"), "NEW returns unsupported for a case that it declares");
     assert_int_equal(finding_elements(), 100);
     assert_status(0, "rm -r out; NEW_MAX_COUNT=1000 " COMPARE " --runs 3000");
 }

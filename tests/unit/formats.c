@@ -218,7 +218,7 @@ static void bad_files_are_refused_with_their_cause(void **state) {
         {"'shape': [1], 'decending': true", "unknown key \"decending\""},
         {"'shape': [1], 'k_past_end': 1", "k_past_end: takes the place of k"},
         {"'shape': [2], 'op': 'topk', 'k': 1, 'k_past_end': 1", "takes the place of k"},
-        {"'shape': [0, 2], 'op': 'topk', 'k_past_end': 1", "at least one line"},
+        {"'shape': [0, 2], 'op': 'topk', 'k_past_end': 1", "at least one row"},
         {"'shape': [1], 'recipe': {'sed': 1}", "recipe: unknown key \"sed\""},
         {"'shape': 3", "shape: expected a list"},
         {"'shape': [-1]", "negative"},

@@ -69,7 +69,7 @@ static void a_long_line_is_held_to_each_rule(void **state) {
     assert_int_equal(verdict_on(&run), RULE_NONE);
     swap(&run, ARRAY_INDICES, 8000001, 8000002);
     assert_int_equal(verdict_on(&run), RULE_STABILITY);
-    assert_contains(run.detail.text, "at position 8000001");
+    assert_contains(run.detail.text, "at index 8000001");
     swap(&run, ARRAY_INDICES, 0, 8399999);
     assert_int_equal(verdict_on(&run), RULE_PAIRING);
     swap(&run, ARRAY_SORTED, 0, 8399999);
@@ -112,7 +112,7 @@ static void ties_from_all_over_a_long_line_keep_their_turns(void **state) {
             at++;
         swap(&run, ARRAY_SORTED, at, at + 1);
         assert_int_equal(verdict_on(&run), RULE_STABILITY);
-        assert_contains(run.detail.text, path_of("at position %lld", (long long)at).text);
+        assert_contains(run.detail.text, path_of("at index %lld", (long long)at).text);
         swap(&run, ARRAY_SORTED, at, at + 1);
     }
     free(run.after);
@@ -127,7 +127,7 @@ static void the_first_wrong_line_of_many_is_named(void **state) {
     array_of(&run, ARRAY_SORTED)[2099 * 4000]++;
     array_of(&run, ARRAY_SORTED)[1234 * 4000]++;
     assert_int_equal(verdict_on(&run), RULE_PERMUTATION);
-    assert_string_equal(run.detail.text, "in line 1234 of 2100");
+    assert_contains(run.detail.text, " of row 1234");
     free(run.after);
 }
 
@@ -143,12 +143,12 @@ static void a_broken_promise_outranks_an_earlier_divergence(void **state) {
     key_store(keys, 2, 2000 * 4000, 0x8000);
     key_store(keys, 2, 7 * 4000, 0x8000);
     assert_int_equal(verdict_on(&run), RULE_KEY_BITS);
-    assert_string_equal(run.detail.text, "in line 7 of 2100");
+    assert_contains(run.detail.text, " of row 7");
     keys[-1]++;
     assert_int_equal(verdict_on(&run), RULE_BOUNDS);
     key_store(keys, 2, 1234 * 4000, 0x3c00);
     assert_int_equal(verdict_on(&run), RULE_PERMUTATION);
-    assert_string_equal(run.detail.text, "in line 1234 of 2100");
+    assert_contains(run.detail.text, " of row 1234");
     free(run.after);
 }
 
@@ -160,7 +160,7 @@ static void a_selection_is_held_against_all_of_a_long_line(void **state) {
     assert_int_equal(verdict_on(&run), RULE_NONE);
     swap(&run, ARRAY_SORTED, 4100000, 8399999);
     assert_int_equal(verdict_on(&run), RULE_ORDER);
-    assert_contains(run.detail.text, "at position 4100000");
+    assert_contains(run.detail.text, "at index 4100000");
     free(run.after);
 
     /* Each level has 42,000 keys, so the k-th is the first of its level. */

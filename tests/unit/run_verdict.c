@@ -135,7 +135,7 @@ static void what_was_left_undone_is_no_pass(void **state) {
     unjudged.unjudged = 1;
     hurried.seeds_left = 2;
     killed.kills = 10;
-    assert_contains(judged(unjudged).text, "1 case came to no verdict");
+    assert_contains(judged(unjudged).text, "1 case had not finished");
     assert_contains(judged(hurried).text, "2 inputs of its corpus never ran");
     assert_contains(judged(killed).text, "killed 10 times");
 }
@@ -147,7 +147,7 @@ static void a_bad_file_outranks_a_finding_and_that_a_gap(void **state) {
     assert_string_equal(run_verdict(&facts).label, "idle");
     facts.checked = facts.excused = 1;
     assert_int_equal(run_verdict(&facts).status, EXIT_CLEAN);
-    assert_string_equal(run_verdict(&facts).text, "passed; 1 finding that fails no run");
+    assert_string_equal(run_verdict(&facts).text, "passed; 1 finding that does not fail the run");
     facts_lack(&facts, "a gap");
     assert_int_equal(run_verdict(&facts).status, EXIT_BROKEN);
     facts.regressed = 1;

@@ -90,7 +90,7 @@ again:;
         from = from % OUT_STEP ? -1 : from / OUT_STEP;
 #endif
 #endif
-        REQUIRE(from >= 0 && from < length, "an index or value is from outside the line");
+        REQUIRE(from >= 0 && from < length, "an index or value is from outside the row");
         REQUIRE((seen[from / 8] ^= 1 << from % 8) >> from % 8 & 1, "an index or value is repeated");
 #if HAS_SORTED
         REQUIRE(SAME(sorted[i * OUT_STEP]) == SAME(line[from * KEY_STEP]), "an index or value has left its key");
@@ -121,7 +121,7 @@ again:;
         EXPECT(rank(key) >= least, "a key is wrong or out of order");
         least = rank(key);
     }
-    REQUIRE(balance == 0, "a key is wrong: the result has other keys than the line");
+    REQUIRE(balance == 0, "a key is wrong: the result has other keys than the row");
 #endif
 #if EXACT || RESTORES
     free(expected);

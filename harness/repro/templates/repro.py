@@ -69,7 +69,7 @@ def run() -> None:
         if HANGS:
             faulthandler.cancel_dump_traceback_later()
         if HAS_STORAGE and not IN_PLACE:
-            require(READ(storage) == before, "input: it was written, or the memory beside it")
+            require(READ(storage) == before, "input: it was written, or the memory next to it")
         if IN_PLACE or HAS_OUT and HAS_VALUES:
             written = {VALUE_PLACE for n in range(LINES) for i in range(KEPT)}
             if IN_PLACE:
@@ -93,7 +93,7 @@ def run() -> None:
                 if HAS_INDICES:
                     picked = [all_indices[INDEX_PLACE] for i in range(KEPT)]
                 fault = FINAL_RULE(line, GOT, PICKED)
-                require(not fault, f"{fault}, in line {n}")
+                require(not fault, f"{fault}, in row {n}")
                 if HAS_TWIN:
                     if HAS_VALUES:
                         on_cpu = [cpu_values[VALUE_PLACE] for i in range(KEPT)]
@@ -110,7 +110,7 @@ def run() -> None:
                                     if identity(result[at]) == identity(line[i]):
                                         result[at] = line[i]  # as it was before any rewriting
                     fault = difference(got, on_cpu, rank)
-                    require(not fault, f"device: {fault}, which the CPU gives in line {n}")
+                    require(not fault, f"device: {fault}, which the CPU gives in row {n}")
 
 
 def require(holds: bool, otherwise: str) -> None:
