@@ -32,13 +32,13 @@ static void each_misdeed_has_its_kind_and_a_reproducer(void **state) {
         {"exits", "crash", "", "exited with status 0"},
         {"asserts", "crash", "misbehave", "call->count < 5"},
         {"segfaults", "memory-fault", "misbehave", "SIGSEGV"},
-        {"hangs", "hang", "", "no answer"},
+        {"hangs", "hang", "", "no result"},
         {"errs", "exception", "", "<b>"},
         {"misspeaks", "exception", "", "status 103"},
-        {"overruns_scratch", "mismatch", "scratch", "canary"},
+        {"overruns_scratch", "mismatch", "scratch", "outside a block of scratch"},
         {"changes_input", "mismatch", "input", "element 4"},
         {"copies_too_much", "mismatch", "bounds", "element 5"},
-        {"wrong_shape", "mismatch", "shape", "dim 0"},
+        {"wrong_shape", "mismatch", "shape", "dimension 0"},
     };
     for (size_t i = 0; i < COUNT_OF(misdeeds); i++) {
         assert_status(1, "rm -rf out && sortfuzz run $ODD/%s.so --runs 3000 --timeout 0.5 " QUICK,
@@ -49,7 +49,7 @@ static void each_misdeed_has_its_kind_and_a_reproducer(void **state) {
         assert_string_equal(finding_text("where"), misdeeds[i][2]);
         assert_contains(finding_text("detail"), misdeeds[i][3]);
         assert_string_equal(finding_text("trigger"),
-                            "needs descending order and a line of length 5 or more");
+                            "needs descending order and a row of length 5 or more");
         assert_status(0,
                       "cp %s/repro.c . && gcc repro.c $ODD/none.so -o fixed && ./fixed && gcc "
                       "repro.c $ODD/%s.so -o broken",
@@ -63,7 +63,7 @@ static void an_exception_is_caught(void **state) {
     assert_status(1, "sortfuzz run $ODD/throws.so --runs 2000 " QUICK);
     assert_string_equal(finding_text("kind"), "exception");
     assert_string_equal(finding_text("detail"), "one key is too few");
-    assert_string_equal(finding_text("trigger"), "needs a line of length 1");
+    assert_string_equal(finding_text("trigger"), "needs a row of length 1");
 }
 
 static void a_sanitizer_finding_reproduces_under_the_sanitizer(void **state) {
@@ -87,12 +87,14 @@ static void a_report_has_what_a_maintainer_needs(void **state) {
                      "planted.negate --out out");
     assert_status(0, "cat %s/report.md", finding_folder().text);
     static const char *const parts[] = {
-        "descending sort of int32 [2]",
-        "| position | input | expected | actual |",
+        "mismatch (`order`)\n\n"
+        "    called    descending sort of int32, shape [2], keys [-2147483648, 1]\n"
+        "    got       [-2147483648, 1]; the result is out of order at index 0\n"
+        "    expected  [1, -2147483648]\n\n## Trigger",
+        "| index | input | expected | actual |",
         "| 1 | -2147483648 | **first difference** |",
-        "The promise that the right keys are in the right places is broken",
-        "The promise comes from",
-        "the dtype's least key",
+        "A caller can expect the right keys in the right order, according to",
+        "the dtype's lowest value",
         "Library: "};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_contains(printed(), parts[i]);
@@ -101,6 +103,50 @@ static void a_report_has_what_a_maintainer_needs(void **state) {
     assert_status(1, "rm -r out && sortfuzz run planted.zero-stride --first " QUICK);
     assert_status(0, "grep -E '#0 +distance at .*zero-stride.c:[0-9]+' %s/report.md",
                   finding_folder().text);
+}
+
+static void assert_told_everywhere(const char *called, const char *got, const char *expected) {
+    assert_contains(printed(),
+                    path_of("  called    %s\n  got       %s\n  expected  %s\n  trigger   needs ",
+                            called, got, expected)
+                        .text);
+    assert_status(1, "sortfuzz report out --out r");
+    const Path files[] = {path_of("%s/report.md", finding_folder().text),
+                          {"r/report.md"},
+                          {"r/report.html"},
+                          {"r/junit.xml"},
+                          {"r/report.sarif"}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        assert_status(0, "cat %s", files[i].text);
+        assert_contains(printed(), called);
+        assert_contains(printed(), got);
+        assert_contains(printed(), expected);
+    }
+}
+
+static void a_crash_says_what_was_called_and_expected(void **state) {
+    (void)state;
+    assert_status(1, "sortfuzz run planted.empty-axis --first --jobs 1 " QUICK);
+    assert_told_everywhere("sort of int32, shape [0]",
+                           "an arithmetic fault: the target died of SIGFPE",
+                           "an empty result of shape [0]");
+}
+
+/* A finding from an earlier release has no values on record. */
+static void a_wrong_result_is_quoted_when_found_shrunk_or_regressed(void **state) {
+    (void)state;
+    const char *called = "descending sort of int32, shape [2], keys [-2147483648, 1]",
+               *got = "[-2147483648, 1]; the result is out of order at index 0";
+    assert_status(1, "sortfuzz replay $SOURCE/targets/planted/cases/negate.json --target "
+                     "planted.negate --out out");
+    assert_told_everywhere(called, got, "[1, -2147483648]");
+    assert_status(0, "sortfuzz shrink %s --target planted.negate", finding_folder().text);
+    assert_contains(printed(), got);
+    assert_status(1, "mv out/crashes . && sed -i '/\"actual\"\\|\"expected\"/d; s/the result is "
+                     "out.*0/in the only line/; s/\"fixed_in\": \"/&x/' crashes/*/*/finding.json "
+                     "&& sortfuzz replay crashes --out out");
+    assert_contains(printed(), "regressed finding");
+    assert_contains(printed(), got);
 }
 
 /* The bug needs indices, or else keys that are equal and can be told apart. */
@@ -132,7 +178,9 @@ static void a_targets_words_stay_text(void **state) {
         1, "cp $ODD/errs.so \"it's \\$(touch pwned).so\" && sortfuzz run ./it*.so --first " QUICK);
     assert_null(strchr(printed(), '\033'));
     Path folder = finding_folder();
-    assert_status(0, "grep -F '    <b>`x`</b> */ $(touch pwned) # ?\\' %s/report.md", folder.text);
+    assert_status(
+        0, "grep -F '    got       an error: <b>`x`</b> */ $(touch pwned) # ?\\' %s/report.md",
+        folder.text);
     assert_status(1, "cd %s && eval \"$(grep 'sortfuzz replay' report.md)\"", folder.text);
     assert_status(1, "cd %s && eval \"$(grep 'gcc ' report.md)\"", folder.text);
     assert_status(0, "test -z \"$(find . -name pwned)\"");
@@ -222,6 +270,8 @@ int main(void) {
         FOLDER_TEST(an_exception_is_caught),
         FOLDER_TEST(a_sanitizer_finding_reproduces_under_the_sanitizer),
         FOLDER_TEST(a_report_has_what_a_maintainer_needs),
+        FOLDER_TEST(a_crash_says_what_was_called_and_expected),
+        FOLDER_TEST(a_wrong_result_is_quoted_when_found_shrunk_or_regressed),
         FOLDER_TEST(a_joined_failure_keeps_its_case),
         FOLDER_TEST(a_targets_words_stay_text),
         FOLDER_TEST(a_flaky_failure_is_kept_and_marked),
