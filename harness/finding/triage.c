@@ -66,7 +66,7 @@ void triage_note_repeat(Triage *triage, Finding *finding) {
     finding->tries++;
     if (finding->group)
         SET_TEXT(finding->words,
-                 "is rare: it came again, but no one of the %zu calls in flight fails alone",
+                 "is rare: it came again, but none of the %zu calls that were running fails alone",
                  finding->inputs.count);
     save(triage, finding, NULL);
 }
@@ -102,7 +102,7 @@ static void name_finding(const Triage *triage, Finding *finding, const Verdict *
 Finding *triage_file(Triage *triage, Finding *finding, const Trial *trial) {
     Runner *runner = triage->runner;
     name_finding(triage, finding, &trial->verdict);
-    SET_TEXT(finding->detail, "%s", trial->verdict.detail);
+    finding_quote(finding, &trial->verdict, &trial->evidence);
     finding->fatal = trial->verdict.fatal;
     size_t count = triage->findings->count;
     finding = finding_set_add(triage->findings, finding);

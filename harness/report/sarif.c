@@ -56,7 +56,7 @@ static void put_result(json_object *result, const Bug *bug) {
     json_put_text(result, "level", bug->fails ? "error" : known ? "note" : "warning");
     put_message(
         result, "message",
-        path_of("%s%s%s", phrase_account(bug).text, bug->fails ? "" : "\n", phrase_excuse(bug))
+        path_of("%s%s%s", phrase_finding(bug).text, bug->fails ? "" : "\n", phrase_excuse(bug))
             .text);
     put_location(result, bug);
     put_clean(json_put_object(result, "partialFingerprints"), "sortfuzzFinding/v1",
@@ -83,7 +83,7 @@ static void put_invocation(json_object *invocation, const Merged *merged) {
         if (run->problem.text[0])
             notify(list, "error", run->path.text, run->problem.text);
     for (size_t at = 0; (item = list_next(merged->notes, "skipped", &at));)
-        notify(list, "warning", path_of("%s was left out", json_text(item, "name")).text,
+        notify(list, "warning", path_of("%s was skipped", json_text(item, "name")).text,
                json_text(item, "reason"));
     for (size_t at = 0; (item = list_next(merged->notes, "gone", &at));)
         if (json_text(item, "command")[0])
