@@ -15,7 +15,7 @@ static _Thread_local struct {
     int misleadings;
     int work;
     uint32_t strays_before;
-    Account account;
+    DryOutcome account;
 } call;
 
 static _Atomic uint32_t *process_misled;
@@ -135,10 +135,10 @@ static void begin(void) {
     call.last_error = cudaSuccess;
     call.misleadings = call.work = errno = 0;
     call.strays_before = strays;
-    call.account = (Account){0};
+    call.account = (DryOutcome){0};
 }
 
-static void end(Account *account) {
+static void end(DryOutcome *account) {
     excuse_lack_of_memory();
     *account = call.account;
     account->inconclusive |= strays != call.strays_before;

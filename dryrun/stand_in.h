@@ -14,11 +14,11 @@ typedef void StandInWatcher(const char *kernel, const uint32_t grid[3], uint32_t
                             bool refused);
 
 /* What the stand-in saw of one call of a sort. */
-typedef struct Account {
+typedef struct DryOutcome {
     bool inconclusive; /* the host code was told something that a GPU might not have told it */
     bool failed;       /* an error was left unread, or a copy or memset left its allocation */
     char refusal[200]; /* the error behind that, or else the latest, with its cause; or empty */
-} Account;
+} DryOutcome;
 
 typedef struct StandIn {
     /* `*misled` is set as soon as any call is inconclusive, since the process may not survive. */
@@ -27,7 +27,7 @@ typedef struct StandIn {
 
     /* Around each call, on its thread. */
     void (*begin)(void);
-    void (*end)(Account *account);
+    void (*end)(DryOutcome *account);
 
     /* An address that the host cannot touch, or NULL. `name` must outlive it. */
     void *(*allocate)(uint64_t bytes, const char *name);

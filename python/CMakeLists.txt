@@ -9,7 +9,7 @@ install(FILES ${modules} DESTINATION ${package})
 
 # An empty NAME.framework stands for a target. The first word of NAME picks its *_sorts.py.
 foreach(name cupy jax.cpu jax.gpu mlx.cpu numpy paddle.cpu paddle.gpu tensorflow.cpu tensorflow.gpu
-             torch.cpu torch.cuda)
+             torch.cpu torch.cuda triton)
   set(file ${PROJECT_BINARY_DIR}/${SORTFUZZ_TARGETS}/${name}.framework)
   file(WRITE ${file} "")
   install(FILES ${file} DESTINATION ${SORTFUZZ_TARGETS})

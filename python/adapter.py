@@ -9,10 +9,12 @@ from __future__ import annotations
 import contextlib
 import importlib
 import inspect
+import linecache
 import textwrap
+from pathlib import Path
 from typing import Any, Callable, Tuple
 
-from .terms import DTYPES, SIZES, Declaration, Form, UnavailableError
+from .terms import DTYPES, HELD_AS, SIZES, Declaration, Feature, Form, UnavailableError
 
 Module = Any
 Tensor = Any
@@ -45,8 +47,8 @@ class Adapter:
     def spell_call(self, form: Form) -> str:
         """Statements that sort `x` and set `values`, `indices` or both, or else UnsupportedError.
 
-        {axis}, {k} and {threads} are filled in. With form.out, those two already are the views to
-        write to. With form.in_place, `values` need not be set.
+        {axis}, {k}, {threads} and {sort_keys} are filled in. With form.out, those two already are
+        the views to write to. With form.in_place, `values` need not be set.
         """
         raise NotImplementedError
 
@@ -59,6 +61,13 @@ class Adapter:
     def spell_setup(self) -> str:
         """Statements that `open` runs, since they bear on how it sorts."""
         return ""
+
+    def spell_transform(self, transform: Feature) -> str:
+        """The function `call`, compiled or else mapped over the dim {mapped} on both sides."""
+        raise NotImplementedError
+
+    def keep_compiled(self, folder: Path) -> None:
+        """Lets a framework with no cache of its own keep what it compiles, under this folder."""
 
     def promises(self, dtype: str) -> bool:
         """Whether each op must take the dtype, so that an error on it is a finding."""
@@ -75,7 +84,7 @@ class Adapter:
     def pin(self, window: memoryview, address: int) -> None:
         """Told of the memory that holds each lane's small cases, after `open`."""
 
-    def twin(self) -> Adapter | None:
+    def cpu_form(self) -> Adapter | None:
         """The CPU form that a GPU target is held against. It shares these imports."""
         return type(self)(gpu=False) if self.gpu else None
 
@@ -83,12 +92,12 @@ class Adapter:
         """Whether an error is the library's way to say that it has no such call."""
         return False
 
-    def is_patchy(self, error: Exception, dtype: str) -> bool:
+    def is_limited_dtype(self, error: Exception, dtype: str) -> bool:
         """Whether an error refuses a dtype for which the library promises only some calls."""
         return False
 
     def spell_upload(self, array: str, dtype: str) -> str:
-        """A NumPy array as a tensor on the device. A bfloat16 one arrives as its uint16 bits."""
+        """A NumPy array as a tensor on the device. One of HELD_AS arrives as its bits."""
         return array
 
     def spell_view(self, dtype: str) -> str:
@@ -125,7 +134,7 @@ class Adapter:
 
     def spell_storage(self, items: str, dtype: str, bits: bool) -> str:
         """Flat storage from a list of keys, or of their bits: on the device, unless it is dense."""
-        held = _held_as(dtype)
+        held = HELD_AS.get(dtype, dtype)
         if items == "[]":
             # As in `load`. np.array([]) has a stride of 0, which old releases of MLX refuse.
             array = f'np.frombuffer(bytearray(), "{held}")'
@@ -144,7 +153,8 @@ class Adapter:
 
     def load(self, memory: memoryview, at: int, count: int, dtype: str) -> Tensor:
         """The same storage from `count` elements at a byte offset of the image."""
-        array = self.names["np"].frombuffer(memory[at : at + count * SIZES[dtype]], _held_as(dtype))
+        held = HELD_AS.get(dtype, dtype)
+        array = self.names["np"].frombuffer(memory[at : at + count * SIZES[dtype]], held)
         return array if self.dense else self.function("a", self.spell_upload("a", dtype))(array)
 
     def save(self, storage: Tensor, memory: memoryview, at: int, dtype: str) -> None:
@@ -167,9 +177,12 @@ class Adapter:
     def start(self) -> None:
         if self.names:
             return
-        names: dict[str, Any] = {}
+        names: dict[str, Any] = {"__name__": __name__}
+        source, file = self.imports(), f"<{type(self).__module__}>"
+        # A compiler of kernels reads their source.
+        linecache.cache[file] = len(source), None, f"{source}\n".splitlines(True), file
         try:
-            exec(self.imports(), names)
+            exec(compile(source, file, "exec"), names)
         except ModuleNotFoundError as error:
             missing = f"{error.name} is not installed for this Python"
             raise UnavailableError(f"{missing}: {self.install}, or use --python") from error
@@ -204,19 +217,27 @@ def has_parameter(function: Callable[..., Any], name: str) -> bool:
     return name in inspect.signature(function).parameters
 
 
-def _held_as(dtype: str) -> str:
-    return "uint16" if dtype == "bfloat16" else dtype
+def spell_several_keys(array: str, dtype: str) -> str:
+    """Statements that split a NumPy array into `columns`, the minor key first, which sort as it
+    does alone. So a sort by several keys must use the first two, and has the same contract."""
+    halves = f"np.modf({array})" if "float" in dtype else f"{array} & 3, {array} >> 2"
+    if dtype in ("bool", "complex64"):
+        halves = f"{array}, np.zeros_like({array})"
+    return (
+        f'with np.errstate(invalid="ignore"):\n    minor, major = {halves}\n'
+        "columns = [minor] + [major] * ({sort_keys} - 1)\n"
+    )
 
 
-NUMPY_DTYPES = tuple(dtype for dtype in DTYPES if dtype != "bfloat16")
+NUMPY_DTYPES = tuple(dtype for dtype in DTYPES if dtype not in HELD_AS)
 FRAMEWORKS = (
     *("cupy", "jax.cpu", "jax.gpu", "mlx.cpu", "numpy", "paddle.cpu", "paddle.gpu"),
-    *("tensorflow.cpu", "tensorflow.gpu", "torch.cpu", "torch.cuda"),
+    *("tensorflow.cpu", "tensorflow.gpu", "torch.cpu", "torch.cuda", "triton"),
 )
 
 
 def adapter_for(name: str) -> Adapter:
     """The class Sorts in the file named for the first word of one of FRAMEWORKS."""
     module = importlib.import_module(f".{name.partition('.')[0]}_sorts", __package__)
-    adapter: Adapter = module.Sorts(gpu=name.endswith(("gpu", "cuda", "cupy")))
+    adapter: Adapter = module.Sorts(gpu=name.endswith(("gpu", "cuda", "cupy", "triton")))
     return adapter

@@ -11,6 +11,7 @@ from .terms import (
     Feature,
     Form,
     NotDeliveredError,
+    Op,
     UnavailableError,
     UnsupportedError,
 )
@@ -28,6 +29,7 @@ class Caller:
         self.declared = declared
         self._routines: dict[tuple[int, int, int], Routine] = {}
         self._plain: dict[tuple[int, int], bool] = {}
+        self._transformed: dict[tuple[int, int, int], bool] = {}
         self._lacking: set[tuple[int, int]] = set()  # ops and dtypes
 
     def routine(self, words: list[int]) -> Routine:
@@ -36,44 +38,50 @@ class Caller:
             raise UnsupportedError
         routine = self._routines.get(key)
         if routine is None:
-            form = Form(*key)
-            keys_only = form.op in self.declared.keys_only_ops
-            routine = self._routines[key] = Routine(self.adapter, form, keys_only)
+            routine = self._routines[key] = Routine(self.adapter, Form(*key), self.declared)
         return routine
 
     def run(self, call: Call, memory: memoryview) -> None:
         routine = self.routine(call.words)
         routine.run(call, memory, *routine.hand_over(call, memory))
 
-    def _sorts(self, op: int, dtype: int) -> bool:
-        """Whether two zeros can be sorted now."""
-        memory = memoryview(bytearray(64))
+    def _sorts(self, op: int, dtype: int, like: Call, transform: int = 0) -> bool:
+        """Whether two zeros can be sorted now, or as many as in a call whose sizes are declared."""
+        sizes = (1, 2, 1)
+        if self.declared.sizes and like.shape:
+            sizes = like.lines, like.shape[like.axis % len(like.shape)], like.k
+        features = self.declared.needs.get(Op(op), 0) | Feature.BATCHED * (sizes[0] != 1)
         try:
-            try:
-                self.run(Call.of_two_keys(op, dtype, 0), memory)
-            except UnsupportedError:
-                self.run(Call.of_two_keys(op, dtype, Feature.DESCENDING), memory)
+            self.run(*Call.of_zeros([op, dtype, int(features | transform)], *sizes))
             self.adapter.wait()
         except Exception:
             return False
         return True
 
-    def _sorts_plainly(self, op: int, dtype: int) -> bool:
-        if (op, dtype) not in self._plain:
-            self._plain[op, dtype] = self._sorts(op, dtype)
+    def _sorts_plainly(self, op: int, dtype: int, like: Call) -> bool:
+        if (op, dtype) not in self._plain or self.declared.sizes:
+            self._plain[op, dtype] = self._sorts(op, dtype, like)
         return self._plain[op, dtype]
 
-    def lacks_dtype(self, op: int, dtype: int) -> bool:
-        """Whether the library refuses even two zeros of this dtype, and takes some other dtype."""
-        others = (DTYPES.index(name) for name in reversed(list(self.declared.dtypes)))
-        return not self._sorts_plainly(op, dtype) and any(
-            self._sorts_plainly(op, other) for other in others
+    def _lacks_dtype(self, call: Call) -> bool:
+        """Whether the library refuses even zeros of the call's dtype, and takes some other."""
+        op, others = call.words[OP], map(DTYPES.index, reversed(list(self.declared.dtypes)))
+        return not self._sorts_plainly(op, call.words[DTYPE], call) and any(
+            self._sorts_plainly(op, other, call) for other in others
         )
 
-    def _context_is_lost(self) -> bool:
+    def _lacks_transform(self, call: Call) -> bool:
+        """Whether not even zeros get through it, as where a compiler is missing or lacks the op."""
+        op, dtype = call.words[OP], call.words[DTYPE]
+        transform = call.words[FEATURES] & (Feature.COMPILE | Feature.VMAP)
+        if transform and (op, dtype, transform) not in self._transformed:
+            self._transformed[op, dtype, transform] = self._sorts(op, dtype, call, transform)
+        return not self._transformed.get((op, dtype, transform), True)
+
+    def _context_is_lost(self, call: Call) -> bool:
         """A refused launch leaves the GPU fit for the next call, and a fault does not."""
-        op = next(iter(self.declared.ops))
-        return not any(self._sorts(op, DTYPES.index(name)) for name in self.declared.dtypes)
+        op = call.words[OP] if self.declared.sizes else next(iter(self.declared.ops))
+        return not any(self._sorts(op, DTYPES.index(name), call) for name in self.declared.dtypes)
 
     def status_of(self, error: Exception, call: Call, delivered: bool) -> int:
         if isinstance(error, UnsupportedError):
@@ -86,7 +94,7 @@ class Caller:
         if starved and (self.adapter.gpu or call.largest_array() > SMALL_ARRAY):
             return status.UNSUPPORTED
         if self.adapter.gpu and any(part in text for part in CUDA_ERRORS):
-            return status.SPOILED if self._context_is_lost() else status.CUDA_ERROR
+            return status.CONTEXT_LOST if self._context_is_lost(call) else status.CUDA_ERROR
         op, dtype, features = call.words[OP], call.words[DTYPE], call.words[FEATURES]
         delivered = delivered and not isinstance(error, NotDeliveredError)
         if delivered and features & (Feature.BAD_AXIS | Feature.BAD_K):
@@ -96,12 +104,18 @@ class Caller:
         limited = any(words in str(error) for words in self.adapter.int32_limits)
         if limited and call.largest_array() > INT32_MAX:
             return status.NO_SUCH_CALL
-        lacking = not self.adapter.promises(DTYPES[dtype]) and self.lacks_dtype(op, dtype)
+        lacking = not self.adapter.promises(DTYPES[dtype]) and self._lacks_dtype(call)
         if lacking and self.adapter.may_lack(error):
             self._lacking.add((op, dtype))
             return status.NO_SUCH_CALL
         if lacking or self.adapter.declines(error):
             return status.UNSUPPORTED
+        if self._lacks_transform(call):
+            return status.NO_SUCH_CALL
         if not delivered:
             return status.NOT_DELIVERED
-        return status.PATCHY if self.adapter.is_patchy(error, DTYPES[dtype]) else status.ERROR
+        return (
+            status.LIMITED_DTYPE
+            if self.adapter.is_limited_dtype(error, DTYPES[dtype])
+            else status.ERROR
+        )

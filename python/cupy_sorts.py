@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from .adapter import NUMPY_DTYPES, Adapter, Tensor, has_parameter
+from .adapter import NUMPY_DTYPES, Adapter, Tensor, has_parameter, spell_several_keys
 from .terms import (
     Declaration,
     Feature,
     Form,
-    Unpromised,
     NanOrder,
     Op,
     Term,
     UnavailableError,
-    UnsupportedError,
+    Unpromised,
 )
 
 
@@ -31,7 +30,12 @@ class Sorts(Adapter):
             ops=(Op.SORT, Op.ARGSORT, Op.BOTH, Op.PARTITION, Op.ARGPARTITION),
             accepts=(Feature.STABLE | Feature.BATCHED | Feature.INNER_AXIS | Feature.BAD_AXIS)
             | (Feature.STRIDED | Feature.NEGATIVE_STRIDES | Feature.IN_PLACE | Feature.NAN)
-            | (Feature.ALTERNATE | Feature.DESCENDING * descending),
+            | (Feature.ALTERNATE | Feature.SEVERAL_KEYS | Feature.DESCENDING * descending),
+            lacks={
+                **dict.fromkeys(Op, Feature.SEVERAL_KEYS),
+                Op.BOTH: Feature.IN_PLACE | Feature.BATCHED | Feature.BAD_AXIS | Feature.DESCENDING,
+            },
+            indices_only_ops=[Op.BOTH],
             nan_order=NanOrder.LAST,
             terms=Term.ALWAYS_STABLE,
             order_source="the docs of cupy.sort, argsort, lexsort, partition and argpartition",
@@ -54,7 +58,7 @@ class Sorts(Adapter):
             raise UnavailableError(f"CuPy {cupy.__version__} finds no GPU: {error}") from error
         return f"{name}, runtime {runtime.runtimeGetVersion()}"
 
-    def twin(self) -> Adapter | None:
+    def cpu_form(self) -> Adapter | None:
         """It has no CPU form. Its contract is already NumPy's."""
         return None
 
@@ -65,9 +69,10 @@ class Sorts(Adapter):
 
     def spell_call(self, form: Form) -> str:
         if form.op == Op.BOTH:
-            if form.in_place or form.uses(Feature.BATCHED | Feature.BAD_AXIS | Feature.DESCENDING):
-                raise UnsupportedError
-            return "indices = cp.lexsort(x[None])\nvalues = x[indices]"
+            if form.several_keys:
+                call = "indices = cp.lexsort(cp.asarray(np.stack(columns)))"
+                return spell_several_keys("x.get()", form.dtype) + call
+            return "indices = cp.lexsort(x[None])"
         name, rest = form.op.name.lower(), "axis={axis}"
         if form.op in (Op.PARTITION, Op.ARGPARTITION):
             rest = f"{'[{k} // 2, {k}]' if form.alternate else '{k}'}, {rest}"

@@ -1,17 +1,15 @@
 """Imports a target's framework once, and keeps one forked executor ready for each order.
 
-harness/executor/fork_server.c starts this with the target's file, the number of the GPU, and a word
-that is not empty if what the target reads is to be logged.
+harness/executor/fork_server.c starts this with the target's file, the number of the GPU, a word
+that is not empty if what the target reads is to be logged, and the cache's folder.
 """
 
 from __future__ import annotations
 
 import array
 import contextlib
-import ctypes
 import gc
 import os
-import signal
 import socket
 import sys
 import time
@@ -20,11 +18,10 @@ import warnings
 from pathlib import Path
 from typing import Callable
 
-from . import leftovers, reads, user_file, worker
+from . import leftovers, processes, reads, user_file, worker
 from .adapter import Adapter, adapter_for
 
 ORDERS_FD, LOG_FD = 100, 101
-PR_SET_PDEATHSIG = 1
 
 
 def _choose_gpu(number: int) -> None:
@@ -54,7 +51,7 @@ def _await_adoption(first_parent: int) -> None:
     """Becomes a child of sortfuzz like any other executor, and dies with it even mid-import."""
     while os.getppid() == first_parent:
         time.sleep(0.001)
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    processes.die_with_parent()
 
 
 def _await_order(orders: socket.socket) -> int:
@@ -72,14 +69,14 @@ def _await_order(orders: socket.socket) -> int:
     return shared
 
 
-def _be_spare(taken: int, find_adapter: Callable[[], Adapter]) -> None:
+def _be_spare(taken: int, find_adapter: Callable[[], Adapter], cache: Path) -> None:
     code = 1
     try:
         prepared = _prepared(find_adapter)
         leftovers.remove()
         shared = _await_order(socket.socket(fileno=ORDERS_FD))
         os.write(taken, b"!")
-        worker.serve(shared, prepared)
+        worker.serve(shared, prepared, cache)
     except SystemExit as request:
         code = request.code if isinstance(request.code, int) else 1
     except BaseException:
@@ -89,7 +86,7 @@ def _be_spare(taken: int, find_adapter: Callable[[], Adapter]) -> None:
 
 
 def main() -> None:
-    path = Path(sys.argv[2])
+    path, cache = Path(sys.argv[2]), Path(sys.argv[5]).absolute()
     _choose_gpu(int(sys.argv[3]))
     if sys.argv[4]:
         reads.record(LOG_FD)
@@ -117,7 +114,7 @@ def main() -> None:
             go_between = os.getpid()
             if os.fork() == 0:
                 _await_adoption(go_between)
-                _be_spare(taken, find_adapter)
+                _be_spare(taken, find_adapter, cache)
             os._exit(0)
         os.close(taken)
         os.wait()

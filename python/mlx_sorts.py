@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .adapter import Adapter, Dims, Tensor
-from .terms import DTYPES, Declaration, Feature, Form, Op, Term, UnsupportedError
+from .terms import USUAL_DTYPES, Declaration, Feature, Form, Op, Term
 
 OPS = (Op.SORT, Op.ARGSORT, Op.TOPK_UNSORTED, Op.PARTITION, Op.ARGPARTITION)
 
@@ -28,28 +28,33 @@ class Sorts(Adapter):
         reverses = self.works("mx.as_strided(mx.array([0, 0]), [2], [-1], 1)")
         return Declaration(
             library=f"MLX {mx.__version__}",
-            dtypes=list(filter(self._holds, DTYPES)),
+            dtypes=list(filter(self._holds, USUAL_DTYPES)),
             ops=OPS,
             accepts=(Feature.DESCENDING | Feature.BATCHED | Feature.INNER_AXIS | Feature.BAD_AXIS)
             | (Feature.STRIDED | Feature.NEGATIVE_STRIDES * reverses | Feature.NAN)
-            | Feature.STABLE * ("stable" in docs),
+            | Feature.STABLE * ("stable" in docs)
+            | Feature.VMAP,
             terms=Term.ALWAYS_STABLE * ("stable" in docs),
+            # topk takes the largest, and the rest ascend.
+            lacks={op: Feature.DESCENDING for op in OPS if op != Op.TOPK_UNSORTED},
+            needs={Op.TOPK_UNSORTED: Feature.DESCENDING},
             keys_only_ops=[Op.TOPK_UNSORTED],
             order_source="the docs of mlx.core.sort, argsort, partition, argpartition and topk",
             stability_source="mlx.core.sort and argsort: the sort is stable",
             memory_source="mlx.core.sort and partition return a copy",
             open_nan_ops=[op for op in OPS if "NaN" not in (getattr(mx, _name(op)).__doc__ or "")],
-            unpromised_source="The docs of this call do not mention NaN. Recent ones of mlx.core.sort "
-            "and argsort place it at the end",
+            unpromised_source="The docs of this call do not mention NaN. Recent ones of "
+            "mlx.core.sort and argsort place it at the end",
         )
 
     def spell_call(self, form: Form) -> str:
-        topk = form.op == Op.TOPK_UNSORTED
-        if form.descending != topk:  # topk takes the largest, and the rest ascend
-            raise UnsupportedError
         k = "{k}, " * (form.op not in (Op.SORT, Op.ARGSORT))
         result = "values" if form.has_values else "indices"
-        return f"{result} = mx.{_name(form.op)}(x, {k}axis={{axis}})\nmx.eval({result})"
+        call = f"{result} = mx.{_name(form.op)}(x, {k}axis={{axis}})"
+        return call if form.transform else f"{call}\nmx.eval({result})"
+
+    def spell_transform(self, transform: Feature) -> str:
+        return "mx.vmap(call, {mapped}, {mapped})"
 
     def spell_upload(self, array: str, dtype: str) -> str:
         if dtype == "bfloat16":
@@ -67,6 +72,7 @@ class Sorts(Adapter):
 
     def download(self, tensor: Tensor) -> Tensor:
         mx = self.names["mx"]
+        mx.eval(tensor)
         return super().download(tensor.view(mx.uint16) if tensor.dtype == mx.bfloat16 else tensor)
 
     def spell_download(self, dtype: str) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 
-from .adapter import NUMPY_DTYPES, Adapter, Dims, Tensor
-from .terms import Declaration, Feature, Form, Unpromised, NanOrder, Op, Term, UnsupportedError
+from .adapter import NUMPY_DTYPES, Adapter, Dims, Tensor, spell_several_keys
+from .terms import Declaration, Feature, Form, NanOrder, Op, Term, Unpromised
 
 
 @functools.lru_cache(maxsize=None)
@@ -28,7 +28,12 @@ class Sorts(Adapter):
             ops=(Op.SORT, Op.ARGSORT, Op.BOTH, Op.PARTITION, Op.ARGPARTITION),
             accepts=(Feature.STABLE | Feature.BATCHED | Feature.INNER_AXIS | Feature.BAD_AXIS)
             | (Feature.STRIDED | Feature.NEGATIVE_STRIDES | Feature.IN_PLACE | Feature.NAN)
-            | (Feature.ALTERNATE | Feature.DESCENDING * descending),
+            | (Feature.ALTERNATE | Feature.SEVERAL_KEYS | Feature.DESCENDING * descending),
+            lacks={
+                **dict.fromkeys(Op, Feature.SEVERAL_KEYS),
+                Op.BOTH: Feature.DESCENDING | Feature.IN_PLACE,
+            },
+            indices_only_ops=[Op.BOTH],
             nan_order=NanOrder.LAST,
             terms=Term.MAY_REWRITE_NAN,
             order_source="numpy.sort, Notes: NaNs are sorted to the end, and its parameter "
@@ -38,8 +43,8 @@ class Sorts(Adapter):
             memory_source="numpy.sort and numpy.partition return a copy; ndarray.sort and "
             "ndarray.partition work in place",
             unpromised=Unpromised.KEY_BITS,
-            unpromised_source="The docs order -0 and +0 as equal, and do not say that each keeps its "
-            "sign. The networks in x86-simd-sort exchange keys by their minimum and maximum",
+            unpromised_source="The docs order -0 and +0 as equal, and do not say that each keeps "
+            "its sign. The networks in x86-simd-sort exchange keys by their minimum and maximum",
         )
 
     def spell_view(self, dtype: str) -> str:
@@ -54,11 +59,9 @@ class Sorts(Adapter):
 
     def spell_call(self, form: Form) -> str:
         if form.op == Op.BOTH:
-            if form.descending or form.in_place:
-                raise UnsupportedError
-            return (
-                "indices = np.lexsort([x], {axis})\nvalues = np.take_along_axis(x, indices, {axis})"
-            )
+            if form.several_keys:
+                return spell_several_keys("x", form.dtype) + "indices = np.lexsort(columns, {axis})"
+            return "indices = np.lexsort([x], {axis})"
         arguments = ["axis={axis}"]
         if form.op in (Op.PARTITION, Op.ARGPARTITION):
             # Given a list, it keeps the pivots that it meets for the next element of the list.

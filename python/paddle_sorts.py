@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from .adapter import Adapter, Dims, Module, Tensor, has_parameter
 from .terms import (
-    DTYPES,
+    TOPKS,
+    USUAL_DTYPES,
     Declaration,
     Feature,
     Form,
-    Unpromised,
     Op,
     UnavailableError,
-    UnsupportedError,
+    Unpromised,
 )
 
 NO_AXIS = Feature.SCALAR | Feature.BAD_AXIS
@@ -41,12 +41,15 @@ class Sorts(Adapter):
         strided = Feature.STRIDED | Feature.NEGATIVE_STRIDES
         return Declaration(
             library=f"Paddle {self.paddle.__version__}",
-            dtypes=[dtype for dtype in DTYPES if dtype not in ("uint16", "uint32", "uint64")],
+            dtypes=[dtype for dtype in USUAL_DTYPES if dtype not in ("uint16", "uint32", "uint64")],
             ops=(Op.SORT, Op.ARGSORT, Op.TOPK, Op.TOPK_UNSORTED, Op.KTHVALUE, *[Op.BOTH] * both),
             accepts=(Feature.DESCENDING | Feature.SCALAR | Feature.BATCHED | Feature.INNER_AXIS)
             | (Feature.BAD_AXIS | Feature.NAN | strided * (not self.dense))
             | Feature.STABLE * has_parameter(self.paddle.argsort, "stable")
             | (Feature.STRIDED_OUT | Feature.IN_PLACE | Feature.ALTERNATE) * both,
+            lacks={
+                op: Feature.STRIDED_OUT | Feature.IN_PLACE for op in Op if not self._has_out(op)
+            },
             order_source="the docs of paddle.sort, argsort, topk and kthvalue",
             stability_source="paddle.sort and paddle.argsort, parameter stable: the order of "
             "equivalent elements is preserved",
@@ -99,17 +102,16 @@ class Sorts(Adapter):
         flags = f"largest={form.descending}" + ", sorted=False" * (form.op == Op.TOPK_UNSORTED)
         return f"values, indices = paddle.topk(x, {{k}}, axis={{axis}}, {flags}{out})"
 
+    def _has_out(self, op: Op) -> bool:
+        return op == Op.BOTH or (op in TOPKS and has_parameter(self.paddle.topk, "out"))
+
     def _spell_out(self, form: Form) -> str:
         """The alternate form is an out= of new tensors."""
-        selects = form.op in (Op.TOPK, Op.TOPK_UNSORTED)
-        has_out = form.op == Op.BOTH or (selects and has_parameter(self.paddle.topk, "out"))
         if form.out or form.in_place:
-            if not has_out:
-                raise UnsupportedError
             given = 'x, paddle.empty(x.shape, "int64")' if form.in_place else "values, indices"
             return f", out=({given})"
         fresh = ', out=(paddle.empty([0], x.dtype), paddle.empty([0], "int64"))'
-        return fresh * (form.alternate and has_out)
+        return fresh * (form.alternate and self._has_out(form.op))
 
     def spell_upload(self, array: str, dtype: str) -> str:
         """Paddle takes NumPy's uint16 for bfloat16."""

@@ -51,27 +51,27 @@ def _tensors(routine: Routine, call: Call, bits: bool, margin: int) -> str:
         view = _view(adapter, f"{name}_storage", dtype, call.out_shape, call.out_strides, *span)
         lines += [f"{name}_storage = {adapter.spell_storage(items, dtype, dtype == 'bool')}"]
         lines += [f"{name} = {view}"]
+    for which, name in enumerate(("starts", "lengths")[: len(routine.ranges)]):
+        storage = adapter.spell_storage(f"[pair[{which}] for pair in ranges]", "int64", False)
+        lines += [
+            f"{name} = {adapter.spell_upload(storage, 'int64') if adapter.dense else storage}"
+        ]
     return "\n".join(lines)
 
 
-def _call(routine: Routine, call: Call) -> str:
-    source = routine.source.format(axis=call.axis, k=call.k, threads=call.threads)
-    return source + "\nvalues = x" * routine.form.in_place
-
-
-def spell(routine: Routine, twin: Routine | None, call: Call, bits: bool) -> tuple[str, str]:
+def spell(routine: Routine, cpu_form: Routine | None, call: Call, bits: bool) -> tuple[str, str]:
     """The prelude and the body. Both are empty if one would be cut short."""
     adapter, dtype = routine.adapter, routine.form.dtype
     prelude = (
         f"{adapter.imports()}\n{adapter.spell_setup()}".strip(),
         adapter.spell_flat("int64"),
         adapter.spell_flat(dtype),
-        f"{_tensors(twin, call, bits, 0)}\n{_call(twin, call)}" if twin else "",
+        f"{_tensors(cpu_form, call, bits, 0)}\n{cpu_form.spell(call)}" if cpu_form else "",
     )
     body = (
         _tensors(routine, call, bits, 0),
         "" if adapter.dense else _tensors(routine, call, bits, MARGIN),
-        _call(routine, call),
+        routine.spell(call),
     )
     halves = "\f".join(prelude), "\f".join(body)
     return halves if max(map(len, halves)) < ROOM else ("", "")

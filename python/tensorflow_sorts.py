@@ -1,18 +1,19 @@
-"""tf.sort, argsort, math.top_k and raw_ops.NthElement, run eagerly."""
+"""tf.sort, argsort, math.top_k and raw_ops.NthElement, eagerly and under XLA."""
 
 from __future__ import annotations
 
 from .adapter import Adapter, Dims, Tensor, has_parameter
 from .terms import (
-    DTYPES,
+    GIVES_FEWER,
+    TOPKS,
+    USUAL_DTYPES,
     Declaration,
     Feature,
     Form,
-    Unpromised,
     Op,
     Term,
     UnavailableError,
-    UnsupportedError,
+    Unpromised,
 )
 
 
@@ -30,10 +31,16 @@ class Sorts(Adapter):
         nth_element = [] if self.gpu else [Op.KTHVALUE]  # it has no GPU kernel
         return Declaration(
             library=f"TensorFlow {self.names['tf'].__version__}",
-            dtypes=[dtype for dtype in DTYPES if dtype != "bool"],
+            dtypes=[dtype for dtype in USUAL_DTYPES if dtype != "bool"],
             ops=(Op.SORT, Op.ARGSORT, Op.TOPK, Op.TOPK_UNSORTED, *nth_element),
             accepts=(Feature.DESCENDING | Feature.STABLE | Feature.BATCHED | Feature.INNER_AXIS)
-            | (Feature.BAD_AXIS | Feature.NAN | Feature.ALTERNATE),
+            | (Feature.BAD_AXIS | Feature.NAN | Feature.ALTERNATE | Feature.COMPILE),
+            compile_seconds=0.1,
+            lacks={
+                Op.SORT: Feature.STABLE,
+                **dict.fromkeys(GIVES_FEWER, Feature.INNER_AXIS | Feature.BAD_AXIS),
+            },
+            needs=dict.fromkeys(TOPKS, Feature.DESCENDING),
             terms=Term.MAY_REWRITE_NAN,
             keys_only_ops=nth_element,
             stable_ops=[Op.TOPK],
@@ -43,8 +50,9 @@ class Sorts(Adapter):
             "tf.math.top_k: if two elements are equal, the lower-index element appears first",
             memory_source="Introduction to Tensors: all tensors are immutable",
             unpromised=Unpromised.NAN | Unpromised.NAN_END | Unpromised.SUBNORMALS,
-            unpromised_source="The docs mention neither NaN nor subnormals. core/kernels/topk_op.cc "
-            "compares with a plain <, and CPU kernels run under ScopedFlushDenormal",
+            unpromised_source="The docs mention neither NaN nor subnormals. "
+            "core/kernels/topk_op.cc compares with a plain <, and CPU kernels run under "
+            "ScopedFlushDenormal",
         )
 
     def spell_setup(self) -> str:
@@ -65,6 +73,9 @@ class Sorts(Adapter):
         self.set_up()
         return str(tf.config.experimental.get_device_details(devices[0]).get("device_name", "GPU"))
 
+    def spell_transform(self, transform: Feature) -> str:
+        return "tf.function(call, jit_compile=True, autograph=False)"
+
     def spell_call(self, form: Form) -> str:
         selects = form.op not in (Op.SORT, Op.ARGSORT)
         call = self._spell_selection(form) if selects else self._spell_sort(form)
@@ -74,18 +85,12 @@ class Sorts(Adapter):
         arguments = "x, axis={axis}" + ', direction="DESCENDING"' * form.descending
         if form.op == Op.ARGSORT:
             return f"indices = tf.argsort({arguments}{', stable=True' * form.stable})"
-        if form.stable:
-            raise UnsupportedError
         return f"values = tf.sort({arguments})"
 
     def _spell_selection(self, form: Form) -> str:
-        if form.uses(Feature.INNER_AXIS | Feature.BAD_AXIS):
-            raise UnsupportedError
         if form.op == Op.KTHVALUE:
             place = "n=x.shape[-1] - {k}, reverse=True" if form.alternate else "n={k} - 1"
             return f"values = tf.expand_dims(tf.raw_ops.NthElement(input=x, {place}), -1)"
-        if not form.descending:
-            raise UnsupportedError
         wide = form.alternate and has_parameter(self.names["tf"].math.top_k, "index_type")
         flags = f"sorted={form.op == Op.TOPK}" + ", index_type=tf.int64" * wide
         return f"values, indices = tf.math.top_k(x, {{k}}, {flags})"

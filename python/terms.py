@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag
-from typing import Iterable
+from typing import Iterable, Mapping
 
 SIZES = {
     "bool": 1,
@@ -20,8 +20,14 @@ SIZES = {
     "bfloat16": 2,
     "float32": 4,
     "float64": 8,
+    "float8_e4m3fn": 1,
+    "float8_e5m2": 1,
+    "complex64": 8,
 }
 DTYPES = tuple(SIZES)
+USUAL_DTYPES = DTYPES[: DTYPES.index("float64") + 1]  # as SORTFUZZ_ALL_DTYPES
+# NumPy has none of these, and holds their bits.
+HELD_AS = {"bfloat16": "uint16", "float8_e4m3fn": "uint8", "float8_e5m2": "uint8"}
 
 
 class Op(IntEnum):
@@ -36,7 +42,8 @@ class Op(IntEnum):
 
 
 # The selections that give only some keys, and the ops that lack one of the two results.
-GIVES_FEWER = (Op.TOPK, Op.TOPK_UNSORTED, Op.KTHVALUE)
+TOPKS = (Op.TOPK, Op.TOPK_UNSORTED)
+GIVES_FEWER = (*TOPKS, Op.KTHVALUE)
 NO_VALUES = (Op.ARGSORT, Op.ARGPARTITION)
 NO_INDICES = (Op.SORT, Op.PARTITION)
 
@@ -54,7 +61,13 @@ class Feature(IntFlag):
     IN_PLACE = 1 << 9
     THREADS = 1 << 14
     NAN = 1 << 15
-    BAD_K = 1 << 29  # past the end of the line. Every target takes it, so none declares it
+    ROW_LENGTHS = 1 << 17
+    ROW_STARTS = 1 << 18
+    SHORT_ROWS = 1 << 19
+    COMPILE = 1 << 20  # the call is made under a transform
+    VMAP = 1 << 21
+    SEVERAL_KEYS = 1 << 22  # x is split into as many arrays as the call says
+    BAD_K = 1 << 29  # past the end of the line. Every op takes it, unless it is said to lack it
     ALTERNATE = 1 << 30  # the library's other algorithm or spelling for the same call
 
 
@@ -81,6 +94,21 @@ class Unpromised(IntFlag):
 
 
 @dataclass
+class Sizes:
+    """As sortfuzz_sizes."""
+
+    min: int = 0
+    max: int = 0
+    multiple_of: int = 0
+    power_of_two: int = 0
+    values: tuple[int, ...] = ()
+
+
+DIMENSIONS = ("length", "lines", "k")
+MAX_VALUES = 128
+
+
+@dataclass
 class Declaration:
     library: str
     dtypes: Iterable[str]
@@ -90,16 +118,23 @@ class Declaration:
     stability_source: str
     memory_source: str
     nan_order: NanOrder = NanOrder.GREATEST
+    file: str = "the adapter"  # that is to blame if this makes no sense
     terms: int = 0
     unpromised: int = 0
     unpromised_source: str = ""
     by_bits_ops: Iterable[Op] = ()  # these order NaNs by sign bit, whatever the others do
     keys_only_ops: Iterable[Op] = ()  # these selections return no indices
+    indices_only_ops: Iterable[Op] = ()  # and these no keys
     stable_ops: Iterable[Op] = ()  # of two equal largest keys, these take the earlier first
     open_nan_ops: Iterable[Op] = ()  # these have Unpromised.NAN, whatever the others have
+    lacks: Mapping[Op, int] = field(default_factory=dict)  # of those that it accepts
+    needs: Mapping[Op, int] = field(default_factory=dict)  # in every call
+    sizes: Mapping[str, Sizes] = field(default_factory=dict)  # by the names in DIMENSIONS
+    padding: int = 0
     max_rank: int = 8
     max_count: int = 0
     compiles: bool = False  # anew for each shape
+    compile_seconds: float = 0  # otherwise, roughly what Feature.COMPILE takes for each
 
 
 class Form:
@@ -114,6 +149,8 @@ class Form:
         self.in_place = self.uses(Feature.IN_PLACE)
         self.out = self.uses(Feature.STRIDED_OUT)
         self.alternate = self.uses(Feature.ALTERNATE)
+        self.several_keys = self.uses(Feature.SEVERAL_KEYS)
+        self.transform = Feature(features & (Feature.COMPILE | Feature.VMAP))
         self.has_values = self.op not in NO_VALUES
         self.has_indices = self.op not in NO_INDICES
 
@@ -127,6 +164,10 @@ class UnsupportedError(Exception):
 
 class NotDeliveredError(Exception):
     """The framework cannot hold exactly this layout, or copy a result into it."""
+
+
+class BadFileError(Exception):
+    """A user's file is no target, for the reason given."""
 
 
 class UnavailableError(Exception):

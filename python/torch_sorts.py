@@ -6,10 +6,10 @@ from .terms import (
     Declaration,
     Feature,
     Form,
-    Unpromised,
     Op,
     Term,
     UnavailableError,
+    Unpromised,
     UnsupportedError,
 )
 from .torch_tensors import TorchTensors
@@ -33,12 +33,14 @@ class Sorts(TorchTensors):
         stable = self.works("torch.sort(torch.ones(1), stable=True)")
         return Declaration(
             library=f"PyTorch {self.torch.__version__}",
-            dtypes=list(self._names.values()),
+            dtypes=[dtype for dtype in self._names.values() if dtype != "complex64"],
             ops=(Op.SORT, Op.ARGSORT, Op.BOTH, Op.TOPK, Op.TOPK_UNSORTED, Op.KTHVALUE),
             accepts=(Feature.DESCENDING | Feature.SCALAR | Feature.BATCHED | Feature.INNER_AXIS)
             | (Feature.BAD_AXIS | Feature.STRIDED | Feature.STRIDED_OUT | Feature.IN_PLACE)
             | (Feature.NAN | Feature.ALTERNATE | Feature.STABLE * stable)
-            | Feature.THREADS * (not self.gpu),
+            | Feature.THREADS * (not self.gpu)
+            | (Feature.COMPILE | Feature.VMAP) * hasattr(self.torch, "compile"),
+            compile_seconds=3,
             terms=Term.MAY_REWRITE_NAN,
             order_source="the docs of torch.sort, torch.topk and torch.kthvalue",
             stability_source="torch.sort and torch.argsort, parameter stable: the order of "
@@ -46,9 +48,10 @@ class Sorts(TorchTensors):
             memory_source="torch.sort, parameter out; the Developer FAQ, How does out= work in "
             "PyTorch: a tensor of the right shape keeps its strides",
             unpromised=Unpromised.NAN,
-            unpromised_source="The docs do not mention NaN. The comparisons in cpu/SortingKernel.cpp "
-            "and cuda/SortingCommon.cuh, under aten/src/ATen/native, make it greatest. "
-            "torch.Tensor, Data types: uint16, uint32 and uint64 have limited support",
+            unpromised_source="The docs do not mention NaN. The comparisons in "
+            "cpu/SortingKernel.cpp and cuda/SortingCommon.cuh, under aten/src/ATen/native, make "
+            "it greatest. torch.Tensor, Data types: uint16, uint32, uint64 and float8 have "
+            "limited support",
         )
 
     def spell_setup(self) -> str:
@@ -64,8 +67,14 @@ class Sorts(TorchTensors):
             raise UnavailableError(f"PyTorch {torch.__version__}, built {built}, finds no GPU")
         return f"{torch.cuda.get_device_name()}, runtime {torch.version.cuda}"
 
-    def is_patchy(self, error: Exception, dtype: str) -> bool:
-        return dtype in ("uint16", "uint32", "uint64") and "not implemented for" in str(error)
+    def is_limited_dtype(self, error: Exception, dtype: str) -> bool:
+        limited = dtype in ("uint16", "uint32", "uint64") or "float8" in dtype
+        return limited and "not implemented for" in str(error)
+
+    def spell_transform(self, transform: Feature) -> str:
+        if transform == Feature.COMPILE:
+            return "torch.compile(call, fullgraph=True, dynamic=False)"
+        return "torch.vmap(call, {mapped}, {mapped})"
 
     def spell_call(self, form: Form) -> str:
         name, arguments = form.op.name.lower(), "x, dim={axis}"

@@ -9,7 +9,7 @@ from typing import Any, Iterable, Iterator, NamedTuple
 
 SETTINGS = (
     *("FRAMEWORK", "DTYPES", "LACKS", "CONTRACT"),
-    *("INDICES", "MAX_COUNT", "COMPILES", "LIBRARY"),
+    *("INDICES", "MAX_COUNT", "COMPILES", "LIBRARY", "SIZES", "PADDING"),
 )
 # What a setting may be called by one who guesses, or who knows target.h.
 OTHER_NAMES = {
@@ -19,8 +19,9 @@ OTHER_NAMES = {
     "CONTRACT": "terms promises nanorder stable alwaysstable nanlast nanbybits "
     "negativezerofirst mayrewritenan mayrewritezero",
     "INDICES": "ops returnindices hasindices",
-    "MAX_COUNT": "sizes shapes lengths counts maxsize maxlength maxlen maxelements maxn "
-    "mincount minsize",
+    "MAX_COUNT": "counts maxsize maxelements maxn",
+    "SIZES": "shapes lengths maxlength maxlen minlength mincount minsize minlines ks",
+    "PADDING": "pad padindex padvalue",
     "COMPILES": "jit",
 }
 OPERATIONS = {
@@ -42,25 +43,40 @@ class Binding(NamedTuple):
     defines: bool
 
 
-def complaint(source: bytes, names: dict[str, Any]) -> str:
+def helpers(source: bytes, function: str) -> set[str]:
+    """The other names that one of the file's functions uses, directly or not."""
+    return _reached(list(_bindings(ast.parse(source).body)), {function}) - {function}
+
+
+def defined(source: bytes) -> set[str]:
+    """The names that the file gives a value itself, and does not import."""
+    return {binding.name for binding in _bindings(ast.parse(source).body) if binding.defines}
+
+
+def is_read(source: bytes, name: str) -> bool:
+    return name in _reads(ast.parse(source))
+
+
+def complaint(source: bytes, names: dict[str, Any], called: list[str]) -> str:
     """The line, what is ignored there and what to do; or "". `names` are the loaded file's."""
     tree = ast.parse(source)
     bindings = list(_bindings(tree.body))
-    used = _reached(bindings, {"sort", *SETTINGS})
+    used = _reached(bindings, {*called, *SETTINGS})
     read = _reads(tree)
     for name, statement, defines in bindings:
         if not defines or name in used or name not in names or name.startswith("_"):
             continue
-        if _is_operation(name, names[name], names["sort"]):
+        if _is_operation(name, names[name], names[called[0]]):
             return (
                 f"{statement.lineno}: {name} would never be tested, since sortfuzz calls only "
-                f"sort, and sort does not use it; call it from sort, or rename it _{name}"
+                f"{' and '.join(called)} here, and nothing else uses it; call it from {called[0]}, "
+                f"or rename it _{name}"
             )
         is_variable = name in read or isinstance(statement, DEFINITIONS)
         if not is_variable and (setting := _setting_like(name)):
             return (
-                f"{statement.lineno}: {name} is not a setting, and nothing reads it; the nearest is "
-                f"{setting}. Use that, or rename it _{name}"
+                f"{statement.lineno}: {name} is not a setting, and nothing reads it; the nearest "
+                f"is {setting}. Use that, or rename it _{name}"
             )
     return ""
 

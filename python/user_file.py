@@ -1,31 +1,42 @@
-"""The user's own sort(x, axis, descending, stable). See docs/adding-a-target.md."""
+"""The user's own sort, topk or other selection. See docs/adding-a-target.md."""
 
 from __future__ import annotations
 
-import contextlib
 import difflib
 import inspect
 import re
 import traceback
 from pathlib import Path
-from typing import Any, Callable, Iterable
+from typing import Any, Iterable
 
 from . import loader, unused
 from .adapter import FRAMEWORKS, Adapter, adapter_for
-from .terms import DTYPES, Declaration, Feature, Form, NanOrder, Op, Term, UnavailableError
+from .terms import (
+    DTYPES,
+    GIVES_FEWER,
+    TOPKS,
+    USUAL_DTYPES,
+    BadFileError,
+    Declaration,
+    Feature,
+    Form,
+    NanOrder,
+    Op,
+    Term,
+    UnavailableError,
+)
+from .user_functions import ROW_PARAMETERS, functions_of, parameter_names
+from .user_sizes import sizes_of, whole
 
 CALLS = Feature.DESCENDING | Feature.STABLE | Feature.SCALAR | Feature.BATCHED | Feature.NAN
 AXES = Feature.INNER_AXIS | Feature.BAD_AXIS
 LAYOUTS = Feature.STRIDED | Feature.NEGATIVE_STRIDES
 FEATURES = {name.lower(): flag for name, flag in Feature.__members__.items()}
+SELECTION_WORDS = ("smallest", "largest", "sorted", "unsorted", "bad_k")
 CONTRACT_WORDS: dict[str, int] = {
     **{f"nan_{order.name.lower()}": order for order in NanOrder},
     **{name.lower(): term for name, term in Term.__members__.items()},
 }
-
-
-class BadFileError(Exception):
-    """The file is no target, for the reason given."""
 
 
 def frameworks_in(path: Path) -> list[Adapter]:
@@ -35,7 +46,7 @@ def frameworks_in(path: Path) -> list[Adapter]:
         return []  # It may set what a framework reads as it is imported.
     words = {"numpy", *re.findall(r"^(?:import|from) +(\w+)", text, re.MULTILINE)}
     words.update(re.findall(r"^FRAMEWORK *= *.([\w.]+)", text, re.MULTILINE))
-    named = [name for name in FRAMEWORKS if name in words]
+    named = [name for name in FRAMEWORKS if name in words - {"triton"}]
     # Of the others, only PyTorch's imports leave the choice of device open.
     return [adapter_for(name) for name in named + ["torch.cpu"] * ("torch" in words)]
 
@@ -45,6 +56,7 @@ class UserFile(Adapter):
 
     path: Path
     settings: dict[str, Any]
+    functions: list[str]  # those of the settings that are called
 
     def promises(self, dtype: str) -> bool:
         return "DTYPES" in self.settings
@@ -62,19 +74,20 @@ class UserFile(Adapter):
 
     def imports(self) -> str:
         """For a reproducer, which has set `target`. The order is that in which we import."""
-        loading = f"\n\n{inspect.getsource(loader.load)}\n\nsort = load(target).sort"
+        names = "".join(f"\n{name} = module.{name}" for name in self.functions)
+        loading = f"\n\n{inspect.getsource(loader.load)}\n\nmodule = load(target){names}"
         steps = [super().imports(), f"import importlib.machinery\nimport importlib.util\n{loading}"]
         return "\n".join(steps if frameworks_in(self.path) else reversed(steps))
 
     def start(self) -> None:
         framework = adapter_for(self.settings.get("FRAMEWORK", "numpy"))
         framework.start()
-        self.names = {**framework.names, "sort": self.settings["sort"]}
+        self.names = {**framework.names, **{name: self.settings[name] for name in self.functions}}
 
-    def is_patchy(self, error: Exception, dtype: str) -> bool:
+    def is_limited_dtype(self, error: Exception, dtype: str) -> bool:
         return False
 
-    def twin(self) -> Adapter | None:
+    def cpu_form(self) -> Adapter | None:
         return None
 
     def _choices(self, setting: str, allowed: Iterable[str]) -> list[str]:
@@ -86,57 +99,91 @@ class UserFile(Adapter):
             _require_among(self.path, setting, word, list(allowed))
         return words
 
+    def _ops(self, lacks: list[str]) -> list[Op]:
+        ops = {
+            "sort": [Op.BOTH if self.settings.get("INDICES", True) else Op.SORT],
+            "topk": [Op.TOPK] * ("sorted" not in lacks)
+            + [Op.TOPK_UNSORTED] * ("unsorted" not in lacks),
+        }
+        for both in ("sorted", "unsorted"), ("smallest", "largest"):
+            if set(both) <= set(lacks):
+                raise BadFileError(f"{self.path}: LACKS has both {' and '.join(both)}")
+        return [op for name in self.functions for op in ops.get(name) or [Op[name.upper()]]]
+
+    @property
+    def _padding(self) -> object:
+        return self.settings.get("PADDING") if "topk" in self.functions else None
+
+    def _row_features(self) -> int:
+        wanted = self.row_parameters
+        if wanted == ["starts"]:
+            raise BadFileError(f"{self.path}: topk takes starts, so it must take lengths too")
+        padded = Feature.SHORT_ROWS * (self._padding is not None)
+        return padded + sum(FEATURES[f"row_{name}"] for name in wanted)
+
+    @property
+    def row_parameters(self) -> list[str]:
+        names = parameter_names(self.settings["topk"]) if "topk" in self.functions else []
+        return [name for name in ROW_PARAMETERS if name in names]
+
     def declare(self) -> Declaration:
         offered = super().declare()
-        accepts = int(CALLS | AXES | (offered.accepts & LAYOUTS))
+        accepts = int(CALLS | AXES | (offered.accepts & LAYOUTS)) | self._row_features()
         allowed = [name for name, flag in FEATURES.items() if flag & (CALLS | AXES | LAYOUTS)]
-        for word in self._choices("LACKS", allowed):
-            accepts &= ~int(FEATURES[word])
+        lacks = self._choices("LACKS", [*allowed, *SELECTION_WORDS])
+        lacking = sum({FEATURES[word] for word in lacks if word in FEATURES})
+        ops = self._ops(lacks)
+        # A direction is one flag, which a sort and a topk call by different names.
+        descending = int(Feature.DESCENDING)
+        of_topks = lacking & ~descending | descending * ("largest" in lacks)
+        accepts &= ~(lacking & (of_topks if "topk" in self.functions else lacking))
         words = [CONTRACT_WORDS[word] for word in self._choices("CONTRACT", CONTRACT_WORDS)]
         orders = {word for word in words if isinstance(word, NanOrder)}
-        limit = self.settings.get("MAX_COUNT", 0)
         if len(orders) > 1:
             raise BadFileError(f"{self.path}: CONTRACT names more than one order for NaN")
-        if not isinstance(limit, int) or limit < 0:
-            raise BadFileError(f"{self.path}: MAX_COUNT is not a whole number")
         for flag in ("INDICES", "COMPILES"):
             if self.settings.get(flag, True) not in (True, False):
                 raise BadFileError(f"{self.path}: {flag} is neither True nor False")
-        dtypes = self._choices("DTYPES", DTYPES) if "DTYPES" in self.settings else offered.dtypes
-        _require_parameters(self.path, self.settings["sort"])
+        usual = [dtype for dtype in offered.dtypes if dtype in USUAL_DTYPES]
+        dtypes = self._choices("DTYPES", DTYPES) if "DTYPES" in self.settings else usual
         source = f"the contract that {self.path.name} declares, or else the default one"
         return Declaration(
             library=str(self.settings.get("LIBRARY", f"{self.path.name} on {offered.library}")),
+            file=str(self.path),
             dtypes=dtypes,
-            ops=[Op.BOTH if self.settings.get("INDICES", True) else Op.SORT],
+            ops=ops,
             accepts=accepts,
+            lacks={op: of_topks if op in TOPKS else lacking for op in ops},
+            needs=dict.fromkeys(TOPKS, descending * ("smallest" in lacks)),
+            keys_only_ops=() if self.settings.get("INDICES", True) else GIVES_FEWER,
             order_source=source,
             stability_source=source,
             memory_source=source,
             nan_order=orders.pop() if orders else NanOrder.GREATEST,
             terms=sum({word for word in words if isinstance(word, Term)}),
+            sizes=sizes_of(self.path, self.settings.get("SIZES", {})),
+            padding=whole(self.path, "PADDING", self._padding or 0, -(1 << 63)),
             max_rank=offered.max_rank,
-            max_count=limit,
+            max_count=whole(self.path, "MAX_COUNT", self.settings.get("MAX_COUNT", 0)),
             compiles=bool(self.settings.get("COMPILES", offered.compiles)),
         )
 
     def spell_call(self, form: Form) -> str:
-        call = f"sort(x, {{axis}}, {form.descending}, {form.stable})"
+        if form.op in TOPKS:
+            rows = "".join(f", {name}={name}" for name in self.row_parameters)
+            call = f"topk(x, {{k}}, {{axis}}, {form.descending}, {form.op == Op.TOPK}{rows})"
+        elif form.op in (Op.SORT, Op.BOTH):
+            call = f"sort(x, {{axis}}, {form.descending}, {form.stable})"
+        else:
+            call = f"{form.op.name.lower()}(x, {{k}}, {{axis}})"
         # NumPy's results may be anything that it takes for an array, such as a list.
         is_numpy = self.settings.get("FRAMEWORK", "numpy") == "numpy"
-        if form.has_indices:
-            return f"values, indices = {f'map(np.asarray, {call})' if is_numpy else call}"
+        if form.has_values and form.has_indices and self.settings.get("INDICES", True):
+            arrays = f"[None if part is None else np.asarray(part) for part in {call}]"
+            return f"values, indices = {arrays if is_numpy else call}"
         first = "result[0] if isinstance(result, tuple) else result"
-        return f"result = {call}\nvalues = {f'np.asarray({first})' if is_numpy else first}"
-
-
-def _require_parameters(path: Path, sort: Callable[..., object]) -> None:
-    with contextlib.suppress(ValueError):  # A compiled function may have no signature.
-        try:
-            inspect.signature(sort, follow_wrapped=False).bind(*range(4))
-        except TypeError as error:
-            wanted = "sort must take (x, axis, descending, stable)"
-            raise BadFileError(f"{path}: {wanted}: {error}") from error
+        name = "values" if form.has_values else "indices"
+        return f"result = {call}\n{name} = {f'np.asarray({first})' if is_numpy else first}"
 
 
 def _require_among(path: Path, setting: str, word: object, allowed: list[str]) -> None:
@@ -157,13 +204,16 @@ def load(path: Path) -> Adapter:
         lines = [f":{frame.lineno}" for frame in frames if frame.filename == str(path)]
         place = f"{path}{lines[-1] if lines else ''}"
         raise BadFileError(f"{place}: {type(error).__name__}: {error}") from error
-    if not callable(settings.get("sort")):
-        raise BadFileError(f"{path}: defines no function sort(x, axis, descending, stable)")
-    if complaint := unused.complaint(path.read_bytes(), settings):
+    functions = functions_of(path, settings)
+    if complaint := unused.complaint(path.read_bytes(), settings, functions):
         raise BadFileError(f"{path}:{complaint}")
     name = settings.get("FRAMEWORK", "numpy")
-    _require_among(path, "FRAMEWORK", name, list(FRAMEWORKS))
+    _require_among(path, "FRAMEWORK", name, [name for name in FRAMEWORKS if name != "triton"])
     framework = adapter_for(name)
-    mixed = type("Sorts", (UserFile, type(framework)), {"path": path, "settings": settings})
+    mixed = type(
+        "Sorts",
+        (UserFile, type(framework)),
+        {"path": path, "settings": settings, "functions": functions},
+    )
     adapter: Adapter = mixed(framework.gpu)
     return adapter

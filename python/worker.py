@@ -5,57 +5,62 @@ from __future__ import annotations
 import gc
 import itertools
 import signal
+from pathlib import Path
 
 from . import bridge as status
-from . import leftovers
+from . import leftovers, processes
 from .adapter import Adapter
 from .bridge import Bridge
-from .call import LARGE, TWIN_AT, Call, MisshapenError
+from .call import CPU_FORM_AT, LARGE, Call, MisshapenError
 from .caller import Caller
 from .spelling import spell
-from .terms import UnavailableError, UnsupportedError
-from .user_file import BadFileError
+from .terms import BadFileError, UnavailableError, UnsupportedError
+
+PRUNE_EVERY = 1 << 16  # batches
 
 
-def _serve_twin(bridge: Bridge, twin: Caller, lane: int, call: Call, memory: memoryview) -> None:
+def _serve_cpu_form(
+    bridge: Bridge, cpu_form: Caller, lane: int, call: Call, memory: memoryview
+) -> None:
     try:
-        twin.run(call, memory[call.words[TWIN_AT] :])
+        cpu_form.run(call, memory[call.words[CPU_FORM_AT] :])
     except Exception:
-        bridge.lose_twin(lane)
+        bridge.lose_cpu_form(lane)
 
 
 def _serve_batch(
-    bridge: Bridge, caller: Caller, twin: Caller | None, memories: list[list[memoryview]]
+    bridge: Bridge, caller: Caller, cpu_form: Caller | None, memories: list[list[memoryview]]
 ) -> None:
     batch = []
     while (lane := bridge.next()) >= 0:
-        call = Call(bridge.ticket.tolist())
+        call = Call(bridge.call_words.tolist())
         batch.append((lane, call))
         memory, delivered = memories[lane][call.words[LARGE]], False
         try:
             routine = caller.routine(call.words)
             handed = routine.hand_over(call, memory)
             delivered = True
-            routine.run(call, memory, *handed)
+            if routine.run(call, memory, *handed):
+                bridge.lack_keys(lane)
         except MisshapenError as error:
             bridge.reshape(lane, *error.args)
         except Exception as error:
             bridge.fail(lane, caller.status_of(error, call, delivered), error)
         else:
-            if twin and call.words[TWIN_AT] >= 0:
-                _serve_twin(bridge, twin, lane, call, memories[lane][1])
+            if cpu_form and call.words[CPU_FORM_AT] >= 0:
+                _serve_cpu_form(bridge, cpu_form, lane, call, memories[lane][1])
     try:
         caller.adapter.wait()
     except Exception as error:
         for lane, _ in batch:
-            bridge.fail(lane, status.SPOILED, error)
+            bridge.fail(lane, status.CONTEXT_LOST, error)
     bridge.answer()
 
 
-def _spell(bridge: Bridge, caller: Caller, twin: Caller | None) -> None:
-    call, bits = Call(bridge.ticket.tolist()), bool(bridge.setup.spell_bits)
+def _spell(bridge: Bridge, caller: Caller, cpu_form: Caller | None) -> None:
+    call, bits = Call(bridge.call_words.tolist()), bool(bridge.setup.spell_bits)
     try:
-        on_cpu = twin.routine(call.words) if twin else None
+        on_cpu = cpu_form.routine(call.words) if cpu_form else None
     except UnsupportedError:
         on_cpu = None
     bridge.spell(*spell(caller.routine(call.words), on_cpu, call, bits))
@@ -63,11 +68,11 @@ def _spell(bridge: Bridge, caller: Caller, twin: Caller | None) -> None:
 
 def _prepare(bridge: Bridge, adapter: Adapter) -> tuple[Caller, Caller | None]:
     declared = adapter.declare()
-    twin = adapter.twin()
-    bridge.declare(declared, adapter.gpu, twin is not None)
-    if twin:
-        twin.names = adapter.names
-    callers = Caller(adapter, declared), Caller(twin, declared) if twin else None
+    cpu_form = adapter.cpu_form()
+    bridge.declare(declared, adapter.gpu, cpu_form is not None)
+    if cpu_form:
+        cpu_form.names = adapter.names
+    callers = Caller(adapter, declared), Caller(cpu_form, declared) if cpu_form else None
     if bridge.setup.spell:
         _spell(bridge, *callers)
     return callers
@@ -86,12 +91,16 @@ def _open(bridge: Bridge, adapter: Adapter) -> tuple[str, list[list[memoryview]]
     return device, memories
 
 
-def serve(shared: int, adapter: Adapter | Exception) -> None:
+def serve(shared: int, adapter: Adapter | Exception, cache: Path) -> None:
     bridge = Bridge(shared)
     try:
         if isinstance(adapter, Exception):
             raise adapter
-        caller, twin = _prepare(bridge, adapter)
+        caller, cpu_form = _prepare(bridge, adapter)
+        # Triage has one lane, and must see what a fresh compile gives.
+        if keeps := caller.declared.compiles and bridge.setup.lanes > 1:
+            adapter.keep_compiled(cache)
+            bridge.share_lanes(*processes.split(bridge.setup.lanes))
         device, memories = _open(bridge, adapter)
     except (BadFileError, UnavailableError) as error:
         bridge.give_up(isinstance(error, BadFileError), str(error))
@@ -103,7 +112,9 @@ def serve(shared: int, adapter: Adapter | Exception) -> None:
     while not memories:
         signal.pause()
     for batch in itertools.count():
-        _serve_batch(bridge, caller, twin, memories)
+        _serve_batch(bridge, caller, cpu_form, memories)
         # A framework may start its runtime at any call, and most likely at an early one.
         if batch & (batch - 1) == 0:
             leftovers.remove()
+        if keeps and batch % PRUNE_EVERY == PRUNE_EVERY - 1:
+            caller.adapter.keep_compiled(cache)

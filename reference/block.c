@@ -27,11 +27,12 @@ void block_results(const LineCheck *check, Block block, uint64_t *restrict keys)
 
 void block_sources(const LineCheck *check, Block block, int64_t *restrict sources) {
     block_keys(&check->sources, block, (uint64_t *)sources);
-    if (!check->by_value)
+    if (!check->by_value && check->sources.size == 8)
         return;
     const LineCheck own = *check;
     for (int i = 0; i < block.count; i++)
-        sources[i] = source_of_value(&own, (uint64_t)sources[i]);
+        sources[i] = own.by_value ? source_of_value(&own, (uint64_t)sources[i])
+                                  : source_of_index(&own, (uint64_t)sources[i]);
 }
 
 void block_ranks(const Order *order, Block block, const uint64_t *keys, uint64_t *restrict ranks) {

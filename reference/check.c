@@ -21,12 +21,13 @@ static void aim_check(const Outcome *outcome, const Line *line, LineCheck *check
     Array values =
         c->double_buffer && outcome->result->in_values ? ARRAY_VALUES : ARRAY_SORTED_VALUES;
     check->length = line->length;
+    check->k = c->padded ? min_of(c->k, line->length) : c->k;
     check->keys = strided_of(outcome, outcome->before, ARRAY_KEYS, line);
     check->sorted = strided_of(outcome, outcome->after, sorted, line);
     check->sources =
         strided_of(outcome, outcome->after, check->by_value ? values : ARRAY_INDICES, line);
-    if (!check->by_value && !gives_indices(outcome->contract, c->op))
-        check->sources.first = NULL;
+    if (outcome->lacks_keys)
+        check->sorted.first = NULL;
     const Span *span = &outcome->plan->spans[ARRAY_VALUES];
     if (check->by_value)
         check->first_value =
@@ -50,10 +51,10 @@ static void settle_line(const Outcome *outcome, const Line *line, int64_t kept) 
 }
 
 /* The same line of the CPU's result. */
-static LineCheck twin_of(const Outcome *outcome, const Line *line, LineCheck check) {
-    Outcome twin = *outcome;
-    twin.after = outcome->twin;
-    aim_check(&twin, line, &check);
+static LineCheck on_cpu_form(const Outcome *outcome, const Line *line, LineCheck check) {
+    Outcome cpu_form = *outcome;
+    cpu_form.after = outcome->cpu_form;
+    aim_check(&cpu_form, line, &check);
     return check;
 }
 
@@ -73,10 +74,10 @@ static Rule check_line(const Outcome *outcome, const Line *line, const LineCheck
     Rule rule = line_broken_rule(check, at);
     if (rule)
         rule = unpromised_applied(outcome->c, outcome->contract, *check, rule);
-    if (!outcome->twin || (rule && !rule_is_divergence(rule)))
+    if (!outcome->cpu_form || (rule && !rule_is_divergence(rule)))
         return rule;
-    LineCheck twin = twin_of(outcome, line, *check);
-    return results_differ(check, &twin, at) ? RULE_DEVICE : rule;
+    LineCheck cpu_form = on_cpu_form(outcome, line, *check);
+    return results_differ(check, &cpu_form, at) ? RULE_DEVICE : rule;
 }
 
 static void gather_evidence(const Outcome *outcome, const Line *line, const LineCheck *check,
@@ -84,8 +85,8 @@ static void gather_evidence(const Outcome *outcome, const Line *line, const Line
     line_check_evidence(check, rule, at, evidence);
     evidence->line = *line;
     for (int i = 0; rule == RULE_DEVICE && i < evidence->count; i++) {
-        LineCheck twin = twin_of(outcome, line, *check);
-        evidence->expected[i] = result_at(&twin, evidence->first + i);
+        LineCheck cpu_form = on_cpu_form(outcome, line, *check);
+        evidence->expected[i] = result_at(&cpu_form, evidence->first + i);
         evidence->has_sources = evidence->one_of_several = false;
     }
 }
@@ -95,6 +96,34 @@ static int64_t wrong_position(Rule rule, int64_t at, const Evidence *evidence) {
     if (evidence && evidence->count)
         return evidence->wrong;
     return rule == RULE_PERMUTATION || (rule_is_divergence(rule) && rule != RULE_DEVICE) ? -1 : at;
+}
+
+/* A list of indices does not show why a selection is wrong, so this names the two keys. */
+static bool name_missed_key(const LineCheck *check, Error *words) {
+    if (OPERATIONS[check->op].kept != KEEPS_FIRST_K || !check->sources.first ||
+        check->length > HUGE_SIZE)
+        return false;
+    bool *taken = allocate((size_t)check->length, sizeof *taken);
+    int64_t worst = -1, best = -1;
+    uint64_t worst_rank = 0, best_rank = UINT64_MAX;
+    for (int64_t i = 0; i < check->k; i++)
+        if (in_line(check, source_at(check, i)))
+            taken[source_at(check, i)] = true;
+    for (int64_t i = 0; i < check->length; i++) {
+        uint64_t rank = rank_of(&check->order, strided_at(&check->keys, i));
+        if (taken[i] && rank >= worst_rank)
+            worst = i, worst_rank = rank;
+        if (!taken[i] && rank < best_rank)
+            best = i, best_rank = rank;
+    }
+    free(taken);
+    if (best_rank >= worst_rank)
+        return false;
+    const Dtype *type = &check->order.type;
+    error_set(words, "it leaves out %s at index %" PRId64 ", and takes %s at index %" PRId64,
+              key_text(type, strided_at(&check->keys, best)).text, best,
+              key_text(type, strided_at(&check->keys, worst)).text, worst);
+    return true;
 }
 
 static void describe_line(const LineWalk *walk, const LineCheck *check, Rule rule, int64_t at,
@@ -107,7 +136,11 @@ static void describe_line(const LineWalk *walk, const LineCheck *check, Rule rul
     if (walk->count > 1 || walk->c->segments.present)
         SET_TEXT(row, " %s %s %" PRId64, at >= 0 ? "of" : "in",
                  walk->c->segments.present ? "segment" : "row", walk->line.number);
-    error_set(detail, "%s%s%s%s", line_check_complaint(check, rule, at), position, row, remedy);
+    Error missed;
+    if (rule == RULE_ORDER && name_missed_key(check, &missed))
+        error_set(detail, "%s%s", missed.text, row);
+    else
+        error_set(detail, "%s%s%s%s", line_check_complaint(check, rule, at), position, row, remedy);
 }
 
 static LineCheck line_check_of(const Outcome *outcome) {
@@ -115,17 +148,18 @@ static LineCheck line_check_of(const Outcome *outcome) {
     uint32_t terms = case_type(c)->family == FAMILY_FLOAT ? outcome->contract->terms : 0;
     return (LineCheck){.order = order_of(c, outcome->contract),
                        .op = c->op,
-                       .k = c->k,
+                       .padded_to = c->padded ? c->k : 0,
+                       .padding = outcome->contract->padding,
                        .stable = promises_stability(outcome->contract, c),
                        .rewrites_nan = terms & SORTFUZZ_MAY_REWRITE_NAN,
                        .rewrites_zero = terms & SORTFUZZ_MAY_REWRITE_ZERO,
                        .by_value = op_moves_values(c->op)};
 }
 
-/* Aims at the next line before `end` that has keys. */
+/* Aims at the next line before `end` that has a result. */
 static bool aim_next(const Outcome *outcome, LineWalk *walk, int64_t end, LineCheck *check) {
     while (lines_next(walk) && walk->line.number < end)
-        if (walk->line.length > 0) {
+        if (walk->line.length > 0 || check->padded_to) {
             aim_check(outcome, &walk->line, check);
             return true;
         }
@@ -148,7 +182,7 @@ static Rule check_some_lines(const Outcome *outcome, LineWalk *walk, int64_t end
                 return rule;
             divergence = rule;
         }
-        settle_line(outcome, &walk->line, line_check_kept(&check));
+        settle_line(outcome, &walk->line, line_check_with_padding(&check));
     }
     return divergence;
 }
@@ -174,7 +208,7 @@ static int64_t settle_lines(void *job, int64_t begin, int64_t end) {
     const Outcome *outcome = job;
     LineWalk walk = lines_from(outcome->c, begin);
     for (LineCheck check = line_check_of(outcome); aim_next(outcome, &walk, end, &check);)
-        settle_line(outcome, &walk.line, line_check_kept(&check));
+        settle_line(outcome, &walk.line, line_check_with_padding(&check));
     return NOTHING_FOUND;
 }
 

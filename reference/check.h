@@ -13,8 +13,9 @@ typedef struct Outcome {
     uint8_t *before; /* the image as it was filled, which the target never saw; this uses it up */
     const uint8_t *after;
     const sortfuzz_result *result;
-    const uint8_t *twin; /* the image after the same call on the library's CPU, or NULL */
-    bool shows;          /* the evidence of a right result is the start of its first line */
+    const uint8_t *cpu_form; /* the image after the same call on the library's CPU, or NULL */
+    bool shows;              /* the evidence of a right result is the start of its first line */
+    bool lacks_keys;         /* a Python target gave indices alone */
 } Outcome;
 
 /* Returns the first promise broken, or else the first divergence, and says how in `detail`.

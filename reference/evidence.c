@@ -75,13 +75,15 @@ static const char *junk_source(const LineCheck *check, int64_t at) {
 static const char *complaint_of_source(const LineCheck *check, int64_t at) {
     if (junk_source(check, at))
         return check->by_value ? "the values were never written" : "the indices were never written";
+    if (at >= line_check_kept(check))
+        return "a row that is shorter than k has the wrong padding";
     if (in_line(check, source_at(check, at)))
         return check->by_value ? "the values have a repeat" : "the indices have a repeat";
     return check->by_value ? "a value is not from its row" : "the indices are out of range";
 }
 
 const char *line_check_complaint(const LineCheck *check, Rule rule, int64_t at) {
-    if (at >= 0 && junk_key(check, at) == NEVER_WRITTEN)
+    if (at >= 0 && at < line_check_kept(check) && junk_key(check, at) == NEVER_WRITTEN)
         return "the result was never written";
     switch (rule) {
     case RULE_STABILITY: return "equal keys are out of their input order";
@@ -104,30 +106,36 @@ void line_check_evidence(const LineCheck *check, Rule rule, int64_t at, Evidence
     *evidence = (Evidence){.wrong = at};
     if (check->length > HUGE_SIZE)
         return; /* The reference would take 32 bytes a key. */
-    Ranked *items = allocate((size_t)check->length * 2, sizeof *items);
+    Ranked *items = allocate((size_t)check->length * 2 + 1, sizeof *items);
     const Ranked *expected = line_check_reference(check, items);
     expected += op_first_kept(check->op, check->k);
     LineCheck restored = *check;
     uint8_t *copy = line_check_restore(&restored);
     int64_t wrong = first_wrong(&restored, expected, rule, at), kept = line_check_kept(check);
     free(copy);
-    int count = (int)min_of(kept, EVIDENCE_WIDTH);
-    int64_t first = min_of(max_of(wrong - count / 2, 0), kept - count);
+    int64_t width = line_check_with_padding(check);
+    int count = (int)min_of(width, EVIDENCE_WIDTH);
+    int64_t first = min_of(max_of(wrong - count / 2, 0), width - count);
     *evidence = (Evidence){.first = first,
                            .wrong = wrong,
                            .count = count,
+                           .padding_from = kept,
+                           .has_keys = check->sorted.first != NULL,
                            .has_sources = check->sources.first != NULL,
                            .one_of_several =
                                !OPERATIONS[check->op].ordered && check->length > 2 && kept > 1};
     for (int i = 0; i < count; i++) {
+        int64_t source = check->sources.first ? source_at(check, first + i) : 0;
+        evidence->actual_sources[i] = check->by_value && !in_line(check, source) ? -1 : source;
+        evidence->junk_sources[i] = junk_source(check, first + i);
+        evidence->expected_sources[i] =
+            first + i < kept ? expected[first + i].source : check->padding;
+        if (first + i >= kept)
+            continue;
         evidence->keys[i] = strided_at(&check->keys, first + i);
         evidence->expected[i] = strided_at(&check->keys, expected[first + i].source);
         evidence->actual[i] = result_at(check, first + i);
-        evidence->expected_sources[i] = expected[first + i].source;
-        int64_t source = check->sources.first ? source_at(check, first + i) : 0;
-        evidence->actual_sources[i] = check->by_value && !in_line(check, source) ? -1 : source;
         evidence->junk_keys[i] = junk_key(check, first + i);
-        evidence->junk_sources[i] = junk_source(check, first + i);
         evidence->one_of_several |= i && !check->stable && evidence->has_sources &&
                                     expected[first + i].rank == expected[first + i - 1].rank;
     }

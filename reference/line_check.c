@@ -63,6 +63,15 @@ uint8_t *line_check_restore(LineCheck *check) {
     return restored;
 }
 
+static Rule check_padding(const LineCheck *check, int64_t *at) {
+    for (int64_t i = check->k; check->sources.first && i < check->padded_to; i++)
+        if (source_at(check, i) != check->padding) {
+            *at = i;
+            return RULE_INDICES;
+        }
+    return RULE_NONE;
+}
+
 Rule line_broken_rule(const LineCheck *check, int64_t *at) {
     if (!op_selects(check->op) && check->length <= SHORT_LINE &&
         line_check_first_difference(check) == check->length)
@@ -70,7 +79,7 @@ Rule line_broken_rule(const LineCheck *check, int64_t *at) {
     *at = 0;
     const OpCheck *op = &OP_CHECKS[check->op];
     Rule rule = check->sources.first ? pass_sources(check, at) : op->keys(check, at);
-    if (rule)
+    if (rule || (rule = check_padding(check, at)))
         return rule;
     LineCheck restored = *check;
     uint8_t *copy = line_check_restore(&restored);

@@ -16,7 +16,9 @@ typedef struct Strided {
 typedef struct LineCheck {
     Order order;
     int op;
-    int64_t k;
+    int64_t k;         /* the call's, or the length of a line that is short of that */
+    int64_t padded_to; /* the length of the result, where it may end in padding; or 0 */
+    int64_t padding;
     bool stable;
     bool rewrites_nan;
     bool rewrites_zero;
@@ -28,9 +30,13 @@ typedef struct LineCheck {
     uint64_t first_value; /* the value_index() of the line's first value */
 } LineCheck;
 
-/* The length of the result. */
+/* The keys in the result. */
 static inline int64_t line_check_kept(const LineCheck *check) {
     return op_kept(check->op, check->k, check->length);
+}
+
+static inline int64_t line_check_with_padding(const LineCheck *check) {
+    return max_of(line_check_kept(check), check->padded_to);
 }
 
 static inline uint64_t strided_at(const Strided *strided, int64_t i) {
@@ -48,10 +54,14 @@ static inline int64_t source_of_value(const LineCheck *check, uint64_t value) {
     return step != 0 && distance % step == 0 ? distance / step : -1;
 }
 
+static inline int64_t source_of_index(const LineCheck *check, uint64_t index) {
+    return check->sources.size == 4 ? (int32_t)index : (int64_t)index;
+}
+
 /* The same for result `i`, by its index or its value. */
 static inline int64_t source_at(const LineCheck *check, int64_t i) {
     uint64_t stored = strided_at(&check->sources, i);
-    return check->by_value ? source_of_value(check, stored) : (int64_t)stored;
+    return check->by_value ? source_of_value(check, stored) : source_of_index(check, stored);
 }
 
 static inline bool in_line(const LineCheck *check, int64_t source) {

@@ -45,6 +45,26 @@ static inline uint64_t float_rank(const Order *order, uint64_t key) {
     return key ^ (key & type->sign ? type->mask : type->sign);
 }
 
+static inline uint64_t part_rank(const Order *order, uint64_t part) {
+    const Dtype *type = COMPLEX_PART;
+    uint64_t magnitude = part & ~type->sign;
+    if (magnitude > type->infinity && order->nan_order != SORTFUZZ_NAN_BY_BITS)
+        return type->mask;
+    if (magnitude <= order->flushed)
+        return part & type->sign ? order->negative_zero : order->positive_zero;
+    return part ^ (part & type->sign ? type->mask : type->sign);
+}
+
+/* Where NaNs go last, so do keys that have one: x+nanj, then nan+xj, then nan+nanj, as in NumPy. */
+static inline uint64_t complex_rank(const Order *order, uint64_t key) {
+    uint64_t real = part_rank(order, real_part(key)),
+             imaginary = part_rank(order, imaginary_part(key));
+    uint64_t nans = (real == UINT32_MAX) * 2U + (imaginary == UINT32_MAX);
+    if (!nans || order->nan_order != SORTFUZZ_NAN_LAST)
+        return real << 32 | imaginary;
+    return ((UINT32_MAX - 3 + nans) ^ order->flip) << 32 | (real < imaginary ? real : imaginary);
+}
+
 static inline uint64_t rank_of(const Order *order, uint64_t key) {
     uint64_t rank = key;
     if (order->type.family == FAMILY_FLOAT)
@@ -53,6 +73,8 @@ static inline uint64_t rank_of(const Order *order, uint64_t key) {
         rank = key ^ order->type.sign;
     else if (order->type.family == FAMILY_BOOL)
         rank = key != 0;
+    else if (order->type.family == FAMILY_COMPLEX)
+        rank = complex_rank(order, key);
     return (rank ^ order->flip) & order->bits;
 }
 

@@ -52,9 +52,11 @@ typedef struct Evidence {
     Array stray_array;
     int64_t stray_element; /* from the start of its storage */
     Line line;
-    int64_t first; /* the position of the window */
-    int64_t wrong; /* the first position that no allowed answer has as it is */
-    int count;     /* 0 where the rule is not about a line */
+    int64_t first;        /* the position of the window */
+    int64_t wrong;        /* the first position that no allowed answer has as it is */
+    int count;            /* 0 where the rule is not about a line */
+    int64_t padding_from; /* the position at which the keys end */
+    bool has_keys;
     bool has_sources;
     bool one_of_several; /* the contract allows other answers in this window */
     uint64_t keys[EVIDENCE_WIDTH];

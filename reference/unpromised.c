@@ -23,35 +23,34 @@ static bool has_nan(const LineCheck *check) {
 }
 
 static bool has_subnormal(const LineCheck *check) {
-    const Dtype *type = &check->order.type;
-    for (int64_t i = 0; i < check->length; i++) {
-        uint64_t magnitude = strided_at(&check->keys, i) & ~type->sign;
-        if (magnitude && !(magnitude >> type->fraction_bits))
+    for (int64_t i = 0; i < check->length; i++)
+        if (key_is_subnormal(&check->order.type, strided_at(&check->keys, i)))
             return true;
-    }
     return false;
 }
 
 Rule unpromised_applied(const Case *c, const Contract *contract, LineCheck check, Rule broken) {
     const Dtype *type = case_type(c);
-    if (type->family != FAMILY_FLOAT)
+    if (!has_floats(type))
         return broken;
-    if (contract->terms & SORTFUZZ_EITHER_ZERO_BITS && case_has_bit_range(c) &&
+    bool real = type->family == FAMILY_FLOAT; /* a complex key always keeps its bits */
+    if (real && contract->terms & SORTFUZZ_EITHER_ZERO_BITS && case_has_bit_range(c) &&
         allowed_with_other_zero(check))
         return RULE_NONE;
     if (contract->unpromised & UNPROMISED_NAN_END && !check_with_either_end(contract, check))
         return RULE_NONE;
     Rule rule = broken;
-    if (contract->unpromised & UNPROMISED_KEY_BITS &&
+    if (real && contract->unpromised & UNPROMISED_KEY_BITS &&
         (rule == RULE_PERMUTATION || rule == RULE_PAIRING)) {
         check.rewrites_nan = check.rewrites_zero = true;
         if (!(rule = check_with_either_end(contract, check)))
             return RULE_KEY_BITS;
     }
     if (contract->unpromised & UNPROMISED_SUBNORMALS && has_subnormal(&check)) {
-        check.rewrites_zero = true;
+        check.rewrites_zero = real;
         if (!check_with_either_end(contract, check))
             return broken; /* A zero has changed its sign, and the subnormals play no part. */
+        check.stable &= real || check.sources.first; /* keys that flush alike are then alike */
         check.order.flushed = (UINT64_C(1) << type->fraction_bits) - 1;
         if (!(rule = check_with_either_end(contract, check)))
             return RULE_SUBNORMAL;

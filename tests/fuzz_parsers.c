@@ -21,7 +21,7 @@ static void use_case(Bytes input) {
     assert(read && input_hash(again) == input_hash(input));
     bytes_free(&again);
     json_object_put(object);
-    Plan plan = plan_of(&c);
+    Plan plan = plan_of(&c, &(Profile){0});
     if (plan.size > 1 << 16 || case_cost(&c) > 1 << 14)
         return;
     uint8_t *image = allocate((size_t)plan.size, 1);

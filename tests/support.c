@@ -51,7 +51,7 @@ bool gpu_is_here(void) {
 Profile any_profile(void) {
     return (Profile){.dtypes = SORTFUZZ_ALL_DTYPES,
                      .ops = BIT(OP_COUNT) - 1,
-                     .accepts = SORTFUZZ_ALL_FEATURES | FEATURE_ALTERNATE | FEATURE_BAD_K,
+                     .accepts = SORTFUZZ_ALL_FEATURES | FEATURE_ALTERNATE | SORTFUZZ_BAD_K,
                      .value_sizes = 4 | 8,
                      .max_rank = MAX_RANK,
                      .max_count = MAX_EXTENT};

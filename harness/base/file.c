@@ -204,3 +204,15 @@ void listing_free(Listing *listing) {
     free(listing->paths);
     *listing = (Listing){0};
 }
+
+Path cache_folder(void) {
+    static const char *const places[][2] = {{"SORTFUZZ_CACHE", "/builds"},
+                                            {"XDG_CACHE_HOME", "/sortfuzz/builds"},
+                                            {"HOME", "/.cache/sortfuzz/builds"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *root = getenv(places[i][0]);
+        if (root && root[0])
+            return path_of("%s%s", root, places[i][1]);
+    }
+    return path_of(".cache/sortfuzz/builds");
+}

@@ -50,6 +50,9 @@ typedef struct FileDraft {
 FILE *file_draft(FileDraft *draft);
 bool file_save(const char *path, FileDraft *draft, Error *error);
 
+/* Where builds are kept between runs. It need not exist. */
+Path cache_folder(void);
+
 bool folder_make(const char *path, Error *error);
 
 /* Its path needs no quotes in a shell. */

@@ -89,6 +89,8 @@ static void reap(Process *process) {
     kill(-process->pid, SIGKILL);
     kill(process->pid, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(process->pid, &process->status, 0));
+    while (TEMP_FAILURE_RETRY(waitpid(-process->pid, NULL, 0)) > 0) { /* its orphans */
+    }
     collect_output(process);
     close(process->output);
     process->pid = 0;

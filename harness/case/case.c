@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-const Case CASE_DEFAULTS = {.axis = -1, .threads = 1, .value_size = 4};
+const Case CASE_DEFAULTS = {.axis = -1, .threads = 1, .value_size = 4, .sort_keys = 1};
 
 int case_axis(const Case *c) {
     int64_t rank = max_of(c->rank, 1);
@@ -31,6 +31,35 @@ int64_t case_rows(const Case *c) {
     return rows;
 }
 
+RowRange case_row_range(const Case *c, int64_t row) {
+    int64_t width = case_length(c);
+    RowRange range = c->range_count ? c->ranges[row % c->range_count] : (RowRange){0, width};
+    range.start = min_of(range.start, width);
+    range.length = min_of(range.length, width - range.start);
+    return range;
+}
+
+static int64_t ranges_in_use(const Case *c) {
+    return c->range_count ? min_of(c->range_count, case_rows(c)) : 0;
+}
+
+int64_t case_shortest_row(const Case *c) {
+    int64_t shortest = case_length(c);
+    for (int64_t row = ranges_in_use(c); row-- > 0;)
+        shortest = min_of(shortest, case_row_range(c, row).length);
+    return shortest;
+}
+
+static uint32_t row_features(const Case *c) {
+    uint32_t features = c->padded && c->k > case_shortest_row(c) ? SORTFUZZ_SHORT_ROWS : 0;
+    for (int64_t row = ranges_in_use(c); row-- > 0;) {
+        RowRange range = case_row_range(c, row);
+        features |= (range.start ? SORTFUZZ_ROW_STARTS : 0) |
+                    (range.length < case_length(c) ? SORTFUZZ_ROW_LENGTHS : 0);
+    }
+    return features;
+}
+
 int64_t case_result_dim(const Case *c, int dim) {
     return dim == case_axis(c) ? op_kept(c->op, c->k, c->shape[dim]) : c->shape[dim];
 }
@@ -42,7 +71,15 @@ static int64_t least_k(const Case *c) {
 }
 
 static int64_t most_k(const Case *c) {
-    return op_selects(c->op) ? case_length(c) - OPERATIONS[c->op].k_shortfall : 0;
+    if (c->padded)
+        return min_of(INT32_MAX, MAX_EXTENT / max_of(case_rows(c), 1));
+    return op_selects(c->op) ? case_shortest_row(c) - OPERATIONS[c->op].k_shortfall : 0;
+}
+
+/* Whether rows may have ranges, or be padded. */
+static bool has_plain_rows(const Case *c) {
+    return OPERATIONS[c->op].flags & ROW_FEATURES && c->rank > 0 && case_axis(c) >= 0 &&
+           !c->k_past_end && layout_is_row_major(c, c->out_strides);
 }
 
 /* Only then would a result have to hold a key that is not there. */
@@ -60,8 +97,11 @@ const char *case_bad_argument(const Case *c) {
 }
 
 void case_fit_k(Case *c) {
+    if ((c->range_count || c->padded) && !has_plain_rows(c))
+        c->range_count = c->padded = false;
     c->k_past_end = can_overreach(c) ? c->k_past_end : 0;
     c->k = c->k_past_end ? 0 : max_of(min_of(c->k, most_k(c)), least_k(c));
+    c->padded = c->padded && c->k > case_shortest_row(c);
 }
 
 void case_set_op(Case *c, int op) {
@@ -78,16 +118,29 @@ int64_t case_storage_count(const Case *c) {
     return c->storage ? c->storage_count : c->offset + layout_reach(c, c->strides).above;
 }
 
-const int64_t *case_result_strides(const Case *c) {
-    return c->in_place || c->double_buffer ? c->strides : c->out_strides;
+bool case_result_is_compact(const Case *c) {
+    return OPERATIONS[c->op].kept != KEEPS_ALL && !case_bad_argument(c) &&
+           layout_is_row_major(c, c->out_strides);
+}
+
+Strides case_result_strides(const Case *c) {
+    Strides strides;
+    memcpy(strides.of, c->in_place || c->double_buffer ? c->strides : c->out_strides,
+           sizeof strides.of);
+    int64_t step = 1;
+    for (int d = case_result_is_compact(c) ? c->rank - 1 : -1; d >= 0; d--) {
+        strides.of[d] = step;
+        step *= max_of(case_result_dim(c, d), 1);
+    }
+    return strides;
 }
 
 int64_t case_cost(const Case *c) {
     /* A line costs a few keys' worth even when it is empty. Storage is only filled and compared. */
     int64_t lines = c->segments.present ? c->segments.count : case_rows(c);
     Reach out = layout_reach(c, c->out_strides);
-    return max_of(case_count(c), case_length(c)) + lines * 2 +
-           (case_storage_count(c) + out.below + out.above) / 8;
+    return max_of(case_count(c), case_length(c)) * max_of(c->sort_keys, 1) +
+           lines * (c->padded ? c->k + 2 : 2) + (case_storage_count(c) + out.below + out.above) / 8;
 }
 
 uint32_t case_features(const Case *c) {
@@ -104,7 +157,24 @@ uint32_t case_features(const Case *c) {
            (case_has_bit_range(c) ? SORTFUZZ_BIT_RANGE : 0) |
            (c->segments.present ? SORTFUZZ_SEGMENTS : 0) |
            (c->comparator ? SORTFUZZ_COMPARATOR : 0) | (c->threads > 1 ? SORTFUZZ_THREADS : 0) |
-           (c->alternate ? FEATURE_ALTERNATE : 0) | (c->k_past_end ? FEATURE_BAD_K : 0);
+           row_features(c) | (c->alternate ? FEATURE_ALTERNATE : 0) |
+           transform_feature(c->transform) | (c->sort_keys > 1 ? FEATURE_SEVERAL_KEYS : 0) |
+           (c->k_past_end ? SORTFUZZ_BAD_K : 0);
+}
+
+bool case_suits_transform(const Case *c) {
+    uint32_t excluded = FEATURE_ALTERNATE | FEATURE_SEVERAL_KEYS | ROW_FEATURES |
+                        SORTFUZZ_BAD_AXIS | SORTFUZZ_BAD_K | SORTFUZZ_STRIDED_OUT |
+                        SORTFUZZ_IN_PLACE | SORTFUZZ_THREADS;
+    return !c->transform ||
+           (!(case_features(c) & excluded) && (c->transform != TRANSFORM_VMAP || c->rank > 1));
+}
+
+int case_mapped_dim(const Case *c) {
+    if (c->transform != TRANSFORM_VMAP)
+        return -1;
+    int dim = (int)(c->mapped_dim % (c->rank - 1));
+    return dim + (dim >= case_axis(c));
 }
 
 static bool validate_view(const Case *c, Error *error) {
@@ -137,7 +207,7 @@ static bool validate_placement(const Case *c, Error *error) {
     if ((c->in_place || c->double_buffer) && !op_can_overwrite(c->op))
         return fail(error, "%s does not write all the keys, so it has no in_place or double_buffer",
                     op_name(c->op));
-    if (!layout_nests(c, case_result_strides(c)))
+    if (!case_result_is_compact(c) && !layout_nests(c, case_result_strides(c).of))
         return fail(error, "%s: the result's elements would overlap",
                     strided_out ? "out_strides" : "strides");
     return true;
@@ -162,6 +232,16 @@ static bool validate_segments(const Case *c, Error *error) {
         previous = bound;
     }
     return true;
+}
+
+static bool validate_rows(const Case *c, Error *error) {
+    for (int i = 0; i < c->range_count; i++)
+        if (min_of(c->ranges[i].start, c->ranges[i].length) < 0 ||
+            max_of(c->ranges[i].start, c->ranges[i].length) > MAX_EXTENT)
+            return fail(error, "row_ranges: a start and a length must be from 0 to 2^40");
+    return !(c->range_count || c->padded) || has_plain_rows(c) ||
+           fail(error, "%s: needs a topk along an axis, with no out_strides or k_past_end",
+                c->padded ? "padded" : "row_ranges");
 }
 
 static bool validate_selection(const Case *c, Error *error) {
@@ -193,6 +273,10 @@ bool case_validate(const Case *c, Error *error) {
     for (int i = 0; i < c->recipe.override_count; i++)
         if (c->recipe.overrides[i].key > type->mask)
             return fail(error, "overrides: a key has more bits than %s", type->name);
-    return validate_view(c, error) && validate_placement(c, error) && validate_segments(c, error) &&
-           validate_selection(c, error);
+    return validate_view(c, error) && validate_rows(c, error) && validate_segments(c, error) &&
+           validate_selection(c, error) && validate_placement(c, error) &&
+           (case_suits_transform(c) ||
+            fail(error, "transform: needs a call with valid arguments, on one thread and one key, "
+                        "that returns "
+                        "new tensors and is not alternate; vmap needs rank 2 or more"));
 }

@@ -198,6 +198,21 @@ static bool read_segments(json_object *value, Draft *draft, Error *error) {
     return read_items(parts, value, read_bound, draft, error);
 }
 
+static bool read_row_ranges(json_object *value, Draft *draft, Error *error) {
+    if (!expect_array(value, error))
+        return false;
+    if (json_length(value) > MAX_ROW_RANGES)
+        return fail(error, "more than the limit of %d; they repeat for further rows",
+                    MAX_ROW_RANGES);
+    for (size_t i = 0; i < json_length(value); i++) {
+        int64_t pair[2];
+        if (!read_numbers(json_object_array_get_idx(value, i), pair, 2, error))
+            return fail_in(error, "each is [start, length]");
+        draft->c.ranges[draft->c.range_count++] = (RowRange){pair[0], pair[1]};
+    }
+    return true;
+}
+
 /* The keys that are no plain field, in the order in which they depend on one another. */
 static const struct {
     Section section;
@@ -209,6 +224,7 @@ static const struct {
     {SECTION_CASE, "out_strides", read_out_strides},
     {SECTION_CASE, "bit_range", read_bit_range},
     {SECTION_CASE, "segments", read_segments},
+    {SECTION_CASE, "row_ranges", read_row_ranges},
     {SECTION_CASE, "storage", read_storage},
     {SECTION_CASE, "recipe", read_recipe},
     {SECTION_RECIPE, "overrides", read_overrides},

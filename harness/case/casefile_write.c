@@ -17,9 +17,11 @@ static json_object *numbers_of(const int64_t *numbers, int count) {
 static json_object *key_of(const Dtype *type, uint64_t key) {
     KeyText shown = key_text(type, key);
     double value = key_to_double(type, key);
-    bool exact = type->family == FAMILY_FLOAT ? isfinite(value) : fabs(value) < 0x1p53;
-    return exact && !key_is_odd(type, key) ? json_object_new_double_s(value, shown.text)
-                                           : json_object_new_string(shown.text);
+    bool exact = type->family == FAMILY_FLOAT
+                     ? isfinite(value)
+                     : type->family != FAMILY_COMPLEX && fabs(value) < 0x1p53;
+    return exact && !key_is_nan_or_odd_bool(type, key) ? json_object_new_double_s(value, shown.text)
+                                                       : json_object_new_string(shown.text);
 }
 
 static void put_field(json_object *object, const Field *field, const Case *c) {
@@ -124,6 +126,9 @@ json_object *casefile_of(const Case *c) {
     }
     if (c->segments.present)
         put_segments(object, c);
+    json_object *ranges = c->range_count ? json_put_array(object, "row_ranges") : NULL;
+    for (const RowRange *range = c->ranges; range < c->ranges + c->range_count; range++)
+        json_object_array_add(ranges, numbers_of((int64_t[]){range->start, range->length}, 2));
     put_keys(object, c);
     return object;
 }

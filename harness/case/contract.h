@@ -21,10 +21,12 @@ typedef struct Contract {
     char memory_source[400];
     uint32_t unpromised;
     char unpromised_source[400];
-    uint32_t by_bits_ops;   /* these order NaNs by their sign bit, whatever the others do */
-    uint32_t keys_only_ops; /* these selections give no indices */
-    uint32_t stable_ops;    /* of two equal largest keys, these selections take the earlier first */
-    uint32_t open_nan_ops;  /* these have UNPROMISED_NAN, whatever the others have */
+    uint32_t by_bits_ops;      /* these order NaNs by their sign bit, whatever the others do */
+    uint32_t keys_only_ops;    /* these selections give no indices */
+    uint32_t indices_only_ops; /* and these no keys */
+    int64_t padding;           /* the indices after those of a short row */
+    uint32_t stable_ops;   /* of two equal largest keys, these selections take the earlier first */
+    uint32_t open_nan_ops; /* these have UNPROMISED_NAN, whatever the others have */
 } Contract;
 
 static inline bool promises_stability(const Contract *contract, const Case *c) {
@@ -35,6 +37,10 @@ static inline bool promises_stability(const Contract *contract, const Case *c) {
 
 static inline uint32_t unpromised_of(const Contract *contract, int op) {
     return contract->unpromised | (contract->open_nan_ops & BIT(op) ? UNPROMISED_NAN : 0);
+}
+
+static inline bool gives_keys(const Contract *contract, int op) {
+    return op_writes_keys(op) && !(contract->indices_only_ops & BIT(op));
 }
 
 static inline bool gives_indices(const Contract *contract, int op) {

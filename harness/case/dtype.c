@@ -10,7 +10,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "saved keys are little
 #define ONES(bits) (UINT64_MAX >> (64 - (bits)))
 #define DTYPE(name, cuda_type, family, bits, fraction)                                             \
     {                                                                                              \
-        name, cuda_type, family, (bits) / 8, fraction, ONES(bits), ONES((bits)-1) + 1,             \
+        name, cuda_type, family, (bits) / 8, fraction, false, ONES(bits), ONES((bits)-1) + 1,      \
             ONES((bits)-1) >> (fraction) << (fraction)                                             \
     }
 
@@ -28,6 +28,11 @@ const Dtype DTYPES[DTYPE_COUNT] = {
     [SORTFUZZ_BFLOAT16] = DTYPE("bfloat16", "__nv_bfloat16", FAMILY_FLOAT, 16, 7),
     [SORTFUZZ_FLOAT32] = DTYPE("float32", "float", FAMILY_FLOAT, 32, 23),
     [SORTFUZZ_FLOAT64] = DTYPE("float64", "double", FAMILY_FLOAT, 64, 52),
+    [SORTFUZZ_FLOAT8_E4M3FN] = {"float8_e4m3fn", "__nv_fp8_e4m3", FAMILY_FLOAT, 1, 3, true, 0xff,
+                                0x80, 0x7e},
+    [SORTFUZZ_FLOAT8_E5M2] = DTYPE("float8_e5m2", "__nv_fp8_e5m2", FAMILY_FLOAT, 8, 2),
+    [SORTFUZZ_COMPLEX64] = {"complex64", "float2", FAMILY_COMPLEX, 8, 23, false, UINT64_MAX,
+                            0x80000000, 0x7f800000},
 };
 
 uint64_t key_quiet_nan(const Dtype *type) {
@@ -39,12 +44,12 @@ uint64_t key_greatest(const Dtype *type) {
     case FAMILY_BOOL: return 1;
     case FAMILY_SIGNED: return type->sign - 1;
     case FAMILY_UNSIGNED: return type->mask;
-    default: return type->infinity - 1;
+    default: return type->infinity - !type->finite;
     }
 }
 
 uint64_t key_least(const Dtype *type) {
-    if (type->family == FAMILY_FLOAT)
+    if (has_floats(type))
         return type->sign | key_greatest(type);
     return type->family == FAMILY_SIGNED ? type->sign : 0;
 }
@@ -60,12 +65,13 @@ uint64_t float_from_double(const Dtype *type, double value) {
     if (value == 0)
         return sign;
     int bias = exponent_bias(type);
-    if (isinf(value) || ilogb(value) > bias)
+    if (isinf(value) || ilogb(value) > bias + 1)
         return sign | type->infinity;
     /* The leading 1 of the significand, and a carry from rounding, add into the exponent. */
     int exponent = (int)max_of(ilogb(value), 1 - bias);
     uint64_t significand = (uint64_t)nearbyint(ldexp(fabs(value), type->fraction_bits - exponent));
-    return sign | (((uint64_t)(exponent + bias - 1) << type->fraction_bits) + significand);
+    uint64_t magnitude = ((uint64_t)(exponent + bias - 1) << type->fraction_bits) + significand;
+    return sign | (magnitude < type->infinity ? magnitude : type->infinity);
 }
 
 static int64_t signed_value(const Dtype *type, uint64_t key) {
@@ -73,11 +79,11 @@ static int64_t signed_value(const Dtype *type, uint64_t key) {
 }
 
 double key_to_double(const Dtype *type, uint64_t key) {
-    if (type->family != FAMILY_FLOAT)
+    if (!has_floats(type))
         return type->family == FAMILY_SIGNED ? (double)signed_value(type, key) : (double)key;
-    uint64_t magnitude = key & ~type->sign;
+    uint64_t magnitude = key & (type->sign - 1);
     double value = magnitude == type->infinity ? INFINITY : NAN;
-    if (magnitude < type->infinity) {
+    if (magnitude <= key_greatest(type)) {
         int steps = (int)max_of((int64_t)(magnitude >> type->fraction_bits) - 1, 0);
         uint64_t significand = magnitude - ((uint64_t)steps << type->fraction_bits);
         value = ldexp((double)significand, steps + 1 - exponent_bias(type) - type->fraction_bits);
@@ -101,13 +107,26 @@ static KeyText float_text(const Dtype *type, uint64_t key) {
     return shown;
 }
 
+static KeyText complex_text(uint64_t key) {
+    KeyText real = float_text(COMPLEX_PART, real_part(key)),
+            imaginary = float_text(COMPLEX_PART, imaginary_part(key)), shown;
+    if (strchr(real.text, 'x') || strchr(imaginary.text, 'x'))
+        SET_TEXT(shown.text, "0x%016" PRIx64, key);
+    else
+        SET_TEXT(shown.text, "%.18s%s%.18sj", real.text, imaginary.text[0] == '-' ? "" : "+",
+                 imaginary.text);
+    return shown;
+}
+
 KeyText key_text(const Dtype *type, uint64_t key) {
+    if (type->family == FAMILY_COMPLEX)
+        return complex_text(key);
     if (type->family == FAMILY_FLOAT)
         return float_text(type, key);
     KeyText shown;
     if (type->family == FAMILY_SIGNED)
         SET_TEXT(shown.text, "%" PRId64, signed_value(type, key));
-    else if (key_is_odd(type, key))
+    else if (key_is_nan_or_odd_bool(type, key))
         SET_TEXT(shown.text, "0x%02" PRIx64, key);
     else
         SET_TEXT(shown.text, "%" PRIu64, key);
@@ -135,6 +154,37 @@ static bool parse_integer(const Dtype *type, const char *text, uint64_t *key, Er
     return true;
 }
 
+/* Reads the float at the start of a text, or none, and leaves `end` after it. */
+static bool take_float(const Dtype *type, const char *text, char **end, uint64_t *key,
+                       Error *error) {
+    errno = 0;
+    double value = strtod(text, end);
+    *key = float_from_double(type, value);
+    bool in_range = type->finite
+                        ? !(fabs(value) > key_to_double(type, type->infinity))
+                        : (*key & ~type->sign) != type->infinity || (isinf(value) && !errno);
+    return in_range || fail(error, "%.40s is outside the range of %s%s", text, type->name,
+                            type->finite ? "" : "; write \"inf\" for infinity");
+}
+
+/* As Python writes it: 1, 2j or (1+2j). */
+static bool parse_complex(const char *text, uint64_t *key, Error *error) {
+    uint64_t first, second = 0;
+    const char *start = text + (text[0] == '(');
+    char *middle, *end;
+    if (!take_float(COMPLEX_PART, start, &middle, &first, error))
+        return false;
+    end = middle;
+    if ((*middle == '+' || *middle == '-') &&
+        !take_float(COMPLEX_PART, middle, &end, &second, error))
+        return false;
+    bool has_j = *end == 'j';
+    *key = has_j && end == middle ? complex_key(0, first) : complex_key(first, second);
+    return (middle > start && (has_j || end == middle) &&
+            !strcmp(end + has_j, start > text ? ")" : "")) ||
+           fail(error, "\"%.40s\" is not a complex number, such as \"1+2j\", or bits in hex", text);
+}
+
 bool key_parse(const Dtype *type, const char *text, uint64_t *key, Error *error) {
     char *end;
     if (strpbrk(text, "xX")) {
@@ -146,14 +196,11 @@ bool key_parse(const Dtype *type, const char *text, uint64_t *key, Error *error)
     }
     if (type->family == FAMILY_BOOL && (!strcasecmp(text, "true") || !strcasecmp(text, "false")))
         text = strcasecmp(text, "true") ? "0" : "1";
+    if (type->family == FAMILY_COMPLEX)
+        return parse_complex(text, key, error);
     if (type->family != FAMILY_FLOAT)
         return parse_integer(type, text, key, error);
-    double value = strtod(text, &end);
-    if (end == text || *end)
-        return fail(error, "\"%.40s\" is not a number, \"nan\", \"inf\" or bits in hex", text);
-    *key = float_from_double(type, value);
-    if ((*key & ~type->sign) == type->infinity && !strpbrk(text, "iI"))
-        return fail(error, "%.40s is outside the range of %s; write \"inf\" for infinity", text,
-                    type->name);
-    return true;
+    return take_float(type, text, &end, key, error) &&
+           ((end > text && !*end) ||
+            fail(error, "\"%.40s\" is not a number, \"nan\", \"inf\" or bits in hex", text));
 }

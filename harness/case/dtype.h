@@ -5,29 +5,66 @@
 #include "harness/base/base.h"
 #include "sortfuzz/target.h"
 
-enum { DTYPE_COUNT = SORTFUZZ_FLOAT64 + 1 };
+enum { DTYPE_COUNT = SORTFUZZ_COMPLEX64 + 1 };
 
-typedef enum Family { FAMILY_BOOL, FAMILY_SIGNED, FAMILY_UNSIGNED, FAMILY_FLOAT } Family;
+typedef enum Family {
+    FAMILY_BOOL,
+    FAMILY_SIGNED,
+    FAMILY_UNSIGNED,
+    FAMILY_FLOAT,
+    FAMILY_COMPLEX
+} Family;
 
+/* A complex key has its real part in its low half, and the fields of a float describe that part. */
 typedef struct Dtype {
     const char *name;
     const char *cuda_type;
     Family family;
     int size;          /* bytes */
     int fraction_bits; /* of a float */
+    bool finite;       /* it has no infinity */
     uint64_t mask;     /* all of its bits */
     uint64_t sign;     /* its top bit */
-    uint64_t infinity; /* of a float */
+    uint64_t infinity; /* of a float: the greatest that is not a NaN */
+
 } Dtype;
 
 extern const Dtype DTYPES[DTYPE_COUNT];
 
+static inline bool has_floats(const Dtype *type) {
+    return type->family >= FAMILY_FLOAT;
+}
+
+#define COMPLEX_PART (&DTYPES[SORTFUZZ_FLOAT32])
+
+static inline uint64_t real_part(uint64_t key) {
+    return key & UINT32_MAX;
+}
+
+static inline uint64_t imaginary_part(uint64_t key) {
+    return key >> 32;
+}
+
+static inline uint64_t complex_key(uint64_t real, uint64_t imaginary) {
+    return imaginary << 32 | real;
+}
+
+/* Of a complex key, whether either part is. */
 static inline bool key_is_nan(const Dtype *type, uint64_t key) {
-    return type->family == FAMILY_FLOAT && (key & ~type->sign) > type->infinity;
+    uint64_t magnitude = type->sign - 1;
+    return has_floats(type) &&
+           ((key & magnitude) > type->infinity ||
+            (type->family == FAMILY_COMPLEX && (imaginary_part(key) & magnitude) > type->infinity));
+}
+
+static inline bool key_is_subnormal(const Dtype *type, uint64_t key) {
+    uint64_t magnitude = type->sign - 1, count = (UINT64_C(1) << type->fraction_bits) - 1;
+    return (key & magnitude) - 1 < count ||
+           (type->family == FAMILY_COMPLEX && (imaginary_part(key) & magnitude) - 1 < count);
 }
 
 /* A NaN, or a bool byte other than 0 and 1. */
-static inline bool key_is_odd(const Dtype *type, uint64_t key) {
+static inline bool key_is_nan_or_odd_bool(const Dtype *type, uint64_t key) {
     return key_is_nan(type, key) || (type->family == FAMILY_BOOL && key > 1);
 }
 
@@ -59,7 +96,7 @@ uint64_t key_least(const Dtype *type);
 /* The nearest float, ties to even. */
 uint64_t float_from_double(const Dtype *type, double value);
 
-/* Exact but for 64-bit integers and the payloads of NaNs. */
+/* Exact but for 64-bit integers and the payloads of NaNs. Of a complex key, its real part. */
 double key_to_double(const Dtype *type, uint64_t key);
 
 typedef struct KeyText {
@@ -69,7 +106,8 @@ typedef struct KeyText {
 /* The shortest text that key_parse turns back into the same bits. */
 KeyText key_text(const Dtype *type, uint64_t key);
 
-/* Takes a decimal number, "true", "false", "nan", "inf" with either sign, or bits in hex. */
+/* Takes a decimal number, "true", "false", "nan", "inf" with either sign, "1+2j", or bits in hex.
+ */
 bool key_parse(const Dtype *type, const char *text, uint64_t *key, Error *error);
 
 #endif

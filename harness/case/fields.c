@@ -11,14 +11,19 @@ static const char *pattern_name(int pattern) {
 }
 
 static const char *palette_name(int palette) {
-    static const char *const names[PALETTE_COUNT] = {"counts", "numbers", "bits",  "edges",
-                                                     "mixed",  "near",    "sparse"};
+    static const char *const names[PALETTE_COUNT] = {
+        "counts", "numbers", "bits", "edges", "mixed", "near", "sparse", "normal", "cluster"};
     return names[palette];
 }
 
 static const char *spread_name(int spread) {
     static const char *const names[SPREAD_COUNT] = {"even", "random", "skewed"};
     return names[spread];
+}
+
+static const char *transform_name(int transform) {
+    static const char *const names[TRANSFORM_COUNT] = {"none", "compile", "vmap"};
+    return names[transform];
 }
 
 #define FLAG(member) FIELD_FLAG, offsetof(Case, member), 0, 1, NULL
@@ -56,6 +61,12 @@ const Field FIELDS[] = {
     {26, SECTION_CASE, "alternate", FLAG(alternate)},
     {28, SECTION_CASE, "stress", CHOICE(stress, STRESS_COUNT, stress_name)},
     {29, SECTION_CASE, "k_past_end", NUMBER(k_past_end, 0, MAX_EXTENT)},
+    {30, SECTION_CASE, "padded", FLAG(padded)},
+    {31, SECTION_RECIPE, "run_length", NUMBER(recipe.run_length, 0, MAX_EXTENT)},
+    {32, SECTION_RECIPE, "run_period", NUMBER(recipe.run_period, 0, MAX_EXTENT)},
+    {33, SECTION_CASE, "transform", CHOICE(transform, TRANSFORM_COUNT, transform_name)},
+    {34, SECTION_CASE, "mapped_dim", NUMBER(mapped_dim, 0, MAX_RANK)},
+    {35, SECTION_CASE, "sort_keys", NUMBER(sort_keys, 1, MAX_SORT_KEYS)},
 };
 const size_t FIELD_COUNT = COUNT_OF(FIELDS);
 

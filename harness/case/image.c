@@ -5,10 +5,10 @@
 #include "harness/case/layout.h"
 #include "harness/case/lines.h"
 
-const char *const ARRAY_NAMES[ARRAY_COUNT] = {"keys",   "begins",  "ends",         "values",
-                                              "sorted", "indices", "sorted_values"};
+const char *const ARRAY_NAMES[ARRAY_COUNT] = {"keys",   "begins", "ends",    "lengths",
+                                              "values", "sorted", "indices", "sorted_values"};
 
-enum { CANARY_SIZE = 64, ALIGNMENT = 256, POISON = 0xa1 };
+enum { CANARY_SIZE = 64, ALIGNMENT = 256 };
 
 static void place(Plan *plan, Array array, int64_t element_size, int64_t count, int64_t origin) {
     int64_t at = (plan->size + CANARY_SIZE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -16,27 +16,38 @@ static void place(Plan *plan, Array array, int64_t element_size, int64_t count, 
     plan->size = at + count * element_size + CANARY_SIZE;
 }
 
-Plan plan_of(const Case *c) {
-    Plan plan = {0};
-    int key_size = case_type(c)->size;
-    Reach reach = layout_reach(c, case_result_strides(c));
+static void place_bounds(Plan *plan, const Case *c, const Profile *profile, int index_size) {
+    bool rows = profile_features(profile, c->op) & SORTFUZZ_ROW_LENGTHS;
+    int64_t count = rows ? case_rows(c) : c->segments.count;
+    if (!rows && !c->segments.present)
+        return;
+    bool packed = !rows && profile->packed_segments;
+    place(plan, ARRAY_BEGINS, index_size, count + packed, 0);
+    if (!packed)
+        place(plan, ARRAY_ENDS, index_size, count, 0);
+    if (rows)
+        place(plan, ARRAY_LENGTHS, index_size, count, 0);
+}
+
+Plan plan_of(const Case *c, const Profile *profile) {
+    Plan plan = {.alignment = profile->alignment};
+    int key_size = case_type(c)->size, index_size = profile->narrow_indices ? 4 : 8;
+    Reach reach = case_result_is_compact(c) ? (Reach){0, case_rows(c) * op_kept(c->op, c->k, 0)}
+                                            : layout_reach(c, case_result_strides(c).of);
     /* A storage offset misaligns the results as it does the keys. */
     int64_t origin = case_lead(c) % 16 + reach.below, count = origin + reach.above;
     place(&plan, ARRAY_KEYS, key_size, case_storage_count(c), c->offset);
-    if (c->segments.present) {
-        place(&plan, ARRAY_BEGINS, 8, c->segments.count, 0);
-        place(&plan, ARRAY_ENDS, 8, c->segments.count, 0);
-    }
+    place_bounds(&plan, c, profile, index_size);
     if (op_moves_values(c->op))
         place(&plan, ARRAY_VALUES, c->value_size, count, origin);
     if (c->in_place) {
         plan.spans[ARRAY_SORTED] = plan.spans[ARRAY_KEYS];
         plan.spans[ARRAY_SORTED_VALUES] = plan.spans[ARRAY_VALUES];
-    } else if (op_writes_keys(c->op)) {
+    } else if (gives_keys(&profile->contract, c->op)) {
         place(&plan, ARRAY_SORTED, key_size, count, origin);
     }
-    if (op_writes_indices(c->op))
-        place(&plan, ARRAY_INDICES, 8, count, origin);
+    if (gives_indices(&profile->contract, c->op))
+        place(&plan, ARRAY_INDICES, index_size, count, origin);
     if (op_moves_values(c->op) && !c->in_place)
         place(&plan, ARRAY_SORTED_VALUES, c->value_size, count, origin);
     return plan;
@@ -50,7 +61,9 @@ bool plan_fits(const Plan *plan, int64_t room) {
 
 /* Each array has its own poison, so that a copy from one canary to another shows. */
 uint64_t image_poison(Array array, int size) {
-    return (POISON + array * 2) * UINT64_C(0x0101010101010101) >> (64 - size * 8);
+    /* A saved finding may depend on these. */
+    static const uint64_t bytes[ARRAY_COUNT] = {0xa1, 0xa3, 0xa5, 0xaf, 0xa7, 0xa9, 0xab, 0xad};
+    return bytes[array] * UINT64_C(0x0101010101010101) >> (64 - size * 8);
 }
 
 static void poison(const Plan *plan, uint8_t *image) {
@@ -72,17 +85,25 @@ static uint32_t feature_of_keys(const Case *c, const uint8_t *storage) {
     const Dtype *type = case_type(c);
     int64_t count = keys_may_be_odd(c) ? case_storage_count(c) : 0;
     for (int64_t i = 0; i < count; i++)
-        if (key_is_odd(type, key_load(storage, type->size, i)))
+        if (key_is_nan_or_odd_bool(type, key_load(storage, type->size, i)))
             return type->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN;
     return 0;
 }
 
-static void fill_segments(const Case *c, uint8_t *begins, uint8_t *ends) {
+void bounds_fill(const Case *c, const Plan *plan, Array array, uint8_t *bounds) {
+    int size = (int)plan->spans[array].element_size;
+    int64_t count = plan->spans[array].size / size;
     Case along_axis = *c;
     along_axis.axis = 0;
-    for (LineWalk walk = lines_of(&along_axis); lines_next(&walk);) {
-        key_store(begins, 8, walk.line.number, (uint64_t)walk.line.begin);
-        key_store(ends, 8, walk.line.number, (uint64_t)(walk.line.begin + walk.line.length));
+    LineWalk walk = lines_of(&along_axis);
+    for (int64_t i = 0; i < count; i++) {
+        /* The last of packed offsets is the end of the keys. */
+        RowRange range = !c->segments.present ? case_row_range(c, i)
+                         : lines_next(&walk)  ? (RowRange){walk.line.begin, walk.line.length}
+                                              : (RowRange){c->shape[0], 0};
+        int64_t bound =
+            (array == ARRAY_LENGTHS ? 0 : range.start) + (array == ARRAY_BEGINS ? 0 : range.length);
+        key_store(bounds, size, i, (uint64_t)bound);
     }
 }
 
@@ -90,8 +111,9 @@ uint32_t image_fill(const Case *c, const Plan *plan, uint8_t *image) {
     const Span *spans = plan->spans, *values = &spans[ARRAY_VALUES];
     poison(plan, image);
     keys_fill(c, image + spans[ARRAY_KEYS].at);
-    if (c->segments.present)
-        fill_segments(c, image + spans[ARRAY_BEGINS].at, image + spans[ARRAY_ENDS].at);
+    for (Array array = ARRAY_BEGINS; array <= ARRAY_LENGTHS; array++)
+        if (spans[array].element_size)
+            bounds_fill(c, plan, array, image + spans[array].at);
     for (int64_t i = 0, count = values->size / c->value_size; i < count; i++)
         key_store(image + values->at, (int)c->value_size, i, value_at(i));
     return feature_of_keys(c, image + spans[ARRAY_KEYS].at);
@@ -112,10 +134,13 @@ sortfuzz_call call_of(const Case *c, uint32_t features) {
         .begin_bit = (int32_t)c->low_bits_ignored,
         .end_bit = key_size * 8 - (int32_t)c->high_bits_ignored,
         .segments = c->segments.present ? c->segments.count : 0,
+        .k = case_given_k(c),
+        .length = case_length(c),
+        .lines = c->segments.present ? c->segments.count : case_rows(c),
     };
     size_t size = (size_t)c->rank * sizeof(int64_t);
     memcpy(call.shape, c->shape, size);
     memcpy(call.strides, c->strides, size);
-    memcpy(call.out_strides, case_result_strides(c), size);
+    memcpy(call.out_strides, case_result_strides(c).of, size);
     return call;
 }

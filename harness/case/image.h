@@ -2,12 +2,13 @@
 #ifndef SORTFUZZ_IMAGE_H
 #define SORTFUZZ_IMAGE_H
 
-#include "harness/case/case.h"
+#include "harness/case/profile.h"
 
 typedef enum Array {
     ARRAY_KEYS,
     ARRAY_BEGINS,
     ARRAY_ENDS,
+    ARRAY_LENGTHS,
     ARRAY_VALUES,
     ARRAY_SORTED, /* this and the rest are results */
     ARRAY_INDICES,
@@ -28,9 +29,10 @@ typedef struct Span {
 typedef struct Plan {
     Span spans[ARRAY_COUNT];
     int64_t size;
+    int64_t alignment; /* of each array, where its element's is not enough */
 } Plan;
 
-Plan plan_of(const Case *c);
+Plan plan_of(const Case *c, const Profile *profile);
 
 /* Whether the image fits, and its values can be told apart, as more than 2^32 of 4 bytes cannot. */
 bool plan_fits(const Plan *plan, int64_t room);
@@ -42,6 +44,9 @@ uint64_t image_poison(Array array, int size);
 /* Writes the inputs, and poison in the results and canaries. Returns the feature that the keys
  * use, SORTFUZZ_NAN or SORTFUZZ_ODD_BOOLS, or 0. */
 uint32_t image_fill(const Case *c, const Plan *plan, uint8_t *image);
+
+/* Writes the array `begins`, `ends` or `lengths`. */
+void bounds_fill(const Case *c, const Plan *plan, Array array, uint8_t *bounds);
 
 /* The call without its pointers. */
 sortfuzz_call call_of(const Case *c, uint32_t features);

@@ -14,7 +14,8 @@ enum {
     TAG_OUT_STRIDES,
     TAG_OVERRIDES,
     TAG_STORAGE,
-    TAG_BOUNDS
+    TAG_BOUNDS,
+    TAG_ROW_RANGES
 };
 
 typedef struct Writer {
@@ -56,6 +57,8 @@ static void put_numbers(Writer *writer, uint8_t tag, const int64_t *numbers, int
 
 _Static_assert(sizeof(Override) == 2 * sizeof(int64_t), "overrides are coded as pairs of numbers");
 
+_Static_assert(sizeof((Case *)0)->ranges == sizeof((Recipe *)0)->overrides, "and so are ranges");
+
 size_t input_encode(const Case *c, uint8_t *data, size_t capacity) {
     Writer writer = {data, capacity, 0};
     put_bytes(&writer, MAGIC, sizeof MAGIC);
@@ -79,6 +82,11 @@ size_t input_encode(const Case *c, uint8_t *data, size_t capacity) {
         put_field(&writer, TAG_STORAGE, c->storage, c->storage_count * case_type(c)->size);
     if (c->segments.present && c->segments.bounds)
         put_field(&writer, TAG_BOUNDS, c->segments.bounds, c->segments.count * 16);
+    if (c->range_count) {
+        int64_t pairs[MAX_ROW_RANGES * 2];
+        memcpy(pairs, c->ranges, sizeof pairs);
+        put_numbers(&writer, TAG_ROW_RANGES, pairs, c->range_count * 2);
+    }
     put_byte(&writer, TAG_END);
     return writer.size;
 }
@@ -132,6 +140,11 @@ static bool take_list(Case *c, int tag, Reader payload) {
         memcpy(c->recipe.overrides, pairs, sizeof pairs);
         c->recipe.override_count = (int)size / 2;
         return size % 2 == 0;
+    case TAG_ROW_RANGES:
+        size = take_numbers(payload, pairs, MAX_ROW_RANGES * 2);
+        memcpy(c->ranges, pairs, sizeof c->ranges);
+        c->range_count = (int)size / 2;
+        return size % 2 == 0;
     case TAG_STORAGE:
         c->storage = payload.at;
         c->storage_count = size / case_type(c)->size;
@@ -149,7 +162,7 @@ static bool take_field(Case *c, int tag, Reader payload, Error *error) {
     const Field *field = &FIELDS[min_of(tag, (int64_t)FIELD_COUNT) - 1];
     while (field->tag > tag)
         field--;
-    if (tag >= TAG_SHAPE && tag <= TAG_BOUNDS)
+    if (tag >= TAG_SHAPE && tag <= TAG_ROW_RANGES)
         sound = take_list(c, tag, payload);
     else if (field->tag == tag)
         sound = take_numbers(payload, &value, 1) == 1 && field_applies(field, c) &&

@@ -14,7 +14,8 @@ uint8_t *keys_make(const Case *c);
 bool keys_may_be_odd(const Case *c);
 
 /* Whether some key of a small case might not survive being written as a number and read back: a NaN
- * with a sign or payload, a subnormal, or an odd bool. Of a large case it assumes so. */
+ * with a sign or payload, a subnormal, or an odd bool. Of a large case, a float8 or a complex one
+ * it assumes so. */
 bool keys_need_bits(const Case *c);
 
 /* The length, up to `most`, of a stretch that repeats all through an array; or else `count`. */

@@ -5,10 +5,13 @@ LineWalk lines_of(const Case *c) {
     walk.line = (Line){.number = -1, .length = case_length(c), .key_step = 1, .out_step = 1};
     if (walk.axis < 0)
         return walk;
-    walk.count = c->segments.present ? c->segments.count : walk.line.length ? case_rows(c) : 0;
+    walk.count = c->segments.present             ? c->segments.count
+                 : walk.line.length || c->padded ? case_rows(c)
+                                                 : 0;
+    walk.out_strides = case_result_strides(c);
     if (c->rank > 0) {
         walk.line.key_step = c->strides[walk.axis];
-        walk.line.out_step = case_result_strides(c)[walk.axis];
+        walk.line.out_step = walk.out_strides.of[walk.axis];
     }
     return walk;
 }
@@ -44,7 +47,7 @@ static void next_segment(LineWalk *walk) {
 
 static void next_row(LineWalk *walk) {
     const Case *c = walk->c;
-    const int64_t *out_strides = case_result_strides(c);
+    const int64_t *out_strides = walk->out_strides.of;
     for (int d = c->rank - 1; d >= 0; d--) {
         if (d == walk->axis)
             continue;
@@ -57,6 +60,14 @@ static void next_row(LineWalk *walk) {
     }
 }
 
+static void narrow_row(LineWalk *walk) {
+    Line *line = &walk->line;
+    RowRange range = case_row_range(walk->c, line->number);
+    line->key_at += (range.start - line->begin) * line->key_step;
+    line->begin = range.start;
+    line->length = range.length;
+}
+
 bool lines_next(LineWalk *walk) {
     if (++walk->line.number >= walk->count)
         return false;
@@ -64,6 +75,8 @@ bool lines_next(LineWalk *walk) {
         next_segment(walk);
     else if (walk->line.number > 0)
         next_row(walk);
+    if (walk->c->range_count)
+        narrow_row(walk);
     return true;
 }
 
@@ -80,7 +93,7 @@ LineWalk lines_from(const Case *c, int64_t number) {
         walk.position[d] = rest % c->shape[d];
         rest /= c->shape[d];
         walk.line.key_at += walk.position[d] * c->strides[d];
-        walk.line.out_at += walk.position[d] * case_result_strides(c)[d];
+        walk.line.out_at += walk.position[d] * walk.out_strides.of[d];
     }
     return walk;
 }

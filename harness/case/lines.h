@@ -8,7 +8,7 @@
 typedef struct Line {
     int64_t number;
     int64_t length;
-    int64_t begin; /* of a segment */
+    int64_t begin; /* of a segment, or of a row's range */
     int64_t key_at, key_step;
     int64_t out_at, out_step;
 } Line;
@@ -19,11 +19,12 @@ typedef struct LineWalk {
     int axis;
     int64_t count;
     int64_t position[MAX_RANK];
+    Strides out_strides;
     int64_t cursor; /* where the next segment of a recipe begins */
 } LineWalk;
 
 /* for (LineWalk walk = lines_of(c); lines_next(&walk);) use(&walk.line);
- * A case with a bad axis has none, nor has one with neither keys nor segments. */
+ * A case with a bad axis has none, nor has one with no keys, segments or padding. */
 LineWalk lines_of(const Case *c);
 bool lines_next(LineWalk *walk);
 

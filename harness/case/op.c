@@ -1,7 +1,6 @@
 #include "harness/case/op.h"
 
-#define FULL_SORT                                                                                  \
-    KEEPS_ALL, .ordered = true, .flags = SORTFUZZ_DESCENDING | SORTFUZZ_STABLE | SORTFUZZ_SEGMENTS
+#define FULL_SORT KEEPS_ALL, .ordered = true, .flags = SORT_FEATURES
 
 const Operation OPERATIONS[OP_COUNT] = {
     [SORTFUZZ_SORT] = {"sort", "sort", "a sort of keys alone", WRITES_KEYS, FULL_SORT},
@@ -10,18 +9,20 @@ const Operation OPERATIONS[OP_COUNT] = {
                        WRITES_KEYS | WRITES_INDICES, FULL_SORT},
     [SORTFUZZ_PAIRS] = {"pairs", "key-value sort", "a key-value sort", WRITES_KEYS | WRITES_VALUES,
                         FULL_SORT},
-    [OP_TOPK] = {"topk", "topk", "topk", WRITES_KEYS | WRITES_INDICES, KEEPS_FIRST_K,
-                 .ordered = true, .flags = SORTFUZZ_DESCENDING, .selects = true},
-    [OP_TOPK_UNSORTED] = {"topk_unsorted", "unsorted topk", "an unsorted topk",
-                          WRITES_KEYS | WRITES_INDICES, KEEPS_FIRST_K, .flags = SORTFUZZ_DESCENDING,
-                          .selects = true},
-    [OP_KTHVALUE] = {"kthvalue", "kthvalue", "kthvalue", WRITES_KEYS | WRITES_INDICES, KEEPS_KTH,
-                     .ordered = true, .selects = true, .least_k = 1, .gives_number = true},
+    [SORTFUZZ_TOPK] = {"topk", "topk", "topk", WRITES_KEYS | WRITES_INDICES, KEEPS_FIRST_K,
+                       .ordered = true, .flags = SORTFUZZ_DESCENDING | ROW_FEATURES,
+                       .selects = true},
+    [SORTFUZZ_TOPK_UNSORTED] = {"topk_unsorted", "unsorted topk", "an unsorted topk",
+                                WRITES_KEYS | WRITES_INDICES, KEEPS_FIRST_K,
+                                .flags = SORTFUZZ_DESCENDING | ROW_FEATURES, .selects = true},
+    [SORTFUZZ_KTHVALUE] = {"kthvalue", "kthvalue", "kthvalue", WRITES_KEYS | WRITES_INDICES,
+                           KEEPS_KTH, .ordered = true, .selects = true, .least_k = 1,
+                           .gives_number = true},
     /* The key at index k is where a sort would put it, with none greater before or less after. */
-    [OP_PARTITION] = {"partition", "partition", "partition", WRITES_KEYS, KEEPS_ALL,
-                      .selects = true, .k_shortfall = 1},
-    [OP_ARGPARTITION] = {"argpartition", "argpartition", "argpartition", WRITES_INDICES, KEEPS_ALL,
-                         .selects = true, .k_shortfall = 1},
+    [SORTFUZZ_PARTITION] = {"partition", "partition", "partition", WRITES_KEYS, KEEPS_ALL,
+                            .selects = true, .k_shortfall = 1},
+    [SORTFUZZ_ARGPARTITION] = {"argpartition", "argpartition", "argpartition", WRITES_INDICES,
+                               KEEPS_ALL, .selects = true, .k_shortfall = 1},
 };
 
 uint32_t ops_where(bool (*test)(int op)) {

@@ -5,15 +5,12 @@
 #include "harness/base/base.h"
 #include "sortfuzz/target.h"
 
-/* After those of enum sortfuzz_op come the selections, which only Python targets have. Saved inputs
- * hold these numbers. */
+enum { OP_COUNT = SORTFUZZ_ARGPARTITION + 1 };
+
+/* The features that only some ops have. */
 enum {
-    OP_TOPK = SORTFUZZ_PAIRS + 1,
-    OP_TOPK_UNSORTED,
-    OP_KTHVALUE,
-    OP_PARTITION,
-    OP_ARGPARTITION,
-    OP_COUNT
+    ROW_FEATURES = SORTFUZZ_ROW_LENGTHS | SORTFUZZ_ROW_STARTS | SORTFUZZ_SHORT_ROWS,
+    SORT_FEATURES = SORTFUZZ_DESCENDING | SORTFUZZ_STABLE | SORTFUZZ_SEGMENTS | SORTFUZZ_BIT_RANGE
 };
 
 /* The arrays of a result. Values are read too, and go where their keys go. */
@@ -28,12 +25,13 @@ typedef struct Operation {
     const char *words; /* "needs ..." */
     uint32_t writes;
     Kept kept;
-    bool ordered;   /* they are in the sorted line's order */
-    uint32_t flags; /* which of SORTFUZZ_DESCENDING, _STABLE and _SEGMENTS a call may have */
+
+    uint32_t flags; /* which of those features a call may have */
     /* A selection has a k, from least_k to the line's length less k_shortfall. */
-    bool selects;
     int least_k;
     int k_shortfall;
+    bool selects;
+    bool ordered;      /* the kept keys are in the sorted line's order */
     bool gives_number; /* the result may have the bits of any key that equals the right one */
 } Operation;
 

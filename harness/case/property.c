@@ -20,6 +20,50 @@ static uint32_t classes_of_keys(const Case *c) {
     return classes;
 }
 
+/* Whether many keys that are not all equal would share a bucket in the first pass of a radix
+ * select. That may go by their value as float16, which has one bucket for all tiny or huge ones. */
+static uint32_t has_close_keys(const Case *c) {
+    enum { MANY = 64, MOST_KEYS = 1 << 27 };
+    const Dtype *type = case_type(c);
+    int64_t count = case_storage_count(c);
+    if (count < MANY || count > MOST_KEYS)
+        return BIT(count > MOST_KEYS);
+
+    struct {
+        uint64_t first;
+        int32_t count;
+        bool mixed;
+    } buckets[256] = {0}, *bucket;
+    bool wide = type->family == FAMILY_FLOAT && type->size > 2;
+    uint64_t sign = type->sign, tiny = wide ? float_from_double(type, 0x1p-16) : 0,
+             huge = wide ? float_from_double(type, 0x1p16) : type->mask;
+    uint8_t *storage = keys_make(c);
+    bool close = false;
+    for (int64_t i = 0; i < count && !close; i++) {
+        uint64_t key = key_load(storage, type->size, i);
+        uint64_t magnitude = key & ~sign;
+        magnitude = magnitude < tiny ? 0 : magnitude > huge ? huge : magnitude;
+        bucket = &buckets[((key & sign) | magnitude) >> (type->size * 8 - 8)];
+        bucket->first = bucket->count++ ? bucket->first : key;
+        bucket->mixed |= key != bucket->first && !key_is_nan(type, key);
+        close = bucket->mixed && bucket->count >= MANY;
+    }
+    free(storage);
+
+    return BIT(close);
+}
+
+static uint32_t row_ranges_of(const Case *c) {
+    uint32_t features = c->range_count ? case_features(c) : 0;
+    return BIT(features & SORTFUZZ_ROW_STARTS    ? ROWS_START_LATE
+               : features & SORTFUZZ_ROW_LENGTHS ? ROWS_END_EARLY
+                                                 : ROWS_WHOLE);
+}
+
+static uint32_t short_rows_of(const Case *c) {
+    return BIT(c->padded && c->k > case_shortest_row(c));
+}
+
 static uint32_t kinds_of_segments(const Case *c) {
     if (!c->segments.present)
         return BIT(SEGMENTS_NONE);
@@ -71,6 +115,9 @@ ACCESSORS(descending, c->descending, c->descending = value)
 ACCESSORS(stable, c->stable, c->stable = value)
 ACCESSORS(comparator, c->comparator, c->comparator = value)
 ACCESSORS(alternate, c->alternate, c->alternate = value)
+ACCESSORS(transform, c->transform, (c->transform = value, c->mapped_dim = 0))
+ACCESSORS(sort_keys, (c->sort_keys > 1) + (c->sort_keys > 8),
+          c->sort_keys = value == 2 ? MAX_SORT_KEYS : value + 1)
 ACCESSORS(bit_range, case_has_bit_range(c), (c->low_bits_ignored = 0, c->high_bits_ignored = value))
 ACCESSORS(wide_values, op_moves_values(c->op) && c->value_size == 8, c->value_size = value ? 8 : 4)
 ACCESSORS(threads, c->threads > 1, c->threads = value ? 4 : 1)
@@ -149,6 +196,12 @@ static const struct {
     [PROPERTY_ALTERNATE] = {"alternate", alternate_of, vary_alternate, BIT(false),
                             YES_OR_NO("the usual form of the call",
                                       "the alternate form of the call")},
+    [PROPERTY_TRANSFORM] = {"transform", transform_of, vary_transform, BIT(TRANSFORM_NONE),
+                            VALUES({"none", "an eager call"}, {"compile", "a compiled call"},
+                                   {"vmap", "vmap"})},
+    [PROPERTY_SORT_KEYS] = {"sort_keys", sort_keys_of, vary_sort_keys, BIT(0) | BIT(1),
+                            VALUES({"one", "a sort by one key"}, {"few", "a sort by 2 to 8 keys"},
+                                   {"many", "a sort by over 8 keys"})},
     [PROPERTY_BIT_RANGE] = {"bit_range", bit_range_of, vary_bit_range, BIT(false),
                             YES_OR_NO("the full bit range", "a partial bit range")},
     [PROPERTY_WIDE_VALUES] = {"wide_values", wide_values_of, vary_wide_values, BIT(false),
@@ -164,6 +217,12 @@ static const struct {
                                 YES_OR_NO("a non-negative axis", "a negative axis")},
     [PROPERTY_BAD_K] = {"bad_k", bad_k_of, vary_bad_k, BIT(false),
                         YES_OR_NO("no k out of range", "a k that is too large for the row")},
+    [PROPERTY_ROW_RANGES] = {"row_ranges", row_ranges_of, vary_row_ranges, BIT(ROWS_WHOLE),
+                             VALUES({"none", "whole rows"},
+                                    {"lengths", "a row that ends before the last column"},
+                                    {"starts", "a row that starts after column 0"})},
+    [PROPERTY_SHORT_ROWS] = {"short_rows", short_rows_of, vary_short_rows, BIT(false),
+                             YES_OR_NO("no row shorter than k", "a row shorter than k")},
     [PROPERTY_OFFSET] = {"offset", offset_of, vary_offset, BIT(false),
                          YES_OR_NO("no storage offset", "a storage offset")},
     [PROPERTY_EMPTINESS] = {"emptiness", emptiness_of, vary_emptiness, 0,
@@ -183,7 +242,13 @@ static const struct {
                                   {"late", "a first segment that starts above 0"})},
     [PROPERTY_KEYS] = {"keys", classes_of_keys, NULL, 0, KEY_CLASSES},
     [PROPERTY_OTHER_KEYS] = {"other_keys", classes_of_keys, NULL, 0, KEY_CLASSES},
+    [PROPERTY_CLOSE_KEYS] = {"close_keys", has_close_keys, NULL, 0,
+                             YES_OR_NO("keys that lie far apart", "many close but unequal keys")},
 };
+
+bool segments_are_packed(const Case *c) {
+    return !(kinds_of_segments(c) & (BIT(SEGMENTS_GAP) | BIT(SEGMENTS_LATE)));
+}
 
 uint32_t property_of(const Case *c, Property property) {
     return PROPERTIES[property].of(c);
@@ -203,7 +268,7 @@ bool vary(Variant *variant, Property property, int value) {
 
 uint32_t property_simplest(const Case *c, Property property) {
     /* A float stays one, so that its keys keep their classes. */
-    int other = case_type(c)->family == FAMILY_FLOAT ? SORTFUZZ_INT32 : SORTFUZZ_FLOAT32;
+    int other = has_floats(case_type(c)) ? SORTFUZZ_INT32 : SORTFUZZ_FLOAT32;
     return PROPERTIES[property].simplest & ~(property == PROPERTY_DTYPE ? BIT(other) : 0);
 }
 
@@ -227,13 +292,15 @@ int64_t measure_of(const Case *c, Measure measure) {
     case MEASURE_RANK: return c->rank;
     case MEASURE_LENGTH: return c->segments.present ? lines_longest(c).length : case_length(c);
     case MEASURE_LINES: return c->segments.present ? c->segments.count : case_rows(c);
+    case MEASURE_K: return c->k;
     case MEASURE_ELEMENTS: return case_count(c);
     default: return max_of(c->offset + layout_reach(c, c->strides).above, out.below + out.above);
     }
 }
 
 const char *measure_name(Measure measure) {
-    static const char *const names[MEASURE_COUNT] = {"rank", "length", "lines", "elements", "span"};
+    static const char *const names[MEASURE_COUNT] = {"rank",     "length", "lines",
+                                                     "elements", "span",   "k"};
     return names[measure];
 }
 

@@ -4,7 +4,7 @@
 
 #include "harness/case/variant.h"
 
-/* A case shows one value of each property, or several of the last four. */
+/* A case shows one value of each property, or several of the layouts, segments and keys. */
 typedef enum Property {
     PROPERTY_DTYPE,
     PROPERTY_OP,
@@ -13,6 +13,8 @@ typedef enum Property {
     PROPERTY_PLACEMENT,
     PROPERTY_COMPARATOR,
     PROPERTY_ALTERNATE,
+    PROPERTY_TRANSFORM,
+    PROPERTY_SORT_KEYS,
     PROPERTY_BIT_RANGE,
     PROPERTY_WIDE_VALUES,
     PROPERTY_THREADS,
@@ -20,17 +22,21 @@ typedef enum Property {
     PROPERTY_AXIS,
     PROPERTY_NEGATIVE_AXIS,
     PROPERTY_BAD_K,
+    PROPERTY_ROW_RANGES,
+    PROPERTY_SHORT_ROWS,
     PROPERTY_OFFSET,
     PROPERTY_EMPTINESS,
     PROPERTY_LAYOUT, /* enum Style */
     PROPERTY_SEGMENTS,
     PROPERTY_KEYS,       /* these two read every key. */
     PROPERTY_OTHER_KEYS, /* There are two so that a trigger can need two classes at once. */
+    PROPERTY_CLOSE_KEYS, /* So does this. */
     PROPERTY_COUNT
 } Property;
 
 enum { PLACED_APART, PLACED_STRIDED, PLACED_IN_PLACE, PLACED_DOUBLE };
 enum { AXIS_LAST, AXIS_INNER, AXIS_BAD };
+enum { ROWS_WHOLE, ROWS_END_EARLY, ROWS_START_LATE };
 enum { NOT_EMPTY, EMPTY_AXIS, EMPTY_BATCH };
 enum { SEGMENTS_NONE, SEGMENTS_PACKED, SEGMENTS_EMPTY, SEGMENTS_GAP, SEGMENTS_LATE };
 
@@ -49,12 +55,16 @@ const char *property_name(Property property);
 const char *property_value_name(Property property, int value);
 const char *property_value_words(Property property, int value);
 
+/* Whether no key lies outside them, or the case has none. */
+bool segments_are_packed(const Case *c);
+
 typedef enum Measure {
     MEASURE_RANK,
     MEASURE_LENGTH, /* of the longest line */
     MEASURE_LINES,
     MEASURE_ELEMENTS,
     MEASURE_SPAN, /* the storage under the keys or the results, whichever is more */
+    MEASURE_K,
     MEASURE_COUNT
 } Measure;
 

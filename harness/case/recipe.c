@@ -4,7 +4,7 @@
 #include "harness/case/keys.h"
 
 /* A recipe worked out for one storage. */
-typedef struct Brush {
+typedef struct Keymaker {
     const Dtype *type;
     const Recipe *recipe;
     uint64_t count;
@@ -12,12 +12,12 @@ typedef struct Brush {
     uint64_t run; /* elements in a row that share a level, in the ordered patterns */
     uint64_t pattern_seed;
     uint64_t palette_seed;
-    uint64_t edge; /* the key that PALETTE_NEAR stays near */
-} Brush;
+    uint64_t centre; /* the key that PALETTE_NEAR or PALETTE_CLUSTER stays near */
+} Keymaker;
 
-static uint64_t random_level(const Brush *brush, uint64_t i) {
+static uint64_t random_level(const Keymaker *maker, uint64_t i) {
     __extension__ typedef unsigned __int128 Wide;
-    return (uint64_t)((Wide)mix(brush->pattern_seed + i) * brush->levels >> 64);
+    return (uint64_t)((Wide)mix(maker->pattern_seed + i) * maker->levels >> 64);
 }
 
 /* Keys are made a block at a time, so that each loop tests the recipe once and not at each key. */
@@ -36,40 +36,68 @@ static void divide_steps(uint64_t from, int step, uint64_t divisor, uint64_t *ou
     }
 }
 
-static void find_levels(const Brush *brush, uint64_t first, uint64_t *restrict levels, int count) {
-    uint64_t from_end = brush->count - 1 - first;
-    switch (brush->recipe->pattern) {
+static void find_levels(const Keymaker *maker, uint64_t first, uint64_t *restrict levels,
+                        int count) {
+    uint64_t from_end = maker->count - 1 - first;
+    switch (maker->recipe->pattern) {
     case PATTERN_RANDOM:
         for (int i = 0; i < count; i++)
-            levels[i] = random_level(brush, first + (uint64_t)i);
+            levels[i] = random_level(maker, first + (uint64_t)i);
         break;
-    case PATTERN_ASCENDING: divide_steps(first, 1, brush->run, levels, count); break;
-    case PATTERN_DESCENDING: divide_steps(from_end, -1, brush->run, levels, count); break;
+    case PATTERN_ASCENDING: divide_steps(first, 1, maker->run, levels, count); break;
+    case PATTERN_DESCENDING: divide_steps(from_end, -1, maker->run, levels, count); break;
     case PATTERN_SAWTOOTH:
-        for (uint64_t i = 0, level = first % brush->levels; i < (uint64_t)count; i++) {
+        for (uint64_t i = 0, level = first % maker->levels; i < (uint64_t)count; i++) {
             levels[i] = level;
-            level = level + 1 < brush->levels ? level + 1 : 0;
+            level = level + 1 < maker->levels ? level + 1 : 0;
         }
         break;
     case PATTERN_ORGAN_PIPE: {
-        int rising = (int)min_of(max_of((int64_t)(brush->count / 2) - (int64_t)first, 0), count);
-        divide_steps(first * 2, 2, brush->run, levels, rising);
-        divide_steps((from_end - (uint64_t)rising) * 2, -2, brush->run, levels + rising,
+        int rising = (int)min_of(max_of((int64_t)(maker->count / 2) - (int64_t)first, 0), count);
+        divide_steps(first * 2, 2, maker->run, levels, rising);
+        divide_steps((from_end - (uint64_t)rising) * 2, -2, maker->run, levels + rising,
                      count - rising);
         break;
     }
     default:
-        divide_steps(first, 1, brush->run, levels, count);
+        divide_steps(first, 1, maker->run, levels, count);
         for (uint64_t i = 0; i < (uint64_t)count; i++)
-            if (!(mix(brush->pattern_seed + first + i) & 15))
-                levels[i] = random_level(brush, first + i);
+            if (!(mix(maker->pattern_seed + first + i) & 15))
+                levels[i] = random_level(maker, first + i);
     }
 }
 
-static inline uint64_t key_of_level(const Brush *brush, int palette, uint64_t level) {
-    const Dtype *type = brush->type;
-    int64_t centred = (int64_t)level - (int64_t)(brush->levels / 2);
-    uint64_t noise = mix(brush->palette_seed + level);
+/* Close to normal, as a sum of four uniform numbers. Its deviation is 1, 2, 4 or 8, by the seed. */
+static uint64_t normal_key(const Keymaker *maker, uint64_t noise) {
+    const Dtype *type = maker->type;
+    uint64_t more = mix(noise);
+    int64_t sum =
+        (int64_t)(int32_t)noise + (int32_t)(noise >> 32) + (int32_t)more + (int32_t)(more >> 32);
+    double value = (double)sum / (double)(INT64_C(2479700525) >> (maker->palette_seed & 3));
+    if (type->family != FAMILY_FLOAT)
+        return key_from_number(type, (int64_t)(value * 4));
+    if (type->size != sizeof(float))
+        return float_from_double(type, value);
+    float single = (float)value;
+    return key_load((const uint8_t *)&single, sizeof single, 0);
+}
+
+/* Keys that differ only in their low bits, among none, a sixteenth or a half of normal ones. */
+static uint64_t cluster_key(const Keymaker *maker, uint64_t noise) {
+    static const uint64_t sixteenths[4] = {0, 0, 1, 8};
+    const Dtype *type = maker->type;
+    uint64_t seed = maker->palette_seed;
+    if (noise >> 60 < sixteenths[seed >> 2 & 3])
+        return normal_key(maker, mix(~noise));
+    int room = type->family == FAMILY_FLOAT ? type->fraction_bits - 3 : type->size * 4;
+    uint64_t low = (UINT64_C(2) << (seed >> 8) % (uint64_t)max_of(room, 1)) - 1;
+    return (maker->centre & ~low) | (noise & low);
+}
+
+static inline uint64_t key_of_level(const Keymaker *maker, int palette, uint64_t level) {
+    const Dtype *type = maker->type;
+    int64_t centred = (int64_t)level - (int64_t)(maker->levels / 2);
+    uint64_t noise = mix(maker->palette_seed + level);
     switch (palette) {
     case PALETTE_COUNTS: return key_from_number(type, (int64_t)level);
     case PALETTE_NUMBERS: return key_from_number(type, centred);
@@ -77,28 +105,30 @@ static inline uint64_t key_of_level(const Brush *brush, int palette, uint64_t le
     case PALETTE_EDGES: return key_at_edge(type, noise);
     case PALETTE_MIXED:
         return noise >> 62 ? key_from_number(type, centred) : key_at_edge(type, noise);
-    case PALETTE_NEAR: return (brush->edge + (uint64_t)centred) & type->mask;
+    case PALETTE_NEAR: return (maker->centre + (uint64_t)centred) & type->mask;
+    case PALETTE_NORMAL: return normal_key(maker, noise);
+    case PALETTE_CLUSTER: return cluster_key(maker, noise);
     default: return noise & mix(noise) & mix(~noise) & type->mask;
     }
 }
 
-static inline void colour_with(const Brush *brush, int palette, uint64_t *restrict block,
-                               int count) {
+static inline void to_keys_of(const Keymaker *maker, int palette, uint64_t *restrict block,
+                              int count) {
     for (int i = 0; i < count; i++)
-        block[i] = key_of_level(brush, palette, block[i]);
+        block[i] = key_of_level(maker, palette, block[i]);
 }
 
 /* Turns levels into keys. */
-static void colour(const Brush *brush, uint64_t *restrict block, int count) {
-    switch (brush->recipe->palette) {
-    case PALETTE_COUNTS: colour_with(brush, PALETTE_COUNTS, block, count); break;
-    case PALETTE_NUMBERS: colour_with(brush, PALETTE_NUMBERS, block, count); break;
-    case PALETTE_BITS: colour_with(brush, PALETTE_BITS, block, count); break;
-    case PALETTE_NEAR: colour_with(brush, PALETTE_NEAR, block, count); break;
-    default: colour_with(brush, (int)brush->recipe->palette, block, count); break;
+static void to_keys(const Keymaker *maker, uint64_t *restrict block, int count) {
+    switch (maker->recipe->palette) {
+    case PALETTE_COUNTS: to_keys_of(maker, PALETTE_COUNTS, block, count); break;
+    case PALETTE_NUMBERS: to_keys_of(maker, PALETTE_NUMBERS, block, count); break;
+    case PALETTE_BITS: to_keys_of(maker, PALETTE_BITS, block, count); break;
+    case PALETTE_NEAR: to_keys_of(maker, PALETTE_NEAR, block, count); break;
+    default: to_keys_of(maker, (int)maker->recipe->palette, block, count); break;
     }
-    for (int i = 0; !brush->recipe->odd && i < count; i++)
-        block[i] = key_made_usual(brush->type, block[i]);
+    for (int i = 0; !maker->recipe->odd && i < count; i++)
+        block[i] = key_made_usual(maker->type, block[i]);
 }
 
 static inline void store_sized(uint8_t *restrict to, int size, const uint64_t *keys, int count) {
@@ -115,49 +145,70 @@ static void store(uint8_t *to, int size, const uint64_t *keys, int count) {
     }
 }
 
-typedef struct Canvas {
-    const Brush *brush;
+typedef struct Fill {
+    const Keymaker *maker;
     const uint64_t *keys; /* of each level, or NULL */
     uint8_t *storage;
-} Canvas;
+} Fill;
 
 static int64_t fill_stretch(void *job, int64_t begin, int64_t end) {
-    const Canvas *canvas = job;
-    int size = canvas->brush->type->size;
+    const Fill *fill = job;
+    int size = fill->maker->type->size;
     uint64_t block[BLOCK];
     for (int64_t first = begin; first < end; first += BLOCK) {
         int count = (int)min_of(end - first, BLOCK);
-        find_levels(canvas->brush, (uint64_t)first, block, count);
-        for (int i = 0; canvas->keys && i < count; i++)
-            block[i] = canvas->keys[block[i]];
-        if (!canvas->keys)
-            colour(canvas->brush, block, count);
-        store(canvas->storage + first * size, size, block, count);
+        find_levels(fill->maker, (uint64_t)first, block, count);
+        for (int i = 0; fill->keys && i < count; i++)
+            block[i] = fill->keys[block[i]];
+        if (!fill->keys)
+            to_keys(fill->maker, block, count);
+        store(fill->storage + first * size, size, block, count);
     }
     return NOTHING_FOUND;
 }
 
-void recipe_fill(const Case *c, uint8_t *storage, int64_t count) {
+static void fill_runs(const Case *c, uint8_t *storage, int64_t count) {
     const Recipe *recipe = &c->recipe;
+    int64_t period = recipe->run_period ? recipe->run_period : count;
+    for (int64_t first = (recipe->overrides[0].at % count + count) % count; first < count;
+         first += period)
+        for (int64_t i = first; i < min_of(first + min_of(recipe->run_length, period), count); i++)
+            key_store(storage, case_type(c)->size, i, recipe->overrides[0].key);
+}
+
+static void fill_pattern(const Recipe *recipe, const Dtype *type, uint8_t *storage, int64_t count) {
     uint64_t levels = (uint64_t)(recipe->distinct ? recipe->distinct : count);
-    const Brush brush = {case_type(c),
-                         recipe,
-                         (uint64_t)count,
-                         levels,
-                         ((uint64_t)count + levels - 1) / levels,
-                         mix(recipe->seed),
-                         mix(~recipe->seed),
-                         key_at_edge(case_type(c), mix(~recipe->seed))};
+    Keymaker maker = {type,
+                      recipe,
+                      (uint64_t)count,
+                      levels,
+                      ((uint64_t)count + levels - 1) / levels,
+                      mix(recipe->seed),
+                      mix(~recipe->seed),
+                      key_at_edge(type, mix(~recipe->seed))};
+    if (recipe->palette == PALETTE_CLUSTER)
+        maker.centre = normal_key(&maker, mix(maker.palette_seed));
     /* Where many elements share few levels, each level's key is worked out once. */
     uint64_t keys[FEW_LEVELS];
     bool few = levels <= FEW_LEVELS && levels < (uint64_t)count;
     for (uint64_t level = 0; few && level < levels; level++)
         keys[level] = level;
     if (few)
-        colour(&brush, keys, (int)levels);
-    parallel_least(fill_stretch, &(Canvas){&brush, few ? keys : NULL, storage}, count);
+        to_keys(&maker, keys, (int)levels);
+    parallel_least(fill_stretch, &(Fill){&maker, few ? keys : NULL, storage}, count);
+}
+
+void recipe_fill(const Case *c, uint8_t *storage, int64_t count) {
+    const Recipe *recipe = &c->recipe;
+    const Dtype *type = case_type(c);
+    if (type->family == FAMILY_COMPLEX)
+        fill_pattern(recipe, COMPLEX_PART, storage, count * 2);
+    else
+        fill_pattern(recipe, type, storage, count);
+    if (recipe->override_count && recipe->run_length)
+        fill_runs(c, storage, count);
     for (int i = 0; i < recipe->override_count; i++) {
         const Override *override = &recipe->overrides[i];
-        key_store(storage, brush.type->size, (override->at % count + count) % count, override->key);
+        key_store(storage, type->size, (override->at % count + count) % count, override->key);
     }
 }

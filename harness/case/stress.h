@@ -38,7 +38,7 @@ typedef struct StressKind {
     const char *name;         /* for files and options */
     const char *words;        /* for sentences */
     int calls;                /* about how many times it makes the call */
-    int cpu_share, gpu_share; /* of 10,000 cases: the dearer, the rarer */
+    int cpu_share, gpu_share; /* of 10,000 cases: the costlier, the rarer */
     int least_count;          /* of a case that gets it unasked */
     bool wants_blocks;        /* its share is far greater among cases of several blocks */
     bool traps_access;        /* it turns a stray access into a fault */

@@ -26,7 +26,7 @@ typedef struct Trigger {
 
 /* Whether the values are the plain one and some odd ones, of a property that has several oddities.
  * The bug then needs none of them, and it is the missing ones that say something. */
-static inline bool trigger_goes_by_cures(Property property, uint32_t values) {
+static inline bool trigger_lists_what_passes(Property property, uint32_t values) {
     return (property == PROPERTY_PLACEMENT ||
             (property >= PROPERTY_EMPTINESS && property <= PROPERTY_SEGMENTS)) &&
            values & 1 && values > 1;

@@ -92,6 +92,7 @@ static bool rebuild(Variant *variant, Case geometry, const Splice *splice) {
     memcpy(c->out_strides, geometry.out_strides, sizeof c->out_strides);
     c->offset = geometry.offset;
     c->k = geometry.k;
+    c->padded = geometry.padded;
     c->k_past_end = geometry.k_past_end;
     return true;
 }
@@ -116,6 +117,15 @@ static bool apply_splice(Variant *variant, Splice splice) {
         past |= bounds[i] > splice.at || (bounds[i] == splice.at && i % 2);
         bounds[i] = past ? max_of(bounds[i] - splice.removed, splice.at) + splice.added : bounds[i];
     }
+    for (RowRange *range = c->ranges;
+         splice.dim == case_axis(c) && range < c->ranges + c->range_count; range++) {
+        int64_t start = range->start, end = start + range->length;
+        range->start =
+            start > splice.at ? max_of(start - splice.removed, splice.at) + splice.added : start;
+        range->length =
+            (end >= splice.at ? max_of(end - splice.removed, splice.at) + splice.added : end) -
+            range->start;
+    }
     Case geometry = *c;
     case_set_dim(&geometry, splice.dim, c->shape[splice.dim] - splice.removed + splice.added);
     return rebuild(variant, geometry, &splice);
@@ -135,6 +145,10 @@ bool variant_resize(Variant *variant, int dim, int64_t size) {
     if (c->storage || c->segments.bounds)
         return size < old ? variant_cut(variant, dim, size, old - size)
                           : variant_grow(variant, dim, old, size - old, old);
+    /* A row that reached the last column still does. */
+    for (RowRange *range = c->ranges; dim == case_axis(c) && range < c->ranges + c->range_count;
+         range++)
+        range->length += range->start + range->length == old ? max_of(size - old, 0) : 0;
     case_set_dim(c, dim, size);
     c->segments.first = min_of(c->segments.first, size);
     return true;

@@ -53,7 +53,13 @@ void variant_set_dtype(Variant *variant, int dtype);
 bool variant_swap_class(Variant *variant, KeyClass from, KeyClass to);
 
 /* The `nth` other way to fill the same case: 0 changes nothing. */
-enum { TWIST_REVERSE = 1, TWIST_MIRROR, TWIST_PAIRS, TWIST_OTHER_PAIRS, KEY_TWISTS = 11 };
-bool variant_twist_keys(Variant *variant, int nth);
+enum {
+    REARRANGE_REVERSE = 1,
+    REARRANGE_MIRROR,
+    REARRANGE_PAIRS,
+    REARRANGE_OTHER_PAIRS,
+    KEY_REARRANGEMENTS = 11
+};
+bool variant_rearrange_keys(Variant *variant, int nth);
 
 #endif

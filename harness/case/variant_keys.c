@@ -6,12 +6,14 @@
 
 /* A key of the class, or the nearest that the dtype has. `like` varies it where there are many. */
 static uint64_t key_of_class(const Dtype *type, KeyClass wanted, uint64_t like) {
-    bool real = type->family == FAMILY_FLOAT;
+    bool real = has_floats(type);
     uint64_t small = like % 61;
     switch (wanted) {
     case KEY_ORDINARY:
         return type->family == FAMILY_BOOL ? 1 : key_from_number(type, 1 + (int64_t)small);
     case KEY_POSITIVE:
+        if (type->family == FAMILY_COMPLEX)
+            return complex_key(key_from_number(type, 1), key_from_number(type, 1 + (int64_t)small));
         return key_greatest(type) - key_greatest(type) / 8 - (type->size > 1 ? small : 0);
     case KEY_NEGATIVE: return key_from_number(type, -1 - (int64_t)small);
     case KEY_GREATEST: return key_greatest(type);
@@ -21,7 +23,7 @@ static uint64_t key_of_class(const Dtype *type, KeyClass wanted, uint64_t like) 
     case KEY_NAN: return real ? key_quiet_nan(type) : key_greatest(type);
     case KEY_NEGATIVE_NAN: return real ? type->sign | key_quiet_nan(type) : key_greatest(type);
     case KEY_NEGATIVE_ZERO: return real ? type->sign : 0;
-    case KEY_SUBNORMAL: return real ? 1 + small : 1;
+    case KEY_SUBNORMAL: return real && type->size > 1 ? 1 + small : 1;
     case KEY_ODD_BOOL: return type->family == FAMILY_BOOL ? 2 + small : key_from_number(type, 2);
     default: return 0;
     }
@@ -32,7 +34,7 @@ static uint64_t translate(const Dtype *from, const Dtype *to, uint64_t key) {
     if (wanted != KEY_ORDINARY && wanted != KEY_POSITIVE && wanted != KEY_NEGATIVE)
         return key_of_class(to, wanted, key);
     double value = key_to_double(from, key);
-    uint64_t same = to->family == FAMILY_FLOAT
+    uint64_t same = has_floats(to)
                         ? float_from_double(to, value)
                         : key_from_number(to, (int64_t)fmax(fmin(value, 0x1p62), -0x1p62));
     return key_class(to, same) == wanted ? same : key_of_class(to, wanted, key);
@@ -72,21 +74,19 @@ bool variant_swap_class(Variant *variant, KeyClass from, KeyClass to) {
 
 static void rearrange(const Case *c, uint8_t *storage, int nth) {
     const Dtype *type = case_type(c);
-    uint64_t mirror = type->family == FAMILY_FLOAT  ? type->sign
-                      : type->family == FAMILY_BOOL ? 1
-                                                    : type->mask;
+    uint64_t mirror = has_floats(type) ? type->sign : type->family == FAMILY_BOOL ? 1 : type->mask;
     uint64_t first = c->storage_count ? key_load(storage, type->size, 0) & ~UINT64_C(1) : 0;
     for (int64_t i = 0; i < c->storage_count; i++) {
         uint64_t key = key_load(storage, type->size, i);
-        if (nth == TWIST_MIRROR) {
+        if (nth == REARRANGE_MIRROR) {
             key_store(storage, type->size, i, key ^ mirror);
-        } else if (nth == TWIST_PAIRS || nth == TWIST_OTHER_PAIRS) {
+        } else if (nth == REARRANGE_PAIRS || nth == REARRANGE_OTHER_PAIRS) {
             key_store(storage, type->size, i, first | (uint64_t)(i + nth) % 2);
         } else {
             int64_t other =
-                nth == TWIST_REVERSE
+                nth == REARRANGE_REVERSE
                     ? max_of(c->storage_count - 1 - i, i)
-                    : (int64_t)(mix((uint64_t)(i * KEY_TWISTS + nth)) % (uint64_t)(i + 1));
+                    : (int64_t)(mix((uint64_t)(i * KEY_REARRANGEMENTS + nth)) % (uint64_t)(i + 1));
             key_store(storage, type->size, i, key_load(storage, type->size, other));
             key_store(storage, type->size, other, key);
         }
@@ -94,14 +94,14 @@ static void rearrange(const Case *c, uint8_t *storage, int nth) {
 }
 
 /* The same keys reversed and mirrored, keys that differ in the last bit, shuffles, fresh keys. */
-bool variant_twist_keys(Variant *variant, int nth) {
+bool variant_rearrange_keys(Variant *variant, int nth) {
     static const Recipe fresh[] = {
         {PATTERN_DESCENDING, PALETTE_NUMBERS, .distinct = 200},
         {PATTERN_ASCENDING, PALETTE_NUMBERS, .distinct = 200},
         {PATTERN_RANDOM, PALETTE_BITS, .seed = 1},
         {PATTERN_RANDOM, PALETTE_NUMBERS, .seed = 2, .distinct = 3},
     };
-    int first_fresh = KEY_TWISTS - (int)COUNT_OF(fresh);
+    int first_fresh = KEY_REARRANGEMENTS - (int)COUNT_OF(fresh);
     if (nth >= first_fresh) {
         variant->c.storage = NULL;
         variant->c.recipe = fresh[nth - first_fresh];

@@ -157,3 +157,36 @@ bool vary_offset(Variant *variant, int lead) {
     case_set_lead(&geometry, lead);
     return variant_move(variant, &geometry);
 }
+
+/* A row that gives up a column gets another, so that k still fits. */
+bool vary_row_ranges(Variant *variant, int kind) {
+    Case *c = &variant->c;
+    if (kind != ROWS_WHOLE && !c->range_count) {
+        int64_t length = case_length(c);
+        if (!variant_keys(variant) || !variant_set_length(variant, length + 1))
+            return false;
+        c->ranges[c->range_count++] = (RowRange){0, length};
+    }
+    for (int i = 0; i < c->range_count; i++) {
+        RowRange range = case_row_range(c, i);
+        c->ranges[i] =
+            (RowRange){kind == ROWS_START_LATE ? case_length(c) - range.length : 0, range.length};
+    }
+    c->range_count *= kind != ROWS_WHOLE;
+    return true;
+}
+
+/* It is the rows that change, since a target may take only some k. */
+bool vary_short_rows(Variant *variant, int has_short) {
+    Case *c = &variant->c;
+    int64_t k = c->k, width = case_length(c);
+    if (has_short) {
+        c->padded = true;
+        return k > 1 && variant_set_length(variant, k - 1);
+    }
+    for (RowRange *range = c->ranges; range < c->ranges + c->range_count; range++) {
+        range->length = max_of(range->length, k);
+        width = max_of(width, range->start + k);
+    }
+    return max_of(width, k) == case_length(c) || variant_set_length(variant, max_of(width, k));
+}

@@ -10,6 +10,8 @@ bool vary_placement(Variant *variant, int placement);
 bool vary_axis(Variant *variant, int kind);
 bool vary_emptiness(Variant *variant, int emptiness);
 bool vary_segments(Variant *variant, int kind);
+bool vary_row_ranges(Variant *variant, int kind);
+bool vary_short_rows(Variant *variant, int has_short);
 bool vary_offset(Variant *variant, int lead);
 
 #endif

@@ -122,11 +122,11 @@ static bool compile(Work *work, const char *library) {
     return made;
 }
 
-static bool compile_into(Work *work, const Shelf *shelf, const char *library) {
+static bool compile_into(Work *work, const CacheEntry *entry, const char *library) {
     if (!work->quiet)
         fprintf(stderr, "compiling %s\n", work->build->title);
     cache_sweep();
-    work->draft = path_of("%s/draft-%d", shelf->path.text, getpid());
+    work->draft = path_of("%s/draft-%d", entry->path.text, getpid());
     work->next_unit = 0;
     Path draft = path_of("%s/%s", work->draft.text, path_last_part(library));
     if (!folder_make(work->draft.text, &work->error))
@@ -150,12 +150,12 @@ static bool fetch(Work *work, const char *name, Path *library) {
     Stamp key = inputs->exact;
     if (!inputs->known)
         stamp_add(&key, (double[]){now(), getpid()}, sizeof(double[2]));
-    Shelf shelf;
-    if (!shelf_open(&shelf, key, &work->error))
+    CacheEntry entry;
+    if (!cache_entry_open(&entry, key, &work->error))
         return false;
-    *library = path_of("%s/%s.so", shelf.path.text, name);
-    bool ready = path_exists(library->text) || compile_into(work, &shelf, library->text);
-    shelf_close(&shelf);
+    *library = path_of("%s/%s.so", entry.path.text, name);
+    bool ready = path_exists(library->text) || compile_into(work, &entry, library->text);
+    cache_entry_close(&entry);
     return ready;
 }
 

@@ -10,41 +10,29 @@
 
 enum { STAMP_DIGITS = 32, KEPT_SECONDS = 30 * 24 * 3600 };
 
-static Path cache_folder(void) {
-    static const char *const places[][2] = {{"SORTFUZZ_CACHE", "/builds"},
-                                            {"XDG_CACHE_HOME", "/sortfuzz/builds"},
-                                            {"HOME", "/.cache/sortfuzz/builds"}};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *root = getenv(places[i][0]);
-        if (root && root[0])
-            return path_of("%s%s", root, places[i][1]);
-    }
-    return path_of(".cache/sortfuzz/builds");
-}
-
-static bool lock_folder(Shelf *shelf, Error *error) {
-    shelf->lock = open(shelf->path.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (shelf->lock >= 0 && TEMP_FAILURE_RETRY(flock(shelf->lock, LOCK_EX)) == 0)
+static bool lock_folder(CacheEntry *entry, Error *error) {
+    entry->lock = open(entry->path.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (entry->lock >= 0 && TEMP_FAILURE_RETRY(flock(entry->lock, LOCK_EX)) == 0)
         return true;
-    error_set(error, "%s: %s", shelf->path.text, strerror(errno));
-    shelf_close(shelf);
+    error_set(error, "%s: %s", entry->path.text, strerror(errno));
+    cache_entry_close(entry);
     return false;
 }
 
-bool shelf_open(Shelf *shelf, Stamp stamp, Error *error) {
-    shelf->path = path_of("%s/%016" PRIx64 "%016" PRIx64, cache_folder().text,
+bool cache_entry_open(CacheEntry *entry, Stamp stamp, Error *error) {
+    entry->path = path_of("%s/%016" PRIx64 "%016" PRIx64, cache_folder().text,
                           (uint64_t)stamp.high64, (uint64_t)stamp.low64);
-    if (!folder_make(shelf->path.text, error) || !lock_folder(shelf, error)) {
+    if (!folder_make(entry->path.text, error) || !lock_folder(entry, error)) {
         Error cause = *error;
         return fail(error, "%s; set SORTFUZZ_CACHE to a folder that can be written", cause.text);
     }
-    futimens(shelf->lock, NULL);
+    futimens(entry->lock, NULL);
     return true;
 }
 
-void shelf_close(Shelf *shelf) {
-    if (shelf->lock >= 0)
-        close(shelf->lock);
+void cache_entry_close(CacheEntry *entry) {
+    if (entry->lock >= 0)
+        close(entry->lock);
 }
 
 void cache_sweep(void) {

@@ -6,14 +6,14 @@
 #include "harness/code/stamp.h"
 
 /* A stamp's folder, which one process has at a time. */
-typedef struct Shelf {
+typedef struct CacheEntry {
     Path path;
     int lock;
-} Shelf;
+} CacheEntry;
 
 /* Waits for any other run that has it. */
-bool shelf_open(Shelf *shelf, Stamp stamp, Error *error);
-void shelf_close(Shelf *shelf);
+bool cache_entry_open(CacheEntry *entry, Stamp stamp, Error *error);
+void cache_entry_close(CacheEntry *entry);
 
 /* Removes what no run has used for a month. */
 void cache_sweep(void);

@@ -71,7 +71,13 @@ static void add_cccl_targets(Catalog *catalog) {
     Listing folders;
     cccl_list_targets(&folders);
     for (size_t i = 0; i < folders.count; i++) {
-        Entry *entry = catalog_find(catalog, path_last_part(folders.paths[i]));
+        const char *name = path_last_part(folders.paths[i]);
+        Entry *entry = catalog_find(catalog, name);
+        if (!cccl_offers(catalog->options.cccl, name)) {
+            if (entry)
+                *entry = catalog->entries[--catalog->count];
+            continue;
+        }
         entry = entry ? entry : add_entry(catalog);
         entry->probed = false;
         cccl_build_of(&entry->build, &entry->file, folders.paths[i], &catalog->options.cflags);

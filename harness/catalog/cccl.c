@@ -50,6 +50,20 @@ void cccl_list_targets(Listing *folders) {
     folder_list(path_in_tree("share/sortfuzz/cccl/units").text, folders, &ignored);
 }
 
+bool cccl_offers(const char *tree, const char *name) {
+    Bytes header;
+    Error ignored;
+    if (!file_read(path_of("%s/%s", path_in_tree("share/sortfuzz/cccl/needs").text, name).text,
+                   1024, &header, &ignored))
+        return true;
+    Argv flags = {0};
+    add_headers(&flags, tree);
+    bool offered = flags.count && has(flags.words[0] + strlen("-I"), (char *)header.data);
+    argv_free(&flags);
+    bytes_free(&header);
+    return offered;
+}
+
 void cccl_build_of(Build *build, TargetFile *file, const char *folder, const Argv *cflags) {
     Listing units;
     Error ignored;

@@ -12,6 +12,8 @@ void cccl_add_tree(Build *build, TargetFile *file, const char *tree);
 
 /* The tree has a folder of units for each CUB and Thrust target. The second readies one's build. */
 void cccl_list_targets(Listing *folders);
+/* False if the tree is too old to have the header that the target is for. */
+bool cccl_offers(const char *tree, const char *name);
 void cccl_build_of(Build *build, TargetFile *file, const char *folder, const Argv *cflags);
 
 #endif

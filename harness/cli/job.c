@@ -1,4 +1,5 @@
 #include "harness/cli/job.h"
+#include "harness/generate/size_probe.h"
 
 #include "harness/catalog/ending.h"
 #include "harness/cli/kernels.h"
@@ -11,6 +12,7 @@
 #include "harness/report/scope_json.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 int job_open(Job *job, const Options *options, const Words *targets) {
     *job = (Job){.options = options, .started = now(), .progress = progress_create()};
@@ -219,6 +221,31 @@ static void add_findings(Job *job, const Triage *triage) {
     }
 }
 
+static bool runner_takes(void *runner, const Case *c) {
+    Trial trial;
+    runner_run(runner, c, &trial);
+    return trial.verdict.kind != KIND_UNSUPPORTED;
+}
+
+/* For a target that declines much. It is asked in a call that it has taken, if there is one. */
+static bool probe_sizes(Runner *runner, const Scope *scope, Sizes taken[SIZES_COUNT]) {
+    enum { PROBE_SECONDS = 20 };
+    const Profile *profile = &runner->profile;
+    Shortfall shortfall = shortfall_of(scope, profile);
+    if (!shortfall_wants_declaration(&shortfall) || stop_requested())
+        return false;
+    Parts checked = scope_parts(scope, DISPOSITION_CHECKED);
+    uint32_t dtypes = checked.dtypes ? checked.dtypes : profile->dtypes;
+    SizeProbe probe = {profile, __builtin_ctz(checked.ops ? checked.ops : profile->ops),
+                       dtypes & BIT(SORTFUZZ_FLOAT32) ? SORTFUZZ_FLOAT32 : __builtin_ctz(dtypes),
+                       runner_takes, runner};
+    runner->deadline = now() + PROBE_SECONDS;
+    bool found = size_probe_run(&probe, taken) && now() < runner->deadline && !stop_requested();
+    runner->deadline = INFINITY;
+    runner_rest(runner);
+    return found;
+}
+
 static void judge_target(Job *job, const Triage *triage, const Stats *stats) {
     const Entry *entry = job->entry;
     Error covered = scope_words(summary_add_target(job->summary, triage, stats));
@@ -234,9 +261,12 @@ static void judge_target(Job *job, const Triage *triage, const Stats *stats) {
     }
     if (covered.text[0] && job->cases != CASES_GIVEN)
         printf("%s%s: %s\n", dry_mark(entry->file.dry), entry->file.name, covered.text);
+    Sizes taken[SIZES_COUNT];
+    bool probed = job->cases == CASES_FUZZED && probe_sizes(triage->runner, &stats->scope, taken);
     TargetFacts target = {.name = entry->file.name,
                           .profile = &entry->profile,
                           .scope = &stats->scope,
+                          .sizes_taken = probed ? taken : NULL,
                           .cases = job->cases == CASES_HUGE && entry->file.dry ? CASES_FUZZED
                                                                                : job->cases,
                           .fixed_sizes = job->options->mix.count,

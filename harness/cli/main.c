@@ -7,8 +7,9 @@
 static const Command COMMANDS[] = {
     {"targets", "", "List each target, its version, and whether it can run here.", FOR_TARGETS, 0,
      0, command_targets},
-    {"new", "FILE ", "Write a starter for a sort of your own: a .c, .cpp, .cu or .py file.",
-     FOR_NEW, 1, 1, command_new},
+    {"new", "FILE ",
+     "Write a starter: a .c, .cpp, .cu or .py file. With topk in its name, for a top-k.", FOR_NEW,
+     1, 1, command_new},
     {"run", "[TARGET...] ",
      "Fuzz the targets; by default, all that can run here except the test sorts.", FOR_RUN, 0,
      SIZE_MAX, command_run},

@@ -5,6 +5,7 @@
 #include "harness/report/describe.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <unistd.h>
 
 static bool write_new(const char *path, Bytes text, Error *error) {
@@ -21,10 +22,8 @@ static bool write_new(const char *path, Bytes text, Error *error) {
 }
 
 int command_new(const Options *options) {
-    static const char *const starters[ENDING_LIBRARY] = {[ENDING_C] = "sort.c",
-                                                         [ENDING_CXX] = "sort.cpp",
-                                                         [ENDING_CUDA] = "sort.cu",
-                                                         [ENDING_PYTHON] = "sort.py"};
+    static const char *const endings[ENDING_LIBRARY] = {
+        [ENDING_C] = "c", [ENDING_CXX] = "cpp", [ENDING_CUDA] = "cu", [ENDING_PYTHON] = "py"};
     const char *path = options->operands.items[0];
     Error error;
     if (ending_of(path) >= ENDING_LIBRARY) {
@@ -34,16 +33,18 @@ int command_new(const Options *options) {
         return complain(EXIT_USAGE, &error);
     }
     Bytes text;
-    Path starter =
-        path_in_tree(path_of("share/sortfuzz/starters/%s", starters[ending_of(path)]).text);
+    bool topk = fnmatch("*top?(_|-)k*", path_last_part(path), FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+    Path starter = path_in_tree(
+        path_of("share/sortfuzz/starters/%s.%s", topk ? "topk" : "sort", endings[ending_of(path)])
+            .text);
     if (!file_read(starter.text, 1 << 20, &text, &error))
         return complain(EXIT_BROKEN, &error);
     bool written = write_new(path, text, &error);
     bytes_free(&text);
     if (!written)
         return complain(EXIT_USAGE, &error);
-    fputs("Wrote a sort that works. Put yours in its place, and fuzz it:\n\n    sortfuzz run ",
-          stdout);
+    printf("Wrote a %s that works. Put yours in its place, and fuzz it:\n\n    sortfuzz run ",
+           topk ? "top-k" : "sort");
     shell_word_write(stdout, path_of("%s%s", path[0] == '-' ? "./" : "", path).text);
     putchar('\n');
     return EXIT_CLEAN;

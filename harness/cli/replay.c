@@ -115,7 +115,7 @@ static const char *result_name(const Verdict *verdict, bool dry) {
 static void explain_unchecked(Job *job, const Runner *runner, const Saved *saved,
                               const Verdict *verdict) {
     Case c = input_case(saved->input);
-    int64_t size = plan_of(&c).size;
+    int64_t size = plan_of(&c, &runner->profile).size;
     if (!runner->profile.dry && size > runner_room(runner) &&
         profile_accepts(&runner->profile, &c, case_features(&c)))
         job_lack(job, "%s is not checked on %s: its arrays need --memory %" PRId64 "M", saved->path,

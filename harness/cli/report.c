@@ -126,7 +126,7 @@ static void print_outcome(const Merged *merged) {
     for (size_t at = 0; (gone = list_next(merged->notes, "gone", &at));)
         if (json_text(gone, "command")[0])
             print_line(stdout, gone_words(gone));
-    printf("%s\n%s\n", phrase_effort(merged).text, merged->verdict.text);
+    printf("%s\n%s\n", phrase_totals(merged).text, merged->verdict.text);
 }
 
 int command_report(const Options *options) {

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* How hard the other version is tried before a failure is called one version's alone. */
-enum { INSIST_TRIES = 8, STEADY_TRIES = 30, MAX_DOUBTS = 8 };
+enum { INSIST_TRIES = 8, STEADY_TRIES = 30, MAX_RECHECKS = 8 };
 static const double INSIST_SECONDS = 0.1, STEADY_SECONDS = 1, FLAKY_SECONDS = 3;
 static const double LEAST_SPARE_SECONDS = 60;
 
@@ -85,8 +85,8 @@ static void insist(Comparison *comparison, Side side, const Case *c, Digest *dig
 }
 
 static void note_doubt(Comparison *comparison, const Case *c) {
-    if (comparison->doubts.count < MAX_DOUBTS)
-        bytes_list_add(&comparison->doubts, input_of(c));
+    if (comparison->rechecks.count < MAX_RECHECKS)
+        bytes_list_add(&comparison->rechecks, input_of(c));
 }
 
 /* An old bug's trigger leaves out whatever the old version passes, since it is steered by. */
@@ -219,7 +219,7 @@ void comparison_close(Comparison *comparison) {
         finding_set_free(&comparison->findings[standing]);
     for (int i = 0; i < comparison->alteration_count; i++)
         bytes_free(&comparison->alterations[i].input);
-    bytes_list_free(&comparison->doubts);
+    bytes_list_free(&comparison->rechecks);
     free(comparison);
 }
 
@@ -232,7 +232,7 @@ static void judge_one(Comparison *comparison, Bytes input, Digest digests[SIDE_C
         digests[side] = comparison_run(comparison, side, &c, &trials[side]);
         comparison->runners[side]->brief = false;
         /* A slow answer from the old version must not pass for a hang, which would excuse one. */
-        if (side == OLD && trials[OLD].impatient)
+        if (side == OLD && trials[OLD].cut_short)
             digests[OLD] = comparison_run(comparison, OLD, &c, &trials[OLD]);
     }
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -257,11 +257,11 @@ static void judge_one(Comparison *comparison, Bytes input, Digest digests[SIDE_C
 
 void comparison_judge(Comparison *comparison, Bytes input, Digest digests[SIDE_COUNT]) {
     judge_one(comparison, input, digests);
-    BytesList doubts = comparison->doubts;
-    comparison->doubts = (BytesList){0};
-    for (size_t i = 0; i < doubts.count && !comparison_must_stop(comparison); i++)
-        judge_one(comparison, doubts.items[i], (Digest[SIDE_COUNT]){{0}});
-    bytes_list_free(&doubts);
+    BytesList rechecks = comparison->rechecks;
+    comparison->rechecks = (BytesList){0};
+    for (size_t i = 0; i < rechecks.count && !comparison_must_stop(comparison); i++)
+        judge_one(comparison, rechecks.items[i], (Digest[SIDE_COUNT]){{0}});
+    bytes_list_free(&rechecks);
 }
 
 static uint32_t flaky_symptoms(const FindingSet *findings) {

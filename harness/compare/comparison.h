@@ -57,7 +57,7 @@ struct Comparison {
     Group groups[STANDING_COUNT];
     FindingSet findings[STANDING_COUNT];
     ComparisonObserver observer;
-    BytesList doubts; /* met while explaining an old bug, and failing on the new version alone */
+    BytesList rechecks; /* met while explaining an old bug, and failing on the new version alone */
     uint32_t old_symptoms; /* of the old version's failures that did not come again */
     Alteration alterations[MAX_ALTERATIONS];
     int alteration_count;

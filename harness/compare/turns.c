@@ -24,7 +24,7 @@ typedef struct Turns {
 static bool has_broken(const Comparison *comparison) {
     const FindingSet *findings = &comparison->findings[BROKE];
     for (size_t i = 0; i < findings->count; i++)
-        if (finding_is_grave(findings->findings[i]) && !findings->findings[i]->kept)
+        if (finding_fails_run(findings->findings[i]) && !findings->findings[i]->kept)
             return true;
     return false;
 }

@@ -13,6 +13,8 @@ enum {
     LACKS_RANK,
     LACKS_COUNT,
     LACKS_NEEDS,
+    LACKS_SIZES,
+    LACKS_ARRAYS = LACKS_SIZES + SIZES_COUNT,
     LACKS_END
 };
 
@@ -32,23 +34,30 @@ static const char *const FEATURES[] = {"descending order",
                                        "comparators",
                                        "several threads",
                                        "NaN",
-                                       "bool bytes above 1"};
+                                       "bool bytes above 1",
+                                       "row lengths",
+                                       "row starts",
+                                       "rows shorter than k"};
 
 uint64_t undeclared_of(const Profile *profile, const Case *c) {
     uint32_t odd = case_type(c)->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN;
     uint32_t features = case_features(c) | (keys_may_be_odd(c) ? odd : 0);
     bool odd_values = op_moves_values(c->op) && !(profile->value_sizes & c->value_size);
-    return (features & ~profile->accepts) |
+    return (features & ~profile_features(profile, c->op)) |
+           (uint64_t)profile_refused_sizes(profile, c) << LACKS_SIZES |
+           (uint64_t)!profile_takes_arrays(profile, c) << LACKS_ARRAYS |
            (uint64_t) !(profile->dtypes & BIT(c->dtype)) << LACKS_DTYPE |
            (uint64_t) !(profile->ops & BIT(c->op)) << LACKS_OP |
            (uint64_t)odd_values << LACKS_VALUE_SIZE |
            (uint64_t)(c->rank > profile->max_rank) << LACKS_RANK |
            (uint64_t)(case_count(c) > profile->max_count) << LACKS_COUNT |
-           (uint64_t)((profile->needs & ~features) != 0) << LACKS_NEEDS;
+           (uint64_t)((profile_needs(profile, c->op) & ~features) != 0) << LACKS_NEEDS;
 }
 
 static const char *feature_name(int bit) {
-    return bit < (int)COUNT_OF(FEATURES) ? FEATURES[bit] : "the library's other form of the call";
+    return bit < (int)COUNT_OF(FEATURES) ? FEATURES[bit]
+           : BIT(bit) == SORTFUZZ_BAD_K  ? "a k past the end"
+                                         : "the library's other form of the call";
 }
 
 static void write_names(FILE *out, const char *opening, uint32_t bits, const char *(*name)(int)) {
@@ -57,6 +66,13 @@ static void write_names(FILE *out, const char *opening, uint32_t bits, const cha
             fprintf(out, "%s%s", opening, name(bit));
             opening = ", ";
         }
+}
+
+static uint32_t needs_of_any(const Profile *profile) {
+    uint32_t needs = 0;
+    for (int op = 0; op < OP_COUNT; op++)
+        needs |= profile_needs(profile, op);
+    return needs;
 }
 
 static void write_lack(FILE *out, int lack, const Profile *older, const Profile *newer) {
@@ -69,9 +85,18 @@ static void write_lack(FILE *out, int lack, const Profile *older, const Profile 
     case LACKS_RANK: fprintf(out, "a rank above %d", newer->max_rank); break;
     case LACKS_COUNT: fprintf(out, "more than %" PRId64 " elements", newer->max_count); break;
     case LACKS_NEEDS:
-        write_names(out, "calls without ", newer->needs & ~older->needs, feature_name);
+        write_names(out, "calls without ", needs_of_any(newer) & ~needs_of_any(older),
+                    feature_name);
         break;
-    default: fputs(feature_name(lack), out); break;
+    case LACKS_ARRAYS:
+        fputs("unaligned arrays, gaps between segments or 64-bit indices, as OLD does", out);
+        break;
+    default:
+        if (lack >= LACKS_SIZES)
+            fprintf(out, "each size of %s that OLD does", dimension_name(lack - LACKS_SIZES));
+        else
+            fputs(feature_name(lack), out);
+        break;
     }
 }
 

@@ -17,7 +17,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     return 0;
 }
 
-/* AFL++ runs each new input several times over, which a large case is too dear for. */
+/* AFL++ runs each new input several times over, which a large case is too expensive for. */
 static bool repeats_large_case(Bytes input, const Case *c) {
     enum { LARGE_COST = 2048 };
     static uint64_t previous;
@@ -52,9 +52,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         edges = entry_run(input, &c);
     int lane;
     FuzzShared *fuzz = entry_attach(&lane);
-    if (edges && fuzz->feedback && record(&fuzz->coverage, &c, edges))
+    /* The next run could not get through a corpus of cases that are slow to compile. */
+    if (!edges || !fuzz->feedback || case_compiles_slowly(&c, &fuzz->profile))
+        return 0;
+    if (record(&fuzz->coverage, &c, edges))
         journal_add(&fuzz->journal, input, lane);
-    if (edges && fuzz->feedback)
-        pending_input_passed(&fuzz->pending, input, lane);
+    pending_input_passed(&fuzz->pending, input, lane);
     return 0;
 }

@@ -36,17 +36,19 @@ void fuzz_shared_count(FuzzShared *fuzz, int lane, const Case *c, uint32_t featu
         fuzz->unmet_ops &= ~BIT(c->op);
 }
 
-KnownTrigger *fuzz_shared_known_trigger(FuzzShared *fuzz, const Case *c, uint32_t symptoms) {
-    for (uint32_t i = 0; i < fuzz->known_trigger_count; i++)
-        if (fuzz->known_triggers[i].symptoms & symptoms &&
-            trigger_matches(&fuzz->known_triggers[i].trigger, c))
-            return &fuzz->known_triggers[i];
+ReproducedTrigger *fuzz_shared_reproduced_trigger(FuzzShared *fuzz, const Case *c,
+                                                  uint32_t symptoms) {
+    for (uint32_t i = 0; i < fuzz->reproduced_count; i++)
+        if (fuzz->reproduced_triggers[i].symptoms & symptoms &&
+            trigger_matches(&fuzz->reproduced_triggers[i].trigger, c))
+            return &fuzz->reproduced_triggers[i];
     return NULL;
 }
 
 bool fuzz_shared_is_fatal(const FuzzShared *fuzz, const Case *c) {
-    for (uint32_t i = 0; i < fuzz->known_trigger_count; i++)
-        if (fuzz->known_triggers[i].fatal && trigger_matches(&fuzz->known_triggers[i].trigger, c))
+    for (uint32_t i = 0; i < fuzz->reproduced_count; i++)
+        if (fuzz->reproduced_triggers[i].fatal &&
+            trigger_matches(&fuzz->reproduced_triggers[i].trigger, c))
             return true;
     return false;
 }

@@ -17,7 +17,7 @@
 enum {
     MAX_ENGINE_INPUT = 64 << 10,
     FUZZ_ARENA_SIZE = 320 << 20, /* holds 2^24 four-byte keys with their results and indices */
-    MAX_KNOWN_TRIGGERS = 256
+    MAX_REPRODUCED_TRIGGERS = 256
 };
 
 /* An engine finds FuzzShared and ExecutorShared under these descriptors, and its lane in this
@@ -42,7 +42,7 @@ typedef struct Lane {
     _Atomic uint64_t undelivered;
     _Atomic uint64_t inconclusive;
     _Atomic uint64_t steered;
-    _Atomic double wary_until;  /* a dry case was slow, so until then large ones are not free */
+    _Atomic double slow_until;  /* a dry case was slow, so until then large ones are not free */
     _Atomic int64_t most_lines; /* of a checked case */
     Scope scope;
     CaseCounts tried;
@@ -52,13 +52,13 @@ typedef struct Lane {
 } Lane;
 
 /* A trigger of a finding that this run has reproduced. */
-typedef struct KnownTrigger {
+typedef struct ReproducedTrigger {
     Trigger trigger;
     uint32_t symptoms;
     bool fatal;
     _Atomic bool open; /* cases may go into a fatal one, until the lanes next stop */
     _Atomic uint64_t hits;
-} KnownTrigger;
+} ReproducedTrigger;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what is often written lies apart */
 typedef struct FuzzShared {
@@ -68,6 +68,7 @@ typedef struct FuzzShared {
     uint32_t stresses; /* a BIT of each to draw from, or 0 for the usual shares */
     uint64_t seed;
     uint64_t runs; /* 0 for no limit */
+    double deadline;
     double timeout;
     bool feedback;
     Role role;
@@ -76,11 +77,11 @@ typedef struct FuzzShared {
     _Atomic uint32_t aborted;  /* no reply will come */
     _Atomic uint32_t doorbell; /* rung for the sortfuzz process */
     _Atomic double closed_at;  /* 0 once the cause has been dealt with */
-    _Atomic uint32_t known_trigger_count;
+    _Atomic uint32_t reproduced_count;
     _Atomic uint32_t unmet_dtypes, unmet_ops; /* a BIT of each that has yet to have a case */
     _Atomic double first_case;                /* when it was sent */
     _Alignas(64) _Atomic uint64_t started;
-    KnownTrigger known_triggers[MAX_KNOWN_TRIGGERS];
+    ReproducedTrigger reproduced_triggers[MAX_REPRODUCED_TRIGGERS];
     Lane lanes[MAX_LANES];
     CoverageMap coverage;
     Novelty novelty;
@@ -104,7 +105,8 @@ void fuzz_shared_count(FuzzShared *fuzz, int lane, const Case *c, uint32_t featu
                        Disposition disposition);
 
 /* The first known trigger that the case matches and that has one of the symptoms, or NULL. */
-KnownTrigger *fuzz_shared_known_trigger(FuzzShared *fuzz, const Case *c, uint32_t symptoms);
+ReproducedTrigger *fuzz_shared_reproduced_trigger(FuzzShared *fuzz, const Case *c,
+                                                  uint32_t symptoms);
 
 /* Whether a case lies in the trigger of a known bug that costs an executor. */
 bool fuzz_shared_is_fatal(const FuzzShared *fuzz, const Case *c);

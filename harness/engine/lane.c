@@ -8,7 +8,7 @@
 
 /* After a large dry case whose host code is this slow, sizes count again for this many times as
  * long. A small one is slow for another reason, such as a library's start. */
-static const double SLOW_SECONDS = 0.1, WARY_RATIO = 8;
+static const double SLOW_SECONDS = 0.1, SLOW_RATIO = 8;
 enum { LARGE_DRY_COST = 1 << 16 };
 
 /* The engines' entry points take no state. */
@@ -74,31 +74,31 @@ static bool call(FuzzShared *fuzz, Lane *lane, const Case *c) {
     lane->deadline = 0;
     double spent = dry ? now() - time : 0;
     if (spent > SLOW_SECONDS && case_cost(c) > LARGE_DRY_COST)
-        lane->wary_until = time + spent * WARY_RATIO;
+        lane->slow_until = time + spent * SLOW_RATIO;
     return answered;
 }
 
 /* A known trigger does not say where its error comes from, so triage sees each place in it once. */
-static bool raises_anew(const KnownTrigger *known_trigger, const Verdict *verdict) {
+static bool raises_anew(const ReproducedTrigger *reproduced, const Verdict *verdict) {
     if (verdict->rule)
         return false;
     uint64_t hash =
         XXH3_64bits_withSeed(verdict->where, strlen(verdict->where),
-                             XXH3_64bits(&known_trigger->trigger, sizeof known_trigger->trigger));
+                             XXH3_64bits(&reproduced->trigger, sizeof reproduced->trigger));
     bool *raised = &self.raised[hash % COUNT_OF(self.raised)], before = *raised;
     *raised = true;
     return !before;
 }
 
 static bool is_known(FuzzShared *fuzz, const Case *c, const Verdict *verdict) {
-    KnownTrigger *known_trigger =
+    ReproducedTrigger *reproduced =
         verdict->fatal
             ? NULL
-            : fuzz_shared_known_trigger(fuzz, c, symptom_of(verdict->kind, verdict->rule));
-    known_trigger = known_trigger && !raises_anew(known_trigger, verdict) ? known_trigger : NULL;
-    if (known_trigger && fuzz->role != ROLE_FOLLOWER)
-        known_trigger->hits++;
-    return known_trigger;
+            : fuzz_shared_reproduced_trigger(fuzz, c, symptom_of(verdict->kind, verdict->rule));
+    reproduced = reproduced && !raises_anew(reproduced, verdict) ? reproduced : NULL;
+    if (reproduced && fuzz->role != ROLE_FOLLOWER)
+        reproduced->hits++;
+    return reproduced;
 }
 
 static void count_checked(const FuzzShared *fuzz, Lane *lane, const Case *c) {
@@ -140,7 +140,8 @@ const Edges *entry_run(Bytes input, const Case *c) {
         scope_note_excuse(&lane->scope, verdict);
     }
     if (accepted && !verdict->undelivered && !verdict->inconclusive)
-        refusals_count(&fuzz->refusals, c, verdict->kind != KIND_UNSUPPORTED);
+        refusals_count(&fuzz->refusals, c, verdict->kind != KIND_UNSUPPORTED,
+                       disposition_of(verdict) == DISPOSITION_WAIVED);
     bool expected = passed || verdict->kind == KIND_UNSUPPORTED || is_known(fuzz, c, verdict);
     if (self.queue
             ? case_queue_note(self.queue, fuzz, accepted ? &self.client : NULL, lane, c, expected)

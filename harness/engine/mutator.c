@@ -8,9 +8,8 @@ enum {
     MOST_BRED_PERCENT = 30,
     CALLS_PER_PERCENT = 500,
     CROSS_PERCENT = 25,
-    WEIGHTLESS_PERCENT = 50, /* of dry cases, those that may have any size */
-    REFILLS = 100,
-    REFILL_ATTEMPTS = 8,
+    DRY_PERCENT = 50, /* of dry cases, those that may have any size */
+
     THRESHOLDS_EVERY = 32 /* calls between looks at the coverage map, and more as it grows */
 };
 
@@ -55,7 +54,7 @@ static bool take_seed(Mutator *mutator, Case *c) {
     *c = input_case(input);
     if (mutator->fuzz->mix.count || !mutator_can_run(mutator, c) ||
         (!mutator->fuzz->role && mutator_must_steer(mutator, c)))
-        mutator_settle(mutator, c, false);
+        mutator_make_runnable(mutator, c, false);
     return true;
 }
 
@@ -66,35 +65,11 @@ static bool take_shared(Mutator *mutator, Case *c) {
             continue;
         *c = input_case(input);
         if (mutator->fuzz->mix.count)
-            mutator_settle(mutator, c, false);
+            mutator_make_runnable(mutator, c, false);
         if (mutator_can_afford(mutator, c) && !mutator_must_steer(mutator, c))
             return true;
     }
     return false;
-}
-
-/* Compiling for a shape takes as long as hundreds of calls, so it gets many sets of keys. A known
- * bug in one set is no reason to give up the rest. */
-static bool refill(Mutator *mutator, Case *c) {
-    if (mutator->refills <= 0)
-        return false;
-    mutator->refills--;
-    *c = mutator->latest;
-    for (int attempt = 0; attempt < REFILL_ATTEMPTS && mutator_can_afford(mutator, c); attempt++) {
-        draw_recipe(&mutator->draw, c);
-        case_fit(&mutator->draw, c);
-        if (!mutator_must_steer(mutator, c))
-            return true;
-    }
-    return false;
-}
-
-static void plan_refills(Mutator *mutator, const Case *c) {
-    if (!mutator->draw.profile->compiles || c->segments.present ||
-        fuzz_shared_has_unmet(mutator->fuzz))
-        return;
-    mutator->latest = *c;
-    mutator->refills = case_length(c) < 2 || !case_count(c) || case_bad_argument(c) ? 0 : REFILLS;
 }
 
 static bool take_searched(Mutator *mutator, Case *c) {
@@ -112,12 +87,11 @@ static void take_stock(Mutator *mutator) {
     CoverageMap *coverage = &mutator->fuzz->coverage;
     threshold_search_look(&mutator->threshold_search, coverage,
                           (Bytes){mutator->output, mutator->output_size});
-    /* While cheap cases still cover new ground, nothing is saved up for dear ones. */
+    /* While cheap cases still cover new ground, nothing is saved up for expensive ones. */
     if (!threshold_search_is_fruitful(&mutator->threshold_search))
         budget_earn(&mutator->budget);
-    mutator->budget.weightless = draw->profile->dry &&
-                                 rng_percent(&draw->rng, WEIGHTLESS_PERCENT) &&
-                                 now() > mutator->fuzz->lanes[mutator->lane].wary_until;
+    mutator->budget.is_dry = draw->profile->dry && rng_percent(&draw->rng, DRY_PERCENT) &&
+                             now() > mutator->fuzz->lanes[mutator->lane].slow_until;
     draw->ceiling = min_of(budget_ceiling(&mutator->budget), draw->profile->max_count);
     if (mutator->calls++ >= mutator->next_thresholds) {
         mutator->next_thresholds = mutator->calls + THRESHOLDS_EVERY + coverage->count / 16;
@@ -127,14 +101,15 @@ static void take_stock(Mutator *mutator) {
 }
 
 static void choose_case(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
-    if (refill(mutator, c))
+    if (compiled_shapes_refill(mutator, c))
         return;
     /* Half the turns stay our own, so that a burst of finds elsewhere stalls no lane. */
-    if ((mutator->calls % 2 || !take_shared(mutator, c)) && !take_searched(mutator, c)) {
+    if (!compiled_shapes_draw_common(mutator, c) &&
+        (mutator->calls % 2 || !take_shared(mutator, c)) && !take_searched(mutator, c)) {
         bool bred = breed(mutator, parent, other, c);
-        mutator_settle(mutator, c, !bred);
+        mutator_make_runnable(mutator, c, !bred);
     }
-    plan_refills(mutator, c);
+    compiled_shapes_plan(mutator, c);
 }
 
 Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit) {

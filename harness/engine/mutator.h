@@ -3,27 +3,27 @@
 #ifndef SORTFUZZ_MUTATOR_H
 #define SORTFUZZ_MUTATOR_H
 
+#include "harness/engine/compiled_shapes.h"
 #include "harness/engine/frontier.h"
 #include "harness/engine/fuzz_shared.h"
 #include "harness/engine/threshold_search.h"
 #include "harness/generate/budget.h"
 #include "harness/generate/draw.h"
 
-typedef struct Mutator {
+struct Mutator {
     FuzzShared *fuzz;
     int lane;
     uint32_t cursor; /* in the journal */
     uint64_t calls;
     uint64_t next_thresholds;
-    Case latest;
-    int refills; /* how many more cases may be the latest with other keys */
+    CompiledShapes shapes;
     Budget budget;
     Draw draw;
     ThresholdSearch threshold_search;
     size_t output_size;
     Frontier frontier;
     uint8_t output[MAX_ENGINE_INPUT];
-} Mutator;
+};
 
 Mutator *mutator_create(FuzzShared *fuzz, int lane, uint64_t seed);
 

@@ -48,7 +48,8 @@ const char *flag_name(int flag) {
     static const char *const names[FLAG_COUNT] = {
         "descending", "stable",           "scalar",      "batched",  "inner_axis",    "bad_axis",
         "strided",    "negative_strides", "strided_out", "in_place", "double_buffer", "bit_range",
-        "segments",   "comparator",       "threads",     "nan",      "odd_bools"};
+        "segments",   "comparator",       "threads",     "nan",      "odd_bools",     "row_lengths",
+        "row_starts", "short_rows",       "compile",     "vmap",     "several_keys"};
     return names[flag];
 }
 
@@ -127,6 +128,19 @@ static bool declines_most(const Scope *scope, Dispositions all) {
     return lead > 0 || declined - checked > 4 * sqrt(declined + checked);
 }
 
+/* Of those that the target takes. Where even the least is large, the next ones are expensive. */
+static int lengths_wanted(const Profile *profile) {
+    enum { CHEAP = 1 << 20 };
+    int64_t lines = max_of(sizes_at_least(&profile->sizes[SIZES_OF_LINES], 1), 1);
+    int64_t most = min_of(profile->max_count / 2, CHEAP) / lines;
+    int count = 0;
+    for (int64_t length = max_of(profile_least_count(profile) / lines, 2);
+         (length = sizes_at_least(&profile->sizes[SIZES_OF_LENGTH], length)) > 0 && length <= most;
+         length = INT64_C(1) << bit_length((uint64_t)length))
+        count++;
+    return (int)min_of(count, LEAST_LENGTHS);
+}
+
 Shortfall shortfall_of(const Scope *scope, const Profile *profile) {
     Totals totals = totals_of(scope);
     Parts checked = scope_parts(scope, DISPOSITION_CHECKED),
@@ -147,7 +161,6 @@ Shortfall shortfall_of(const Scope *scope, const Profile *profile) {
     for (const Dispositions *length = scope->lengths; length < scope->lengths + LENGTH_CLASSES;
          length++)
         lengths += length->of[DISPOSITION_CHECKED] > 0;
-    shortfall.few_lengths =
-        lengths < min_of(LEAST_LENGTHS, bit_length((uint64_t)profile->max_count) - 2);
+    shortfall.few_lengths = lengths < lengths_wanted(profile);
     return shortfall;
 }

@@ -25,7 +25,7 @@ typedef struct Dispositions {
 } Dispositions;
 
 /* The bits of enum sortfuzz_feature, and the bit_length() of a line's length. */
-enum { FLAG_COUNT = 17, LENGTH_CLASSES = 42 };
+enum { FLAG_COUNT = 23, LENGTH_CLASSES = 42 };
 
 /* Only `flags` and `checked` count the cases that have nothing to sort, or must be refused. */
 typedef struct Scope {

@@ -16,7 +16,8 @@ bool mutator_can_run(const Mutator *mutator, const Case *c) {
     Error ignored;
     return case_validate(c, &ignored) &&
            profile_accepts(mutator->draw.profile, c, case_features(c)) &&
-           plan_of(c).size <= (mutator->draw.profile->dry ? DRY_ARENA_SIZE : FUZZ_ARENA_SIZE);
+           plan_of(c, mutator->draw.profile).size <=
+               (mutator->draw.profile->dry ? DRY_ARENA_SIZE : FUZZ_ARENA_SIZE);
 }
 
 bool mutator_can_afford(const Mutator *mutator, const Case *c) {
@@ -49,13 +50,14 @@ bool mutator_must_steer(Mutator *mutator, const Case *c) {
     if (!fuzz->role && refusals_avoid(&fuzz->refusals, c, &mutator->draw.rng))
         return true;
     bool steer = false;
-    int percent = case_cost(c) > band_top(0) ? LARGE_KNOWN_TRIGGER_PERCENT : KNOWN_TRIGGER_PERCENT;
-    for (uint32_t i = 0; i < fuzz->known_trigger_count && !steer; i++) {
-        const KnownTrigger *known_trigger = &fuzz->known_triggers[i];
+    int percent = case_cost(c) > band_top(mutator->budget.free_band) ? LARGE_KNOWN_TRIGGER_PERCENT
+                                                                     : KNOWN_TRIGGER_PERCENT;
+    for (uint32_t i = 0; i < fuzz->reproduced_count && !steer; i++) {
+        const ReproducedTrigger *reproduced = &fuzz->reproduced_triggers[i];
         /* A break may hide in any trigger, so a comparison only puts off what is fatal. */
-        if (known_trigger->fatal ? !known_trigger->open : !fuzz->role)
-            steer = trigger_matches(&known_trigger->trigger, c) &&
-                    (known_trigger->fatal || !rng_percent(&mutator->draw.rng, percent));
+        if (reproduced->fatal ? !reproduced->open : !fuzz->role)
+            steer = trigger_matches(&reproduced->trigger, c) &&
+                    (reproduced->fatal || !rng_percent(&mutator->draw.rng, percent));
     }
     fuzz->lanes[mutator->lane].steered += steer;
     if (steer)
@@ -88,10 +90,10 @@ static void apply_mix(Mutator *mutator, Case *c) {
     c->segments.count = min_of(c->segments.count, c->shape[0]);
 }
 
-void mutator_settle(Mutator *mutator, Case *c, bool fresh) {
+void mutator_make_runnable(Mutator *mutator, Case *c, bool fresh) {
     Draw *draw = &mutator->draw;
-    bool seek = fresh && !mutator->budget.weightless && mutator->fuzz->feedback &&
-                !mutator->fuzz->mix.count;
+    bool seek =
+        fresh && !mutator->budget.is_dry && mutator->fuzz->feedback && !mutator->fuzz->mix.count;
     /* Every other draw, in case one of them can never be met. */
     if (fresh && mutator->calls % 2 && fuzz_shared_has_unmet(mutator->fuzz))
         draw_unmet(mutator, c);

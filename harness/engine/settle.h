@@ -12,7 +12,8 @@ bool mutator_can_afford(const Mutator *mutator, const Case *c);
  * then, to see that it is there and what lies behind it. */
 bool mutator_must_steer(Mutator *mutator, const Case *c);
 
-/* Changes a case until those three allow it. A `fresh` one may give way to one less tried. */
-void mutator_settle(Mutator *mutator, Case *c, bool fresh);
+/* Changes a case until it can run, is affordable and needs no steering. A `fresh` one may give way
+ * to one less tried. */
+void mutator_make_runnable(Mutator *mutator, Case *c, bool fresh);
 
 #endif

@@ -46,7 +46,8 @@ static uint64_t element_at(const SlotClient *client, const Span *span, int64_t a
 
 Sample sample_of(const SlotClient *client, const Case *c) {
     const Span *keys = keys_span(client, c), *sources = sources_span(client, c);
-    Sample sample = {.has_keys = keys->element_size, .has_sources = sources->element_size};
+    Sample sample = {.has_keys = keys->element_size && !client->view.slot->reply.lacks_keys,
+                     .has_sources = sources->element_size};
     for (LineWalk walk = lines_of(c); sample.count < SAMPLE_SIZE && lines_next(&walk);) {
         const Line *line = &walk.line;
         for (int64_t i = 0; i < op_kept(c->op, c->k, line->length) && sample.count < SAMPLE_SIZE;
@@ -56,7 +57,8 @@ Sample sample_of(const SlotClient *client, const Case *c) {
             sample.keys[sample.count] = element_at(client, keys, at);
             sample.sources[sample.count++] =
                 (int64_t)(op_moves_values(c->op) ? value_index(source, (int)sources->element_size)
-                                                 : source);
+                          : sources->element_size == 4 ? (uint64_t)(int32_t)source
+                                                       : source);
         }
     }
     return sample;

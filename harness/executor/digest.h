@@ -15,7 +15,7 @@ typedef struct Digest {
     uint32_t sources; /* the indices, or the values */
 } Digest;
 
-/* For the call that the caller has just judged. */
+/* For the call that the client has just judged. */
 Digest digest_of(const SlotClient *client, const Case *c, const Verdict *verdict);
 
 static inline bool digest_failed(Digest digest) {

@@ -30,6 +30,6 @@ double dry_time_allowed(double allowed, double timeout);
 
 /* Makes a verdict inconclusive if the executor was misled, or the case was not given all its time.
  * False if so: what that executor does next proves nothing either. */
-bool dry_review(const Fault *fault, bool hurried, Verdict *verdict);
+bool dry_review(const Fault *fault, bool reports_late, Verdict *verdict);
 
 #endif

@@ -51,10 +51,11 @@ bool fork_server_start(ForkServer *fork_server, const char *target, Error *error
     if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 ||
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, "cannot start %s: %s", fork_server->python.text, strerror(errno));
-    Path folder = path_in_tree("lib/sortfuzz/python"), gpu = path_of("%d", fork_server->gpu);
+    Path folder = path_in_tree("lib/sortfuzz/python"), gpu = path_of("%d", fork_server->gpu),
+         cache = cache_folder();
     const char *const argv[] = {
-        fork_server->python.text,      "-B", "-c", BOOT, folder.text, target, gpu.text,
-        fork_server->log ? "log" : "", NULL};
+        fork_server->python.text,      "-B",       "-c", BOOT, folder.text, target, gpu.text,
+        fork_server->log ? "log" : "", cache.text, NULL};
     Launch launch = {.argv = argv,
                      .fds = {ends[1], fork_server->log},
                      .fd_count = fork_server->log ? 2 : 1,

@@ -94,7 +94,7 @@ static void note_division(const Unit *unit, uint32_t number, Reply *reply) {
 void marked_collect(Marked *marked, SlotServer *server) {
     Reply *reply = &server->view.slot->reply;
     const uint32_t *words =
-        reply->spoiled ? NULL : marked->store->take(marked->state, server->call.stream);
+        reply->context_lost ? NULL : marked->store->take(marked->state, server->call.stream);
     const MarkTable *table = &marked->table;
     for (const Unit *unit = table->units; words && unit < table->units + table->count; unit++) {
         note_division(unit, words[unit->first_word], reply);

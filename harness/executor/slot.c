@@ -6,7 +6,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-/* A slot is fence, slot, fence, window, fence, arena, fence. A fence cannot be touched, so that an
+/* A lane has its Slot, its window for small images and its arena for large ones. Around each is a
+ * fence that cannot be touched, so that an
  * overrun faults before it reaches another lane. */
 enum {
     BLOCK = 64 << 10,
@@ -46,8 +47,17 @@ void slot_view_unmap(SlotView *view) {
     *view = (SlotView){0};
 }
 
-uint64_t request_seal(const Request *request) {
-    return XXH3_64bits(request, offsetof(Request, seal));
+uint64_t request_checksum(const Request *request) {
+    return XXH3_64bits(request, offsetof(Request, checksum));
+}
+
+sortfuzz_result request_result(const Request *request) {
+    const sortfuzz_call *call = &request->call;
+    sortfuzz_result result = {.dtype = call->dtype, .rank = call->rank};
+    memcpy(result.shape, call->shape, sizeof call->shape);
+    if (call->axis >= -call->rank && call->axis < call->rank)
+        result.shape[(call->axis + call->rank) % call->rank] = request->kept;
+    return result;
 }
 
 bool slot_take(const Slot *slot, Request *request) {
@@ -56,7 +66,7 @@ bool slot_take(const Slot *slot, Request *request) {
         return false;
     Request fresh;
     memcpy(&fresh, &slot->request, sizeof fresh);
-    if (fresh.ticket != asked || fresh.seal != request_seal(&fresh))
+    if (fresh.ticket != asked || fresh.checksum != request_checksum(&fresh))
         return false;
     memcpy(request, &fresh, sizeof fresh);
     return true;

@@ -24,12 +24,12 @@ typedef struct Request {
     uint32_t ticket;
     sortfuzz_call call;
     Plan plan;
-    int64_t k;
-    int64_t kept;     /* the length of a line of the result */
+    int64_t kept; /* the length of a line of the result */
+    int64_t mapped_dim, sort_keys;
     bool no_sentinel; /* under compute-sanitizer, no sentinel follows the call */
-    bool twin;        /* make the same call on the library's CPU too, on a second image */
+    bool cpu_form;    /* make the same call on the library's CPU too, on a second image */
     uint32_t stress;
-    uint64_t seal; /* a hash of the rest */
+    uint64_t checksum; /* a hash of the rest */
 } Request;
 
 /* After those of enum sortfuzz_status. */
@@ -38,8 +38,8 @@ enum {
     STATUS_SCRATCH_OVERRUN,
     STATUS_CANNOT_RUN,
     STATUS_NOT_DELIVERED,
-    STATUS_SPOILED,
-    STATUS_PATCHY,
+    STATUS_CONTEXT_LOST,
+    STATUS_LIMITED_DTYPE,
     STATUS_NO_SUCH_CALL, /* unsupported, and no gap in what the target declared */
     STATUS_DIVISION,
     STATUS_INCONCLUSIVE
@@ -55,10 +55,11 @@ typedef struct Edges {
 
 typedef struct Reply {
     int32_t status;
-    uint32_t spoiled; /* the CUDA context is lost, and only a new executor will do */
-    char kernel[256]; /* the mangled name of one whose launch failed */
-    char thrown[64];  /* the class of a Python exception */
-    uint32_t twin;    /* the second image has a result too */
+    uint32_t context_lost; /* the CUDA context is lost, and only a new executor will do */
+    char kernel[256];      /* the mangled name of one whose launch failed */
+    char thrown[64];       /* the class of a Python exception */
+    uint32_t cpu_form;     /* the second image has a result too */
+    uint32_t lacks_keys;   /* a Python target gave indices alone */
     sortfuzz_result result;
     Edges edges;
 } Reply;
@@ -113,6 +114,9 @@ typedef struct ExecutorShared {
     Setup setup;
     _Atomic uint32_t stage;
     _Atomic uint32_t doorbell; /* rung with each request, where one thread serves all the lanes */
+    _Atomic uint32_t
+        processes; /* that are ready, if several serve the lanes. Lane i has i modulo this */
+    int32_t pids[MAX_LANES];
     Error error;
     Profile profile;
     char device[128];    /* the GPU, driver and runtime */
@@ -139,14 +143,17 @@ static inline uint8_t *slot_view_image(const SlotView *view, const Plan *plan) {
 }
 
 /* Where in an arena a second image lies. */
-static inline int64_t twin_at(int64_t arena_size) {
+static inline int64_t cpu_form_at(int64_t arena_size) {
     return arena_size / 2 / WINDOW_SIZE * WINDOW_SIZE;
 }
 
-uint64_t request_seal(const Request *request);
+uint64_t request_checksum(const Request *request);
+
+/* What a result is, unless the target says otherwise. */
+sortfuzz_result request_result(const Request *request);
 
 /* For an executor. The first replaces the request that was served last by a newer one, if there is
- * one. A request counts only if its seal holds, so a scribble on the slot starts no call. */
+ * one. A request counts only if its checksum holds, so a scribble on the slot starts no call. */
 bool slot_take(const Slot *slot, Request *request);
 void slot_answer(Slot *slot, const Request *request);
 void executor_shared_announce(ExecutorShared *shared, Stage stage);

@@ -24,27 +24,30 @@ void slot_client_rest(SlotClient *client) {
 
 void request_describe(Request *request, const Case *c, uint32_t features) {
     request->call = call_of(c, features);
-    request->k = case_given_k(c);
+
     request->kept = op_kept(c->op, c->k, case_length(c));
+    request->mapped_dim = case_mapped_dim(c);
+    request->sort_keys = c->sort_keys;
 }
 
 /* The contract leaves two devices no room to differ but in ties, NaNs and subnormals. */
-static bool wants_twin(const Case *c, const Profile *profile, const Request *request) {
-    uint32_t unpromised = profile->has_twin ? profile->contract.unpromised : 0;
-    return request->plan.size <= WINDOW_SIZE && case_type(c)->family == FAMILY_FLOAT &&
+static bool wants_cpu_form(const Case *c, const Profile *profile, const Request *request) {
+    uint32_t unpromised = profile->has_cpu_form ? profile->contract.unpromised : 0;
+    return request->plan.size <= WINDOW_SIZE && !c->transform &&
+           case_type(c)->family == FAMILY_FLOAT &&
            (unpromised & UNPROMISED_SUBNORMALS ||
             (unpromised & UNPROMISED_NAN && request->call.features & SORTFUZZ_NAN));
 }
 
-static uint8_t *twin_image(const SlotClient *client) {
-    return client->view.arena + twin_at(client->view.arena_size);
+static uint8_t *cpu_form_image(const SlotClient *client) {
+    return client->view.arena + cpu_form_at(client->view.arena_size);
 }
 
 bool slot_client_prepare(SlotClient *client, const Case *c, const Profile *profile) {
     Request *request = &client->request;
     slot_client_rest(client);
     uint32_t features = case_features(c);
-    request->plan = plan_of(c);
+    request->plan = plan_of(c, profile);
     int64_t size = request->plan.size;
     if (profile->dry) {
         request_describe(request, c, features);
@@ -59,14 +62,14 @@ bool slot_client_prepare(SlotClient *client, const Case *c, const Profile *profi
         client->before_size = size;
     }
     features |= image_fill(c, &request->plan, client->before);
-    if (features & ~profile->accepts)
+    if (features & ~profile_features(profile, c->op))
         return false;
     parallel_copy(slot_view_image(&client->view, &request->plan), client->before, size);
     request_describe(request, c, features);
     request->stress = (uint32_t)c->stress;
-    request->twin = wants_twin(c, profile, request);
-    if (request->twin)
-        memcpy(twin_image(client), client->before, (size_t)size);
+    request->cpu_form = wants_cpu_form(c, profile, request);
+    if (request->cpu_form)
+        memcpy(cpu_form_image(client), client->before, (size_t)size);
     client->rings = profile->python;
     return true;
 }
@@ -74,11 +77,11 @@ bool slot_client_prepare(SlotClient *client, const Case *c, const Profile *profi
 void slot_client_submit(SlotClient *client) {
     Slot *slot = client->view.slot;
     Request *request = &client->request;
-    /* Unlike both words in the slot, whatever a scribble or an earlier caller left there. */
+    /* Unlike both words in the slot, whatever a scribble or an earlier client left there. */
     do
         request->ticket++;
     while (request->ticket == slot->asked || request->ticket == slot->answered);
-    request->seal = request_seal(request);
+    request->checksum = request_checksum(request);
     memcpy(&slot->request, request, sizeof *request);
     slot->asked = request->ticket;
     if (client->rings)
@@ -108,7 +111,7 @@ static void take_message(Verdict *verdict, const Reply *reply) {
 
 static void set_error(Verdict *verdict, Kind kind, const Reply *reply) {
     verdict->kind = kind;
-    verdict->fatal = reply->spoiled;
+    verdict->fatal = reply->context_lost;
     SET_TEXT(verdict->where, "%.*s", (int)sizeof reply->kernel - 1,
              kind == KIND_CUDA_ERROR ? reply->kernel : "");
     if (kind == KIND_EXCEPTION)
@@ -138,8 +141,10 @@ void slot_client_judge(SlotClient *client, const Case *c, const Profile *profile
                            client->before,
                            slot_view_image(&client->view, plan),
                            &reply->result,
-                           client->request.twin && reply->twin ? twin_image(client) : NULL,
-                           client->shows};
+                           client->request.cpu_form && reply->cpu_form ? cpu_form_image(client)
+                                                                       : NULL,
+                           client->shows,
+                           profile->python && reply->lacks_keys};
         Rule rule = check_outcome(&outcome, &detail, evidence);
         if (rule)
             set_mismatch(verdict, rule, detail.text);
@@ -150,7 +155,7 @@ void slot_client_judge(SlotClient *client, const Case *c, const Profile *profile
         verdict->undelivered = status == STATUS_NOT_DELIVERED;
     } else if (status == STATUS_SCRATCH_OVERRUN) {
         set_mismatch(verdict, RULE_SCRATCH, "a write just outside a block of scratch");
-    } else if (status == STATUS_PATCHY) {
+    } else if (status == STATUS_LIMITED_DTYPE) {
         Verdict error;
         set_error(&error, KIND_EXCEPTION, reply);
         set_mismatch(verdict, RULE_REFUSAL, error.detail);
@@ -168,5 +173,7 @@ void slot_client_judge(SlotClient *client, const Case *c, const Profile *profile
 }
 
 double time_allowed(const Case *c, double timeout) {
-    return timeout * (1 + (double)case_cost(c) / 1e5) * STRESSES[c->stress].calls;
+    enum { COMPILE_FACTOR = 12 };
+    return timeout * (1 + (double)case_cost(c) / 1e5) * STRESSES[c->stress].calls *
+           (c->transform == TRANSFORM_COMPILE ? COMPILE_FACTOR : 1);
 }

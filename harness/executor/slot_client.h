@@ -19,7 +19,7 @@ void slot_client_close(SlotClient *client);
 /* Gives back the memory of a large image. */
 void slot_client_rest(SlotClient *client);
 
-/* What the executor is told of a case, less its ticket and seal. */
+/* What the executor is told of a case, less its ticket and checksum. */
 void request_describe(Request *request, const Case *c, uint32_t features);
 
 /* False if the target does not accept the case, or it does not fit the arena. */

@@ -62,7 +62,7 @@ static bool arrange(SlotServer *server, const Plan *plan, uint8_t **arrays) {
         if (!ops->hold(stream, slot_view_gate(&server->view)))
             return false;
     }
-    if (conditions->timing == TIMING_FLOODED && !ops->flood(stream))
+    if (conditions->timing == TIMING_TRAFFIC && !ops->start_traffic(stream))
         return false;
     if (conditions->timing == TIMING_CAPTURED)
         ops->begin_capture(stream);
@@ -94,9 +94,8 @@ static bool slot_server_begin(SlotServer *server, const Request *request) {
     sortfuzz_call *call = &server->call;
     Reply *reply = &server->view.slot->reply;
     *call = request->call;
-    reply->spoiled = false;
-    reply->result = (sortfuzz_result){.dtype = call->dtype, .rank = call->rank};
-    memcpy(reply->result.shape, call->shape, sizeof call->shape);
+    reply->context_lost = false;
+    reply->result = request_result(request);
 
     uint8_t *arrays[ARRAY_COUNT] = {0};
     server->scratch_count = 0;
@@ -107,6 +106,10 @@ static bool slot_server_begin(SlotServer *server, const Request *request) {
     call->keys = origin_of(plan, arrays, ARRAY_KEYS);
     call->begins = origin_of(plan, arrays, ARRAY_BEGINS);
     call->ends = origin_of(plan, arrays, ARRAY_ENDS);
+    if (call->begins && !call->ends) /* The offsets are packed. */
+        call->ends =
+            (const void *)((const uint8_t *)call->begins + plan->spans[ARRAY_BEGINS].element_size);
+    call->lengths = origin_of(plan, arrays, ARRAY_LENGTHS);
     call->values = origin_of(plan, arrays, ARRAY_VALUES);
     call->sorted = origin_of(plan, arrays, ARRAY_SORTED);
     call->indices = origin_of(plan, arrays, ARRAY_INDICES);
@@ -146,15 +149,15 @@ void slot_server_finish(SlotServer *server, const Request *request, int32_t stat
     trace_end(&server->trace, reply);
     if (server->conditions.timing == TIMING_CAPTURED)
         run_graph(server, status);
-    if (server->conditions.timing == TIMING_FLOODED)
-        server->device->ops->ebb(server->call.stream);
+    if (server->conditions.timing == TIMING_TRAFFIC)
+        server->device->ops->stop_traffic(server->call.stream);
     if (server->conditions.guarded)
         guard_pages_unload(&server->guard_pages);
     reply->status = status;
     reply->result.message[sizeof reply->result.message - 1] = '\0';
     server->device->finish(server->state, &request->plan,
                            slot_view_image(&server->view, &request->plan), reply);
-    if (server->starved && !reply->spoiled && status != STATUS_FAULT) {
+    if (server->starved && !reply->context_lost && status != STATUS_FAULT) {
         reply->status = SORTFUZZ_UNSUPPORTED;
         SET_TEXT(reply->result.message, "there was no room for its arrays and scratch");
     }

@@ -10,7 +10,7 @@
 typedef enum Timing {
     TIMING_AT_ONCE,
     TIMING_HELD,    /* behind a kernel that keeps the stream busy; guarded arrays arrive after it */
-    TIMING_FLOODED, /* while other stores hold up its own */
+    TIMING_TRAFFIC, /* while other stores hold up its own */
     TIMING_CAPTURED /* in a graph, which is launched twice; the guarded arrays arrive before each */
 } Timing;
 

@@ -54,10 +54,15 @@ Causes causes_of(const Trigger *trigger) {
             [CAUSE_BIT_RANGE] = trigger_oddities(trigger, PROPERTY_BIT_RANGE),
             [CAUSE_COMPARATOR] = trigger_oddities(trigger, PROPERTY_COMPARATOR),
             [CAUSE_ALTERNATE] = trigger_oddities(trigger, PROPERTY_ALTERNATE),
+            [CAUSE_TRANSFORM] = trigger_oddities(trigger, PROPERTY_TRANSFORM),
+            [CAUSE_SORT_KEYS] = trigger_oddities(trigger, PROPERTY_SORT_KEYS),
             [CAUSE_THREADS] = trigger_oddities(trigger, PROPERTY_THREADS),
             [CAUSE_STRESS] = trigger_oddities(trigger, PROPERTY_STRESS),
             [CAUSE_AXIS] = trigger_oddities(trigger, PROPERTY_AXIS) & BIT(AXIS_BAD),
             [CAUSE_BAD_K] = trigger_oddities(trigger, PROPERTY_BAD_K),
+            [CAUSE_ROW_RANGES] = trigger_oddities(trigger, PROPERTY_ROW_RANGES),
+            [CAUSE_SHORT_ROWS] = trigger_oddities(trigger, PROPERTY_SHORT_ROWS),
+            [CAUSE_CLOSE_KEYS] = trigger_oddities(trigger, PROPERTY_CLOSE_KEYS),
             /* A scalar, or a rank with the two beside it. */
             [CAUSE_RANK] = ranges[MEASURE_RANK].below == 1 ? 1
                            : ranges[MEASURE_RANK].least

@@ -18,6 +18,8 @@ KeyText evidence_words(const Case *c, const Evidence *evidence, int i, bool actu
     KeyText words;
     if (junk)
         SET_TEXT(words.text, "%s", junk);
+    else if (!source && evidence->first + i >= evidence->padding_from)
+        SET_TEXT(words.text, "any");
     else if (!source)
         words = key_words(case_type(c), (actual ? evidence->actual : evidence->expected)[i]);
     else if (from < 0 && op_moves_values(c->op))
@@ -27,10 +29,10 @@ KeyText evidence_words(const Case *c, const Evidence *evidence, int i, bool actu
     return words;
 }
 
-const char *sources_words(int op) {
-    return op_moves_values(op)  ? " with the values of elements "
-           : op_writes_keys(op) ? " with indices "
-                                : "indices ";
+const char *sources_words(int op, bool after_keys) {
+    return op_moves_values(op) ? " with the values of elements "
+           : after_keys        ? " with indices "
+                               : "indices ";
 }
 
 typedef struct Window {
@@ -64,12 +66,12 @@ static void quote(char *text, size_t size, const Window *window, bool actual) {
     int64_t first = window->evidence->first + window->begin;
     if (first)
         fprintf(out, "from index %" PRId64 ": ", first);
-    if (op_writes_keys(op))
+    if (window->evidence->has_keys)
         write_list(out, window, actual, false);
     if (window->evidence->has_sources) {
-        fputs(sources_words(op), out);
+        fputs(sources_words(op, window->evidence->has_keys), out);
         write_list(out, window, actual, true);
-    } else if (!op_writes_keys(op)) {
+    } else if (!window->evidence->has_keys) {
         fputs("the indices of ", out);
         write_list(out, window, actual, false);
     }

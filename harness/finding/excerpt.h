@@ -16,7 +16,7 @@ Excerpt excerpt_of(const Case *c, Rule rule, const Evidence *evidence);
 KeyText key_words(const Dtype *type, uint64_t key);
 
 /* What goes between a result's keys, if it has any, and its indices or values. */
-const char *sources_words(int op);
+const char *sources_words(int op, bool after_keys);
 
 /* Element `i` of the window: its key, or else its index or where its value came from. */
 KeyText evidence_words(const Case *c, const Evidence *evidence, int i, bool actual, bool source);

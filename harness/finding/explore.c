@@ -59,9 +59,10 @@ static bool shows_bug(Search *search, const Case *c) {
 
 static bool is_due(const Finding *finding) {
     Case c = input_case(finding->inputs.items[0]);
-    bool dear = finding->group || finding_tool(finding) || finding_is_race(finding) ||
-                finding_signature(finding)->kind == KIND_HANG || case_is_huge(&c);
-    return finding->seen && !finding->kept && finding->repeats && !finding->nearby.tries && !dear;
+    bool expensive = finding->group || finding_tool(finding) || finding_is_race(finding) ||
+                     finding_signature(finding)->kind == KIND_HANG || case_is_huge(&c);
+    return finding->seen && !finding->kept && finding->repeats && !finding->nearby.tries &&
+           !expensive;
 }
 
 static void explore(Triage *triage, Finding *finding, double seconds) {

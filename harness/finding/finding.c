@@ -23,7 +23,7 @@ Status finding_status(const Finding *finding) {
 
 bool finding_fails(const Finding *finding, bool strict) {
     return finding->seen && finding_status(finding) != STATUS_KNOWN &&
-           (strict || finding_is_grave(finding));
+           (strict || finding_fails_run(finding));
 }
 
 const char *status_name(Status status) {

@@ -59,8 +59,7 @@ typedef struct Finding {
     bool explained;     /* false if time ran out first */
     bool needs_pattern; /* other keys of its size pass, so that size is partly chance */
     bool fatal;
-    bool without_values; /* as in its profile. Only a run of the same sort can tell that it is gone.
-                          */
+    bool without_values; /* found in a dry run, so only a dry run can tell that it is gone */
     int tries;
     int repeats; /* of those tries */
     Rate nearby; /* of a sample of other cases in its first trigger; zeros if none was taken */
@@ -75,8 +74,8 @@ typedef struct Finding {
     bool seen;
     Recheck recheck;
     Worsening worse;
-    bool insisted;     /* its input has had all the tries that it will get */
-    bool predates_fix; /* it is marked as fixed, in a later release than this */
+    bool retried_fully; /* its input has had all the tries that it will get */
+    bool predates_fix;  /* it is marked as fixed, in a later release than this */
     double first_seen;
     uint64_t first_seen_cases;
     uint64_t hits;
@@ -100,7 +99,7 @@ static inline bool finding_is_flaky(const Finding *finding) {
 }
 
 /* It happened again, and is no mere divergence. */
-static inline bool finding_is_grave(const Finding *finding) {
+static inline bool finding_fails_run(const Finding *finding) {
     return finding->repeats && finding_signature(finding)->kind != KIND_DIVERGENCE;
 }
 

@@ -17,8 +17,7 @@ Finding *finding_set_add(FindingSet *findings, Finding *finding) {
             return same;
         }
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
-    findings->findings =
-        reallocate(findings->findings, findings->count + 1, sizeof *findings->findings);
+    findings->findings = reallocate(findings->findings, findings->count + 1, sizeof(Finding *));
     return findings->findings[findings->count++] = finding;
 }
 

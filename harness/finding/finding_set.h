@@ -20,7 +20,7 @@ Path unaccepted_path(const char *out, const Finding *finding);
 bool finding_set_load(FindingSet *findings, const char *folder, bool kept, Error *error);
 void finding_set_free(FindingSet *findings);
 
-/* for (size_t at = 0; (finding = finding_set_next(set of findings, target, &at));) */
+/* for (size_t at = 0; (finding = finding_set_next(findings, target, &at));) */
 Finding *finding_set_next(const FindingSet *findings, const char *target, size_t *at);
 
 /* Whether the case lies in the trigger of a finding that this run has reproduced. */

@@ -33,13 +33,13 @@ typedef struct Investigation {
 } Investigation;
 
 /* True if the shrunk case fails on a fresh executor too, and so has become the finding's. */
-static bool reduce_failure(Investigation *work, bool wary) {
+static bool reduce_failure(Investigation *work, bool needs_fresh) {
     Triage *triage = work->triage;
     Finding *finding = work->finding;
     TargetOracle oracle = {.runner = triage->runner, .filter = triage->filter};
     Reducer *reducer =
         target_reducer(&oracle, triage->findings, work->input, &work->trial->verdict);
-    reducer->wary |= wary;
+    reducer->needs_fresh |= needs_fresh;
     reducer->attempts = finding_attempts(finding);
     work->met = (Signatures){0};
     double start = now();
@@ -82,7 +82,7 @@ static void keep_unshrunk(Investigation *work) {
 void investigate(Triage *triage, Bytes input, Finding *finding, Trial *trial) {
     Runner *runner = triage->runner;
     Case c = input_case(input);
-    bool huge = case_is_dear(&c, &runner->profile);
+    bool huge = case_is_expensive(&c, &runner->profile);
     Investigation work = {triage, input, finding, trial,
                           .seconds = TRIAGE_SECONDS * (huge ? 10 : 1)};
     finding->trigger_count = 1;
@@ -101,8 +101,8 @@ void investigate(Triage *triage, Bytes input, Finding *finding, Trial *trial) {
     for (int i = 0; i < work.met.count; i++)
         signatures_add(&finding->signatures, work.met.items[i]);
     /* The sizes at which such a bug stops are those at which the keys that were tried stop. */
-    for (Measure measure = MEASURE_LENGTH; measure < MEASURE_COUNT && finding->needs_pattern;
-         measure++)
+    bool by_keys = finding->needs_pattern || finding->triggers[0].values[PROPERTY_CLOSE_KEYS];
+    for (Measure measure = MEASURE_LENGTH; measure < MEASURE_COUNT && by_keys; measure++)
         finding->triggers[0].ranges[measure] =
             (Range){.least = finding->triggers[0].ranges[measure].least};
     trigger_widen(&finding->triggers[0], &c);

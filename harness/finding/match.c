@@ -79,8 +79,8 @@ static bool needs_nameless_key(const Causes *causes) {
     return causes->of[CAUSE_KEYS] == (BIT(KEY_POSITIVE) | BIT(KEY_NEGATIVE));
 }
 
-/* A known trigger stops the shrinker, which may leave dims that a case does not need. So a higher
- * rank counts only if it comes with a layout that the lower one lacks. */
+/* Another finding's trigger stops the shrinker, which may leave dims that a case does not need. So
+ * a higher rank counts only if it comes with a layout that the lower one lacks. */
 static bool rank_is_spare(const Causes *high, const Causes *low) {
     int64_t least = low->trigger->ranges[MEASURE_RANK].least, layouts = high->of[CAUSE_LAYOUT];
     return least && least < high->trigger->ranges[MEASURE_RANK].least && layouts &&
@@ -224,9 +224,16 @@ static bool has_only(const Finding *finding, uint32_t allowed) {
     return true;
 }
 
-/* Where a bug needs the keys in some order, its sizes are those at which that order was met. */
+static bool needs_close_keys(const Finding *finding) {
+    return trigger_oddities(&finding->triggers[0], PROPERTY_CLOSE_KEYS);
+}
+
+/* Where a bug needs the keys in some order, or close together, its sizes are those at which such
+ * keys were met. */
 static bool differ_by_chance(const Finding *a, const Finding *b) {
     const uint32_t sizes = BIT(CAUSE_SIZE) | BIT(CAUSE_LINES);
+    if (needs_close_keys(a) && needs_close_keys(b))
+        return true;
     return a->needs_pattern && b->needs_pattern && has_only(a, sizes) && has_only(b, sizes);
 }
 

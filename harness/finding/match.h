@@ -5,7 +5,7 @@
 
 #include "harness/finding/finding.h"
 
-/* `fresh` has one trigger, which was found for `shrunk` while keeping clear of the known ones. */
+/* `fresh` has one trigger, found for `shrunk` outside the triggers of the earlier findings. */
 bool findings_are_alike(const Finding *known, const Finding *fresh, const Case *shrunk);
 
 /* The trigger of another way in, less what one case happened to need: a second key beside the

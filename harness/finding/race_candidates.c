@@ -7,12 +7,12 @@
 
 /* A case is among the largest within this factor, and a copy's lines are longer by it. */
 enum { FACTOR = 4 };
-enum { DEAREST_COPY = 1 << 18 };
+enum { COSTLIEST_COPY = 1 << 18 };
 
 static void add_longer(BytesList *candidates, const Case *c) {
     Variant variant = variant_of(c);
     Error error;
-    if (case_count(c) > 0 && case_cost(c) <= DEAREST_COPY / FACTOR &&
+    if (case_count(c) > 0 && case_cost(c) <= COSTLIEST_COPY / FACTOR &&
         variant_set_length(&variant, lines_longest(c).length * FACTOR) &&
         case_validate(&variant.c, &error))
         bytes_list_add(candidates, input_of(&variant.c));

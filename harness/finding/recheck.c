@@ -152,8 +152,8 @@ Finding *find_excuse(Triage *triage, const Case *c, const Verdict *verdict) {
         if (!known_describes(known, c, verdict))
             continue;
         bool lucky = known->recheck == RECHECK_PASSES && finding_is_flaky(known);
-        if ((!known->recheck || lucky) && !known->insisted) {
-            known->insisted = true;
+        if ((!known->recheck || lucky) && !known->retried_fully) {
+            known->retried_fully = true;
             recheck(triage, known, INSIST_SECONDS, &(Trial){0});
         }
         if (known_excuses(known, c, verdict))

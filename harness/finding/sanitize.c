@@ -140,13 +140,13 @@ static bool batch_is_clean(Triage *triage, const Choice *batch, size_t *count, d
     Trial trial = {.verdict.kind = KIND_PASS};
     for (size_t i = 0; i < *count && trial.verdict.kind == KIND_PASS; i++) {
         *count = now() > limit ? i + 1 : *count;
-        triage->runner->hurried = i + 1 < *count;
+        triage->runner->reports_late = i + 1 < *count;
         triage_try(triage, batch[i].input, &trial);
     }
     /* Reports may still be on their way. */
     if (trial.verdict.kind != KIND_PASS)
         runner_refresh(triage->runner);
-    triage->runner->hurried = false;
+    triage->runner->reports_late = false;
     return trial.verdict.kind == KIND_PASS;
 }
 

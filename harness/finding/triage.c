@@ -169,7 +169,7 @@ static Finding *triage_once(Triage *triage, Bytes input, const Trial *first, boo
     Trial trial = *first;
     Finding *fresh = triage_new_finding(triage);
     investigate(triage, input, fresh, &trial);
-    if (first->impatient && !fresh->repeats) {
+    if (first->cut_short && !fresh->repeats) {
         triage->unjudged += stop_requested();
         *again = false;
         finding_free(fresh);
@@ -190,12 +190,12 @@ static Finding *triage_once(Triage *triage, Bytes input, const Trial *first, boo
 Finding *triage_failure(Triage *triage, Bytes input, const Trial *first) {
     Case c = input_case(input);
     Finding *finding = triage_match(triage, &c, &first->verdict);
-    if (finding && (finding->seen || !first->impatient))
+    if (finding && (finding->seen || !first->cut_short))
         return triage_note_seen(triage, finding);
     double deadline = triage->deadline;
     if (first->verdict.kind == KIND_HANG)
         triage->deadline =
-            fmax(deadline, now() + (first->impatient ? SLOW_HANG_SECONDS : HANG_SECONDS));
+            fmax(deadline, now() + (first->cut_short ? SLOW_HANG_SECONDS : HANG_SECONDS));
     bool again = true;
     finding = triage_once(triage, input, first, &again);
     if (again && !triage->broken)

@@ -121,7 +121,7 @@ Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
                       const Trial *failure) {
     const Verdict *verdict = &failure->verdict;
     Finding *finding = triage_suspects(triage, inputs->items, suspects, verdict);
-    if (!finding && (failure->impatient || failure->killed)) {
+    if (!finding && (failure->cut_short || failure->killed)) {
         triage->unjudged += stop_requested() ? suspects : 0;
         return NULL;
     }

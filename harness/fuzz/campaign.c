@@ -20,7 +20,7 @@ struct Campaign {
     Triage *triage;
     Stats *stats;
     Workers workers;
-    Finding *owners[MAX_KNOWN_TRIGGERS];
+    Finding *owners[MAX_REPRODUCED_TRIGGERS];
     uint32_t saved; /* how far the journal is in the corpus */
     double started;
     double ready_at; /* when the saved findings had been rechecked */
@@ -66,8 +66,8 @@ static void take_stock(Campaign *campaign) {
     history_note(&stats->history, stats->seconds, stats->coverage);
     if (fuzz->first_case)
         stats->start_seconds = fuzz->first_case - campaign->started;
-    for (uint32_t i = 0; i < fuzz->known_trigger_count; i++)
-        campaign->owners[i]->hits += atomic_exchange(&fuzz->known_triggers[i].hits, 0);
+    for (uint32_t i = 0; i < fuzz->reproduced_count; i++)
+        campaign->owners[i]->hits += atomic_exchange(&fuzz->reproduced_triggers[i].hits, 0);
 }
 
 /* Not at every look: new inputs come fastest at the start, when the lanes most need the cores. */
@@ -83,22 +83,22 @@ static void save_corpus(Campaign *campaign) {
 static void post_known_trigger(Campaign *campaign, Finding *finding) {
     FuzzShared *fuzz = campaign->workers.fuzz;
     for (int i = 0; finding->seen && i < finding->trigger_count &&
-                    fuzz->known_trigger_count < MAX_KNOWN_TRIGGERS;
+                    fuzz->reproduced_count < MAX_REPRODUCED_TRIGGERS;
          i++) {
-        KnownTrigger *known_trigger = &fuzz->known_triggers[fuzz->known_trigger_count];
-        campaign->owners[fuzz->known_trigger_count] = finding;
-        known_trigger->trigger = finding->triggers[i];
-        known_trigger->symptoms = finding_shown_symptoms(finding);
-        known_trigger->fatal = finding->fatal;
-        known_trigger->open = false;
-        fuzz->known_trigger_count++;
+        ReproducedTrigger *reproduced = &fuzz->reproduced_triggers[fuzz->reproduced_count];
+        campaign->owners[fuzz->reproduced_count] = finding;
+        reproduced->trigger = finding->triggers[i];
+        reproduced->symptoms = finding_shown_symptoms(finding);
+        reproduced->fatal = finding->fatal;
+        reproduced->open = false;
+        fuzz->reproduced_count++;
     }
 }
 
 /* Only what this run has itself reproduced is steered past. */
 static void post_known_triggers(Campaign *campaign) {
     const ComparisonSide *side = campaign->config->side;
-    campaign->workers.fuzz->known_trigger_count = 0;
+    campaign->workers.fuzz->reproduced_count = 0;
     Finding *finding;
     for (size_t at = 0; (finding = finding_set_next(campaign->triage->findings,
                                                     campaign->triage->runner->file->name, &at));)
@@ -138,7 +138,7 @@ static void examine_executor(Campaign *campaign, Trial *failure) {
     if (workers->hung && !told) {
         failure->verdict =
             (Verdict){.kind = KIND_HANG, .fatal = true, .detail = "no result in time"};
-        failure->impatient = workers->impatient;
+        failure->cut_short = workers->cut_short;
     } else if (!process->pid && !(told && process_was_killed(process))) {
         runner_diagnose(campaign->triage->runner, &workers->executor, failure);
         failure->killed = process_was_killed(process);
@@ -163,7 +163,7 @@ static void handle_stop(Campaign *campaign) {
         const ComparisonSide *side = campaign->config->side;
         bool judged = side && side->judge(side->owner, &inputs, suspects);
         /* The comparison has just run each alone, which is all that these two get. */
-        bool unsure = failure.impatient || failure.killed;
+        bool unsure = failure.cut_short || failure.killed;
         if (!judged && ((side && unsure) || !triage_lanes(triage, &inputs, suspects, &failure))) {
             campaign->workers.fuzz->lanes[0].inconclusive +=
                 triage->runner->profile.fails_only_alone ? suspects : 0;
@@ -231,7 +231,7 @@ static bool only_known_hangs_are_left(Campaign *campaign) {
         Case c =
             lane->deadline > 0 ? input_case((Bytes){lane->input, lane->input_size}) : CASE_DEFAULTS;
         if (lane->deadline > 0 &&
-            !fuzz_shared_known_trigger(fuzz, &c, symptom_of(KIND_HANG, RULE_NONE)))
+            !fuzz_shared_reproduced_trigger(fuzz, &c, symptom_of(KIND_HANG, RULE_NONE)))
             return false;
     }
     return true;
@@ -310,8 +310,8 @@ static void supervise(Campaign *campaign) {
         campaign->config->progress(campaign->triage->observer.owner, campaign->stats);
         if (stopped) {
             triage_and_resume(campaign);
-        } else if (now() > campaign->next_recheck && fuzz->known_trigger_count) {
-            fuzz->known_triggers[campaign->rechecks++ % fuzz->known_trigger_count].open = true;
+        } else if (now() > campaign->next_recheck && fuzz->reproduced_count) {
+            fuzz->reproduced_triggers[campaign->rechecks++ % fuzz->reproduced_count].open = true;
             campaign->next_recheck = now() + least_recheck(campaign);
         } else {
             word_wait(&fuzz->doorbell, doorbell, fuzz->closed ? TICK_SECONDS / 10 : TICK_SECONDS);

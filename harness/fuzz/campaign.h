@@ -14,7 +14,7 @@ typedef struct ComparisonSide {
     void *owner;
     Role role;
     int queues_fd;
-    const FindingSet *shared; /* what fails on both sides, which is a known trigger as well */
+    const FindingSet *shared; /* what fails on both sides, whose triggers the lanes avoid too */
     /* Comes before triage. True if it has accounted for the failure. */
     bool (*judge)(void *owner, const BytesList *inputs, size_t suspects);
     bool (*ends_turn)(void *owner);
@@ -37,7 +37,7 @@ typedef struct CampaignConfig {
     void (*progress)(void *owner, const Stats *stats); /* with the owner of the triage's observer */
     Corpus *corpus;                                    /* may be NULL */
     uint32_t stresses;                                 /* as in FuzzShared */
-    const ComparisonSide *side;                        /* likewise */
+    const ComparisonSide *side;                        /* NULL outside a comparison */
 } CampaignConfig;
 
 /* If it could not do its job, the triage is broken and says why. */

@@ -55,7 +55,7 @@ static bool choose_case(HugeRun *huge, int power, bool first, Case *chosen) {
         /* A few keys far apart would always be the smallest, so a rival keeps the form. */
         if (got++ == 0 ||
             (c.rank == chosen->rank && (case_count(&c) < size) == (case_count(chosen) < size) &&
-             plan_of(&c).size < plan_of(chosen).size))
+             plan_of(&c, huge->draw.profile).size < plan_of(chosen, huge->draw.profile).size))
             *chosen = c;
     }
     return got > 0;

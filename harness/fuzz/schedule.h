@@ -8,11 +8,11 @@
 /* A turn is worth having if it lasts this long, and this many times as long as its start. */
 enum { LEAST_TURN_SECONDS = 2, LEAST_TURN_RATIO = 4 };
 
-/* Whether a first turn of `share` seconds, which has come to this stats, may end now. */
+/* Whether a first turn of `share` seconds, with these stats so far, may end now. */
 bool schedule_is_settled(const Stats *stats, double share);
 
-/* Divides the spare seconds into second turns. A NULL stats gets none, and so does a target whose
- * part would go mostly on starting. */
+/* Divides the spare seconds into second turns. A target with NULL stats gets none, nor does one
+ * whose part would go mostly on starting. */
 void schedule_divide(const Stats *const *stats, size_t count, double spare, double *seconds);
 
 #endif

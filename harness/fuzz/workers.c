@@ -34,6 +34,7 @@ static void fill_fuzz(FuzzShared *fuzz, const CampaignConfig *config, const Runn
     fuzz->stresses = config->stresses;
     fuzz->seed = config->seed;
     fuzz->runs = config->runs;
+    fuzz->deadline = config->deadline;
     fuzz->timeout = runner->timeout;
     fuzz->feedback = config->feedback;
     fuzz->role = config->side ? config->side->role : ROLE_NONE;
@@ -69,29 +70,49 @@ void workers_stop(Workers *workers) {
     close(workers->fuzz_shared_fd);
 }
 
-/* Room for every lane's target to hold a few copies of the largest image. */
-static bool has_leaked(const Workers *workers) {
-    int64_t allowed = (INT64_C(1) << 30) + (int64_t)workers->config->lanes * FUZZ_ARENA_SIZE;
-    int64_t gained = process_private_memory(&workers->executor.process) - workers->first_memory;
-    return gained > min_of(allowed, machine_memory() / 2);
+static int process_count(const Workers *workers) {
+    return (int)min_of(max_of(workers->executor.shared->processes, 1), workers->config->lanes);
 }
 
-/* Calls to a serial target wait for one another, so there it takes all of them to be overdue. If we
- * were held up ourselves, so was the target, and it gets its time again. */
-static bool is_hung(Workers *workers) {
+static int64_t private_memory(const Workers *workers) {
+    int64_t bytes = process_private_memory(&workers->executor.process);
+    for (int i = 0; i < process_count(workers) && process_count(workers) > 1; i++)
+        bytes += process_private_memory(&(Process){.pid = workers->executor.shared->pids[i]});
+    return bytes;
+}
+
+/* Room for every lane's target to hold a few copies of the largest image. */
+static bool has_leaked(const Workers *workers) {
+    int64_t allowed =
+        ((int64_t)process_count(workers) << 30) + (int64_t)workers->config->lanes * FUZZ_ARENA_SIZE;
+    return private_memory(workers) - workers->first_memory > min_of(allowed, machine_memory() / 2);
+}
+
+/* Calls to a serial target wait for one another, so there it takes all those of one process to be
+ * overdue, and for longer than the next takes once a slow one has ended. */
+static bool has_overdue_calls(Workers *workers, int first, int step, double time) {
     const FuzzShared *fuzz = workers->fuzz;
-    double time = now();
-    if (time - workers->watched_at > fuzz->timeout / 2)
-        workers->patient_until = time + fuzz->timeout;
-    workers->watched_at = time;
     int waiting = 0, overdue = 0;
-    for (int lane = 0; lane < workers->config->lanes; lane++) {
+    for (int lane = first; lane < workers->config->lanes; lane += step) {
         double deadline = workers->engines[lane].pid ? fuzz->lanes[lane].deadline : 0;
         waiting += deadline > 0;
         overdue += deadline > 0 && time > deadline;
     }
-    return overdue > 0 && time > workers->patient_until &&
-           (overdue == waiting || !fuzz->profile.serial);
+    if (fuzz->profile.serial && overdue > 0 && overdue < waiting)
+        workers->queued_until[first] = time + fuzz->timeout / 4;
+    return overdue > 0 && time > workers->queued_until[first];
+}
+
+/* If we were held up ourselves, so was the target, and it gets its time again. */
+static bool is_hung(Workers *workers) {
+    double time = now(), timeout = workers->fuzz->timeout;
+    if (time - workers->watched_at > timeout / 2)
+        workers->patient_until = time + timeout;
+    workers->watched_at = time;
+    bool overdue = false;
+    for (int first = 0, step = process_count(workers); first < step; first++)
+        overdue |= has_overdue_calls(workers, first, step, time);
+    return overdue && time > workers->patient_until;
 }
 
 bool workers_watch(Workers *workers) {
@@ -128,7 +149,7 @@ void workers_cut_short(Workers *workers, double quiet, bool all) {
     workers->answers = answers;
     if (waiting && !early && now() >= workers->answered_at + quiet &&
         workers->executor.process.pid) {
-        workers->hung = workers->impatient = true;
+        workers->hung = workers->cut_short = true;
         process_kill(&workers->executor.process);
     }
 }
@@ -162,8 +183,8 @@ bool workers_resume(Workers *workers, Stats *stats, Error *error) {
     if (!executor_await(&workers->executor, error))
         return false;
     if (fresh)
-        workers->first_memory = process_private_memory(&workers->executor.process);
-    workers->hung = workers->impatient = workers->stale = false;
+        workers->first_memory = private_memory(workers);
+    workers->hung = workers->cut_short = workers->stale = false;
     fuzz->aborted = 0;
     for (int lane = 0; lane < workers->config->lanes; lane++) {
         uint32_t state = fuzz->lanes[lane].state;

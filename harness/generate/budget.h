@@ -10,7 +10,8 @@ enum { BAND_COUNT = 9 };
 
 typedef struct Budget {
     int64_t income;
-    bool weightless; /* the next case is dry, and pays for nothing but its segments */
+    int free_band; /* this and those below it are never in debt */
+    bool is_dry;   /* the next case is dry, and pays for nothing but its segments */
     int64_t balances[BAND_COUNT];
 } Budget;
 
@@ -21,7 +22,7 @@ int64_t band_top(int band);
 Budget budget_for(const Profile *profile);
 void budget_earn(Budget *budget);
 
-/* The most that the dearest band out of debt allows. */
+/* The most that the costliest band out of debt allows. */
 int64_t budget_ceiling(const Budget *budget);
 int64_t budget_cost(const Budget *budget, const Case *c);
 bool budget_allows(const Budget *budget, int64_t cost);

@@ -27,7 +27,7 @@ void draw_override(Draw *draw, Case *c) {
     int count = recipe->override_count;
     Override fresh = {rng_percent(rng, 50) ? rng_between(rng, -3, 2) : rng_magnitude(rng, 1 << 25),
                       draw_key(draw, case_type(c))};
-    /* A twin that differs in one bit, or in none, tests what counts as a tie. */
+    /* A copy that differs in one bit, or in none, tests what counts as a tie. */
     if (count > 0 && rng_percent(rng, 40)) {
         const Dtype *type = case_type(c);
         uint64_t bit =
@@ -36,6 +36,30 @@ void draw_override(Draw *draw, Case *c) {
     }
     recipe->overrides[count < MAX_OVERRIDES ? recipe->override_count++ : rng_below(rng, count)] =
         fresh;
+}
+
+/* One key over a stretch of one line, or of each. As a rule it is a mask's, which leaves a line
+ * with few other keys or none. Any other makes a tie that may straddle the kth place. */
+static void draw_run(Draw *draw, Case *c) {
+    Rng *rng = &draw->rng;
+    const Dtype *type = case_type(c);
+    int64_t length = max_of(case_length(c), 1);
+    int choice = rng_below(rng, 10);
+    uint64_t key = choice < 2          ? key_from_number(type, rng_between(rng, -3, 3))
+                   : !has_floats(type) ? key_least(type)
+                   : choice < 5        ? key_quiet_nan(type)
+                                       : type->sign | type->infinity;
+    choice = rng_below(rng, 3);
+    int64_t rest = choice == 0   ? 0
+                   : choice == 1 ? c->k + rng_between(rng, -2, 1)
+                                 : rng_between(rng, 0, length);
+    rest = min_of(max_of(rest, 0), length - 1);
+    bool each = rng_percent(rng, 50);
+    int64_t line = each ? 0 : rng_between(rng, 0, min_of(case_rows(c), INT16_MAX) - 1);
+    c->recipe.overrides[c->recipe.override_count++] =
+        (Override){c->offset + line * length + (rng_percent(rng, 70) ? rest : 0), key};
+    c->recipe.run_length = min_of(length - rest, MAX_EXTENT);
+    c->recipe.run_period = each ? min_of(length, MAX_EXTENT) : 0;
 }
 
 void draw_recipe(Draw *draw, Case *c) {
@@ -50,6 +74,13 @@ void draw_recipe(Draw *draw, Case *c) {
     c->recipe.seed = (uint64_t)rng_below(rng, 1 << 20);
     c->recipe.distinct = rng_percent(rng, 55) ? 0 : rng_magnitude(rng, 1024);
     c->recipe.odd = rng_percent(rng, 60);
+    /* Most of what is selected from comes out of a model, and only a long row can fill a bucket. */
+    bool is_long = case_length(c) > 1024;
+    int of_models = op_selects(c->op) ? (is_long ? 55 : 35) : (is_long ? 8 : 1);
+    if (rng_percent(rng, of_models))
+        c->recipe.palette = rng_percent(rng, 40) ? PALETTE_NORMAL : PALETTE_CLUSTER;
+    if (rng_percent(rng, op_selects(c->op) ? 17 : of_models / 2))
+        draw_run(draw, c);
     for (int count = rng_percent(rng, 30) ? 1 + rng_below(rng, 4) : 0; count > 0; count--)
         draw_override(draw, c);
 }
@@ -74,16 +105,6 @@ void draw_order(Draw *draw, Case *c) {
     c->stable = rng_percent(&draw->rng, 55);
 }
 
-void draw_k(Draw *draw, Case *c) {
-    Rng *rng = &draw->rng;
-    if (!op_selects(c->op))
-        return;
-    int64_t length = case_length(c), k = draw_size(draw, EXTENT_LENGTH, length);
-    c->k = rng_percent(rng, 40) ? length - k : k;
-    /* An empty line has just one k in range, which is soon tried. */
-    c->k_past_end = rng_percent(rng, length ? 3 : 30) ? rng_overshoot(rng, 1 << 22) + 1 : 0;
-}
-
 void draw_bit_range(Draw *draw, Case *c) {
     Rng *rng = &draw->rng;
     int bits = case_type(c)->size * 8;
@@ -99,6 +120,24 @@ void draw_threads(Draw *draw, Case *c) {
     c->threads = rng_percent(&draw->rng, 60) ? 1 : 1 + rng_magnitude(&draw->rng, 15);
 }
 
+void draw_transform(Draw *draw, Case *c) {
+    if (!draw_may(draw, FEATURE_COMPILE | FEATURE_VMAP))
+        return;
+    c->transform = rng_percent(&draw->rng, 60)   ? TRANSFORM_NONE
+                   : rng_percent(&draw->rng, 35) ? TRANSFORM_COMPILE
+                                                 : TRANSFORM_VMAP;
+    c->mapped_dim = rng_below(&draw->rng, (int)max_of(c->rank - 1, 1));
+    if (case_compiles_slowly(c, draw->profile))
+        c->transform = TRANSFORM_NONE;
+}
+
+void draw_sort_keys(Draw *draw, Case *c) {
+    c->sort_keys = 1;
+    if (profile_features(draw->profile, c->op) & FEATURE_SEVERAL_KEYS &&
+        rng_percent(&draw->rng, 40))
+        c->sort_keys = rng_between(&draw->rng, 2, rng_percent(&draw->rng, 50) ? 3 : MAX_SORT_KEYS);
+}
+
 void draw_case(Draw *draw, Case *c) {
     Rng *rng = &draw->rng;
     *c = CASE_DEFAULTS;
@@ -107,9 +146,10 @@ void draw_case(Draw *draw, Case *c) {
     draw_order(draw, c);
     c->comparator = rng_percent(rng, 50);
     draw_shape(draw, c);
-    if (draw_may(draw, SORTFUZZ_SEGMENTS) &&
+    if (profile_features(draw->profile, c->op) & SORTFUZZ_SEGMENTS &&
         (draw->profile->needs & SORTFUZZ_SEGMENTS || rng_percent(rng, 15)))
         draw_segments(draw, c);
+    draw_allowed_shape(draw, c);
     c->alternate = draw_may(draw, FEATURE_ALTERNATE) && rng_percent(rng, 30);
     draw_k(draw, c);
     draw_layout(draw, c);
@@ -117,5 +157,7 @@ void draw_case(Draw *draw, Case *c) {
     draw_placement(draw, c);
     draw_bit_range(draw, c);
     draw_threads(draw, c);
+    draw_transform(draw, c);
+    draw_sort_keys(draw, c);
     draw_recipe(draw, c);
 }

@@ -32,19 +32,26 @@ static inline bool draw_may(const Draw *draw, uint32_t features) {
 /* From 0 to `most`. */
 int64_t draw_size(Draw *draw, Extent extent, int64_t most);
 
+/* One of the `sizes`, from `least` on and if possible up to `most`, in the place of one that may
+ * not be. */
+int64_t draw_allowed(Draw *draw, const Sizes *sizes, int64_t least, int64_t size, int64_t most);
+
 /* Each of these may leave a case that only case_fit makes valid. */
 void draw_case(Draw *draw, Case *c);
 void draw_dtype(Draw *draw, Case *c);
 void draw_op(Draw *draw, Case *c);
 void draw_order(Draw *draw, Case *c);
-void draw_k(Draw *draw, Case *c);
+void draw_k(Draw *draw, Case *c); /* and the ranges of the rows, which bound it */
 void draw_shape(Draw *draw, Case *c);
+void draw_allowed_shape(Draw *draw, Case *c); /* leaves one that is allowed as it is */
 void draw_axis(Draw *draw, Case *c);
 void draw_layout(Draw *draw, Case *c);
 void draw_lead(Draw *draw, Case *c);
 void draw_placement(Draw *draw, Case *c);
 void draw_bit_range(Draw *draw, Case *c);
 void draw_threads(Draw *draw, Case *c);
+void draw_transform(Draw *draw, Case *c);
+void draw_sort_keys(Draw *draw, Case *c);
 void draw_segments(Draw *draw, Case *c);
 void draw_recipe(Draw *draw, Case *c);
 void draw_override(Draw *draw, Case *c);

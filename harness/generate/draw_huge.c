@@ -53,12 +53,16 @@ bool draw_huge(Draw *draw, Case *c, int64_t size, int64_t room) {
     draw->ceiling = 8;
     draw_case(draw, c);
     give_form(draw, c, rng_bit(&draw->rng, forms), size);
+    draw->ceiling = size * 2;
+    draw_allowed_shape(draw, c);
     draw_k(draw, c);
     give_keys(draw, c);
     case_fit(draw, c);
+    if (profile_limits_sizes(draw->profile) && case_storage_count(c) < size)
+        return false;
     Error ignored;
     if (!case_validate(c, &ignored) || !profile_accepts(draw->profile, c, case_features(c)))
         return false;
-    Plan plan = plan_of(c);
+    Plan plan = plan_of(c, draw->profile);
     return plan_fits(&plan, room);
 }

@@ -4,7 +4,7 @@
 enum { RACY_COUNT = 1024, RACY_BOOST = 32 };
 
 /* The most that a case may cost, counting each call that its stress makes. */
-enum { DEAREST = 1 << 22 };
+enum { COSTLIEST = 1 << 22 };
 
 static int usual_stress(Rng *rng, const Profile *profile, const Case *c) {
     int roll = rng_below(rng, 10000), boost = case_count(c) > RACY_COUNT ? RACY_BOOST : 1;
@@ -24,6 +24,6 @@ void draw_stress(const Draw *draw, Case *c, uint32_t wanted) {
     wanted &= profile_stresses(draw->profile);
     int stress = wanted ? rng_bit(&rng, wanted) : usual_stress(&rng, draw->profile, c);
     bool affordable =
-        STRESSES[stress].calls == 1 || case_cost(c) <= DEAREST / STRESSES[stress].calls;
+        STRESSES[stress].calls == 1 || case_cost(c) <= COSTLIEST / STRESSES[stress].calls;
     c->stress = profile_bears(draw->profile, stress) && affordable ? stress : STRESS_NONE;
 }

@@ -2,9 +2,14 @@
 
 #include "harness/case/keys.h"
 #include "harness/case/layout.h"
+#include "harness/case/property.h"
 
-static bool fit_flag(const Draw *draw, bool flag, uint32_t feature) {
-    return (flag && draw_may(draw, feature)) || draw->profile->needs & feature;
+static bool may(const Draw *draw, const Case *c, uint32_t features) {
+    return profile_features(draw->profile, c->op) & features;
+}
+
+static bool fit_flag(const Draw *draw, const Case *c, bool flag, uint32_t feature) {
+    return (flag && may(draw, c, feature)) || profile_needs(draw->profile, c->op) & feature;
 }
 
 static void fit_call(Draw *draw, Case *c) {
@@ -14,73 +19,95 @@ static void fit_call(Draw *draw, Case *c) {
     if (!(profile->ops & BIT(c->op)) ||
         (op_moves_values(c->op) && !(profile->value_sizes & c->value_size)))
         draw_op(draw, c);
-    c->descending = fit_flag(draw, c->descending, SORTFUZZ_DESCENDING);
-    c->stable = fit_flag(draw, c->stable, SORTFUZZ_STABLE);
+    c->descending = fit_flag(draw, c, c->descending, SORTFUZZ_DESCENDING);
+    c->stable = fit_flag(draw, c, c->stable, SORTFUZZ_STABLE);
     c->stress = profile_bears(profile, c->stress) ? c->stress : STRESS_NONE;
-    c->comparator = fit_flag(draw, c->comparator, SORTFUZZ_COMPARATOR);
-    c->alternate = fit_flag(draw, c->alternate, FEATURE_ALTERNATE);
-    c->k_past_end *= draw_may(draw, FEATURE_BAD_K);
-    c->threads = fit_flag(draw, c->threads > 1, SORTFUZZ_THREADS) ? max_of(c->threads, 2) : 1;
+    c->comparator = fit_flag(draw, c, c->comparator, SORTFUZZ_COMPARATOR);
+    c->alternate = fit_flag(draw, c, c->alternate, FEATURE_ALTERNATE);
+    c->sort_keys = may(draw, c, FEATURE_SEVERAL_KEYS) ? c->sort_keys : 1;
+    c->k_past_end *= may(draw, c, SORTFUZZ_BAD_K);
+    c->threads = fit_flag(draw, c, c->threads > 1, SORTFUZZ_THREADS) ? max_of(c->threads, 2) : 1;
     /* A framework keeps small work on one thread, and may take 20 ms to resize its pool. */
     if (draw->profile->python && case_cost(c) < 16384)
         c->threads = 1;
-    if (!draw_may(draw, SORTFUZZ_BIT_RANGE) ||
+    if (!may(draw, c, SORTFUZZ_BIT_RANGE) ||
         c->low_bits_ignored + c->high_bits_ignored > case_type(c)->size * 8)
         c->low_bits_ignored = c->high_bits_ignored = 0;
 }
 
-static void fit_shape(Draw *draw, Case *c) {
+static void fit_segments(Draw *draw, Case *c) {
     Segments *segments = &c->segments;
-    if (draw->profile->needs & SORTFUZZ_SEGMENTS && (!segments->present || c->rank != 1))
+    if (profile_needs(draw->profile, c->op) & SORTFUZZ_SEGMENTS &&
+        (!segments->present || c->rank != 1))
         draw_segments(draw, c);
-    if (!draw_may(draw, SORTFUZZ_SEGMENTS) || c->rank != 1)
+    if (!may(draw, c, SORTFUZZ_SEGMENTS) || c->rank != 1)
         *segments = CASE_DEFAULTS.segments;
     if (segments->bounds && segments->count &&
         (int64_t)key_load(segments->bounds, 8, segments->count * 2 - 1) > c->shape[0])
         segments->bounds = NULL;
     segments->first = min_of(segments->first, c->shape[0]);
+    if (draw->profile->packed_segments && segments->present && !segments_are_packed(c))
+        *segments = (Segments){true, max_of(segments->count, 1), .spread = segments->spread,
+                               .seed = segments->seed};
+}
 
-    while (c->rank > (draw_may(draw, SORTFUZZ_BATCHED) ? draw->profile->max_rank : 1))
+static void fit_shape(Draw *draw, Case *c) {
+
+    while (c->rank > (may(draw, c, SORTFUZZ_BATCHED) ? draw->profile->max_rank : 1))
         case_remove_dim(c, case_axis(c) == 0);
-    if (c->rank == 0 && !draw_may(draw, SORTFUZZ_SCALAR))
+    if (c->rank == 0 && !may(draw, c, SORTFUZZ_SCALAR))
         case_insert_dim(c, 0);
     int axis = case_axis(c);
     if (axis < c->rank - 1 + (axis < 0) &&
-        !draw_may(draw, axis < 0 ? SORTFUZZ_BAD_AXIS : SORTFUZZ_INNER_AXIS))
+        !may(draw, c, axis < 0 ? SORTFUZZ_BAD_AXIS : SORTFUZZ_INNER_AXIS))
         c->axis = -1;
 }
 
-static void fit_selection(Case *c) {
-    if (!(OPERATIONS[c->op].flags & SORTFUZZ_SEGMENTS))
-        c->segments = CASE_DEFAULTS.segments;
+static void fit_selection(Draw *draw, Case *c) {
     if (case_length(c) < op_least_length(c->op))
         case_set_dim(c, case_axis(c), op_least_length(c->op));
+    c->padded &= may(draw, c, SORTFUZZ_SHORT_ROWS);
+    c->range_count *= may(draw, c, SORTFUZZ_ROW_LENGTHS);
+    for (int i = 0; i < c->range_count && !may(draw, c, SORTFUZZ_ROW_STARTS); i++)
+        c->ranges[i].start = 0;
     case_set_op(c, c->op);
 }
 
+static void fit_sizes(Draw *draw, Case *c) {
+    if (!profile_limits_sizes(draw->profile))
+        return;
+    draw_allowed_shape(draw, c);
+    if (profile_refused_sizes(draw->profile, c)) {
+        draw_k(draw, c);
+        case_fit_k(c);
+    }
+}
+
 static void fit_strides(const Draw *draw, const Case *c, int64_t *strides, uint32_t feature) {
-    if (!draw_may(draw, feature))
+    if (!may(draw, c, feature))
         layout_row_major(c, strides);
-    for (int d = 0; d < c->rank && !draw_may(draw, SORTFUZZ_NEGATIVE_STRIDES); d++)
+    bool forward = !may(draw, c, SORTFUZZ_NEGATIVE_STRIDES) || draw->profile->alignment > 1;
+    for (int d = 0; d < c->rank && forward; d++)
         strides[d] = llabs(strides[d]);
 }
 
 static void fit_layout(Draw *draw, Case *c) {
-    int64_t lead = case_lead(c);
+    int64_t lead = draw->profile->alignment > 1 ? 0 : case_lead(c);
     fit_strides(draw, c, c->strides, SORTFUZZ_STRIDED);
     fit_strides(draw, c, c->out_strides, SORTFUZZ_STRIDED_OUT);
     case_set_lead(c, lead);
     bool writable = op_can_overwrite(c->op) && layout_nests(c, c->strides);
-    c->in_place = writable && fit_flag(draw, c->in_place, SORTFUZZ_IN_PLACE);
+    c->in_place = writable && fit_flag(draw, c, c->in_place, SORTFUZZ_IN_PLACE);
     c->double_buffer =
-        writable && !c->in_place && fit_flag(draw, c->double_buffer, SORTFUZZ_DOUBLE_BUFFER);
-    if (c->in_place || c->double_buffer || !layout_nests(c, c->out_strides))
+        writable && !c->in_place && fit_flag(draw, c, c->double_buffer, SORTFUZZ_DOUBLE_BUFFER);
+    if (c->in_place || c->double_buffer || c->range_count || c->padded ||
+        !layout_nests(c, c->out_strides))
         layout_row_major(c, c->out_strides);
 }
 
 static void fit_keys(const Draw *draw, Case *c) {
     const Dtype *type = case_type(c);
-    bool odd = draw_may(draw, type->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN);
+    bool odd = may(draw, c, type->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN);
     if (c->storage_count < c->offset + layout_reach(c, c->strides).above ||
         (!odd && keys_may_be_odd(c)))
         case_drop_literal(c);
@@ -91,8 +118,13 @@ static void fit_keys(const Draw *draw, Case *c) {
 
 void case_fit(Draw *draw, Case *c) {
     fit_call(draw, c);
+    fit_segments(draw, c);
     fit_shape(draw, c);
-    fit_selection(c);
+    fit_selection(draw, c);
+    fit_sizes(draw, c);
     fit_layout(draw, c);
     fit_keys(draw, c);
+    if (!may(draw, c, transform_feature(c->transform)) || !case_suits_transform(c))
+        c->transform = TRANSFORM_NONE;
+    c->mapped_dim *= c->transform == TRANSFORM_VMAP;
 }

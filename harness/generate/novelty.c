@@ -8,7 +8,7 @@
 enum {
     /* By then a band has run the likely sizes, and goes back to plain draws, which cost less. */
     CHOSEN_IN_BAND = 2048,
-    /* Free cases are only counted, so that no dear one is spent on what they cover. */
+    /* Free cases are only counted, so that no expensive one is spent on what they cover. */
     COUNTED_FREE = 16384,
     /* Above this band, the longest line would hold up everything else for too long. */
     LAST_LONGEST_BAND = 4,
@@ -91,12 +91,19 @@ static uint64_t kind_of_k(const Case *c) {
     return c->k <= SMALL_K ? 0 : c->k >= case_length(c) - SMALL_K ? 1 : 2;
 }
 
+/* To a selection, clusters differ as much as palettes do, by their width and where they lie. */
+static uint64_t kind_of_keys(const Case *c) {
+    enum { KINDS_OF_CLUSTER = 12 };
+    bool cluster = c->recipe.palette == PALETTE_CLUSTER && op_selects(c->op);
+    return cluster ? (uint64_t)PALETTE_COUNT * 2 + c->recipe.seed % KINDS_OF_CLUSTER
+                   : (uint64_t)c->recipe.palette * 2 + c->recipe.odd;
+}
+
 /* Each part of the call, at this length and at this rough length. A path is often chosen by several
  * parts at once, so some count together too. */
 static Traits call_traits(const Case *c) {
     const uint64_t parts[] = {(uint64_t)c->dtype, kind_of_call(c),
-                              property_of(c, PROPERTY_PLACEMENT),
-                              (uint64_t)c->recipe.palette * 2 + c->recipe.odd};
+                              property_of(c, PROPERTY_PLACEMENT), kind_of_keys(c)};
     uint64_t octave = octave_of(line_length(c));
     Traits traits = {0};
     for (size_t i = 0; i < COUNT_OF(parts) * 2; i++)
@@ -125,7 +132,8 @@ static void count_tries(Novelty *novelty, Traits traits) {
 static bool fits_band(Draw *draw, Case *c, int band) {
     Error ignored;
     case_fit(draw, c);
-    return case_validate(c, &ignored) && band_of(case_cost(c)) == band;
+    return case_validate(c, &ignored) && !profile_refused_sizes(draw->profile, c) &&
+           band_of(case_cost(c)) == band;
 }
 
 /* Of two that are as new, the cheaper leaves more for the next. */

@@ -9,8 +9,7 @@ static uint16_t hash_of_call(const Case *c) {
     return (uint16_t)mix(flags << 16 | (uint64_t)c->op << 8 | (uint64_t)c->dtype);
 }
 
-void refusals_count(Refusals *refusals, const Case *c, bool ran) {
-    _Atomic int32_t *declined = &refusals->declined[hash_of_call(c)];
+static void count(_Atomic int32_t *declined, bool ran) {
     int32_t seen = *declined;
     if (seen != HAS_RUN && ran)
         *declined = HAS_RUN;
@@ -18,7 +17,15 @@ void refusals_count(Refusals *refusals, const Case *c, bool ran) {
         atomic_compare_exchange_strong(declined, &seen, seen + 1);
 }
 
+void refusals_count(Refusals *refusals, const Case *c, bool ran, bool never_offered) {
+    count(&refusals->declined[hash_of_call(c)], ran);
+    /* A library may return before it looks at the dtype, if there is nothing to do. */
+    if (ran ? case_length(c) > 1 && case_count(c) && (c->k || !op_selects(c->op)) : never_offered)
+        count(&refusals->not_offered[c->op][c->dtype], ran);
+}
+
 bool refusals_avoid(const Refusals *refusals, const Case *c, Rng *rng) {
-    int declined = refusals->declined[hash_of_call(c)];
+    int declined = (int)max_of(refusals->declined[hash_of_call(c)],
+                               refusals->not_offered[c->op][c->dtype] / 4);
     return declined > 1 && rng_below(rng, declined * declined) > 0;
 }

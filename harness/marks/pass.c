@@ -48,7 +48,7 @@ static const char *path_at(const Pass *pass, const Place *place) {
 }
 
 static void note_lines(Pass *pass, int number, size_t mark) {
-    for (; number && pass->noted[number] != mark; number = pass->ptx.places[number].client) {
+    for (; number && pass->noted[number] != mark; number = pass->ptx.places[number].inlined_at) {
         const Place *place = &pass->ptx.places[number];
         const char *path = path_at(pass, place);
         pass->noted[number] = mark;
@@ -70,7 +70,7 @@ static size_t note_division(Pass *pass, const Function *function, int number) {
         if (path)
             snprintf(words + length, sizeof words - length, "%s%s:%d", length ? ", from " : "",
                      path_last_part(path), place->line);
-        number = place->client;
+        number = place->inlined_at;
     }
     SET_TEXT(kernel, "%.*s", TEXT(function->name));
     json_object *division = json_append_object(pass->unit->divisions);

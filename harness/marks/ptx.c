@@ -140,7 +140,7 @@ static int add_place(Reader *reader, Place place) {
 /* A .loc names only its own caller. That one's caller stands in the latest .loc of its place. */
 static int find_caller(Reader *reader, Place place) {
     int number = *recent_entry(reader, place);
-    bool found = !memcmp(&reader->ptx->places[number], &place, offsetof(Place, client));
+    bool found = !memcmp(&reader->ptx->places[number], &place, offsetof(Place, inlined_at));
     return found ? number : add_place(reader, place);
 }
 
@@ -148,7 +148,7 @@ static void read_loc(Reader *reader) {
     Place place = next_place(reader);
     while (take(reader, ",")) {
         if (take(reader, "inlined_at"))
-            place.client = find_caller(reader, next_place(reader));
+            place.inlined_at = find_caller(reader, next_place(reader));
         else if (take(reader, "function_name") && next_token(reader).length && take(reader, "+"))
             next_token(reader);
     }

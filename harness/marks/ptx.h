@@ -21,7 +21,7 @@ typedef struct Place {
     int file;
     int line;
     int column;
-    int client; /* the earlier place that this one was inlined at */
+    int inlined_at; /* the earlier place that this one was inlined at */
 } Place;
 
 typedef struct Instruction {

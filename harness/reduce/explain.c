@@ -64,13 +64,16 @@ static bool keeps_needs(const Trigger *trigger, Property property, const Case *c
 static Answer ask_with_value(Reducer *reducer, Trigger *trigger, Property property, int value) {
     Variant variant = variant_of(&reducer->c);
     bool made = vary_fairly(&variant, property, value);
+    /* That would cost more than all the rest. */
+    made &= !case_compiles_slowly(&variant.c, reducer->profile) ||
+            reducer->c.transform == TRANSFORM_COMPILE;
     uint32_t keys = made && property == PROPERTY_DTYPE ? trigger->values[PROPERTY_KEYS] : 0;
     if (keys && !(keys & property_of(&variant.c, PROPERTY_KEYS)))
         return ask_with_counterpart(reducer, trigger, &variant);
     bool fair = made && !changes_the_keys(property, value) &&
                 keeps_sizes(reducer, trigger, property, &variant.c) &&
                 keeps_needs(trigger, property, &variant.c);
-    Answer answer = reducer_ask_twisted(reducer, &variant, made);
+    Answer answer = reducer_ask_rearranged(reducer, &variant, made);
     return answer == ANSWER_PASSES && !fair ? ANSWER_UNKNOWN : answer;
 }
 
@@ -81,7 +84,7 @@ static uint32_t needed_segments(Reducer *reducer, uint32_t shown) {
         return shown;
     Variant variant = variant_of(&reducer->c);
     bool made = variant_fill_segments(&variant);
-    return reducer_ask_twisted(reducer, &variant, made) == ANSWER_FAILS ? others : shown;
+    return reducer_ask_rearranged(reducer, &variant, made) == ANSWER_FAILS ? others : shown;
 }
 
 /* A property plays no part unless some value of it is seen to pass. */
@@ -104,7 +107,7 @@ static uint32_t explain_property(Reducer *reducer, Trigger *trigger, Property pr
     /* If as many rows fail too, the segments only save keys. */
     if (property == PROPERTY_SEGMENTS && failing & BIT(SEGMENTS_NONE) && is_padded(&reducer->c))
         return 0;
-    if (!reducer_out_of_time(reducer) && (!passing || trigger_goes_by_cures(property, failing)))
+    if (!reducer_out_of_time(reducer) && (!passing || trigger_lists_what_passes(property, failing)))
         return passing ? (BIT(property_value_count(property)) - 1) & ~(passing & ~shown) : 0;
     if (failing & shown)
         return failing;
@@ -135,7 +138,10 @@ static bool stands_in(Reducer *reducer, KeyClass needed, KeyClass other, uint32_
 /* A class of key matters if the case passes without it. Others may then do as well in its place. */
 static void explain_keys(Reducer *reducer, Trigger *trigger) {
     Variant plain = variant_of(&reducer->c);
-    uint32_t shown = property_of(&reducer->c, PROPERTY_KEYS) & ~BIT(KEY_ORDINARY);
+    bool close = needs_close_keys(reducer);
+    trigger->values[PROPERTY_CLOSE_KEYS] = close ? BIT(true) : 0;
+    uint32_t shown =
+        property_of(&reducer->c, PROPERTY_KEYS) & ~(close ? COMMON_KEYS : BIT(KEY_ORDINARY));
     bool needless =
         !shown || !variant_plain_keys(&plain, 1) || reducer_ask(reducer, &plain.c) != ANSWER_PASSES;
     variant_free(&plain);
@@ -147,8 +153,8 @@ static void explain_keys(Reducer *reducer, Trigger *trigger) {
             all_needed |= BIT(needed);
     Property property = PROPERTY_KEYS;
     /* From the rarest class down. */
-    for (KeyClass needed = KEY_CLASS_COUNT - 1; needed > KEY_ORDINARY && property < PROPERTY_COUNT;
-         needed--) {
+    for (KeyClass needed = KEY_CLASS_COUNT - 1;
+         needed > KEY_ORDINARY && property <= PROPERTY_OTHER_KEYS; needed--) {
         if (!(all_needed & BIT(needed)))
             continue;
         trigger->values[property] = BIT(needed);
@@ -175,8 +181,9 @@ static void leave_out_if_refused(Reducer *reducer, Trigger *trigger, Property pr
 
 bool needs_pattern(Reducer *reducer, const Trigger *trigger) {
     enum { SHUFFLES = 8 };
-    if (trigger->values[PROPERTY_KEYS] || trigger_size(trigger) <= LARGE_SIZE ||
-        case_is_dear(&reducer->c, reducer->profile) || reducer->verdict.rule == RULE_STABILITY)
+    if (trigger->values[PROPERTY_KEYS] || trigger->values[PROPERTY_CLOSE_KEYS] ||
+        trigger_size(trigger) <= LARGE_SIZE || case_is_expensive(&reducer->c, reducer->profile) ||
+        reducer->verdict.rule == RULE_STABILITY)
         return false;
     int passed = 0;
     for (uint64_t seed = 0; seed < SHUFFLES; seed++) {
@@ -189,7 +196,7 @@ bool needs_pattern(Reducer *reducer, const Trigger *trigger) {
 }
 
 bool explain(Reducer *reducer, Trigger *trigger, Signatures *signatures) {
-    if (case_is_dear(&reducer->c, reducer->profile))
+    if (case_is_expensive(&reducer->c, reducer->profile))
         return explain_huge(reducer, trigger);
     *trigger = (Trigger){0};
     /* Whether any other variant of such a race fails is chance. */

@@ -1,5 +1,5 @@
-/* A reducer into a huge case, each run of which takes seconds. It asks a dozen questions where the
- * usual one asks thousands: whether a small case will do, and if not, which power of two it takes
+/* Reduces a huge case, each run of which takes seconds. This asks a dozen questions where the
+ * usual passes ask thousands: whether a small case will do, and if not, which power of two it takes
  * and which of its oddities. */
 #include "harness/reduce/reducer.h"
 

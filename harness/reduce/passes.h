@@ -22,11 +22,18 @@ void join_lines(Reducer *reducer);
 void jump_sizes(Reducer *reducer);
 void empty_lines(Reducer *reducer);
 void shrink_keys(Reducer *reducer);
+void crowd_keys(Reducer *reducer);
 
 /* Of the largest dim, until one does not fail. */
 void shrink_by_halves(Reducer *reducer);
 
 /* Replaces the keys by whole numbers from `first` up, in the same order and with the same ties. */
 bool variant_plain_keys(Variant *variant, int first);
+
+#define COMMON_KEYS (BIT(KEY_ORDINARY) | BIT(KEY_POSITIVE) | BIT(KEY_NEGATIVE))
+
+/* Whether the case passes once keys of those classes are moved apart, as one does whose bug is in a
+ * bucket of a radix select. */
+bool needs_close_keys(Reducer *reducer);
 
 #endif

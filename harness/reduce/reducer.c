@@ -15,7 +15,7 @@ Reducer *reducer_open(Oracle oracle, const Profile *profile, Bytes input, const 
     reducer->c = input_case(reducer->input);
     reducer->verdict = *verdict;
     reducer->original = reducer->c.recipe;
-    reducer->wary = !strcmp(verdict->where, IN_ALLOCATOR);
+    reducer->needs_fresh = !strcmp(verdict->where, IN_ALLOCATOR);
     return reducer;
 }
 
@@ -78,7 +78,8 @@ static Answer ask_repeatedly(Reducer *reducer, const Case *c, bool fresh) {
 
 static Answer ask_confirmed(Reducer *reducer, const Case *c) {
     Answer answer = ask_repeatedly(reducer, c, false);
-    return answer == ANSWER_FAILS && reducer->wary ? ask_repeatedly(reducer, c, true) : answer;
+    return answer == ANSWER_FAILS && reducer->needs_fresh ? ask_repeatedly(reducer, c, true)
+                                                          : answer;
 }
 
 static Answer ask_cached(Reducer *reducer, const Case *c) {
@@ -122,17 +123,19 @@ bool reducer_adopt(Reducer *reducer, Variant *variant, bool made) {
                                case_is_simpler(&variant->c, &reducer->c));
 }
 
-Answer reducer_ask_twisted(Reducer *reducer, Variant *variant, bool made) {
+Answer reducer_ask_rearranged(Reducer *reducer, Variant *variant, bool made) {
     Error ignored;
     made = made && case_validate(&variant->c, &ignored);
     Answer answer = made ? reducer_ask(reducer, &variant->c) : ANSWER_UNKNOWN;
-    int twists =
-        made && case_count(&variant->c) > 0 && !reducer->profile->without_values ? KEY_TWISTS : 0;
-    for (int nth = 1; nth < twists && answer == ANSWER_PASSES; nth++) {
-        Variant twisted = variant_of(&variant->c);
-        if (variant_twist_keys(&twisted, nth) && reducer_ask(reducer, &twisted.c) == ANSWER_FAILS)
+    int tries = made && case_count(&variant->c) > 0 && !reducer->profile->without_values
+                    ? KEY_REARRANGEMENTS
+                    : 0;
+    for (int nth = 1; nth < tries && answer == ANSWER_PASSES; nth++) {
+        Variant rearranged = variant_of(&variant->c);
+        if (variant_rearrange_keys(&rearranged, nth) &&
+            reducer_ask(reducer, &rearranged.c) == ANSWER_FAILS)
             answer = ANSWER_FAILS;
-        variant_free(&twisted);
+        variant_free(&rearranged);
     }
     variant_free(variant);
     return answer;

@@ -12,10 +12,11 @@ typedef struct Reducer {
     Oracle oracle;
     const Profile *profile;
     double deadline;
-    int attempts; /* at each variant: more than 1 for a flaky failure */
-    bool strict;  /* a mismatch must break the same rule */
-    bool wary;    /* a failure counts only if it comes in a fresh process too */
-    Bytes input;  /* the case that fails, and how */
+    int attempts;     /* at each variant: more than 1 for a flaky failure */
+    bool strict;      /* a mismatch must break the same rule */
+    bool needs_fresh; /* a failure counts only if it comes in a fresh process too */
+    bool crowded;     /* crowd_keys has given it the best keys that there are */
+    Bytes input;      /* the case that fails, and how */
     Case c;
     Verdict verdict;
     Recipe original;          /* of the keys that it first had */
@@ -49,14 +50,15 @@ bool explain(Reducer *reducer, Trigger *trigger, Signatures *signatures);
 
 /* Whether a case that needs a size, and no class of key, passes with other keys of that size. */
 bool needs_pattern(Reducer *reducer, const Trigger *trigger);
-/* Its part for the sizes. */
+
+/* The part of `explain` for the sizes. */
 void explain_measures(Reducer *reducer, Trigger *trigger);
 
 /* What takes the place of both for a huge case, unless the first finds a small one. */
 void shrink_huge(Reducer *reducer);
 bool explain_huge(Reducer *reducer, Trigger *trigger);
 
-/* Asks about a variant with each twist of its keys, until one fails. Frees the variant. */
-Answer reducer_ask_twisted(Reducer *reducer, Variant *variant, bool made);
+/* Asks about a variant with each rearrangement of its keys, until one fails. Frees the variant. */
+Answer reducer_ask_rearranged(Reducer *reducer, Variant *variant, bool made);
 
 #endif

@@ -14,7 +14,7 @@ static bool try_value(Reducer *reducer, Property property, int value) {
     Variant reversed = variant_of(&variant.c);
     if (made && property == PROPERTY_DESCENDING &&
         reducer_ask(reducer, &variant.c) == ANSWER_PASSES &&
-        reducer_adopt(reducer, &reversed, variant_twist_keys(&reversed, TWIST_REVERSE)))
+        reducer_adopt(reducer, &reversed, variant_rearrange_keys(&reversed, REARRANGE_REVERSE)))
         made = false;
     reducer_adopt(reducer, &variant, made);
     return property_of(&reducer->c, property) == BIT(value);
@@ -42,7 +42,10 @@ static void shrink_properties(Reducer *reducer) {
 static bool try_number(Reducer *reducer, size_t at, int64_t number) {
     Variant variant = variant_of(&reducer->c);
     Case edited = reducer->c;
+    if (at == offsetof(Case, k))
+        number = sizes_nearest(&reducer->profile->sizes[SIZES_OF_K], min_of(number, 1), number);
     memcpy((char *)&edited + at, &number, sizeof number);
+    edited.padded &= edited.k > case_shortest_row(&edited);
     if (at != offsetof(Case, offset))
         case_set_lead(&edited, case_lead(&reducer->c));
     uint32_t before =
@@ -104,11 +107,39 @@ static void shrink_numbers(Reducer *reducer) {
     lower_number(reducer, offsetof(Case, low_bits_ignored), 0);
     lower_number(reducer, offsetof(Case, high_bits_ignored), 0);
     lower_number(reducer, offsetof(Case, threads), 1);
+    lower_number(reducer, offsetof(Case, sort_keys), 1);
     lower_number(reducer, offsetof(Case, k), min_of(c->k, 1));
     lower_number(reducer, offsetof(Case, k_past_end), min_of(c->k_past_end, 1));
     if (case_axis(c) < 0)
         lower_number(reducer, offsetof(Case, axis),
                      c->axis < 0 ? -max_of(c->rank, 1) - 1 : max_of(c->rank, 1));
+}
+
+/* Keeps `count` of the rows' ranges from the `first` on, or all but those. */
+static bool try_ranges(Reducer *reducer, int first, int count, bool keeping) {
+    const Case *c = &reducer->c;
+    Variant variant = variant_of(c);
+    variant.c.range_count = 0;
+    for (int i = 0; i < c->range_count; i++)
+        if ((i >= first && i < first + count) == keeping)
+            variant.c.ranges[variant.c.range_count++] = case_row_range(c, i);
+    case_fit_k(&variant.c);
+    return reducer_adopt(reducer, &variant, true);
+}
+
+static void shrink_row_ranges(Reducer *reducer) {
+    const Case *c = &reducer->c;
+    try_ranges(reducer, 0, (int)min_of(case_rows(c), MAX_ROW_RANGES), true);
+    for (int count = 1; count <= 2; count++)
+        for (int i = 0; i < c->range_count && c->range_count > count; i++)
+            try_ranges(reducer, i, count, true);
+    for (int i = c->range_count; i-- > 0;)
+        try_ranges(reducer, i, 1, false);
+    for (int i = 0; i < c->range_count; i++) {
+        size_t at = offsetof(Case, ranges) + (size_t)i * sizeof(RowRange);
+        lower_number(reducer, at + offsetof(RowRange, start), 0);
+        lower_number(reducer, at + offsetof(RowRange, length), min_of(c->ranges[i].length, 1));
+    }
 }
 
 /* Strides that are odd in several ways, or beside an inner axis, can hold each dim at its size.
@@ -162,7 +193,7 @@ static void fill_empty_dims(Reducer *reducer) {
 /* Where each shape is compiled, one bold step saves dozens of small ones. A k near the length
  * would also hold that up, since a selection of every key is seldom wrong. */
 static void take_bold_steps(Reducer *reducer) {
-    if (!reducer->profile->compiles)
+    if (!case_compiles(&reducer->c, reducer->profile))
         return;
     if (reducer->c.k > 1)
         try_number(reducer, offsetof(Case, k), 1);
@@ -187,23 +218,26 @@ static bool shrink_race(Reducer *reducer) {
     reducer_replace(reducer, &variant, true);
     shrink_properties(reducer);
     reducer->attempts = 1;
-    reducer->wary = true;
+    reducer->needs_fresh = true;
     shrink_by_halves(reducer);
     return true;
 }
 
 /* The sizes go first, while the flags still hold the case away from other bugs. */
 const Pass PASSES[] = {
-    {fill_empty_dims, 0}, {take_bold_steps, 0},     {drop_stress, 0},    {shrink_segments, 0},
-    {divide_dims, 0},     {lower_dims, 0},          {drop_dims, 0},      {join_lines, 0},
-    {jump_sizes, 0},      {shrink_properties, 0},   {shrink_numbers, 0}, {empty_lines, 1},
-    {simplify_layout, 1}, {reveal_with_indices, 2}, {shrink_keys, 2},    {NULL, 3},
+    {fill_empty_dims, 0},     {take_bold_steps, 0}, {drop_stress, 0},
+    {crowd_keys, 0},          {shrink_segments, 0}, {shrink_row_ranges, 0},
+    {divide_dims, 0},         {lower_dims, 0},      {drop_dims, 0},
+    {join_lines, 0},          {jump_sizes, 0},      {shrink_properties, 0},
+    {shrink_numbers, 0},      {empty_lines, 1},     {simplify_layout, 1},
+    {reveal_with_indices, 2}, {shrink_keys, 2},     {NULL, 3},
 };
 
 void shrink(Reducer *reducer) {
-    if (case_is_dear(&reducer->c, reducer->profile))
+    simplify(reducer, PROPERTY_TRANSFORM);
+    if (case_is_expensive(&reducer->c, reducer->profile))
         shrink_huge(reducer);
-    if (case_is_dear(&reducer->c, reducer->profile) || shrink_race(reducer))
+    if (case_is_expensive(&reducer->c, reducer->profile) || shrink_race(reducer))
         return;
     uint64_t before = input_hash(reducer->input);
     for (const Pass *pass = PASSES; pass->run && !reducer_out_of_time(reducer);) {

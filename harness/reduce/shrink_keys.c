@@ -4,17 +4,92 @@
 #include "harness/case/keys.h"
 #include "harness/reduce/simpler.h"
 
+static const Ranked *in_order(const Case *c, Ranked *twice_count) {
+    Order order = order_of(&(Case){.dtype = c->dtype}, &(Contract){0});
+    for (int64_t i = 0; i < c->storage_count; i++)
+        twice_count[i] = (Ranked){rank_of(&order, key_load(c->storage, order.type.size, i)), i};
+    return reference_sort(twice_count, twice_count + c->storage_count, c->storage_count);
+}
+
+/* Spreads the common keys over the dtype's range, with the same signs, order and ties. */
+static bool variant_spread_keys(Variant *variant, uint64_t seed) {
+    const Dtype *type = case_type(&variant->c);
+    int64_t count = case_storage_count(&variant->c);
+    if (type->family == FAMILY_BOOL || type->family == FAMILY_COMPLEX || count > HUGE_SIZE)
+        return false;
+    uint8_t *storage = variant->storage = keys_make(&variant->c);
+    variant->c.storage = storage;
+    variant->c.recipe = CASE_DEFAULTS.recipe;
+    variant->c.storage_count = count;
+    Ranked *items = allocate((size_t)count * 2, sizeof *items);
+    const Ranked *sorted = in_order(&variant->c, items);
+    uint64_t levels = 1, level = 0;
+    for (int64_t i = 1; i < count; i++)
+        levels += sorted[i].rank != sorted[i - 1].rank;
+    /* A float stays within the range of a float16, through which a kernel may find its bucket. */
+    bool floats = type->family == FAMILY_FLOAT;
+    uint64_t least = floats && type->size > 1 ? float_from_double(type, 0x1p-13) : 1;
+    uint64_t room = (floats ? float_from_double(type, 0x1p15) : key_greatest(type)) - least,
+             step = room / levels;
+    for (int64_t i = 0; i < count && step; i++) {
+        level += i > 0 && sorted[i].rank != sorted[i - 1].rank;
+        uint64_t key = key_load(storage, type->size, sorted[i].source),
+                 at = level * step + mix(level << 8 | seed) % step;
+        bool negative = type->family != FAMILY_UNSIGNED && key & type->sign;
+        if (COMMON_KEYS & BIT(key_class(type, key)))
+            key_store(storage, type->size, sorted[i].source,
+                      !negative ? least + at
+                                : type->sign | (floats ? least + room - at : least + at));
+    }
+    free(items);
+    return step;
+}
+
+bool needs_close_keys(Reducer *reducer) {
+    enum { TRIES = 3 };
+    if (property_of(&reducer->c, PROPERTY_CLOSE_KEYS) != BIT(true) ||
+        reducer->verdict.rule == RULE_STABILITY)
+        return false;
+    for (uint64_t seed = 0; seed < TRIES; seed++) {
+        Variant variant = variant_of(&reducer->c);
+        bool passes = variant_spread_keys(&variant, seed) &&
+                      reducer_ask(reducer, &variant.c) == ANSWER_PASSES;
+        variant_free(&variant);
+        if (!passes)
+            return false;
+    }
+    return true;
+}
+
+/* Such a bug needs the fewest keys when all are in the bucket, and the last is the one to take. */
+void crowd_keys(Reducer *reducer) {
+    const Case *c = &reducer->c;
+    const Dtype *type = case_type(c);
+    if (reducer->crowded || !needs_close_keys(reducer))
+        return;
+    uint64_t key = type->family == FAMILY_FLOAT ? float_from_double(type, 1.125) : 2;
+    for (int step = 1; step >= -1 && !reducer->crowded; step -= 2) {
+        Variant variant = variant_of(c);
+        variant.c.storage = NULL;
+        variant.c.recipe = (Recipe){.distinct = 1,
+                                    .override_count = 2,
+                                    .overrides = {{0, key}, {-1, key + (uint64_t)step}},
+                                    .run_length = MAX_EXTENT};
+        for (int i = 0; i < c->range_count; i++)
+            variant.c.ranges[i].length = MAX_EXTENT;
+        reducer->crowded = reducer_replace(reducer, &variant, true);
+    }
+}
+
 bool variant_plain_keys(Variant *variant, int first) {
     uint8_t *storage = variant_keys(variant);
     if (!storage)
         return false;
     const Dtype *type = case_type(&variant->c);
     int64_t count = variant->c.storage_count, level = 0;
-    Order order = order_of(&(Case){.dtype = variant->c.dtype}, &(Contract){0});
+
     Ranked *items = allocate((size_t)count * 2, sizeof *items);
-    for (int64_t i = 0; i < count; i++)
-        items[i] = (Ranked){rank_of(&order, key_load(storage, type->size, i)), i};
-    const Ranked *sorted = reference_sort(items, items + count, count);
+    const Ranked *sorted = in_order(&variant->c, items);
     for (int64_t i = 0; i < count; i++) {
         level += i == 0 || sorted[i].rank != sorted[i - 1].rank;
         int64_t number =
@@ -91,7 +166,7 @@ void shrink_keys(Reducer *reducer) {
     const Case *c = &reducer->c;
     Variant variant = variant_of(c);
     if (case_storage_count(c) > FEW_KEYS) {
-        if (!try_recipes(reducer))
+        if (!reducer->crowded && !try_recipes(reducer))
             level_keys(reducer);
         return;
     }

@@ -8,19 +8,39 @@
 /* The most that a case may cost, for its keys to be written out at little expense. */
 enum { FEW_TO_CUT = 1 << 14 };
 
+/* A selection may fail by how many keys it leaves behind, so k gets a second try, as much lower as
+ * the line is shorter. Frees the variant. */
+static bool adopt_shorter(Reducer *reducer, Variant *variant, bool made) {
+    const Case *c = &reducer->c;
+    Variant lower = variant_of(&variant->c);
+    lower.c.k = c->k - (case_length(c) - case_length(&variant->c));
+    bool differs = made && lower.c.k > 0 && lower.c.k < variant->c.k;
+    if (differs)
+        case_fit_k(&lower.c);
+    if (differs && reducer_ask(reducer, &variant->c) != ANSWER_FAILS) {
+        bool adopted = reducer_adopt(reducer, &lower, true);
+        variant_free(variant);
+        return adopted;
+    }
+    return reducer_adopt(reducer, variant, made);
+}
+
 static bool try_size(Reducer *reducer, int dim, int64_t size) {
     Variant variant = variant_of(&reducer->c);
+    size = profile_nearest_dim(reducer->profile, &reducer->c, dim, size);
     return size > 0 && size < reducer->c.shape[dim] &&
-           reducer_adopt(reducer, &variant, variant_resize(&variant, dim, size));
+           adopt_shorter(reducer, &variant, variant_resize(&variant, dim, size));
 }
 
 /* Cuts `step` slices from the end, the start or, where there are few such places, any other. */
 static bool try_cuts(Reducer *reducer, int dim, int64_t step) {
     int64_t size = reducer->c.shape[dim], last = size - step;
-    bool empty = case_count(&reducer->c) == 0, few = size / step <= 32;
-    for (int64_t at = last; !empty; at = few ? max_of(at - step, 0) : 0) {
+    bool possible = case_count(&reducer->c) > 0 &&
+                    profile_nearest_dim(reducer->profile, &reducer->c, dim, last) == last,
+         few = size / step <= 32;
+    for (int64_t at = last; possible; at = few ? max_of(at - step, 0) : 0) {
         Variant variant = variant_of(&reducer->c);
-        if (reducer_adopt(reducer, &variant, variant_cut(&variant, dim, at, step)))
+        if (adopt_shorter(reducer, &variant, variant_cut(&variant, dim, at, step)))
             return true;
         if (at == 0)
             break;
@@ -69,7 +89,7 @@ static bool skip_passes(Reducer *reducer, int dim) {
 /* For a bug that shows at scattered sizes, with no pattern. */
 static bool scan_dim(Reducer *reducer, int dim) {
     int64_t size = reducer->c.shape[dim];
-    int64_t most = reducer->profile->compiles ? 2 * LARGE_SIZE : 512;
+    int64_t most = case_compiles(&reducer->c, reducer->profile) ? 2 * LARGE_SIZE : 512;
     for (int64_t less = (size + 1) / 2;
          size <= most && case_cost(&reducer->c) <= 8192 && less < size; less++)
         if (try_size(reducer, dim, less))
@@ -95,7 +115,9 @@ static bool halve_otherwise(Reducer *reducer, int dim) {
                                         original->palette, original->seed + (uint64_t)way / 2,
                                         original->distinct, .odd = original->odd};
         }
-        if (reducer_adopt(reducer, &variant, made && variant_resize(&variant, dim, size / 2 + 1)))
+        int64_t half = profile_nearest_dim(reducer->profile, &variant.c, dim, size / 2 + 1);
+        if (reducer_adopt(reducer, &variant,
+                          made && half < size && variant_resize(&variant, dim, half)))
             return true;
     }
     return false;
@@ -182,10 +204,12 @@ void divide_dims(Reducer *reducer) {
 }
 
 /* The recipe is kept for as long as it serves, since it makes the shorter reproducer. But where
- * each size is compiled, cuts go first: they try many keys at one size. */
+ * each size is compiled, cuts go first: they try many keys at one size. Crowded keys are all
+ * alike, so they need no cuts. */
 void lower_dims(Reducer *reducer) {
-    bool dear = reducer->profile->compiles && case_cost(&reducer->c) <= FEW_TO_CUT;
-    for (int cutting = dear; cutting < 2; cutting++) {
+    bool expensive =
+        case_compiles(&reducer->c, reducer->profile) && case_cost(&reducer->c) <= FEW_TO_CUT;
+    for (int cutting = expensive; cutting < 2 - (reducer->crowded && !expensive); cutting++) {
         uint32_t done = 0;
         for (int dim; (dim = case_largest_dim(&reducer->c, done)) >= 0; done |= BIT(dim))
             lower_dim(reducer, dim, cutting);
@@ -195,6 +219,6 @@ void lower_dims(Reducer *reducer) {
 void jump_sizes(Reducer *reducer) {
     for (int dim = 0; dim < reducer->c.rank; dim++)
         while (skip_passes(reducer, dim) || scan_dim(reducer, dim) ||
-               halve_otherwise(reducer, dim)) {
+               (!reducer->crowded && halve_otherwise(reducer, dim))) {
         }
 }

@@ -43,7 +43,8 @@ static void add_strides(Scores *scores, const Case *c, const int64_t *strides) {
 
 static Scores scores_of_form(const Case *c) {
     /* To simplify one of these may make a later one odd: the axis moves by a permutation. */
-    static const Property leading[] = {PROPERTY_STRESS, PROPERTY_SEGMENTS, PROPERTY_AXIS};
+    static const Property leading[] = {PROPERTY_STRESS, PROPERTY_TRANSFORM, PROPERTY_SEGMENTS,
+                                       PROPERTY_AXIS};
     Scores scores = {0};
     int64_t size = 1;
     for (int d = 0; d < c->rank; d++)
@@ -60,9 +61,14 @@ static Scores scores_of_form(const Case *c) {
                      segments->first);
     add_strides(&scores, c, c->strides);
     add_strides(&scores, c, c->out_strides);
-    const int64_t numbers[] = {c->offset,     c->low_bits_ignored, c->high_bits_ignored,
-                               c->threads,    c->k_past_end,       c->k,
-                               llabs(c->axis)};
+    int64_t ends = 0;
+    for (int i = 0; i < c->range_count; i++)
+        ends += c->ranges[i].start + c->ranges[i].length;
+    add(&scores, c->range_count);
+    add(&scores, ends);
+    const int64_t numbers[] = {c->offset,      c->low_bits_ignored, c->high_bits_ignored,
+                               c->threads,     c->k_past_end,       c->k,
+                               llabs(c->axis), c->mapped_dim,       c->sort_keys};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         add(&scores, numbers[i]);
     return scores;

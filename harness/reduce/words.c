@@ -33,6 +33,8 @@ static const struct {
     {PROPERTY_KEYS, BIT(KEY_ZERO) | BIT(KEY_NEGATIVE_ZERO), "a zero of either sign"},
     {PROPERTY_KEYS, BIT(KEY_INFINITY) | BIT(KEY_NEGATIVE_INFINITY), "an infinity of either sign"},
     {PROPERTY_KEYS, BIT(KEY_GREATEST) | BIT(KEY_LEAST), "an end of the dtype's range"},
+    {PROPERTY_ROW_RANGES, BIT(ROWS_END_EARLY) | BIT(ROWS_START_LATE),
+     "rows with lengths of their own"},
     {PROPERTY_EMPTINESS, BIT(EMPTY_AXIS) | BIT(EMPTY_BATCH), "a dimension of size 0"},
 };
 
@@ -129,6 +131,8 @@ static void add_ops(Phrases *needs, uint32_t ops, const Profile *profile) {
 }
 
 static void add_keys(Phrases *needs, const Trigger *trigger) {
+    if (trigger->values[PROPERTY_CLOSE_KEYS] == BIT(true))
+        ADD_PHRASE(needs, "%s", property_value_words(PROPERTY_CLOSE_KEYS, true));
     uint32_t first = trigger->values[PROPERTY_KEYS], second = trigger->values[PROPERTY_OTHER_KEYS];
     if (!first || !second) {
         if (first | second)
@@ -163,11 +167,9 @@ static void add_property(Phrases *needs, Property property, uint32_t values,
 }
 
 static void add_range(Phrases *needs, Measure measure, const Range *range) {
-    static const char *const forms[MEASURE_COUNT][2] = {{"rank ", ""},
-                                                        {"a row of length ", ""},
-                                                        {"", " rows"},
-                                                        {"", " elements"},
-                                                        {"a storage of ", " elements"}};
+    static const char *const forms[MEASURE_COUNT][2] = {
+        {"rank ", ""},     {"a row of length ", ""},       {"", " rows"},
+        {"", " elements"}, {"a storage of ", " elements"}, {"a k of ", ""}};
     char amount[100];
     int64_t least = range->least, most = range->below - 1;
     if (range->period)
@@ -212,6 +214,15 @@ static bool needs_guard_page(const Trigger *trigger) {
     return stresses && stresses == stresses_that_trap(stresses);
 }
 
+/* In one of the ops, or with 0 in any. */
+static bool has_two_directions(const Profile *profile, uint32_t ops) {
+    for (int op = 0; op < OP_COUNT; op++)
+        if ((ops ? ops : profile->ops) & BIT(op) &&
+            profile_features(profile, op) & ~profile_needs(profile, op) & SORTFUZZ_DESCENDING)
+            return true;
+    return false;
+}
+
 typedef struct Clauses {
     Phrases needs;
     Phrases free_of;
@@ -232,8 +243,10 @@ static void add_properties(Clauses *clauses, const Trigger *trigger, const Profi
                      (property == PROPERTY_BAD_K && rest == BIT(true));
         if (!values || !rest || valid || implied & BIT(property))
             continue;
-        bool cures = trigger_goes_by_cures(property, values) ||
-                     (property == PROPERTY_ALTERNATE && values & 1);
+        bool cures = trigger_lists_what_passes(property, values) ||
+                     ((property == PROPERTY_ALTERNATE || property == PROPERTY_TRANSFORM ||
+                       property == PROPERTY_SORT_KEYS) &&
+                      values & 1);
         if (!cures)
             add_property(&clauses->needs, property, values, profile);
         else if (property != PROPERTY_SEGMENTS || !needs_guard_page(trigger))
@@ -243,7 +256,8 @@ static void add_properties(Clauses *clauses, const Trigger *trigger, const Profi
         return;
     if (any_float || (!trigger->values[PROPERTY_DTYPE] && __builtin_popcount(profile->dtypes) > 1))
         ADD_PHRASE(&clauses->free_of, any_float ? "any float dtype" : "any dtype");
-    if (!trigger->values[PROPERTY_DESCENDING] && profile->accepts & SORTFUZZ_DESCENDING)
+    if (!trigger->values[PROPERTY_DESCENDING] &&
+        has_two_directions(profile, trigger->values[PROPERTY_OP]))
         ADD_PHRASE(&clauses->free_of, "either direction");
 }
 

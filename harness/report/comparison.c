@@ -53,7 +53,7 @@ static void print_findings(FILE *out, const Comparison *comparison, Standing sta
                                           : "  ",
               out);
         describe_signature(out, finding_signature(finding));
-        if (standing == BROKE && !finding_is_grave(finding))
+        if (standing == BROKE && !finding_fails_run(finding))
             fputs(", which fails only with --strict", out);
         fputs(standing == FIXED ? ", in OLD\n" : "\n", out);
         describe_finding(out, finding, "", 4);
@@ -82,7 +82,7 @@ static void print_example(FILE *out, const Alteration *alteration) {
             print_keys(out, &c, sample->keys, sample->count);
         if (!sample->has_sources)
             continue;
-        fputs(sources_words(c.op), out);
+        fputs(sources_words(c.op, sample->has_keys), out);
         describe_numbers(out, sample->sources, sample->count, "[]");
     }
 }

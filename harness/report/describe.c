@@ -47,6 +47,21 @@ static void describe_segments(FILE *out, const Case *c) {
                 walk.line.begin + walk.line.length);
 }
 
+static void describe_rows(FILE *out, const Case *c) {
+    int64_t count = min_of(c->range_count, case_rows(c));
+    for (int64_t row = 0; row < min_of(count, FEW_SEGMENTS); row++) {
+        RowRange range = case_row_range(c, row);
+        fprintf(out, "%s [%" PRId64 ", %" PRId64 ")", row ? "" : ", columns", range.start,
+                range.start + range.length);
+    }
+    if (count)
+        fputs(count > FEW_SEGMENTS    ? " ..."
+              : count == case_rows(c) ? ""
+              : count > 1             ? " by turns"
+                                      : " of each row",
+              out);
+}
+
 void describe_case(FILE *out, const Case *c) {
     fprintf(out, "%s%s%s of %s, shape ", c->stable ? "stable " : "",
             c->descending ? "descending " : "", OPERATIONS[c->op].call, dtype_name(c->dtype));
@@ -59,6 +74,7 @@ void describe_case(FILE *out, const Case *c) {
         fprintf(out, ", axis %" PRId64, c->axis);
     if (op_selects(c->op))
         fprintf(out, ", k %" PRId64, case_given_k(c));
+    describe_rows(out, c);
     describe_strides(out, c, "out strides", c->out_strides);
     if (c->segments.present)
         describe_segments(out, c);
@@ -74,6 +90,12 @@ void describe_case(FILE *out, const Case *c) {
         fprintf(out, ", with %s", stress_words(c->stress));
     if (c->alternate)
         fputs(", alternate form", out);
+    if (c->sort_keys > 1)
+        fprintf(out, ", split into %" PRId64 " sort keys", c->sort_keys);
+    if (c->transform == TRANSFORM_COMPILE)
+        fputs(", compiled", out);
+    if (c->transform == TRANSFORM_VMAP)
+        fprintf(out, ", under vmap over dim %d", case_mapped_dim(c));
 }
 
 void describe_signature(FILE *out, const Signature *signature) {
@@ -161,7 +183,7 @@ void describe_result(FILE *out, const Case *c, const Verdict *verdict, const Evi
         fprintf(out, "an error for the %s", case_bad_argument(c));
         return;
     }
-    if (op_writes_keys(c->op))
+    if (evidence->count ? evidence->has_keys : op_writes_keys(c->op))
         fprintf(out, "%s, ", dtype_name(c->dtype));
     describe_shape(out, c);
     if (evidence->count && measure_of(c, MEASURE_LINES) > 1)

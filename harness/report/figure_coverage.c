@@ -71,13 +71,13 @@ static void add_line(const Chart *chart, const PastRun *run, json_object *target
 }
 
 /* Returns how many lines there are, and draws them if the chart has been begun. */
-static int visit_lines(Chart *chart, const Merged *merged, const Effort *effort) {
+static int visit_lines(Chart *chart, const Merged *merged, const TargetTotals *totals) {
     int count = 0;
     for (size_t i = 0; i < merged->runs->count; i++) {
         const PastRun *run = &merged->runs->items[i];
         json_object *target;
         for (size_t at = 0; (target = list_next(run->summary, "targets", &at));) {
-            if (!effort_includes(effort, target) ||
+            if (!totals_include(totals, target) ||
                 !json_length(json_object_object_get(target, "history")))
                 continue;
             count++;
@@ -90,9 +90,9 @@ static int visit_lines(Chart *chart, const Merged *merged, const Effort *effort)
     return count;
 }
 
-void figure_coverage(Node *parent, const Merged *merged, const Effort *effort) {
+void figure_coverage(Node *parent, const Merged *merged, const TargetTotals *totals) {
     Chart chart = {.last_second = 1};
-    int lines = visit_lines(&chart, merged, effort);
+    int lines = visit_lines(&chart, merged, totals);
     Node *figure = markup_add(parent, "figure.coverage");
     markup_text(figure, "figcaption", "Coverage over time%s",
                 !lines      ? " was not recorded."
@@ -103,7 +103,7 @@ void figure_coverage(Node *parent, const Merged *merged, const Effort *effort) {
     chart.svg = markup_add(figure, "svg");
     markup_set(chart.svg, "viewBox", "0 0 %d %d", WIDTH, HEIGHT);
     markup_set(chart.svg, "role", "img");
-    markup_set(chart.svg, "aria-label", "coverage reached %" PRId64, effort->coverage);
-    add_axes(&chart, effort->coverage);
-    visit_lines(&chart, merged, effort);
+    markup_set(chart.svg, "aria-label", "coverage reached %" PRId64, totals->coverage);
+    add_axes(&chart, totals->coverage);
+    visit_lines(&chart, merged, totals);
 }

@@ -9,7 +9,7 @@
 enum { RUN_COLOURS = 6 };
 
 /* Coverage over time, with a line for each run. */
-void figure_coverage(Node *parent, const Merged *merged, const Effort *effort);
+void figure_coverage(Node *parent, const Merged *merged, const TargetTotals *totals);
 
 /* What was tried, by dtype, layout and size, and the key to all such maps. */
 void figure_map(Node *parent, const TriedMap *tried_map);

@@ -82,14 +82,14 @@ static void add_target(Node *root, const Merged *merged, const char *name) {
     if (has_suite(root, name))
         return;
     Suite suite = suite_open(root, name);
-    for (const Effort *effort = merged->efforts; effort < merged->efforts + merged->effort_count;
-         effort++)
-        if (!strcmp(effort->name, name))
-            add_test(&suite, effort->dry ? DRY_WORDS : "cases were checked", effort->seconds,
-                     effort->error[0] ? ERROR
-                     : effort->cases  ? PASSED
+    for (const TargetTotals *totals = merged->target_totals;
+         totals < merged->target_totals + merged->target_count; totals++)
+        if (!strcmp(totals->name, name))
+            add_test(&suite, totals->dry ? DRY_WORDS : "cases were checked", totals->seconds,
+                     totals->error[0] ? ERROR
+                     : totals->cases  ? PASSED
                                       : SKIPPED,
-                     effort->error[0] ? effort->error : "no case came to a result");
+                     totals->error[0] ? totals->error : "no case came to a result");
     for (const Bug *bug = merged->bugs; bug < merged->bugs + merged->bug_count; bug++)
         if (!strcmp(bug_text(bug, "target"), name))
             add_bug(&suite, bug);
@@ -115,8 +115,8 @@ static void add_runs(Node *root, const Merged *merged) {
 void junit_write(FILE *out, const Merged *merged) {
     Node *root = markup_add(NULL, "testsuites");
     add_runs(root, merged);
-    for (size_t i = 0; i < merged->effort_count; i++)
-        add_target(root, merged, merged->efforts[i].name);
+    for (size_t i = 0; i < merged->target_count; i++)
+        add_target(root, merged, merged->target_totals[i].name);
     for (size_t i = 0; i < merged->bug_count; i++)
         add_target(root, merged, bug_text(&merged->bugs[i], "target"));
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);

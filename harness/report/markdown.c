@@ -33,9 +33,11 @@ static void write_evidence(FILE *out, const Case *c, const Evidence *evidence) {
     fprintf(out, " |\n|--:|--:|--:|--:|%s---|\n", evidence->has_sources ? "--:|--:|" : "");
     for (int i = 0; i < evidence->count; i++) {
         int64_t from = evidence->actual_sources[i];
-        bool lost = !op_writes_keys(c->op) && (from < 0 || from >= evidence->line.length);
+        bool lost = !evidence->has_keys && (from < 0 || from >= evidence->line.length);
         fprintf(out, "| %" PRId64 " | %s | %s | %s |", evidence->first + i,
-                key_words(case_type(c), evidence->keys[i]).text,
+                evidence->first + i < evidence->padding_from
+                    ? key_words(case_type(c), evidence->keys[i]).text
+                    : "none",
                 evidence_words(c, evidence, i, false, false).text,
                 lost ? "none" : evidence_words(c, evidence, i, true, false).text);
         if (evidence->has_sources)

@@ -8,19 +8,20 @@ static bool is_dry(json_object *target) {
            json_count(target, "dry") + json_count(target, "inconclusive") > 0;
 }
 
-bool effort_includes(const Effort *effort, json_object *target) {
-    return !strcmp(effort->name, json_text(target, "name")) && effort->dry == is_dry(target);
+bool totals_include(const TargetTotals *totals, json_object *target) {
+    return !strcmp(totals->name, json_text(target, "name")) && totals->dry == is_dry(target);
 }
 
-static Effort *effort_for(Merged *merged, json_object *target) {
-    for (size_t i = 0; i < merged->effort_count; i++)
-        if (effort_includes(&merged->efforts[i], target))
-            return &merged->efforts[i];
-    merged->efforts = reallocate(merged->efforts, merged->effort_count + 1, sizeof(Effort));
-    Effort *effort = &merged->efforts[merged->effort_count++];
-    *effort = (Effort){json_text(target, "name"),        "", "", "", .dry = is_dry(target),
-                       .scope = json_object_new_object()};
-    return effort;
+static TargetTotals *totals_for(Merged *merged, json_object *target) {
+    for (size_t i = 0; i < merged->target_count; i++)
+        if (totals_include(&merged->target_totals[i], target))
+            return &merged->target_totals[i];
+    merged->target_totals =
+        reallocate(merged->target_totals, merged->target_count + 1, sizeof(TargetTotals));
+    TargetTotals *totals = &merged->target_totals[merged->target_count++];
+    *totals = (TargetTotals){json_text(target, "name"),        "", "", "", .dry = is_dry(target),
+                             .scope = json_object_new_object()};
+    return totals;
 }
 
 static const char *agreed(const char *earlier, const char *later) {
@@ -28,27 +29,27 @@ static const char *agreed(const char *earlier, const char *later) {
 }
 
 static void add_target(Merged *merged, json_object *target) {
-    Effort *effort = effort_for(merged, target);
-    effort->library = agreed(effort->library, json_text(target, "library"));
-    effort->device = agreed(effort->device, json_text(target, "device"));
-    effort->error = effort->error[0] ? effort->error : json_text(target, "error");
-    effort->runs++;
-    effort->cases += json_count(target, effort->dry ? "dry" : "checked");
-    effort->unsupported += json_count(target, "unsupported");
-    effort->inconclusive += json_count(target, "inconclusive");
-    effort->coverage = max_of(effort->coverage, json_count(target, "coverage"));
-    effort->seconds += json_seconds(json_object_object_get(target, "seconds"));
+    TargetTotals *totals = totals_for(merged, target);
+    totals->library = agreed(totals->library, json_text(target, "library"));
+    totals->device = agreed(totals->device, json_text(target, "device"));
+    totals->error = totals->error[0] ? totals->error : json_text(target, "error");
+    totals->runs++;
+    totals->cases += json_count(target, totals->dry ? "dry" : "checked");
+    totals->unsupported += json_count(target, "unsupported");
+    totals->inconclusive += json_count(target, "inconclusive");
+    totals->coverage = max_of(totals->coverage, json_count(target, "coverage"));
+    totals->seconds += json_seconds(json_object_object_get(target, "seconds"));
     merged->facts.checked += (uint64_t)(json_count(target, "checked") + json_count(target, "dry"));
-    scope_merge(effort->scope, target);
-    tried_map_add(&effort->tried_map, target);
-    effort->mapped = tried_map_open(&effort->tried_map, ANY, ANY);
+    scope_merge(totals->scope, target);
+    tried_map_add(&totals->tried_map, target);
+    totals->mapped = tried_map_open(&totals->tried_map, ANY, ANY);
 }
 
 static bool is_accounted_for(const Merged *merged, const char *list, json_object *item) {
     bool gone = !strcmp(list, "gone");
     const char *key = gone ? "id" : "name", *text = json_text(item, key);
-    for (size_t i = 0; !gone && i < merged->effort_count; i++)
-        if (!strcmp(merged->efforts[i].name, text))
+    for (size_t i = 0; !gone && i < merged->target_count; i++)
+        if (!strcmp(merged->target_totals[i].name, text))
             return true;
     for (size_t i = 0; gone && i < merged->runs->count; i++)
         if (list_has(merged->runs->items[i].summary, "findings", key, text))
@@ -66,7 +67,7 @@ static void add_notes(Merged *merged, const char *list) {
 
 Merged merge_runs(const PastRuns *runs, const FindingSet *known, bool strict) {
     Merged merged = {.runs = runs,
-                     .efforts = allocate(0, sizeof(Effort)),
+                     .target_totals = allocate(0, sizeof(TargetTotals)),
                      .bugs = allocate(0, sizeof(Bug)),
                      .notes = json_object_new_object()};
     for (const PastRun *run = runs->items; run < runs->items + runs->count; run++) {
@@ -91,29 +92,29 @@ void merged_free(Merged *merged) {
         free(bug->sightings);
     }
     free(merged->bugs);
-    for (size_t i = 0; i < merged->effort_count; i++)
-        json_object_put(merged->efforts[i].scope);
-    free(merged->efforts);
+    for (size_t i = 0; i < merged->target_count; i++)
+        json_object_put(merged->target_totals[i].scope);
+    free(merged->target_totals);
     facts_free(&merged->facts);
     json_object_put(merged->notes);
 }
 
-static void put_effort(json_object *entry, const Effort *effort) {
-    json_put_text(entry, "name", effort->name);
-    json_put_int(entry, "checked", effort->dry ? 0 : effort->cases);
-    json_put_int(entry, "unsupported", effort->unsupported);
-    json_put_int(entry, "dry", effort->dry ? effort->cases : 0);
-    json_put_int(entry, "inconclusive", effort->inconclusive);
-    json_put_flag(entry, "values_compared", !effort->dry);
-    json_put_text(entry, "library", effort->library);
-    json_put_text(entry, "device", effort->device);
-    json_put_int(entry, "coverage", effort->coverage);
-    json_put_seconds(entry, "seconds", effort->seconds);
-    if (effort->error[0])
-        json_put_text(entry, "error", effort->error);
-    scope_merge(entry, effort->scope);
-    if (effort->mapped)
-        tried_map_put(entry, &effort->tried_map);
+static void put_totals(json_object *entry, const TargetTotals *totals) {
+    json_put_text(entry, "name", totals->name);
+    json_put_int(entry, "checked", totals->dry ? 0 : totals->cases);
+    json_put_int(entry, "unsupported", totals->unsupported);
+    json_put_int(entry, "dry", totals->dry ? totals->cases : 0);
+    json_put_int(entry, "inconclusive", totals->inconclusive);
+    json_put_flag(entry, "values_compared", !totals->dry);
+    json_put_text(entry, "library", totals->library);
+    json_put_text(entry, "device", totals->device);
+    json_put_int(entry, "coverage", totals->coverage);
+    json_put_seconds(entry, "seconds", totals->seconds);
+    if (totals->error[0])
+        json_put_text(entry, "error", totals->error);
+    scope_merge(entry, totals->scope);
+    if (totals->mapped)
+        tried_map_put(entry, &totals->tried_map);
 }
 
 static void put_bug(json_object *list, const Bug *bug) {
@@ -153,9 +154,9 @@ json_object *merged_summary(const Merged *merged) {
         seconds += json_seconds(json_object_object_get(run->summary, "seconds"));
     }
     json_put_seconds(summary, "seconds", seconds);
-    for (size_t i = 0; i < merged->effort_count; i++)
-        put_effort(json_append_object(json_object_object_get(summary, "targets")),
-                   &merged->efforts[i]);
+    for (size_t i = 0; i < merged->target_count; i++)
+        put_totals(json_append_object(json_object_object_get(summary, "targets")),
+                   &merged->target_totals[i]);
     for (size_t i = 0; i < merged->bug_count; i++)
         put_bug(json_object_object_get(summary, "findings"), &merged->bugs[i]);
     json_object_iter note;

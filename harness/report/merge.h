@@ -7,7 +7,7 @@
 #include "harness/report/tried_map.h"
 
 /* One target, in all its runs. Its dry runs are an effort of their own. */
-typedef struct Effort {
+typedef struct TargetTotals {
     const char *name;
     const char *library;
     const char *device;
@@ -22,7 +22,7 @@ typedef struct Effort {
     bool mapped;
     TriedMap tried_map;
     json_object *scope; /* its "covered" and "never_tried" */
-} Effort;
+} TargetTotals;
 
 /* One run's finding. */
 typedef struct Sighting {
@@ -44,8 +44,8 @@ typedef struct Bug {
 
 typedef struct Merged {
     const PastRuns *runs;
-    Effort *efforts;
-    size_t effort_count;
+    TargetTotals *target_totals;
+    size_t target_count;
     Bug *bugs; /* those that fail come first */
     size_t bug_count;
     json_object *notes; /* "skipped": targets that no run took; "gone": findings that none saw */
@@ -60,7 +60,7 @@ void merged_free(Merged *merged);
 /* Its part for the findings. */
 void merge_findings(Merged *merged, const FindingSet *known, bool strict);
 
-bool effort_includes(const Effort *effort, json_object *target);
+bool totals_include(const TargetTotals *totals, json_object *target);
 
 /* A text of the finding in a summary, such as "id" or "detail". */
 const char *bug_text(const Bug *bug, const char *key);

@@ -50,18 +50,18 @@ static void write_bug(FILE *out, const Bug *bug) {
     write_code(out, "  - trigger: ", bug_text(bug, "trigger"), "\n");
 }
 
-static void write_effort(FILE *out, const Effort *effort) {
-    write_code(out, "| ", effort->name, " ");
-    write_code(out, "| ", effort->library, " ");
-    fprintf(out, "| %s | %s | %" PRId64 " | ", phrase_count(effort->dry ? 0 : effort->cases).text,
-            phrase_time(effort->seconds).text, effort->coverage);
-    if (effort->mapped)
-        fprintf(out, "%d of %d", tried_map_holes(&effort->tried_map),
-                tried_map_open(&effort->tried_map, ANY, ANY));
-    fputs(effort->error[0] ? " | **could not run** " : " | ", out);
-    if (effort->dry)
-        fprintf(out, "%s; %s dry, %s inconclusive ", DRY_WORDS, phrase_count(effort->cases).text,
-                phrase_count(effort->inconclusive).text);
+static void write_totals(FILE *out, const TargetTotals *totals) {
+    write_code(out, "| ", totals->name, " ");
+    write_code(out, "| ", totals->library, " ");
+    fprintf(out, "| %s | %s | %" PRId64 " | ", phrase_count(totals->dry ? 0 : totals->cases).text,
+            phrase_time(totals->seconds).text, totals->coverage);
+    if (totals->mapped)
+        fprintf(out, "%d of %d", tried_map_holes(&totals->tried_map),
+                tried_map_open(&totals->tried_map, ANY, ANY));
+    fputs(totals->error[0] ? " | **could not run** " : " | ", out);
+    if (totals->dry)
+        fprintf(out, "%s; %s dry, %s inconclusive ", DRY_WORDS, phrase_count(totals->cases).text,
+                phrase_count(totals->inconclusive).text);
     fputs("|\n", out);
 }
 
@@ -82,12 +82,12 @@ static void write_gone(FILE *out, const Merged *merged) {
 
 static void write_scopes(FILE *out, const Merged *merged) {
     const char *opening = "\n- ";
-    for (size_t i = 0; i < merged->effort_count && i < MOST_ITEMS; i++) {
-        Error words = scope_words(merged->efforts[i].scope);
+    for (size_t i = 0; i < merged->target_count && i < MOST_ITEMS; i++) {
+        Error words = scope_words(merged->target_totals[i].scope);
         if (!words.text[0])
             continue;
-        write_code(out, opening, merged->efforts[i].name, "");
-        write_code(out, merged->efforts[i].dry ? ", dry: " : ": ", words.text, "\n");
+        write_code(out, opening, merged->target_totals[i].name, "");
+        write_code(out, merged->target_totals[i].dry ? ", dry: " : ": ", words.text, "\n");
         opening = "- ";
     }
 }
@@ -95,7 +95,7 @@ static void write_scopes(FILE *out, const Merged *merged) {
 void overview_write(FILE *out, const Merged *merged) {
     fprintf(out, "## %s sortfuzz: %s\n\n%s.\n",
             merged->verdict.status ? ":x:" : ":white_check_mark:", merged->verdict.text,
-            phrase_effort(merged).text);
+            phrase_totals(merged).text);
     if (merged->facts.missing.count)
         write_problems(out, merged);
     if (merged->bug_count)
@@ -105,13 +105,13 @@ void overview_write(FILE *out, const Merged *merged) {
     if (merged->bug_count > MOST_ITEMS)
         fprintf(out, "- and %zu more, which report.html lists\n", merged->bug_count - MOST_ITEMS);
     write_gone(out, merged);
-    if (merged->effort_count)
+    if (merged->target_count)
         fputs("\n### Targets\n\n| target | library | checked | time | coverage | combinations "
               "never tried | |\n"
               "|---|---|--:|--:|--:|--:|---|\n",
               out);
-    for (size_t i = 0; i < merged->effort_count; i++)
-        write_effort(out, &merged->efforts[i]);
+    for (size_t i = 0; i < merged->target_count; i++)
+        write_totals(out, &merged->target_totals[i]);
     write_scopes(out, merged);
     write_notes(out, merged);
 }

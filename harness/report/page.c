@@ -31,7 +31,7 @@ static Node *add_table(Node *parent, const char *const *headings) {
 static void add_banner(Node *body, const Merged *merged) {
     Node *banner = markup_add(body, merged->verdict.status ? "header.bad" : "header.good");
     markup_text(banner, "h1", "sortfuzz: %s", merged->verdict.text);
-    markup_text(banner, "p", "%s.", phrase_effort(merged).text);
+    markup_text(banner, "p", "%s.", phrase_totals(merged).text);
     Node *list = merged->facts.missing.count ? markup_add(banner, "ul") : NULL;
     for (const PastRun *run = merged->runs->items; run < merged->runs->items + merged->runs->count;
          run++)
@@ -102,35 +102,35 @@ static void add_bug(Node *section, const Bug *bug) {
     add_files(card, bug->sightings[0].finding);
 }
 
-static void add_effort(Node *table, const Effort *effort, size_t index) {
+static void add_totals(Node *table, const TargetTotals *totals, size_t index) {
     Node *row = markup_add(table, "tr");
-    markup_set(markup_text(markup_add(row, "td"), "a", "%s", effort->name), "href", "#target-%zu",
+    markup_set(markup_text(markup_add(row, "td"), "a", "%s", totals->name), "href", "#target-%zu",
                index);
-    markup_text(row, "td", "%s", effort->library);
-    Node *device = markup_text(row, "td", "%s", effort->dry ? "" : effort->device);
-    if (effort->dry) {
+    markup_text(row, "td", "%s", totals->library);
+    Node *device = markup_text(row, "td", "%s", totals->dry ? "" : totals->device);
+    if (totals->dry) {
         markup_text(device, "span.badge dry", "%s", DRY_WORDS);
-        markup_text(device, NULL, " %s dry, %s inconclusive", phrase_count(effort->cases).text,
-                    phrase_count(effort->inconclusive).text);
+        markup_text(device, NULL, " %s dry, %s inconclusive", phrase_count(totals->cases).text,
+                    phrase_count(totals->inconclusive).text);
     }
-    if (effort->error[0])
-        markup_text(device, "p.error", "could not run: %s", effort->error);
-    markup_text(row, "td.number", "%s", phrase_count(effort->dry ? 0 : effort->cases).text);
-    markup_text(row, "td.number", "%s", phrase_count(effort->unsupported).text);
-    markup_text(row, "td.number", "%s", phrase_time(effort->seconds).text);
-    markup_text(row, "td.number", "%s", phrase_count(effort->coverage).text);
+    if (totals->error[0])
+        markup_text(device, "p.error", "could not run: %s", totals->error);
+    markup_text(row, "td.number", "%s", phrase_count(totals->dry ? 0 : totals->cases).text);
+    markup_text(row, "td.number", "%s", phrase_count(totals->unsupported).text);
+    markup_text(row, "td.number", "%s", phrase_time(totals->seconds).text);
+    markup_text(row, "td.number", "%s", phrase_count(totals->coverage).text);
     Node *holes = markup_add(row, "td.number");
-    if (effort->mapped)
-        markup_text(holes, NULL, "%d of %d", tried_map_holes(&effort->tried_map),
-                    tried_map_open(&effort->tried_map, ANY, ANY));
+    if (totals->mapped)
+        markup_text(holes, NULL, "%d of %d", tried_map_holes(&totals->tried_map),
+                    tried_map_open(&totals->tried_map, ANY, ANY));
 }
 
 static void add_targets(Node *section, const Merged *merged) {
     Node *table = add_table(section, (const char *[]){"target", "library", "device", "#checked",
                                                       "#unsupported", "#time", "#coverage",
                                                       "#combinations never tried", NULL});
-    for (size_t i = 0; i < merged->effort_count; i++)
-        add_effort(table, &merged->efforts[i], i);
+    for (size_t i = 0; i < merged->target_count; i++)
+        add_totals(table, &merged->target_totals[i], i);
     json_object *item;
     for (size_t at = 0; (item = list_next(merged->notes, "skipped", &at));) {
         Node *row = markup_add(table, "tr.note");
@@ -144,17 +144,17 @@ static void add_targets(Node *section, const Merged *merged) {
 
 static void add_figures(Node *section, const Merged *merged) {
     figure_map_key(section);
-    for (size_t i = 0; i < merged->effort_count; i++) {
-        const Effort *effort = &merged->efforts[i];
+    for (size_t i = 0; i < merged->target_count; i++) {
+        const TargetTotals *totals = &merged->target_totals[i];
         Node *card = markup_add(section, "article");
         markup_set(card, "id", "target-%zu", i);
-        Node *title = markup_text(card, "h3", "%s ", effort->name);
-        if (effort->dry)
+        Node *title = markup_text(card, "h3", "%s ", totals->name);
+        if (totals->dry)
             markup_text(title, "span.badge dry", "%s", DRY_WORDS);
-        markup_text(card, "p.note", "%s", scope_words(effort->scope).text);
+        markup_text(card, "p.note", "%s", scope_words(totals->scope).text);
         Node *figures = markup_add(card, "div.figures");
-        figure_coverage(figures, merged, effort);
-        figure_map(figures, &effort->tried_map);
+        figure_coverage(figures, merged, totals);
+        figure_map(figures, &totals->tried_map);
     }
 }
 
@@ -181,7 +181,7 @@ void page_write(FILE *out, const Merged *merged) {
     for (size_t i = 0; i < merged->bug_count; i++)
         add_bug(findings, &merged->bugs[i]);
     add_targets(add_section(body, "Targets"), merged);
-    if (merged->effort_count)
+    if (merged->target_count)
         add_figures(add_section(body, "Coverage, and what was tried"), merged);
     add_runs(add_section(body, "Runs"), merged->runs);
     markup_text(body, "footer", "sortfuzz %s", SORTFUZZ_VERSION);

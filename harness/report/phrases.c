@@ -32,12 +32,12 @@ static FILE *open_phrase(Phrase *phrase) {
     return fmemopen(phrase->text, sizeof phrase->text - 1, "w");
 }
 
-Phrase phrase_effort(const Merged *merged) {
+Phrase phrase_totals(const Merged *merged) {
     int64_t cases[2] = {0};
     size_t targets[2] = {0};
-    for (size_t i = 0; i < merged->effort_count; i++) {
-        cases[merged->efforts[i].dry] += merged->efforts[i].cases;
-        targets[merged->efforts[i].dry]++;
+    for (size_t i = 0; i < merged->target_count; i++) {
+        cases[merged->target_totals[i].dry] += merged->target_totals[i].cases;
+        targets[merged->target_totals[i].dry]++;
     }
     Phrase phrase;
     FILE *out = open_phrase(&phrase);

@@ -14,7 +14,7 @@ Phrase phrase_count(int64_t count);
 Phrase phrase_time(double seconds);
 
 /* This and the next hold no outside text. */
-Phrase phrase_effort(const Merged *merged);
+Phrase phrase_totals(const Merged *merged);
 
 /* Why a finding fails nothing, or "" if it does fail. */
 const char *phrase_excuse(const Bug *bug);

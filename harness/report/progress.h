@@ -20,7 +20,7 @@ typedef struct Progress {
 Progress progress_create(void);
 void progress_begin(Progress *progress, const TargetFile *target, double deadline);
 void progress_show(Progress *progress, const Stats *stats);
-/* One line for each huge case, as a SweepWatcher is told of it. */
+/* One line for each huge case, once it has run. */
 void progress_huge(Progress *progress, int power, const Case *c, const Verdict *verdict,
                    double seconds);
 void progress_end(Progress *progress, const Stats *stats);

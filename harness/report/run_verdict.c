@@ -94,11 +94,17 @@ static void lack_declaration(RunFacts *facts, const TargetFacts *target, const c
                line);
 }
 
+/* A Python topk has its own words for a direction. */
+static const char *topk_flag_name(int flag) {
+    return BIT(flag) == SORTFUZZ_DESCENDING ? "largest" : flag_name(flag);
+}
+
 static Error flags_line(const Profile *profile, uint32_t flags) {
     Error line = {""};
+    Namer *name = profile->ops & ~ops_where(op_selects) ? flag_name : topk_flag_name;
     if (flags && profile->python)
         error_set(&line, "LACKS = [%s]",
-                  names_of(PYTHON_FLAGS & (flags | ~profile->accepts), flag_name, AS_PYTHON).text);
+                  names_of(PYTHON_FLAGS & (flags | ~profile->accepts), name, AS_PYTHON).text);
     else if (flags)
         error_set(&line, "target->accepts &= ~(%s);", names_of(flags, flag_name, AS_C_FLAGS).text);
     return line;
@@ -111,12 +117,69 @@ static Error count_line(const Profile *profile, int64_t count) {
     return line;
 }
 
+static void write_sizes(FILE *out, const char *name, const Sizes *sizes, bool python) {
+    const struct {
+        const char *name;
+        int64_t value;
+    } rules[] = {{"min", sizes->min},
+                 {"max", sizes->max},
+                 {"multiple_of", sizes->multiple_of},
+                 {"power_of_two", sizes->power_of_two}};
+    const char *joint = "";
+    if (python)
+        fprintf(out, "\"%s\": %c", name, sizes->value_count ? '[' : '{');
+    for (int64_t i = 0; i < sizes->value_count; i++, joint = python ? ", " : " ")
+        if (python)
+            fprintf(out, "%s%" PRId64, joint, sizes->values[i]);
+        else
+            fprintf(out, "%ssortfuzz_allow(&target->%s, %" PRId64 ");", joint, name,
+                    sizes->values[i]);
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (!rules[i].value)
+            continue;
+        if (!python)
+            fprintf(out, "%starget->%s.%s = %" PRId64 ";", joint, name, rules[i].name,
+                    rules[i].value);
+        else if (i == COUNT_OF(rules) - 1)
+            fprintf(out, "%s\"%s\": True", joint, rules[i].name);
+        else
+            fprintf(out, "%s\"%s\": %" PRId64, joint, rules[i].name, rules[i].value);
+        joint = python ? ", " : " ";
+    }
+    fputs(!python ? "" : sizes->value_count ? "]" : "}", out);
+}
+
+/* Empty if max_count says as much. */
+static Error sizes_line(const Profile *profile, const Sizes *taken) {
+    Error line = {""};
+    Sizes rest = taken[SIZES_OF_LENGTH];
+    rest.max *= !!(profile->accepts & SORTFUZZ_BATCHED);
+    if (!sizes_are_limited(&rest) && !sizes_are_limited(&taken[SIZES_OF_LINES]) &&
+        !sizes_are_limited(&taken[SIZES_OF_K]))
+        return line;
+    FILE *out = fmemopen(line.text, sizeof line.text - 1, "w");
+    const char *joint = profile->python ? "SIZES = {" : "";
+    for (Dimension dimension = 0; dimension < SIZES_COUNT; dimension++)
+        if (sizes_are_limited(&taken[dimension])) {
+            fputs(joint, out);
+            write_sizes(out, dimension_name(dimension), &taken[dimension], profile->python);
+            joint = profile->python ? ", " : " ";
+        }
+    fputs(profile->python ? "}" : "", out);
+    fclose(out);
+    return line;
+}
+
 static void add_declined(RunFacts *facts, const TargetFacts *target, const Shortfall *shortfall) {
     const Profile *profile = target->profile;
     const Scope *scope = target->scope;
     const Parts declined = shortfall->declined, checked = scope_parts(scope, DISPOSITION_CHECKED);
     size_t before = facts->missing.count;
-    Error what, line;
+    Error what, line = target->sizes_taken ? sizes_line(profile, target->sizes_taken) : (Error){""};
+    if (line.text[0]) {
+        lack_declaration(facts, target, "some sizes", line.text);
+        return;
+    }
     if (!checked.dtypes) {
         lack_declaration(facts, target, "every case with keys to sort",
                          scope->checked ? count_line(profile, 1).text : "");
@@ -134,7 +197,10 @@ static void add_declined(RunFacts *facts, const TargetFacts *target, const Short
         error_set(&what, "every case of the op %s", names_of(declined.ops, op_name, AS_WORDS).text);
         error_set(&line, "target->ops = %s;",
                   names_of(profile->ops & ~declined.ops, op_name, AS_C_BITS).text);
-        lack_declaration(facts, target, what.text, profile->python ? "" : line.text);
+        const char *lacks = declined.ops == BIT(SORTFUZZ_TOPK)            ? "\"sorted\" in LACKS"
+                            : declined.ops == BIT(SORTFUZZ_TOPK_UNSORTED) ? "\"unsorted\" in LACKS"
+                                                                          : "";
+        lack_declaration(facts, target, what.text, profile->python ? lacks : line.text);
     }
     if (declined.flags) {
         error_set(&what, "every case with %s", names_of(declined.flags, flag_name, AS_WORDS).text);

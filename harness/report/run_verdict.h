@@ -36,12 +36,14 @@ typedef struct TargetFacts {
     const char *name;
     const Profile *profile;
     const Scope *scope;
+
     Cases cases;
     bool fixed_sizes; /* by --sizes */
     bool named;       /* by the user. Any other is left out if it had too little time. */
     uint64_t unjudged;
     uint64_t seeds_left;
     uint32_t kills;
+    const Sizes *sizes_taken; /* by Dimension, if it declines much and was asked; or NULL */
 } TargetFacts;
 
 /* Adds what the target lacks for a pass. False, with the reason, if it is only left out. */

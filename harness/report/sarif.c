@@ -88,9 +88,9 @@ static void put_invocation(json_object *invocation, const Merged *merged) {
     for (size_t at = 0; (item = list_next(merged->notes, "gone", &at));)
         if (json_text(item, "command")[0])
             notify(list, "warning", "a known finding has stopped failing", gone_words(item).text);
-    for (size_t i = 0; i < merged->effort_count; i++)
-        if (merged->efforts[i].dry)
-            notify(list, "note", merged->efforts[i].name, DRY_WORDS);
+    for (size_t i = 0; i < merged->target_count; i++)
+        if (merged->target_totals[i].dry)
+            notify(list, "note", merged->target_totals[i].name, DRY_WORDS);
 }
 
 void sarif_write(FILE *out, const Merged *merged) {

@@ -23,8 +23,17 @@ static json_object *put_parts(json_object *entry, const char *key, Parts parts) 
 
 void scope_put(json_object *entry, const Scope *scope, const Profile *profile) {
     Parts checked = scope_parts(scope, DISPOSITION_CHECKED);
-    Parts all = {BIT(DTYPE_COUNT) - 1, profile->python ? profile->ops : SORTFUZZ_ALL_OPS,
-                 (profile->python ? PYTHON_FLAGS | profile->accepts : ~0U) & (BIT(FLAG_COUNT) - 1)};
+    /* A sort is not said to lack what only a selection has, nor the other way round. */
+    uint32_t selections = ops_where(op_selects),
+             flags =
+                 profile->python ? PYTHON_FLAGS | profile->accepts : ~(uint32_t)FEATURES_OF_PYTHON,
+             own = 0;
+    for (int op = 0; op < OP_COUNT; op++)
+        own |= profile->ops & BIT(op) ? OPERATIONS[op].flags : 0;
+    uint32_t ops = (profile->ops & selections ? selections : 0) |
+                   (profile->ops & ~selections ? SORTFUZZ_ALL_OPS : 0);
+    Parts all = {SORTFUZZ_ALL_DTYPES | profile->dtypes, profile->python ? profile->ops : ops,
+                 flags & (own | ~(uint32_t)(SORT_FEATURES | ROW_FEATURES)) & (BIT(FLAG_COUNT) - 1)};
     json_put_int(put_parts(entry, "covered", checked), "elements", scope->most_elements);
     json_object *never = put_parts(
         entry, "never_tried",
@@ -88,6 +97,7 @@ static void print_names(FILE *out, const char *opening, json_object *names) {
 }
 
 Error scope_words(json_object *entry) {
+    enum { MOST_NAMED = 6 };
     Error words = {""};
     json_object *covered = json_object_object_get(entry, "covered");
     json_object *dtypes = list_of(entry, "covered", "dtypes");
@@ -95,7 +105,7 @@ Error scope_words(json_object *entry) {
         return words;
     FILE *out = fmemopen(words.text, sizeof words.text - 1, "w");
     print_names(out, "Covered ", list_of(entry, "covered", "ops"));
-    if (json_length(dtypes) > DTYPE_COUNT / 2)
+    if (json_length(dtypes) > MOST_NAMED)
         fprintf(out, " of %zu dtypes", json_length(dtypes));
     else
         print_names(out, " of ", dtypes);

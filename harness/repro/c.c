@@ -3,7 +3,6 @@
 
 #include "harness/case/keys.h"
 
-#include <assert.h>
 #include <inttypes.h>
 
 enum { MARGIN = 512 }; /* as in the templates' allocate() */
@@ -63,15 +62,17 @@ static bool set_contract(Program *program) {
     const Case *c = program->c;
     const Contract *contract = &program->profile->contract;
     Order order = order_of(c, contract);
-    bool floats = order.type.family == FAMILY_FLOAT, keys_only = c->op == SORTFUZZ_SORT;
+    bool floats = order.type.family == FAMILY_FLOAT,
+         keys_only = OPERATIONS[c->op].writes == WRITES_KEYS;
     uint32_t terms = floats ? contract->terms : 0;
     bool any_nan = terms & SORTFUZZ_MAY_REWRITE_NAN, any_zero = terms & SORTFUZZ_MAY_REWRITE_ZERO;
     bool zeros_tie = order.negative_zero == order.positive_zero;
     bool nans_tie = order.nan_order != SORTFUZZ_NAN_BY_BITS;
     bool either_zero = terms & SORTFUZZ_EITHER_ZERO_BITS && case_has_bit_range(c);
-    bool ties_show = floats || order.type.family == FAMILY_BOOL || case_has_bit_range(c);
+    bool ties_show =
+        has_floats(&order.type) || order.type.family == FAMILY_BOOL || case_has_bit_range(c);
     /* That takes a sort of the line, and 16 bytes a key. */
-    bool exact = promises_stability(contract, c) && keys_only && ties_show &&
+    bool exact = !op_selects(c->op) && promises_stability(contract, c) && keys_only && ties_show &&
                  (case_length(c) <= HUGE_SIZE || program->verdict->rule == RULE_STABILITY);
     parameter_flag(parameters, "ZEROS_TIE", zeros_tie);
     parameter_flag(parameters, "NANS_TIE", nans_tie);
@@ -80,58 +81,72 @@ static bool set_contract(Program *program) {
     parameter_bits(parameters, "RANK_BITS", order.bits);
     parameter_flag(parameters, "EITHER_ZERO", either_zero);
     parameter_text(parameters, "EXPECT", either_zero ? "REQUIRE_OR_RETRY" : "REQUIRE");
-    parameter_flag(parameters, "REWRITES_NAN", any_nan && op_writes_keys(c->op));
-    parameter_flag(parameters, "REWRITES_ZERO", any_zero && op_writes_keys(c->op));
+    parameter_flag(parameters, "REWRITES_NAN", any_nan && has_array(program, ARRAY_SORTED));
+    parameter_flag(parameters, "REWRITES_ZERO", any_zero && has_array(program, ARRAY_SORTED));
     parameter_text(parameters, "SAME", "%s", any_nan || any_zero ? "same" : "");
     parameter_flag(parameters, "STABLE", promises_stability(contract, c));
     parameter_flag(parameters, "EXACT", exact);
     parameter_flag(parameters, "RESTORES",
                    keys_only && !exact && ((any_nan && !nans_tie) || (any_zero && !zeros_tie)));
-    return keys_only && !exact;
+    return c->op == SORTFUZZ_SORT && !exact;
 }
 
-static void set_start(Program *program, const char *name, const int64_t *strides, int64_t first) {
+static void set_start(Program *program, const char *name, const int64_t *strides, int64_t first,
+                      bool at_begin) {
     FILE *out = parameter_open(&program->parameters, name);
     repro_write_start(out, program->c, strides, first, "/");
-    if (program->c->segments.present)
-        fprintf(out, " + begins[n] * %" PRId64, strides[0]);
+    if (at_begin)
+        fprintf(out, " + begins[n] * %" PRId64, repro_step(program->c, strides));
     fclose(out);
 }
 
 static void set_lines(Program *program) {
     Parameters *parameters = &program->parameters;
     const Case *c = program->c;
-    int64_t out_step = repro_step(c, case_result_strides(c));
-    if (c->segments.present)
+    int64_t out_step = repro_step(c, case_result_strides(c).of);
+    bool bounded = c->segments.present || c->range_count;
+    if (bounded)
         parameter_text(parameters, "LINE_LENGTH", "ends[n] - begins[n]");
     else
         parameter_number(parameters, "LINE_LENGTH", case_length(c));
-    set_start(program, "KEY_START", c->strides, c->offset);
-    set_start(program, "OUT_START", case_result_strides(c), 0);
+    set_start(program, "KEY_START", c->strides, c->offset, bounded);
+    set_start(program, "OUT_START", case_result_strides(c).of, 0, c->segments.present);
+    bool all = OPERATIONS[c->op].kept == KEEPS_ALL;
+    int64_t kept = op_kept(c->op, c->k, 0);
+    parameter_text(parameters, "RESULT_LENGTH", all ? "length" : "%" PRId64, kept);
+    parameter_text(parameters, "KEPT",
+                   all         ? "length"
+                   : c->padded ? "length < %" PRId64 " ? length : %" PRId64
+                               : "%" PRId64,
+                   kept, kept);
     parameter_number(parameters, "KEY_STEP", repro_step(c, c->strides));
     parameter_number(parameters, "OUT_STEP", out_step);
     parameter_flag(parameters, "VALUES_INTERLEAVE", out_step != 0 && out_step != 1);
 }
 
 static void set_results(Program *program) {
-    static const char *const forms[][2] = {
+    static const char *const forms[WRITES_VALUES * 2][2] = {
         [WRITES_KEYS] = {"const Bits *sorted", "(Bits *)sorted + out"},
-        [WRITES_INDICES] = {"const int64_t *indices", "indices + out"},
-        [WRITES_KEYS | WRITES_INDICES] = {"const Bits *sorted, const int64_t *indices",
+        [WRITES_INDICES] = {"const %s *indices", "indices + out"},
+        [WRITES_KEYS | WRITES_INDICES] = {"const Bits *sorted, const %s *indices",
                                           "(Bits *)sorted + out, indices + out"},
         [WRITES_KEYS | WRITES_VALUES] = {"const Bits *sorted, const Value *values, int64_t first",
                                          "(Bits *)sorted + out, sorted_values + out, out"}};
     Parameters *parameters = &program->parameters;
     int op = program->c->op;
-    assert(op >= 0 && !op_selects(op));
+    uint32_t writes = (has_array(program, ARRAY_SORTED) ? WRITES_KEYS : 0) |
+                      (has_array(program, ARRAY_INDICES) ? WRITES_INDICES : 0) |
+                      (op_moves_values(op) ? WRITES_VALUES : 0);
     int64_t lead = span_lead(&program->plan.spans[ARRAY_VALUES]);
-    parameter_flag(parameters, "HAS_SORTED", op_writes_keys(op));
-    parameter_flag(parameters, "HAS_INDICES", op_writes_indices(op));
+    parameter_flag(parameters, "SELECTS", op_selects(op));
+    parameter_flag(parameters, "HAS_SORTED", writes & WRITES_KEYS);
+    parameter_flag(parameters, "HAS_INDICES", writes & WRITES_INDICES);
     parameter_flag(parameters, "HAS_VALUES", op_moves_values(op));
-    parameter_flag(parameters, "HAS_SOURCES", OPERATIONS[op].writes != WRITES_KEYS);
-    parameter_text(parameters, "RESULT_PARAMETERS", "%s", forms[OPERATIONS[op].writes][0]);
-    parameter_text(parameters, "RESULT_ARGUMENTS", lead ? "%s + %" PRId64 : "%s",
-                   forms[OPERATIONS[op].writes][1], lead);
+    parameter_flag(parameters, "HAS_SOURCES", writes != WRITES_KEYS);
+    parameter_text(parameters, "INDEX_TYPE", "%s", c_index_type(&program->plan));
+    parameter_text(parameters, "RESULT_PARAMETERS", forms[writes][0], c_index_type(&program->plan));
+    parameter_text(parameters, "RESULT_ARGUMENTS", lead ? "%s + %" PRId64 : "%s", forms[writes][1],
+                   lead);
 }
 
 /* Both halves of a double buffer may be written, and the call may swap its pointers. */
@@ -181,10 +196,10 @@ static void write_move_to_device(FILE *out, const Program *program, Array array)
 
 static void set_arrays(Program *program) {
     FILE *out = parameter_open(&program->parameters, "TABLES");
-    c_write_tables(out, program->c);
+    c_write_tables(out, program->c, &program->plan);
     fclose(out);
     out = parameter_open(&program->parameters, "ARRAYS");
-    c_write_arrays(out, program->c, program->spelling ? "Key" : "Bits");
+    c_write_arrays(out, program->c, &program->plan, program->spelling ? "Key" : "Bits");
     if (program->watches)
         write_watches(out, program);
     for (Array array = 0; program->under_sanitizer && array < ARRAY_COUNT; array++)
@@ -200,6 +215,11 @@ static void set_spelled_call(Program *program) {
         fprintf(out, "int64_t count = %" PRId64 ";\n", case_count(program->c));
     if (strstr(body, "segments"))
         fprintf(out, "int64_t segments = %" PRId64 ";\n", program->c->segments.count);
+    if (op_selects(program->c->op))
+        fprintf(out,
+                "int64_t k = %" PRId64 ", length = %" PRId64 ", lines = %" PRId64
+                ";\n(void)k, (void)length, (void)lines;\n",
+                case_given_k(program->c), case_length(program->c), case_rows(program->c));
     fputs(body, out);
     fclose(out);
 }
@@ -211,7 +231,7 @@ static uint32_t feature_of_keys(const Case *c) {
     bool odd = count > HUGE_SIZE;
     uint8_t *storage = count && !odd ? keys_make(c) : NULL;
     for (int64_t i = 0; i < count && !odd; i++)
-        odd = key_is_odd(type, key_load(storage, type->size, i));
+        odd = key_is_nan_or_odd_bool(type, key_load(storage, type->size, i));
     free(storage);
     return !odd ? 0 : type->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN;
 }
@@ -230,8 +250,11 @@ static void set_call(Program *program) {
     for (Array array = 0; array < ARRAY_COUNT; array++)
         names[array] = has_array(program, array) ? ARRAY_NAMES[array] : "NULL";
     FILE *out = parameter_open(parameters, "RESULT_FIELDS");
+    int64_t shape[MAX_RANK] = {0};
+    for (int d = 0; d < c->rank; d++)
+        shape[d] = case_result_dim(c, d);
     fprintf(out, "%u, %d", call.dtype, call.rank);
-    write_dims(out, ", ", call.shape, call.rank);
+    write_dims(out, ", ", shape, call.rank);
     fclose(out);
     out = parameter_open(parameters, "CALL_LAYOUT");
     write_dims(out, "", call.shape, call.rank);
@@ -246,7 +269,9 @@ static void set_call(Program *program) {
     parameter_text(parameters, "CALL_OPTIONS", "%u, %u, /* bits */ %d, %d", call.value_size,
                    call.threads, call.begin_bit, call.end_bit);
     parameter_text(parameters, "CALL_SEGMENTS", "%" PRId64 ", %s, %s", call.segments,
-                   names[ARRAY_BEGINS], names[ARRAY_ENDS]);
+                   names[ARRAY_BEGINS], has_array(program, ARRAY_BEGINS) ? "ends" : "NULL");
+    parameter_text(parameters, "CALL_LINES", "/* k */ %" PRId64 ", %" PRId64 ", %" PRId64 ", %s",
+                   call.k, call.length, call.lines, names[ARRAY_LENGTHS]);
 }
 
 static void set_array_rows(Program *program) {
@@ -257,7 +282,7 @@ static void set_array_rows(Program *program) {
         if (has_own_memory(program, array))
             fprintf(out, "%s{&call->%s, %" PRId64 ", %" PRId64 ", %" PRId64 ", NULL, NULL},",
                     count++ ? "\n" : "", ARRAY_NAMES[array], span->origin - span->at, span->size,
-                    span->element_size);
+                    max_of(span->element_size, program->plan.alignment));
     }
     fclose(out);
     parameter_number(&program->parameters, "ARRAY_COUNT", count);
@@ -291,14 +316,14 @@ static void set_rounds(Program *program, const Finding *finding) {
     enum { MOVED_BYTES = 2 << 20 };
     Stress stress = program->c->stress;
     bool moved = moves_arrays(stress), concurrent = stress == STRESS_CONCURRENT;
-    bool flooded = stress == STRESS_TRAFFIC;
+    bool traffic = stress == STRESS_TRAFFIC;
     int group = finding && finding->group ? (int)finding->inputs.count : 1;
     int threads = concurrent ? CONCURRENT_CALLS : moved ? 1 : group;
-    int64_t each = (program->plan.size + (moved && !flooded ? MOVED_BYTES : 0)) * 4 * threads;
-    int most = concurrent ? 200 : flooded ? 1000 : 2000;
+    int64_t each = (program->plan.size + (moved && !traffic ? MOVED_BYTES : 0)) * 4 * threads;
+    int most = concurrent ? 200 : traffic ? 1000 : 2000;
     Parameters *parameters = &program->parameters;
     parameter_flag(parameters, "REPEATS",
-                   stress == STRESS_REPEATS || concurrent || flooded ||
+                   stress == STRESS_REPEATS || concurrent || traffic ||
                        (finding && finding_is_flaky(finding)));
     parameter_number(parameters, "ROUNDS", max_of(min_of((1 << 30) / each, most), 2));
     parameter_flag(parameters, "THREADED", threads > 1);
@@ -308,15 +333,15 @@ static void set_rounds(Program *program, const Finding *finding) {
 void repro_write_c(FILE *out, const Repro *repro) {
     const Case *c = repro->c;
     const FindingContext *context = repro->context;
-    bool gpu = repro_on_gpu(context), bad_axis = case_axis(c) < 0;
+    bool gpu = repro_on_gpu(context), bad = case_bad_argument(c);
     Program program = {.c = c,
                        .profile = context->profile,
                        .verdict = &context->trial->verdict,
                        .spelling = repro_spelling(context),
-                       .plan = plan_of(c),
+                       .plan = plan_of(c, context->profile),
                        .under_sanitizer = tool_is_sanitizer(repro_tool(context)),
                        .has_margins = gpu || !context->file->sanitized};
-    bool judges = !program.under_sanitizer && !bad_axis, checks_lines = judges && case_count(c);
+    bool judges = !program.under_sanitizer && !bad, checks_lines = judges && repro_has_lines(c);
     program.watches = judges && may_stray(c, program.verdict);
     Parameters *parameters = &program.parameters;
     repro_set_common(parameters, repro);
@@ -329,7 +354,8 @@ void repro_write_c(FILE *out, const Repro *repro) {
     parameter_flag(parameters, "HAS_MARGINS", program.has_margins);
     parameter_flag(parameters, "WATCHES", program.watches);
     parameter_flag(parameters, "CHECKS_LINES", checks_lines);
-    parameter_flag(parameters, "BAD_AXIS", bad_axis);
+    parameter_flag(parameters, "MUST_REFUSE", bad);
+    parameter_flag(parameters, "PACKED", c->segments.present && context->profile->packed_segments);
     parameter_flag(parameters, "DOUBLE_BUFFER", c->double_buffer);
     set_lines(&program);
     set_results(&program);

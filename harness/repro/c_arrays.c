@@ -21,7 +21,7 @@ static uint64_t entry(const Table *table, int64_t i) {
 }
 
 static void write_number(FILE *out, const Dtype *type, uint64_t key) {
-    if (type->family == FAMILY_FLOAT)
+    if (has_floats(type))
         fprintf(out, "0x%" PRIx64 " /* %s */", key,
                 key_is_nan(type, key) ? "NaN" : key_text(type, key).text);
     else if (type->size == 8 && key == type->sign && type->family == FAMILY_SIGNED)
@@ -34,10 +34,7 @@ static void write_number(FILE *out, const Dtype *type, uint64_t key) {
 static void write_list(FILE *out, const Table *table, int64_t count) {
     fprintf(out, "static const %s given_%s[] = {", table->c_type, table->name);
     for (int64_t i = 0; i < count; i++) {
-        fputs(i == 0                                               ? ""
-              : i % (table->type->family == FAMILY_FLOAT ? 4 : 12) ? ", "
-                                                                   : ",\n    ",
-              out);
+        fputs(i == 0 ? "" : i % (has_floats(table->type) ? 4 : 12) ? ", " : ",\n    ", out);
         write_number(out, table->type, entry(table, i));
     }
     fputs("};\n", out);
@@ -76,7 +73,7 @@ static void write_runs(FILE *out, const Table *table) {
         write_number(out, table->type, entry(table, at));
         uint64_t step =
             end - at > 1 ? (entry(table, at + 1) - entry(table, at)) & table->type->mask : 0;
-        bool down = step & table->type->sign;
+        bool down = step > table->type->mask / 2;
         if (step)
             fprintf(out, " %c (uint64_t)(i - %" PRId64 ") * %" PRIu64 "u", down ? '-' : '+', at,
                     down ? -step & table->type->mask : step);
@@ -84,35 +81,34 @@ static void write_runs(FILE *out, const Table *table) {
     }
 }
 
-/* The input keys, or a huge case's palette, and the bounds of the segments. */
+/* The input keys, or a huge case's palette, and the bounds of the segments or rows. */
 typedef struct Tables {
-    Table items[3];
+    Table items[4];
     int count;
 } Tables;
 
-static Table bounds_table(const Case *c, Array array) {
-    Table table = {ARRAY_NAMES[array], "int64_t", &DTYPES[SORTFUZZ_INT64],
-                   allocate((size_t)c->segments.count, 8), c->segments.count};
-    Case along_axis = *c;
-    along_axis.axis = 0;
-    for (LineWalk walk = lines_of(&along_axis); lines_next(&walk);)
-        key_store(table.data, 8, walk.line.number,
-                  (uint64_t)(walk.line.begin + (array == ARRAY_ENDS ? walk.line.length : 0)));
+static Table bounds_table(const Case *c, const Plan *plan, Array array) {
+    const Span *span = &plan->spans[array];
+    Table table = {ARRAY_NAMES[array], c_index_type(plan),
+                   &DTYPES[span->element_size == 4 ? SORTFUZZ_INT32 : SORTFUZZ_INT64],
+                   allocate((size_t)span->size, 1), span->size / span->element_size};
+    bounds_fill(c, plan, array, table.data);
     return table;
 }
 
-static Tables tables_of(const Case *c) {
+static Tables tables_of(const Case *c, const Plan *plan) {
     Tables tables = {{{"input", "Bits", case_type(c), NULL, case_storage_count(c)}}, 1};
     Table *keys = &tables.items[0];
     keys->name = c_follows_recipe(c) ? "palette" : keys->name;
     keys->data = c_follows_recipe(c) ? c_palette(c, &keys->count) : keys_make(c);
-    for (Array array = ARRAY_BEGINS; c->segments.present && array <= ARRAY_ENDS; array++)
-        tables.items[tables.count++] = bounds_table(c, array);
+    for (Array array = ARRAY_BEGINS; array <= ARRAY_LENGTHS; array++)
+        if (plan->spans[array].element_size)
+            tables.items[tables.count++] = bounds_table(c, plan, array);
     return tables;
 }
 
-void c_write_tables(FILE *out, const Case *c) {
-    Tables tables = tables_of(c);
+void c_write_tables(FILE *out, const Case *c, const Plan *plan) {
+    Tables tables = tables_of(c, plan);
     for (Table *table = tables.items; table < tables.items + tables.count; table++) {
         if (table->count > 0 && !has_few_runs(table))
             write_list(out, table, period_of(table));
@@ -140,8 +136,9 @@ static void fill_table(FILE *out, const Table *table) {
 }
 
 /* Its poison and its values are those of the checker's image, since a bug may depend on them. */
-static void declare_array(FILE *out, const Case *c, Array array, const char *c_type) {
-    Span span = plan_of(c).spans[array];
+static void declare_array(FILE *out, const Case *c, const Plan *plan, Array array,
+                          const char *c_type) {
+    Span span = plan->spans[array];
     const char *name = ARRAY_NAMES[array];
     if (!span.element_size)
         return;
@@ -157,7 +154,7 @@ static void declare_array(FILE *out, const Case *c, Array array, const char *c_t
                 c_type, c_type, span.size, span.size, shift);
     else
         fprintf(out, "%s *%s = (%s *)allocate(%" PRId64 " * sizeof(%s), 0x%x)%s;\n", c_type, name,
-                c_type, count, c_type, 0xa1 + array * 2, shift);
+                c_type, count, c_type, (unsigned)image_poison(array, 1), shift);
     if (array == ARRAY_VALUES)
         fprintf(out,
                 "for (int64_t i = %" PRId64 "; i < %" PRId64
@@ -166,8 +163,8 @@ static void declare_array(FILE *out, const Case *c, Array array, const char *c_t
                 -lead, count - lead, lead + 1, value_at(0));
 }
 
-void c_write_arrays(FILE *out, const Case *c, const char *key_type) {
-    Tables tables = tables_of(c);
+void c_write_arrays(FILE *out, const Case *c, const Plan *plan, const char *key_type) {
+    Tables tables = tables_of(c, plan);
     for (Table *table = tables.items; table < tables.items + tables.count; table++) {
         if (table->count > 0 || table > tables.items || !c_follows_recipe(c))
             fill_table(out, table);
@@ -175,9 +172,9 @@ void c_write_arrays(FILE *out, const Case *c, const char *key_type) {
     }
     if (c_follows_recipe(c))
         c_write_recipe(out, c);
-    declare_array(out, c, ARRAY_KEYS, key_type);
-    declare_array(out, c, ARRAY_SORTED, key_type);
-    declare_array(out, c, ARRAY_INDICES, "int64_t");
-    declare_array(out, c, ARRAY_VALUES, "Value");
-    declare_array(out, c, ARRAY_SORTED_VALUES, "Value");
+    declare_array(out, c, plan, ARRAY_KEYS, key_type);
+    declare_array(out, c, plan, ARRAY_SORTED, key_type);
+    declare_array(out, c, plan, ARRAY_INDICES, c_index_type(plan));
+    declare_array(out, c, plan, ARRAY_VALUES, "Value");
+    declare_array(out, c, plan, ARRAY_SORTED_VALUES, "Value");
 }

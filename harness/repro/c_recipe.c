@@ -14,7 +14,7 @@ static int64_t levels_of(const Case *c) {
 
 static bool has_formula(const Case *c) {
     int palette = c->recipe.palette;
-    return levels_of(c) > MOST_LEVELS &&
+    return levels_of(c) > MOST_LEVELS && case_type(c)->family != FAMILY_COMPLEX &&
            (palette == PALETTE_BITS ||
             (palette <= PALETTE_NUMBERS && case_type(c)->family != FAMILY_FLOAT));
 }
@@ -80,9 +80,9 @@ static void write_formula(FILE *out, const Case *c) {
 
 void c_write_recipe(FILE *out, const Case *c) {
     int64_t count = case_storage_count(c), levels = levels_of(c);
-    if (!has_formula(c) && levels > MOST_LEVELS) {
+    if (!has_formula(c) && (levels > MOST_LEVELS || case_type(c)->family == FAMILY_COMPLEX)) {
         fprintf(out, "// Only like the case's keys, which have %" PRId64 " levels.\n", levels);
-        levels = MOST_LEVELS;
+        levels = min_of(levels, MOST_LEVELS);
     }
     fprintf(out, "Bits *input = (Bits *)allocate(%" PRId64 " * sizeof(Bits), 0);\n", count);
     write_level(out, c, count, levels);
@@ -91,6 +91,15 @@ void c_write_recipe(FILE *out, const Case *c) {
     else
         fputs("    input[i] = palette[level];\n", out);
     fputs("}\n", out);
+    const Recipe *recipe = &c->recipe;
+    if (recipe->override_count && recipe->run_length)
+        fprintf(out,
+                "for (int64_t i = 0, at = %" PRId64 "; at < %" PRId64
+                "; i++, at++) if (i %% %" PRId64 " < %" PRId64 ") input[at] = (Bits)0x%" PRIx64
+                ";\n",
+                (recipe->overrides[0].at % count + count) % count, count,
+                recipe->run_period ? recipe->run_period : count, recipe->run_length,
+                recipe->overrides[0].key);
     for (int i = 0; i < c->recipe.override_count; i++) {
         const Override *override = &c->recipe.overrides[i];
         fprintf(out, "input[%" PRId64 "] = (Bits)0x%" PRIx64 ";\n",

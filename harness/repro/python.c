@@ -8,7 +8,7 @@
 
 /* The parts of a spelling, between form feeds: first those of its prelude, and then of its body.
  * python/spelling.py writes them, and has the same margin, in elements. */
-enum { PART_PRELUDE, PART_FLAT, PART_FLAT_BITS, PART_TWIN_CALL, PRELUDE_PARTS };
+enum { PART_PRELUDE, PART_FLAT, PART_FLAT_BITS, PART_CPU_CALL, PRELUDE_PARTS };
 enum { PART_TENSORS = PRELUDE_PARTS, PART_MARGINED_TENSORS, PART_CALL, PART_COUNT };
 enum { MARGIN = 64 };
 
@@ -28,14 +28,14 @@ typedef struct Script {
 
 static void survey_keys(Script *script) {
     const Dtype *type = case_type(script->c);
-    if (type->family != FAMILY_FLOAT)
+    if (!has_floats(type))
         return;
     uint8_t *storage = keys_make(script->c);
     for (int64_t i = 0, count = case_storage_count(script->c); i < count; i++) {
-        uint64_t magnitude = key_load(storage, type->size, i) & ~type->sign;
-        script->has_nan |= magnitude > type->infinity;
-        script->has_zero |= !magnitude;
-        script->has_subnormal |= magnitude && !(magnitude >> type->fraction_bits);
+        uint64_t key = key_load(storage, type->size, i);
+        script->has_nan |= key_is_nan(type, key);
+        script->has_zero |= !(key & ~type->sign);
+        script->has_subnormal |= key_is_subnormal(type, key);
     }
     free(storage);
 }
@@ -54,7 +54,7 @@ static void set_order(Script *script) {
     Parameters *parameters = &script->parameters;
     Order order = order_of(script->c, script->contract);
     const Dtype *type = &order.type;
-    bool last = order.nan != order.flip, brain = script->c->dtype == SORTFUZZ_BFLOAT16;
+    bool last = order.nan != order.flip;
     parameter_flag(parameters, "HAS_NAN", script->has_nan);
     parameter_flag(parameters, "NAN_BY_BITS", order.nan_order == SORTFUZZ_NAN_BY_BITS);
     parameter_flag(parameters, "NAN_BY_SIGN", order.by_sign);
@@ -63,11 +63,17 @@ static void set_order(Script *script) {
     parameter_flag(parameters, "NEGATIVE_ZERO_FIRST", order.negative_zero != order.positive_zero);
     parameter_bits(parameters, "SUBNORMAL", (UINT64_C(1) << type->fraction_bits) - 1);
     parameter_text(parameters, "TIE", order.by_sign ? "int" : "rank");
-    parameter_text(parameters, "SHOWN", type->family == FAMILY_FLOAT ? "shown" : "str");
-    int size = brain ? 4 : type->size;
+    bool unpacks = type->family == FAMILY_FLOAT && !type->finite;
+    parameter_flag(parameters, "UNPACKS", unpacks);
+    parameter_flag(parameters, "TIES_SHOW", has_floats(type));
+    parameter_text(parameters, "FLOATS", type->family == FAMILY_COMPLEX ? "floats" : "line");
+    parameter_text(parameters, "SHOWN", has_floats(type) ? "shown" : "str");
+    /* These two are the top halves of wider floats. */
+    bool half = script->c->dtype == SORTFUZZ_BFLOAT16 || script->c->dtype == SORTFUZZ_FLOAT8_E5M2;
+    int size = type->size << half;
     parameter_text(parameters, "FLOAT_FORMAT", "\"%c\"", "  e f   d"[size]);
     parameter_text(parameters, "BITS_FORMAT", "\"%c\"", "  H I   Q"[size]);
-    parameter_number(parameters, "BITS_SHIFT", brain ? 16 : 0);
+    parameter_number(parameters, "BITS_SHIFT", half ? type->size * 8 : 0);
 }
 
 /* The reproducer of a divergence fails on what is left open, and no other does. */
@@ -78,6 +84,8 @@ static uint32_t unpromised_granted(const Script *script) {
         (script->has_nan ? UNPROMISED_NAN | UNPROMISED_NAN_END | UNPROMISED_KEY_BITS : 0) |
         (script->has_zero ? UNPROMISED_KEY_BITS : 0) |
         (script->has_subnormal ? UNPROMISED_SUBNORMALS : 0);
+    met &= case_type(script->c)->family == FAMILY_COMPLEX ? UNPROMISED_NAN | UNPROMISED_SUBNORMALS
+                                                          : ~0U;
     return unpromised_of(script->contract, script->c->op) & met &
            (strict ? UNPROMISED_NAN_END : ~0U);
 }
@@ -86,11 +94,12 @@ static void set_contract(Script *script) {
     Parameters *parameters = &script->parameters;
     const Case *c = script->c;
     Order order = order_of(c, script->contract);
-    uint32_t unpromised = unpromised_granted(script), terms = script->contract->terms;
+    bool real = order.type.family == FAMILY_FLOAT;
+    uint32_t unpromised = unpromised_granted(script), terms = real ? script->contract->terms : 0;
     bool any_nan = script->has_nan && terms & SORTFUZZ_MAY_REWRITE_NAN;
     bool any_zero = script->has_zero && terms & SORTFUZZ_MAY_REWRITE_ZERO;
     bool has_identity =
-        any_nan || any_zero || unpromised & (UNPROMISED_KEY_BITS | UNPROMISED_SUBNORMALS);
+        any_nan || any_zero || (real && unpromised & (UNPROMISED_KEY_BITS | UNPROMISED_SUBNORMALS));
     bool ranks_differ =
         order.nan_order == SORTFUZZ_NAN_BY_BITS || order.negative_zero != order.positive_zero;
     bool can_be_stable =
@@ -135,7 +144,7 @@ static void set_result(Script *script, Array array, const char *read) {
     for (int d = c->rank - 1; d >= 0; size *= case_result_dim(c, d--))
         dense[d] = size;
     if (replaces_keys || script->has_out)
-        set_place(script, place, case_result_strides(c),
+        set_place(script, place, case_result_strides(c).of,
                   span_lead(&script->plan.spans[array]) + script->margin);
     else
         set_place(script, place, dense, 0);
@@ -146,10 +155,9 @@ static void set_result(Script *script, Array array, const char *read) {
 static void set_results(Script *script) {
     Parameters *parameters = &script->parameters;
     const Case *c = script->c;
-    Family family = case_type(c)->family;
-    bool reads_bits = family == FAMILY_FLOAT || family == FAMILY_BOOL;
+    bool reads_bits = has_floats(case_type(c)) || case_type(c)->family == FAMILY_BOOL;
     const char *read = reads_bits ? "flat_bits" : "flat";
-    bool has_values = op_writes_keys(c->op);
+    bool has_values = gives_keys(script->contract, c->op);
     int64_t shape[MAX_RANK], kept = op_kept(c->op, c->k, case_length(c));
     for (int d = 0; d < c->rank; d++)
         shape[d] = case_result_dim(c, d);
@@ -159,16 +167,19 @@ static void set_results(Script *script) {
     fputc(']', out);
     fclose(out);
     parameter_flag(parameters, "HAS_VALUES", has_values);
+    parameter_flag(parameters, "MAY_LACK_VALUES",
+                   script->is_users && has_values && op_selects(c->op) && script->has_indices);
     parameter_flag(parameters, "HAS_INDICES", script->has_indices);
     parameter_flag(parameters, "HAS_OUT", script->has_out);
     parameter_flag(parameters, "READS_BITS", reads_bits);
     parameter_text(parameters, "READ", "%s", read);
-    parameter_text(parameters, "FIRST_RESULT", has_values ? "%s(values)" : "flat(indices)", read);
+    parameter_text(parameters, "FIRST_RESULT",
+                   has_values && !script->has_indices ? "%s(values)" : "flat(indices)", read);
     parameter_text(parameters, "GOT", has_values ? "got" : "[]");
     parameter_text(parameters, "PICKED", script->has_indices ? "picked" : "[]");
     parameter_text(parameters, "CANDIDATES", script->has_indices ? "chosen" : "line");
     parameter_text(parameters, "NUMBER_RULE", script->has_indices ? "pairing" : "permutation");
-    parameter_flag(parameters, "CHECKS_LINES", !case_bad_argument(c) && case_count(c) && kept);
+    parameter_flag(parameters, "CHECKS_LINES", repro_has_lines(c));
     parameter_number(parameters, "LINE_LENGTH", case_length(c));
     parameter_number(parameters, "KEPT", kept);
     set_place(script, "KEY_PLACE", c->strides, c->offset + script->margin);
@@ -183,6 +194,13 @@ static void set_call(Script *script) {
     FILE *out = parameter_open(parameters, "KEYS");
     python_write_keys(out, c);
     fclose(out);
+    parameter_flag(parameters, "HAS_RANGES", script->plan.spans[ARRAY_LENGTHS].element_size);
+    out = parameter_open(parameters, "RANGES");
+    for (int i = 0; i < max_of(c->range_count, 1); i++)
+        fprintf(out, "%s(%" PRId64 ", %" PRId64 ")", i ? ", " : "[", case_row_range(c, i).start,
+                case_row_range(c, i).length);
+    fputc(']', out);
+    fclose(out);
     parameter_text(parameters, "PRELUDE", "%s", parts[PART_PRELUDE]);
     parameter_text(parameters, "FLAT", "%s", parts[PART_FLAT]);
     parameter_text(parameters, "FLAT_BITS", "%s", parts[PART_FLAT_BITS]);
@@ -190,10 +208,10 @@ static void set_call(Script *script) {
                    parts[script->margin ? PART_MARGINED_TENSORS : PART_TENSORS]);
     parameter_flag(parameters, "HAS_STORAGE", parts[PART_MARGINED_TENSORS][0]);
     parameter_text(parameters, "CALL", "%s", parts[PART_CALL]);
-    parameter_flag(parameters, "HAS_TWIN", script->trial->verdict.rule == RULE_DEVICE);
-    parameter_text(parameters, "TWIN_CALL", "%s", parts[PART_TWIN_CALL]);
+    parameter_flag(parameters, "HAS_CPU_FORM", script->trial->verdict.rule == RULE_DEVICE);
+    parameter_text(parameters, "CPU_CALL", "%s", parts[PART_CPU_CALL]);
     parameter_flag(parameters, "MUST_RAISE", bad);
-    parameter_text(parameters, "BAD_ARGUMENT", "%s", bad ? bad : "");
+
     /* A user's sort may refuse a scalar, unless that is the very finding. */
     parameter_flag(parameters, "MAY_RAISE",
                    script->is_users && c->rank == 0 &&
@@ -220,7 +238,10 @@ static void set_target(Script *script, const char *path) {
 static void set_rounds(Script *script, const Finding *finding) {
     Kind kind = script->trial->verdict.kind;
     bool flaky = finding && finding_is_flaky(finding);
-    int64_t most = flaky ? 2000 : kind == KIND_CRASH || kind == KIND_MEMORY_FAULT ? 20 : 1;
+    bool wild = kind == KIND_CRASH || kind == KIND_MEMORY_FAULT;
+    int64_t most = flaky && script->c->transform != TRANSFORM_COMPILE ? 2000
+                   : flaky || wild                                    ? 20
+                                                                      : 1;
     int64_t rounds = min_of(most, max_of((1 << 21) / (case_cost(script->c) + 1), 2));
     parameter_flag(&script->parameters, "REPEATS", rounds > 1);
     parameter_number(&script->parameters, "ROUNDS", rounds);
@@ -244,7 +265,7 @@ void repro_write_python(FILE *out, const Repro *repro) {
     Script script = {.c = c,
                      .contract = &context->profile->contract,
                      .trial = context->trial,
-                     .plan = plan_of(c),
+                     .plan = plan_of(c, context->profile),
                      .is_users = path_ends_with(context->file->path.text, ".py"),
                      .has_indices = gives_indices(&context->profile->contract, c->op),
                      .has_out = case_features(c) & SORTFUZZ_STRIDED_OUT};

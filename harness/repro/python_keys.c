@@ -89,7 +89,7 @@ void python_write_keys(FILE *out, const Case *c) {
         fprintf(out, ")[:%" PRId64 "]", count);
     for (int64_t i = 0; list.bits && list.count <= LEAST_RUN && i < list.count; i++)
         fprintf(out, "%s%s", i ? ", " : "  # ",
-                key_is_nan(list.type, key_at(&list, i))
+                list.type->family == FAMILY_FLOAT && key_is_nan(list.type, key_at(&list, i))
                     ? "NaN"
                     : key_text(list.type, key_at(&list, i)).text);
     fputc('\n', out);

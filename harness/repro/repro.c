@@ -1,5 +1,7 @@
 #include "harness/repro/repro.h"
 
+#include "reference/order.h"
+
 #include <inttypes.h>
 
 /* The library's own words show neither its scratch, nor what the target says of its result, the
@@ -44,6 +46,9 @@ void repro_set_common(Parameters *parameters, const Repro *repro) {
     Kind kind = repro->context->trial->verdict.kind;
     parameter_text(parameters, "HEADING", "%s", repro->heading);
     parameter_flag(parameters, "IS_FLOAT", type->family == FAMILY_FLOAT);
+    parameter_flag(parameters, "IS_COMPLEX", type->family == FAMILY_COMPLEX);
+    parameter_flag(parameters, "NANS_GO_LAST",
+                   order_of(c, &repro->context->profile->contract).nan_order == SORTFUZZ_NAN_LAST);
     parameter_flag(parameters, "IS_BOOL", type->family == FAMILY_BOOL);
     parameter_bits(parameters, "SIGN", type->sign);
     parameter_bits(parameters, "MAGNITUDE", type->sign - 1);
@@ -54,6 +59,10 @@ void repro_set_common(Parameters *parameters, const Repro *repro) {
     parameter_flag(parameters, "ORDERED", op->ordered);
     parameter_flag(parameters, "GIVES_NUMBER", op->gives_number);
     parameter_number(parameters, "K", c->k);
+    parameter_flag(parameters, "PADDED", c->padded);
+    parameter_number(parameters, "PADDING", repro->context->profile->contract.padding);
+    parameter_text(parameters, "BAD_ARGUMENT", "%s",
+                   case_bad_argument(c) ? case_bad_argument(c) : "");
     parameter_flag(parameters, "DESCENDING", c->descending);
     parameter_flag(parameters, "IN_PLACE", c->in_place);
     parameter_number(parameters, "LINES", c->segments.present ? c->segments.count : case_rows(c));

@@ -50,10 +50,22 @@ static inline int64_t span_lead(const Span *span) {
     return span->element_size ? (span->origin - span->at) / span->element_size : 0;
 }
 
+static inline const char *c_index_type(const Plan *plan) {
+    return plan->spans[ARRAY_INDICES].element_size == 4 ||
+                   plan->spans[ARRAY_BEGINS].element_size == 4
+               ? "int32_t"
+               : "int64_t";
+}
+
+/* Whether any line has a result to check. */
+static inline bool repro_has_lines(const Case *c) {
+    return !case_bad_argument(c) && case_rows(c) && op_kept(c->op, c->k, case_length(c));
+}
+
 /* In C: what goes before the function that makes the call, and the statements in it that make
  * `input` and the call's arrays. */
-void c_write_tables(FILE *out, const Case *c);
-void c_write_arrays(FILE *out, const Case *c, const char *key_type);
+void c_write_tables(FILE *out, const Case *c, const Plan *plan);
+void c_write_arrays(FILE *out, const Case *c, const Plan *plan, const char *key_type);
 
 /* A huge case's keys are made from its recipe. The palette is a new block with each level's key. */
 bool c_follows_recipe(const Case *c);

@@ -10,7 +10,8 @@
 #define TEMPLATES(EACH)                                                                            \
     EACH(check, h)                                                                                 \
     EACH(common, h)                                                                                \
-    EACH(interface, h) EACH(repro, c) EACH(repro, cu) EACH(repro, py) EACH(run, h) EACH(stress, h)
+    EACH(interface, h)                                                                             \
+    EACH(repro, c) EACH(repro, cu) EACH(repro, py) EACH(run, h) EACH(selection, h) EACH(stress, h)
 
 #define EMBED(stem, ending)                                                                        \
     __asm__(".pushsection .rodata\nTEMPLATE_" #stem "_" #ending ": .incbin "                       \

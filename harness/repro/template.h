@@ -12,7 +12,7 @@
 
 #include "harness/base/base.h"
 
-enum { MAX_PARAMETERS = 96 };
+enum { MAX_PARAMETERS = 112 };
 
 typedef struct Parameter {
     const char *name;

@@ -91,7 +91,7 @@ static bool connection_launch(const Runner *runner, Connection *connection, Setu
 static bool connection_open(Runner *runner, Connection *connection, Setup setup, Trial *trial) {
     Error error;
     trial->verdict = (Verdict){.kind = KIND_BROKEN};
-    trial->impatient = false;
+    trial->cut_short = false;
     trial->evidence.count = 0;
     trial->fault.frame_count = 0;
     if (!connection_launch(runner, connection, setup, &error) ||
@@ -173,7 +173,7 @@ static bool collect(Runner *runner, Connection *connection, int lane, const Case
     }
     if (client->view.slot->reply.status == STATUS_FAULT) {
         runner_diagnose(runner, &connection->executor, trial);
-        return !client->view.slot->reply.spoiled;
+        return !client->view.slot->reply.context_lost;
     }
     slot_client_judge(client, c, &runner->profile, verdict, &trial->evidence);
     if (verdict->kind == KIND_CUDA_ERROR)
@@ -197,7 +197,7 @@ static bool run_on(Runner *runner, Connection *connection, Setup setup, const Ca
                      : runner->brief     ? brief_time(full)
                                          : full;
     bool usable = collect(runner, connection, 0, c, allowed, trial);
-    trial->impatient = trial->verdict.kind == KIND_HANG && allowed < full;
+    trial->cut_short = trial->verdict.kind == KIND_HANG && allowed < full;
     if (!runner->profile.dry)
         return usable;
     return dry_review(&connection->executor.shared->fault, allowed < full, &trial->verdict) &&
@@ -274,8 +274,10 @@ bool runner_spell(Runner *runner, const Case *c, sortfuzz_spelling *spelling) {
         return false;
     Executor executor;
     Error ignored;
-    Setup setup = {
-        .gpu = -1, .spell = true, .spell_bits = keys_need_bits(c), .request.plan = plan_of(c)};
+    Setup setup = {.gpu = -1,
+                   .spell = true,
+                   .spell_bits = keys_need_bits(c),
+                   .request.plan = plan_of(c, &runner->profile)};
     request_describe(&setup.request, c, case_features(c));
     bool spelled = executor_create(&executor, runner->file, &setup, &ignored) &&
                    executor_launch(&executor, &ignored) && executor_await(&executor, &ignored);

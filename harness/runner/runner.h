@@ -10,7 +10,7 @@ typedef struct Trial {
     Verdict verdict;
     Evidence evidence;
     Fault fault;
-    bool impatient;   /* a hang that has had only brief_time(), and may be a slow answer */
+    bool cut_short;   /* a hang that has had only brief_time(), and may be a slow answer */
     bool killed;      /* among the lanes, by a signal that may have come from outside */
     bool only_marked; /* among the lanes, it was seen on the marked build alone */
 } Trial;
@@ -34,7 +34,7 @@ typedef struct Runner {
     bool brief;      /* a case has brief_time() */
     Tool tool;
     int64_t most_cost;     /* under compute-sanitizer, and there also: */
-    bool hurried;          /* a report on a case may come only with a later one */
+    bool reports_late;     /* a report on a case may come only with a later one */
     struct Runner *marked; /* for the same cases on the marked build, once there are any */
     /* A CUDA context is slow to make, so once one is lost, spares start in the background. */
     Connection connections[MAX_CONNECTIONS];

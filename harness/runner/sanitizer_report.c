@@ -18,7 +18,7 @@ static const char *after(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) ? NULL : text + strlen(start);
 }
 
-/* "ns::f+0x70 in sort.cu:12 [8 known triggers]" gives the function "f", and says "f at sort.cu:12".
+/* "ns::f+0x70 in sort.cu:12 [8 hazards]" gives the function "f", and says "f at sort.cu:12".
  */
 static void read_frame(Reading *reading, const char *joint, const char *frame, bool names) {
     const char *offset = strstr(frame, "+0x"), *in = strstr(offset ? offset : frame, " in ");

@@ -27,7 +27,7 @@ void runner_check_divisors(Runner *runner, const Case *c, Trial *trial) {
         (kind != KIND_PASS && kind != KIND_MISMATCH))
         return;
     /* A huge case has no memory for a second executor. */
-    if (plan_of(c).size > FUZZ_ARENA_SIZE)
+    if (plan_of(c, &runner->profile).size > FUZZ_ARENA_SIZE)
         return;
     if (!runner->marked)
         runner->marked = runner_with_tool(runner, TOOL_MARKS);
@@ -81,8 +81,8 @@ static bool hear_call(const Runner *runner, Connection *connection, Hearing *hea
     for (bool answered = false; now() < limit && !stop_requested();) {
         bool running = process_running(&connection->executor.process);
         bool heard = hear(&connection->executor.log, hearing);
-        if (answered && runner->hurried)
-            return !hearing->fault.detail[0] && !reply->spoiled &&
+        if (answered && runner->reports_late)
+            return !hearing->fault.detail[0] && !reply->context_lost &&
                    reply->status != SORTFUZZ_CUDA_ERROR;
         if (answered && !strncmp(hearing->sentinel, reply->kernel, sizeof hearing->sentinel))
             return hearing->sentinel[0];
@@ -91,7 +91,7 @@ static bool hear_call(const Runner *runner, Connection *connection, Hearing *hea
         if (answered && !heard)
             usleep(200);
         answered = answered || slot_client_wait(client, 0.01);
-        if (hearing->fault.detail[0] || (answered && reply->spoiled))
+        if (hearing->fault.detail[0] || (answered && reply->context_lost))
             limit = fmin(limit, now() + FLOOD_SECONDS);
         else if (answered)
             limit = fmin(limit, now() + LOG_SECONDS);
@@ -106,12 +106,12 @@ bool runner_sanitize(const Runner *runner, Connection *connection, const Case *c
         return true;
     connection->clients[0].request.stress =
         STRESS_NONE; /* the tool has its own arrays, and one call */
-    connection->clients[0].request.no_sentinel = runner->hurried;
+    connection->clients[0].request.no_sentinel = runner->reports_late;
     slot_client_submit(&connection->clients[0]);
     Hearing hearing = {0};
     bool whole = hear_call(runner, connection, &hearing);
     const Reply *reply = &connection->clients[0].view.slot->reply;
-    bool returned = slot_client_wait(&connection->clients[0], 0) && !reply->spoiled &&
+    bool returned = slot_client_wait(&connection->clients[0], 0) && !reply->context_lost &&
                     (reply->status == SORTFUZZ_OK || reply->status == SORTFUZZ_ERROR);
     if (hearing.fault.detail[0]) {
         verdict->kind = runner->tool == TOOL_SYNCCHECK ? KIND_CUDA_ERROR : KIND_MEMORY_FAULT;
@@ -119,7 +119,7 @@ bool runner_sanitize(const Runner *runner, Connection *connection, const Case *c
         SET_TEXT(verdict->detail, "%s", hearing.fault.detail);
     } else if (returned && whole && !hearing.message.detail[0]) {
         verdict->kind = KIND_PASS;
-    } else if (returned && !whole && !runner->hurried && !stop_requested() &&
+    } else if (returned && !whole && !runner->reports_late && !stop_requested() &&
                now() < runner->deadline) {
         verdict->kind = KIND_BROKEN;
         SET_TEXT(verdict->detail, "%s missed a fault that was made to test it%s%s",

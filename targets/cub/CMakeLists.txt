@@ -10,6 +10,22 @@ sortfuzz_add_cccl_target(cub.segmented-radix segmented_radix.cu
 sortfuzz_add_cccl_target(cub.segmented segmented.cu
   DTYPES UINT8 FLOAT16 FLOAT32 INT64 VALUE_SIZES 4 PER_UNIT 2)
 
+# Where the CCCL is too old for this one, --cccl can still name a newer.
+if(TARGET sortfuzz_cccl)
+  get_target_property(folders sortfuzz_cccl INTERFACE_INCLUDE_DIRECTORIES)
+endif()
+set(header cub/device/device_topk.cuh)
+file(WRITE ${PROJECT_BINARY_DIR}/share/sortfuzz/cccl/needs/cub.topk ${header})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/sortfuzz/cccl/needs DESTINATION share/sortfuzz/cccl)
+find_file(topk_header ${header} PATHS ${folders} ${CUDAToolkit_INCLUDE_DIRS}
+          PATH_SUFFIXES cccl NO_DEFAULT_PATH NO_CACHE)
+set(dtypes UINT8 INT32 INT64 FLOAT16 FLOAT32)
+if(topk_header)
+  sortfuzz_add_cccl_target(cub.topk topk.cu DTYPES ${dtypes} VALUE_SIZES 4 PER_UNIT 5)
+else()
+  sortfuzz_ship_cccl_target(cub.topk topk.cu "${dtypes}" 4 CCCL_DISABLE_NVTX)
+endif()
+
 # The rest are built on request. Each takes under two minutes.
 set(few UINT8 INT64 FLOAT32)
 sortfuzz_add_extra_target(cub.block-radix block_radix.cu DTYPES ${few})

@@ -1,4 +1,4 @@
-# Odd but legal sorts. Each is the tensor sort with edits/NAME.edit applied.
+# Odd but legal sorts and top-ks. Each is an example with edits/NAME.edit applied.
 include(../planted/Variant.cmake)
 set(folder ${SORTFUZZ_TARGETS}/legal)
 
@@ -12,3 +12,6 @@ sortfuzz_add_variant(legal.negative-zero sort.c ${folder} negative-zero)
 sortfuzz_add_variant(legal.zero-bits sort.c ${folder} zero-bits)
 sortfuzz_add_variant(legal.other-half sort.c ${folder} other-half)
 sortfuzz_add_variant(legal.serial sort.c ${folder} serial)
+foreach(twin last-ties zero-order nan-bits other-padding few-sizes)
+  sortfuzz_add_variant(legal.topk-${twin} topk.c ${folder} topk-${twin})
+endforeach()

@@ -75,3 +75,10 @@ plant(split-barrier CUDA_ONLY)
 sortfuzz_add_variant(planted.two-bugs sort.c ${folder} negate subnormal)
 sortfuzz_add_variant(planted.two-faults sort.c ${folder} empty-axis scalar-modulo)
 sortfuzz_add_variant(planted.layered sort.c ${folder} empty-axis pad-tie)
+
+# In the example top-k.
+foreach(bug bucket ragged padding nan-row zeros)
+  sortfuzz_add_variant(planted.topk-${bug} topk.c ${folder} topk-${bug})
+  sortfuzz_add_variant(planted.topk-${bug}.cuda topk.cu ${folder} topk-${bug})
+endforeach()
+sortfuzz_add_variant(planted.topk-race.cuda topk.cu ${folder} topk-race)

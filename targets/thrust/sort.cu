@@ -1,5 +1,6 @@
 // thrust.sort: thrust::sort, stable_sort, sort_by_key and stable_sort_by_key on the CUDA system.
 #include "call.cuh"
+#include "declare.cuh"
 #include "matrix.cuh"
 #include "text.cuh"
 #include "total_order.cuh"
@@ -9,7 +10,6 @@
 #include <thrust/system/cuda/error.h>
 #include <thrust/system/cuda/execution_policy.h>
 #include <thrust/system_error.h>
-#include <thrust/version.h>
 
 #include <new>
 
@@ -89,22 +89,7 @@ static void spell(const sortfuzz_call *call, sortfuzz_spelling *spelling) {
 }
 
 SORTFUZZ_TARGET(target) {
-    static const std::string library = name_and_version(
-        "Thrust", THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION, THRUST_SUBMINOR_VERSION);
-    declare_matrix(target);
-    target->library = library.c_str();
-    target->accepts =
-        SORTFUZZ_DESCENDING | SORTFUZZ_STABLE | SORTFUZZ_IN_PLACE | SORTFUZZ_COMPARATOR;
+    declare_thrust(target);
     target->spell = spell;
-    target->contract.order_source =
-        "thrust/sort.h, sort and sort_by_key: no key of the result is less than one before it, by "
-        "operator< or the comparison object. That must be a strict weak order, which rules out NaN "
-        "and makes -0 equal to +0.";
-    target->contract.stability_source =
-        "thrust/sort.h, stable_sort and stable_sort_by_key keep equal keys in their input order; "
-        "sort and sort_by_key disclaim it.";
-    target->contract.memory_source =
-        "thrust/sort.h, sort and sort_by_key: a call rearranges the keys from first to last and as "
-        "many values, and is given no other memory of the caller's.";
 }
 #endif

@@ -30,7 +30,7 @@ typedef struct Response {
     int status;
     Flaw flaw;
     sortfuzz_result result;
-    uint8_t image[IMAGE_SIZE], twin[IMAGE_SIZE];
+    uint8_t image[IMAGE_SIZE], on_cpu[IMAGE_SIZE];
 } Response;
 
 /* The rules that some answer broke, and the parts of a contract that some verdict turned on. */
@@ -49,21 +49,28 @@ static uint64_t roll(uint64_t sides) {
 static uint64_t some_key(const Dtype *type) {
     uint64_t nan = key_quiet_nan(type), one = type->infinity >> 1 & type->infinity;
     const uint64_t floats[] = {0, 0, 0, 1, 3, one, one + 2, nan, nan, type->infinity + 1};
-    if (type->family == FAMILY_FLOAT)
-        return floats[roll(COUNT_OF(floats))] | (roll(2) ? type->sign : 0);
+    uint64_t key = 0;
+    for (int part = type->family == FAMILY_COMPLEX; part >= 0; part--)
+        key = key << 32 | floats[roll(COUNT_OF(floats))] | (roll(2) ? type->sign : 0);
+    if (has_floats(type))
+        return key;
     return (roll(3) - (type->family != FAMILY_BOOL)) & type->mask;
 }
 
 static Contract some_contract(bool python) {
     Contract contract = {.nan_order = (uint32_t)roll(3), .terms = (uint32_t)roll(32)};
+    const uint32_t two = BIT(SORTFUZZ_TOPK) | BIT(SORTFUZZ_TOPK_UNSORTED) | BIT(SORTFUZZ_KTHVALUE);
+    contract.keys_only_ops = roll(3) ? 0 : two;
+    contract.indices_only_ops = contract.keys_only_ops || roll(3) ? 0 : two;
+    contract.padding = roll(2) ? -1 : 7;
     if (!python)
         return contract;
     contract.terms &= ~(uint32_t)SORTFUZZ_EITHER_ZERO_BITS;
     contract.unpromised = (uint32_t)(roll(2) * roll(16));
     contract.unpromised |= contract.unpromised & UNPROMISED_NAN_END ? UNPROMISED_NAN : 0;
-    contract.by_bits_ops = roll(3) ? 0 : ~0U << OP_TOPK;
-    contract.keys_only_ops = roll(3) ? 0 : BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED) | BIT(OP_KTHVALUE);
-    contract.stable_ops = roll(3) ? BIT(OP_TOPK) : 0;
+    contract.by_bits_ops = roll(3) ? 0 : ~0U << SORTFUZZ_TOPK;
+
+    contract.stable_ops = roll(3) ? BIT(SORTFUZZ_TOPK) : 0;
     contract.open_nan_ops = roll(4) ? 0 : ~0U;
     return contract;
 }
@@ -85,41 +92,60 @@ static void draw_call(Call *call, int number, bool python) {
         "'shape': [2, 3], 'double_buffer': true"};
     static const char *const rare[] = {"'shape': [], 'axis': 0", "'shape': [2, 0]",
                                        "'shape': [2], 'axis': 1"};
-    static const char *const dtypes[] = {"float16", "float32", "float64", "float32", "int8",
-                                         "float32", "uint64",  "float16", "bool"};
+    static const char *const dtypes[] = {"float16", "float32",   "float64",  "float32",
+                                         "int8",    "float32",   "uint64",   "float16",
+                                         "bool",    "complex64", "complex64"};
+    static const char *const narrow[] = {"float8_e4m3fn", "float8_e5m2"};
     static const Rule failures[] = {RULE_NONE, RULE_NONE, RULE_ORDER, RULE_NAN, RULE_DEVICE};
     const char *layout = number % 11 == 10 ? rare[number / 11 % 3]
                                            : layouts[number % (python ? 5 : COUNT_OF(layouts))];
-    *call = (Call){.c = case_from("{'dtype': '%s', %s}", dtypes[roll(COUNT_OF(dtypes))], layout),
-                   .profile = any_profile()};
+    *call =
+        (Call){.c = case_from(
+                   "{'dtype': '%s', %s}",
+                   !python && !roll(8) ? narrow[roll(2)] : dtypes[roll(COUNT_OF(dtypes))], layout),
+               .profile = any_profile()};
     Case *c = &call->c;
     c->descending = roll(2);
     c->stable = roll(2);
     c->value_size = 4 << roll(2);
     c->k = (int64_t)roll(4);
-    int op = (int)roll(python ? OP_COUNT + 1 : SORTFUZZ_PAIRS + 2);
+    int op = (int)roll(python || number % 2 ? OP_COUNT + 1 : SORTFUZZ_PAIRS + 1) % OP_COUNT;
     if (python && op == SORTFUZZ_PAIRS)
-        op = OP_TOPK;
-    case_set_op(c, op == (python ? OP_COUNT : SORTFUZZ_PAIRS + 1) ? SORTFUZZ_SORT : op);
+        op = SORTFUZZ_TOPK;
+    if (roll(2) && c->rank && !(case_features(c) & SORTFUZZ_STRIDED_OUT)) {
+        c->padded = roll(2);
+        c->range_count = (int)roll(3);
+        for (int i = 0; i < c->range_count; i++)
+            c->ranges[i] = (RowRange){(int64_t)roll(2), (int64_t)roll(5)};
+    }
+    case_set_op(c, op);
     Error error;
     if (!case_validate(c, &error))
         case_set_op(c, SORTFUZZ_SORT);
-    if (op_selects(c->op) && number % 13 == 12 && case_axis(c) >= 0)
+    if (op_selects(c->op) && number % 13 >= 11 && case_axis(c) >= 0 && !c->range_count &&
+        !c->padded)
         c->k = 0, c->k_past_end = 1;
     c->storage_count = case_storage_count(c);
     c->storage = call->storage;
     for (int64_t i = 0; i < c->storage_count; i++)
         key_store(call->storage, case_type(c)->size, i,
                   python && c->dtype == SORTFUZZ_BOOL ? roll(2) : some_key(case_type(c)));
-    call->plan = plan_of(c);
+    call->profile.python = call->profile.can_spell = python;
+    call->profile.dtypes = BIT(c->dtype);
+    call->profile.contract = some_contract(python);
+    /* answers.py takes both halves of an out=. */
+    if (python && case_features(c) & SORTFUZZ_STRIDED_OUT)
+        call->profile.contract.indices_only_ops = call->profile.contract.keys_only_ops = 0;
+    call->profile.accepts |= c->range_count || c->padded ? ROW_FEATURES : 0;
+    call->profile.narrow_indices = !python && roll(2);
+    call->plan = plan_of(c, &call->profile);
     assert_true(call->plan.size <= IMAGE_SIZE);
     image_fill(c, &call->plan, call->before);
-    call->profile.python = call->profile.can_spell = python;
-    call->profile.contract = some_contract(python);
+
     /* The checker tells of one line only, and compares only results that have an order. */
     Rule rule = python ? failures[roll(COUNT_OF(failures))] : RULE_NONE;
-    if (rule == RULE_DEVICE &&
-        (case_rows(c) > 1 || c->op == OP_TOPK_UNSORTED || c->op >= OP_PARTITION))
+    if (rule == RULE_DEVICE && (case_rows(c) > 1 || c->range_count || c->padded ||
+                                c->op == SORTFUZZ_TOPK_UNSORTED || c->op >= SORTFUZZ_PARTITION))
         rule = RULE_NONE;
     call->trial.verdict = (Verdict){.kind = rule ? kind_of_rule(rule) : KIND_PASS, .rule = rule};
 }
@@ -131,8 +157,7 @@ static uint64_t load(const Call *call, const uint8_t *image, Array array, int64_
 
 static void store(const Call *call, uint8_t *image, Array array, int64_t at, uint64_t bits) {
     const Span *span = &call->plan.spans[array];
-    bool unused = array == ARRAY_INDICES && !gives_indices(&call->profile.contract, call->c.op);
-    if (span->element_size && !unused)
+    if (span->element_size)
         key_store(image + span->origin, (int)span->element_size, at, bits);
 }
 
@@ -166,13 +191,18 @@ static void sort_line(const Call *call, const Line *line, int64_t *sources) {
     }
     const Ranked *sorted = reference_sort(items, spare, line->length);
     for (int64_t i = 0; i < line->length; i++)
-        sources[i] = sorted[c->op == OP_KTHVALUE && !i ? c->k - 1 : i].source;
+        sources[i] = sorted[c->op == SORTFUZZ_KTHVALUE && !i ? c->k - 1 : i].source;
 }
 
 static void answer_line(const Call *call, const Line *line, const sortfuzz_result *result,
                         uint8_t *image, bool slips) {
     const Case *c = &call->c;
-    int64_t sources[MOST_KEYS], kept = op_kept(c->op, c->k, line->length);
+    int64_t sources[MOST_KEYS], kept = min_of(op_kept(c->op, c->k, line->length), line->length);
+    for (int64_t i = kept; c->padded && i < c->k; i++)
+        store(call, image, ARRAY_INDICES, line->out_at + i * line->out_step,
+              slips && !roll(6) ? 0 : (uint64_t)call->profile.contract.padding);
+    if (!line->length)
+        return;
     sort_line(call, line, sources);
     uint64_t slip = slips ? roll(8) : 0;
     int64_t a = (int64_t)roll((uint64_t)line->length), b = (int64_t)roll((uint64_t)line->length);
@@ -201,8 +231,7 @@ static void answer_lines(const Call *call, const sortfuzz_result *result, uint8_
     LineWalk walk = lines_of(&call->c);
     int64_t slipping = slips && walk.count ? (int64_t)roll((uint64_t)walk.count) : -1;
     while (!case_bad_argument(&call->c) && lines_next(&walk))
-        if (walk.line.length)
-            answer_line(call, &walk.line, result, image, walk.line.number == slipping);
+        answer_line(call, &walk.line, result, image, walk.line.number == slipping);
 }
 
 /* In Python a result that the call makes for itself has nothing around it, and a storage has
@@ -230,7 +259,8 @@ static void draw_answer(const Call *call, Response *answer) {
     if (python && answer->flaw == OVERRUN_SCRATCH)
         answer->flaw = gives_indices(&call->profile.contract, c->op) ? FLOAT_INDICES : NO_FLAW;
     if (case_bad_argument(c) ||
-        (python && (c->in_place || (!op_writes_keys(c->op) && answer->flaw == WRONG_DTYPE))))
+        (python && (c->in_place ||
+                    (!gives_keys(&call->profile.contract, c->op) && answer->flaw == WRONG_DTYPE))))
         answer->flaw = NO_FLAW;
     answer->result = (sortfuzz_result){.dtype = (uint32_t)c->dtype ^ (answer->flaw == WRONG_DTYPE),
                                        .rank = c->rank + (answer->flaw == WRONG_SHAPE),
@@ -239,7 +269,7 @@ static void draw_answer(const Call *call, Response *answer) {
     for (int d = 0; d < c->rank; d++)
         answer->result.shape[d] = case_result_dim(c, d);
     answer_lines(call, &answer->result, answer->image, true);
-    answer_lines(call, &answer->result, answer->twin, false);
+    answer_lines(call, &answer->result, answer->on_cpu, false);
     if (!roll(8))
         write_astray(call, answer);
 }
@@ -249,7 +279,8 @@ static Rule rule_under(const Contract *contract, const Call *call, const Respons
     Error detail;
     memcpy(before, call->before, IMAGE_SIZE);
     return check_outcome(&(Outcome){&call->c, contract, &call->plan, before, answer->image,
-                                    &answer->result, is_on_gpu(call) ? answer->twin : NULL, false},
+                                    &answer->result, is_on_gpu(call) ? answer->on_cpu : NULL, false,
+                                    false},
                          &detail, NULL);
 }
 
@@ -293,8 +324,8 @@ static void write_changes(FILE *out, const Call *call, const uint8_t *image, int
         int64_t size = span->element_size, first = size ? (span->at - span->origin) / size : 0;
         for (int64_t at = first - 1; size && at <= first + span->size / size; at++)
             if (load(call, image, array, at) != load(call, call->before, array, at))
-                fprintf(out, " %d %" PRId64 " %" PRIu64, first_array + (int)array, at,
-                        load(call, image, array, at));
+                fprintf(out, " %d %" PRId64 " %" PRId64 " %" PRIu64, first_array + (int)array, size,
+                        at, load(call, image, array, at));
     }
 }
 
@@ -307,7 +338,7 @@ static void write_answers(FILE *out, Call *call, Seen *seen) {
                 answer.result.in_values);
         write_changes(out, call, answer.image, 0);
         if (is_on_gpu(call))
-            write_changes(out, call, answer.twin, ON_CPU);
+            write_changes(out, call, answer.on_cpu, ON_CPU);
         fputc('\n', out);
     }
     fclose(out);
@@ -345,7 +376,7 @@ static void in_c(void **state) {
     TargetFile file = {.name = "answers"};
     dice = 0;
     assert_status(0, "gcc -c -D_GNU_SOURCE -I$TREE/include $SOURCE/tests/targets/answers.c");
-    for (int number = 0; number < 66 * scale; number++) {
+    for (int number = 0; number < 132 * scale; number++) {
         Call call;
         draw_call(&call, number, false);
         write_reproducer("repro.c", &call, &file);
@@ -353,8 +384,8 @@ static void in_c(void **state) {
         assert_status(0, "gcc -Wall -Wextra -Werror repro.c answers.o -o repro && ./repro");
         assert_agreement(call.expected, printed(), "repro.c", "answers", 1);
     }
-    assert_int_equal(seen.rules, COMMON_RULES | BIT(RULE_SCRATCH));
-    assert_int_equal(seen.passing_ops & seen.failing_ops, SORTFUZZ_ALL_OPS);
+    assert_int_equal(seen.rules, COMMON_RULES | BIT(RULE_SCRATCH) | BIT(RULE_K));
+    assert_int_equal(seen.passing_ops & seen.failing_ops, BIT(OP_COUNT) - 1);
     assert_int_equal(seen.decisive.nan_order, SORTFUZZ_NAN_LAST | SORTFUZZ_NAN_BY_BITS);
     assert_int_equal(seen.decisive.terms, SORTFUZZ_MAY_REWRITE_ZERO * 2 - 1);
 }
@@ -364,7 +395,7 @@ static void write_layout(FILE *out, const Case *c) {
         fputs(list ? "], [" : "[[", out);
         for (int d = 0; d < c->rank; d++)
             fprintf(out, "%s%" PRId64, d ? ", " : "",
-                    list ? case_result_strides(c)[d] : case_result_dim(c, d));
+                    list ? case_result_strides(c).of[d] : case_result_dim(c, d));
     }
     fputs("]]\n", out);
 }

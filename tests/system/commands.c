@@ -9,7 +9,7 @@ static void targets_says_what_can_run(void **state) {
     (void)state;
     assert_status(0, "CUDA_VISIBLE_DEVICES= sortfuzz targets >list && "
                      "grep -E '^cub.radix .* no: (no GPU|no working GPU|not built)' list && tail "
-                     "-n 1 list | grep ^torch");
+                     "-n 1 list | grep ^triton");
     assert_status(0, "echo \"{\\\"targets\\\": $(sortfuzz targets --json)}\" >s && mkdir out && mv "
                      "s out/summary.json");
     json_object *first = summary_entry("targets", 0);
@@ -142,7 +142,9 @@ static void a_runner_that_checks_nothing_is_never_green(void **state) {
 
 static void a_bare_run_says_what_it_leaves_out(void **state) {
     (void)state;
-    assert_status(0, "CUDA_VISIBLE_DEVICES= sortfuzz run --runs 500 --seed 7 --out out");
+    assert_status(
+        0,
+        "CUDA_VISIBLE_DEVICES= sortfuzz run --runs 500 --seed 7 --out out --known $SOURCE/crashes");
     bool dry = path_exists(path_in_tree("lib/sortfuzz/stand-in.so").text);
     assert_contains(printed(), dry ? "no values compared] cub.radix runs only its host code: no "
                                    : "cub.radix is skipped: ");

@@ -87,10 +87,10 @@ static void a_report_has_what_a_maintainer_needs(void **state) {
                      "planted.negate --out out");
     assert_status(0, "cat %s/report.md", finding_folder().text);
     static const char *const parts[] = {
-        "mismatch (`order`)\n\n"
-        "    called    descending sort of int32, shape [2], keys [-2147483648, 1]\n"
-        "    got       [-2147483648, 1]; the result is out of order at index 0\n"
-        "    expected  [1, -2147483648]\n\n## Trigger",
+        ("mismatch (`order`)\n\n"
+         "    called    descending sort of int32, shape [2], keys [-2147483648, 1]\n"
+         "    got       [-2147483648, 1]; the result is out of order at index 0\n"
+         "    expected  [1, -2147483648]\n\n## Trigger"),
         "| index | input | expected | actual |",
         "| 1 | -2147483648 | **first difference** |",
         "A caller can expect the right keys in the right order, according to",
@@ -126,7 +126,8 @@ static void assert_told_everywhere(const char *called, const char *got, const ch
 
 static void a_crash_says_what_was_called_and_expected(void **state) {
     (void)state;
-    assert_status(1, "sortfuzz run planted.empty-axis --first --jobs 1 " QUICK);
+    assert_status(1, "echo '{\"dtype\": \"int32\", \"shape\": [3, 0]}' >case.json && sortfuzz "
+                     "replay case.json --target planted.empty-axis --out out");
     assert_told_everywhere("sort of int32, shape [0]",
                            "an arithmetic fault: the target died of SIGFPE",
                            "an empty result of shape [0]");

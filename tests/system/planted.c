@@ -16,7 +16,7 @@ static int64_t least_elements(const char *bug) {
 }
 
 static void the_bug_becomes_one_small_finding(void **state) {
-    const char *bug = *state;
+    const char *bug = *state, *example = strncmp(bug, "topk-", 5) ? "tensor.cpu" : "topk.cpu";
     const char *run = "--jobs 1 --corpus empty --out out";
     assert_status(1, "sortfuzz run planted.%s --seed 1 --first --runs 3000000 %s", bug, run);
     assert_in_range(finding_elements(), 0, least_elements(bug) * 2);
@@ -25,12 +25,12 @@ static void the_bug_becomes_one_small_finding(void **state) {
     /* The reproducer is short, fails on the bug, and passes on the sort without it. */
     assert_status(0,
                   "cp %s/repro.c . && test $(wc -l <repro.c) -le 110 && for so in "
-                  "planted/planted.%s tensor.cpu; do"
+                  "planted/planted.%s %s; do"
                   " gcc -Wall -Werror -Wno-unused repro.c $LIB/targets/$so.so -o $(basename $so) "
                   "|| exit; done",
-                  folder.text, bug);
+                  folder.text, bug, example);
     assert_int_not_equal(shell("./planted.%s", bug), 0);
-    assert_status(0, "./tensor.cpu");
+    assert_status(0, "./%s", example);
 
     /* Another seed knows it again, in all its forms. */
     assert_status(0,

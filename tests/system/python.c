@@ -178,8 +178,8 @@ static void bad_files_and_interpreters_are_explained(void **state) {
         {"x = 1\\n1 / 0", "bad.py:2: ZeroDivisionError"},
         {"x = 1", "defines no function sort"},
         {"def sort(x, axis=-1): pass", "sort must take (x, axis, descending, stable)"},
-        {"sort = len\\nDTYPES = [\"flaot32\"]", "did you mean 'float32'"},
-        {"sort = len\\nFRAMEWORK = \"torch\"", "did you mean 'torch.cpu'"},
+        {"def sort(*call): pass\\nDTYPES = [\"flaot32\"]", "did you mean 'float32'"},
+        {"def sort(*call): pass\\nFRAMEWORK = \"torch\"", "did you mean 'torch.cpu'"},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         assert_status(2, "printf '%s' >bad.py; " RUN "bad.py", files[i][0]);
@@ -204,28 +204,31 @@ static int status_with(const char *lines) {
 static void what_looks_meant_for_us_is_never_ignored(void **state) {
     (void)state;
     static const char *const ignored[][2] = {
-        {"def topk(x, k, axis, largest, sorted): pass", "s.py:26: topk would never be tested"},
+        {"def bottomk(x, k, axis): pass", "s.py:26: bottomk would never be tested"},
+        {"def topk(x, k): pass", "topk must take (x, k, axis, largest, sorted)"},
         {"def argsort(x, axis, descending, stable): pass", "rename it _argsort"},
         {"kth_value = lambda a, k: a\\nif __name__ == \"__main__\": kth_value(1, 1)", "kth_value"},
         {"def partition(x, kth): return x\\nnp.ones(partition(1, 1))", "partition"},
         {"DTYPE = \"int8\"", "DTYPE is not a setting, and nothing reads it; the nearest is DTYPES"},
         {"dtypes: list = [np.int8]", "nearest is DTYPES"},
         {"if np: MAXCOUNT = 9", "nearest is MAX_COUNT"},
-        {"SIZES = [8, 16]", "nearest is MAX_COUNT"},
+        {"SIZES = [8, 16]", "SIZES is not a dict of length, lines, k"},
         {"INDICES = \"False\"", "neither True nor False"}};
     for (size_t i = 0; i < COUNT_OF(ignored); i++) {
         assert_int_equal(status_with(ignored[i][0]), 2);
         assert_contains(printed(), ignored[i][1]);
     }
-    assert_int_equal(status_with("from numpy import argpartition\\n"
-                                 "def partition(a, low, high): pass\\n"
-                                 "def _topk(x, k): pass\\n"
-                                 "def argsort(x, axis, *flags): return right(x, axis, *flags)\\n"
-                                 "right, ways = sort, {}\\nways[0] = argsort\\n"
-                                 "def sort(*call): return ways[0](*call)\\n"
-                                 "dtypes = [np.int8]\\nDTYPES = dtypes\\nSIZES = [1]\\nTILE = 4\\n"
-                                 "def benchmark(): return SIZES"),
-                     0);
+    assert_int_equal(
+        status_with(
+            "from numpy import argpartition\\n"
+            "def partition(a, low, high): pass\\n"
+            "def _topk(x, k): pass\\n"
+            "def argsort(x, axis, *flags): return right(x, axis, *flags)\\n"
+            "right, ways = sort, {}\\nways[0] = argsort\\n"
+            "def sort(*call): return ways[0](*call)\\n"
+            "dtypes = [np.int8]\\nDTYPES = dtypes\\nSIZES = [1]\\nTILE = 4\\nPADDING = np.inf\\n"
+            "def benchmark(): return SIZES"),
+        0);
 }
 
 /* The result of one case on a file that reaches the adapter that serves it, as no user's would. */
@@ -243,7 +246,7 @@ static void what_the_worker_says_of_a_call_is_what_is_reported(void **state) {
     (void)state;
     static const char *const faults[][2] = {
         {"adapter.Adapter.strides = lambda self, tensor: ()", "not-delivered"},
-        {"user_file.UserFile.is_patchy = lambda *_: True", "divergence"}};
+        {"user_file.UserFile.is_limited_dtype = lambda *_: True", "divergence"}};
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         assert_string_equal(result_with(faults[i][0], "raise TypeError"), faults[i][1]);
         assert_int_equal(json_int(summary_entry("targets", 0), "not_delivered"), i == 0);

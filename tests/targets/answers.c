@@ -27,11 +27,9 @@ __attribute__((constructor)) static void run_each_answer(void) {
 }
 
 static int32_t sort(sortfuzz_call *call) {
-    char *arrays[] = {call->keys,         NULL,         NULL,
-                      call->values,       call->sorted, (char *)call->indices,
-                      call->sorted_values};
-    const size_t sizes[] = {call->key_size,  0, 0, call->value_size, call->key_size, 8,
-                            call->value_size};
+    char *arrays[] = {
+        call->keys,         NULL, NULL, NULL, call->values, call->sorted, (char *)call->indices,
+        call->sorted_values};
     char *at = answer, *scratch = call->scratch(call, 10);
     long status = strtol(at, &at, 10), flaw = strtol(at, &at, 10);
     call->result->in_keys = (uint32_t)strtol(at, &at, 10);
@@ -42,9 +40,9 @@ static int32_t sort(sortfuzz_call *call) {
         return SORTFUZZ_UNSUPPORTED;
     scratch[flaw == OVERRUN_SCRATCH ? 10 : 9] = 0;
     while (*at == ' ') {
-        long array = strtol(at, &at, 10), element = strtol(at, &at, 10);
+        long array = strtol(at, &at, 10), size = strtol(at, &at, 10), element = strtol(at, &at, 10);
         uint64_t bits = strtoull(at, &at, 10);
-        memcpy(arrays[array] + element * (long)sizes[array], &bits, sizes[array]);
+        memcpy(arrays[array] + element * size, &bits, (size_t)size);
     }
     return (int32_t)status;
 }

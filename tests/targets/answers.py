@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-KEYS, SORTED, POSITIONS, ON_CPU = 0, 4, 5, 8
+KEYS, SORTED, POSITIONS, ON_CPU = 0, 5, 6, 8
 WRONG_DTYPE, WRONG_SHAPE, FLOAT_INDICES = 1, 2, 4
 ROOM = 1024
 shape, strides, answer = [], [], []
@@ -33,9 +33,8 @@ def sort(x, values, indices, on_cpu):
     values = fresh(x.dtype) if values is None else values
     indices = fresh("int64") if indices is None else indices
     arrays = {KEYS: x, SORTED: values, POSITIONS: indices}
-    for array, element, bits in zip(*[iter(answer[4:])] * 3, strict=True):
+    for array, size, element, bits in zip(*[iter(answer[4:])] * 4, strict=True):
         if (to := arrays.get(array - ON_CPU * on_cpu)) is not None:
-            size = to.itemsize
             ctypes.memmove(to.ctypes.data + element * size, bits.to_bytes(size, "little"), size)
     if answer[1] == WRONG_DTYPE:
         return values.view(f"S{x.itemsize}"), indices
@@ -50,7 +49,7 @@ def spell_call(adapter, form):
     return f"values, indices = sort(x, {values}, {indices}, {hasattr(adapter, 'on_cpu')})"
 
 
-def twin(adapter):
+def cpu_form(adapter):
     other = type(adapter)(gpu=False)
     other.on_cpu = True
     return other
@@ -79,4 +78,4 @@ if __name__ == "__main__":
 elif "sortfuzz_python" in sys.modules:
     from sortfuzz_python.user_file import UserFile
 
-    UserFile.spell_call, UserFile.twin = spell_call, twin
+    UserFile.spell_call, UserFile.cpu_form = spell_call, cpu_form

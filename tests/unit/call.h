@@ -16,12 +16,12 @@ typedef struct Call {
     Plan plan;
     sortfuzz_result result;
     uint8_t image[IMAGE_SIZE];
-    const uint8_t *twin;
+    const uint8_t *on_cpu;
 } Call;
 
 static inline Call call_on(const char *members) {
     Call call = {.c = case_from("{%s}", members)};
-    call.plan = plan_of(&call.c);
+    call.plan = plan_of(&call.c, &(Profile){0});
     assert_true(call.plan.size <= IMAGE_SIZE);
     image_fill(&call.c, &call.plan, call.image);
     call.result = (sortfuzz_result){.dtype = (uint32_t)call.c.dtype, .rank = call.c.rank};

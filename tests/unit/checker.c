@@ -6,7 +6,7 @@ static Rule judged_showing(const Call *call, Evidence *evidence) {
     Error detail;
     image_fill(&call->c, &call->plan, before);
     return check_outcome(&(Outcome){&call->c, &call->contract, &call->plan, before, call->image,
-                                    &call->result, call->twin, false},
+                                    &call->result, call->on_cpu, false, false},
                          &detail, evidence);
 }
 
@@ -80,7 +80,7 @@ static void a_gpu_is_held_against_its_cpu(void **state) {
     Call gpu = call_on("'dtype': 'float32', 'shape': [4], 'storage': [2, 'nan', 0, '-0']"),
          cpu = gpu;
     gpu.contract.unpromised = UNPROMISED_NAN | UNPROMISED_NAN_END;
-    gpu.twin = cpu.image;
+    gpu.on_cpu = cpu.image;
     write_words(&cpu, ARRAY_SORTED, 0, "0 -0 2 nan");
     assert_int_equal(sorted_as(gpu, "-0 0 2 nan"), RULE_NONE);
     assert_int_equal(sorted_as(gpu, "nan 0 -0 2"), RULE_DEVICE);
@@ -91,7 +91,8 @@ static void a_rewritten_nan_keeps_its_place_in_an_order_by_bits(void **state) {
     (void)state;
     Call call = call_on(
         "'op': 'topk', 'k': 2, 'dtype': 'bfloat16', 'shape': [3], 'storage': [1, '-nan', 'nan']");
-    call.contract = (Contract){.terms = SORTFUZZ_MAY_REWRITE_NAN, .by_bits_ops = BIT(OP_TOPK)};
+    call.contract =
+        (Contract){.terms = SORTFUZZ_MAY_REWRITE_NAN, .by_bits_ops = BIT(SORTFUZZ_TOPK)};
     call.result.shape[0] = 2;
     write_words(&call, ARRAY_INDICES, 0, "1 0");
     assert_int_equal(sorted_as(call, "0x7fff 1"), RULE_NONE);
@@ -103,11 +104,24 @@ static void a_selection_has_its_own_shape(void **state) {
     (void)state;
     Call call = call_on("'op': 'topk', 'k': 1, 'descending': true, 'dtype': 'int8', 'shape': [2, "
                         "2], 'storage': [1, 2, 4, 3]");
-    write_words(&call, ARRAY_INDICES, 0, "1 _ 0");
-    assert_int_equal(sorted_as(call, "2 _ 4"), RULE_SHAPE);
+    write_words(&call, ARRAY_INDICES, 0, "1 0");
+    assert_int_equal(sorted_as(call, "2 4"), RULE_SHAPE);
     call.result.shape[1] = 1;
-    assert_int_equal(sorted_as(call, "2 _ 4"), RULE_NONE);
-    assert_int_equal(sorted_as(call, "2 1 4"), RULE_BOUNDS);
+    assert_int_equal(sorted_as(call, "2 4"), RULE_NONE);
+    assert_int_equal(sorted_as(call, "2 4 1"), RULE_BOUNDS);
+}
+
+static void complex_keys_go_by_their_real_part_first(void **state) {
+    (void)state;
+    Call call = call_on(
+        "'dtype': 'complex64', 'shape': [5], 'storage': ['nan+0j', '2-1j', '1+nanj', '(1+5j)', 1]");
+    assert_int_equal(sorted_as(call, "1 1+5j 1+nanj 2-1j nan"), RULE_NONE);
+    assert_int_equal(sorted_as(call, "1+5j 1 1+nanj 2-1j nan"), RULE_ORDER);
+    assert_int_equal(sorted_as(call, "1 1+5j 1+nanj 2+1j nan"), RULE_PERMUTATION);
+    assert_int_equal(sorted_as(call, "1 1+5j 2-1j 1+nanj nan"), RULE_ORDER);
+    call.contract.nan_order = SORTFUZZ_NAN_LAST;
+    assert_int_equal(sorted_as(call, "1 1+5j 2-1j 1+nanj nan"), RULE_NONE);
+    assert_int_equal(sorted_as(call, "1 1+5j 2-1j nan 1+nanj"), RULE_ORDER);
 }
 
 static void a_topk_is_stable_only_where_that_call_promises_it(void **state) {
@@ -118,7 +132,7 @@ static void a_topk_is_stable_only_where_that_call_promises_it(void **state) {
     write_words(&call, ARRAY_INDICES, 0, "1");
     call.contract.terms = SORTFUZZ_ALWAYS_STABLE;
     assert_int_equal(sorted_as(call, "4"), RULE_NONE);
-    call.contract.stable_ops = BIT(OP_TOPK);
+    call.contract.stable_ops = BIT(SORTFUZZ_TOPK);
     assert_int_equal(sorted_as(call, "4"), RULE_STABILITY);
     call.c.descending = false;
     assert_int_equal(sorted_as(call, "4"), RULE_NONE);
@@ -128,9 +142,9 @@ static void nan_may_be_left_open_by_one_call_alone(void **state) {
     (void)state;
     Call call =
         call_on("'op': 'partition', 'dtype': 'float32', 'shape': [2], 'storage': [1, 'nan']");
-    call.contract.open_nan_ops = BIT(OP_TOPK);
+    call.contract.open_nan_ops = BIT(SORTFUZZ_TOPK);
     assert_int_equal(sorted_as(call, "nan 1"), RULE_ORDER);
-    call.contract.open_nan_ops = BIT(OP_PARTITION);
+    call.contract.open_nan_ops = BIT(SORTFUZZ_PARTITION);
     assert_int_equal(sorted_as(call, "nan 1"), RULE_NAN);
     assert_int_equal(sorted_as(call, "nan nan"), RULE_PERMUTATION);
 }
@@ -182,7 +196,7 @@ static const char *detail_of(Call call, const char *words) {
     write_words(&call, ARRAY_SORTED, 0, words);
     image_fill(&call.c, &call.plan, before);
     check_outcome(&(Outcome){&call.c, &call.contract, &call.plan, before, call.image, &call.result,
-                             NULL, false},
+                             NULL, false, false},
                   &detail, NULL);
     return detail.text;
 }
@@ -325,6 +339,7 @@ int main(void) {
         cmocka_unit_test(a_gpu_is_held_against_its_cpu),
         cmocka_unit_test(a_rewritten_nan_keeps_its_place_in_an_order_by_bits),
         cmocka_unit_test(a_selection_has_its_own_shape),
+        cmocka_unit_test(complex_keys_go_by_their_real_part_first),
         cmocka_unit_test(a_topk_is_stable_only_where_that_call_promises_it),
         cmocka_unit_test(nan_may_be_left_open_by_one_call_alone),
         cmocka_unit_test(a_wrong_partition_is_shown_at_its_extra_key_or_its_pivot),

@@ -11,7 +11,7 @@ static void assert_told(const Call *call, const char *called, const char *got,
     Evidence evidence = {0};
     image_fill(&call->c, &call->plan, before);
     Rule rule = check_outcome(&(Outcome){&call->c, &call->contract, &call->plan, before,
-                                         call->image, &call->result, NULL, false},
+                                         call->image, &call->result, NULL, false, false},
                               &detail, &evidence);
     Verdict verdict = {.kind = kind_of_rule(rule), .rule = rule};
     SET_TEXT(verdict.detail, "%s", detail.text);

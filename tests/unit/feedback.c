@@ -85,7 +85,7 @@ static int dtypes_of_long_lines(bool feedback) {
     return count;
 }
 
-static void dear_cases_repeat_less_than_plain_draws(void **state) {
+static void expensive_cases_repeat_less_than_plain_draws(void **state) {
     (void)state;
     assert_in_range(dtypes_of_long_lines(true), dtypes_of_long_lines(false) + SEEDS,
                     DTYPE_COUNT * SEEDS);
@@ -114,33 +114,61 @@ static void long_dense_lines_meet_every_kind_of_call(void **state) {
 
 /* Whether the next case is the last one with other keys. */
 static bool next_is_refill(Fixture *fixture, Case *c) {
-    int refills = fixture->mutator->refills;
+    int refills = fixture->mutator->shapes.refills;
     *c = next_case(fixture);
-    return refills > 0 && fixture->mutator->refills == refills - 1;
+    return refills > 0 && fixture->mutator->shapes.refills == refills - 1;
 }
 
-/* The dtypes, counted over all seeds, in as many of the first cases that had to be compiled. */
-static int dtypes_compiled(bool feedback) {
+static void every_run_compiles_the_same_first_shapes_with_other_keys(void **state) {
+    (void)state;
+    enum { SHAPES = 8 };
     Profile profile = framework_profile();
     profile.compiles = true;
-    int count = 0;
-    for (uint64_t seed = 0; seed < SEEDS * 4; seed++) {
-        Fixture fixture = fixture_of(profile, seed, feedback);
+    uint64_t shapes[2] = {0}, keys[2] = {0};
+    for (uint64_t seed = 0; seed < 2; seed++) {
+        Fixture fixture = fixture_of(profile, seed, true);
         uint32_t dtypes = 0;
-        for (int shapes = 0; shapes < DTYPE_COUNT;) {
+        for (int count = 0; count < SHAPES;) {
             Case c;
-            shapes += !next_is_refill(&fixture, &c);
+            if (next_is_refill(&fixture, &c))
+                continue;
+            count++;
             dtypes |= BIT(c.dtype);
+            keys[seed] += c.recipe.seed;
+            c.recipe = CASE_DEFAULTS.recipe;
+            Bytes input = input_of(&c);
+            shapes[seed] += input_hash(input);
+            bytes_free(&input);
         }
-        count += __builtin_popcount(dtypes);
+        assert_int_equal(__builtin_popcount(dtypes), SHAPES);
         fixture_free(&fixture);
     }
-    return count;
+    assert_int_equal(shapes[0], shapes[1]);
+    assert_int_not_equal(keys[0], keys[1]);
 }
 
-static void compiled_cases_repeat_less_than_plain_draws(void **state) {
+static int slow_compiles_in(double seconds_left) {
+    Profile profile = framework_profile();
+    profile.accepts |= FEATURE_COMPILE;
+    profile.compile_seconds = 1;
+    Fixture fixture = fixture_of(profile, 1, true);
+    fixture.fuzz->deadline = now() + seconds_left;
+    int shapes = 0, cases = 0;
+    for (int i = 0; i < 45000; i++) {
+        Case c;
+        bool refill = next_is_refill(&fixture, &c);
+        shapes += !refill && c.transform == TRANSFORM_COMPILE;
+        cases += c.transform == TRANSFORM_COMPILE;
+    }
+    assert_true(cases >= shapes * 50);
+    fixture_free(&fixture);
+    return shapes;
+}
+
+static void a_slow_compile_is_rare_and_needs_a_long_run(void **state) {
     (void)state;
-    assert_true(dtypes_compiled(true) > dtypes_compiled(false) + SEEDS);
+    assert_int_equal(slow_compiles_in(3600), 4);
+    assert_int_equal(slow_compiles_in(5), 0);
 }
 
 static void a_compiled_shape_outlasts_a_known_bug_in_its_keys(void **state) {
@@ -149,20 +177,20 @@ static void a_compiled_shape_outlasts_a_known_bug_in_its_keys(void **state) {
     profile.compiles = true;
     profile.dtypes = BIT(SORTFUZZ_FLOAT32);
     Fixture fixture = fixture_of(profile, 1, true);
-    fixture.fuzz->known_triggers[fixture.fuzz->known_trigger_count++]
+    fixture.fuzz->reproduced_triggers[fixture.fuzz->reproduced_count++]
         .trigger.values[PROPERTY_KEYS] = BIT(KEY_NAN);
     int refilled = 0, shapes = 0;
     for (int i = 0; i < 10000; i++) {
         Case c;
         bool refill = next_is_refill(&fixture, &c);
         refilled += refill;
-        shapes += !refill && fixture.mutator->refills > 0;
+        shapes += !refill && fixture.mutator->shapes.refills > 0;
     }
-    assert_in_range(refilled / shapes, 25, 100);
+    assert_in_range(refilled / shapes, 100, 400);
     fixture_free(&fixture);
 }
 
-static void dear_cases_wait_while_every_case_is_new(void **state) {
+static void expensive_cases_wait_while_every_case_is_new(void **state) {
     (void)state;
     Fixture fixture = fixture_for(1, true);
     for (uint16_t edge = 1; edge <= 1000; edge++) {
@@ -177,11 +205,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_threshold_is_bisected),
         cmocka_unit_test(each_band_starts_with_its_longest_line),
-        cmocka_unit_test(dear_cases_repeat_less_than_plain_draws),
+        cmocka_unit_test(expensive_cases_repeat_less_than_plain_draws),
         cmocka_unit_test(long_dense_lines_meet_every_kind_of_call),
-        cmocka_unit_test(compiled_cases_repeat_less_than_plain_draws),
+        cmocka_unit_test(every_run_compiles_the_same_first_shapes_with_other_keys),
+        cmocka_unit_test(a_slow_compile_is_rare_and_needs_a_long_run),
         cmocka_unit_test(a_compiled_shape_outlasts_a_known_bug_in_its_keys),
-        cmocka_unit_test(dear_cases_wait_while_every_case_is_new),
+        cmocka_unit_test(expensive_cases_wait_while_every_case_is_new),
     };
     return run_group(tests);
 }

@@ -19,7 +19,7 @@ static uint8_t *array_of(const Run *run, Array array) {
 }
 
 static Run filled(Case c) {
-    Run run = {.c = c, .plan = plan_of(&c)};
+    Run run = {.c = c, .plan = plan_of(&c, &(Profile){.device = SORTFUZZ_CPU})};
     run.after = allocate((size_t)run.plan.size, 1);
     image_fill(&run.c, &run.plan, run.after);
     return run;
@@ -155,7 +155,7 @@ static void a_broken_promise_outranks_an_earlier_divergence(void **state) {
 static void a_selection_is_held_against_all_of_a_long_line(void **state) {
     (void)state;
     Run run = sorted_already("sort", "[8400000]");
-    run.c.op = OP_PARTITION;
+    run.c.op = SORTFUZZ_PARTITION;
     run.c.k = 4200000;
     assert_int_equal(verdict_on(&run), RULE_NONE);
     swap(&run, ARRAY_SORTED, 4100000, 8399999);
@@ -192,7 +192,7 @@ static void values_that_would_repeat_are_refused(void **state) {
     (void)state;
     for (int64_t past = 0; past < 2; past++) {
         Case c = case_from("{'op': 'pairs', 'dtype': 'int8', 'shape': [%lld]}", (1LL << 32) + past);
-        Plan plan = plan_of(&c);
+        Plan plan = plan_of(&c, &(Profile){.device = SORTFUZZ_CPU});
         assert_int_equal(plan_fits(&plan, INT64_MAX), !past);
     }
 }

@@ -56,6 +56,37 @@ static void half_types_have_their_known_values(void **state) {
     assert_int_equal(key_from_number(&DTYPES[SORTFUZZ_FLOAT16], 1 << 20), 0x7bff);
 }
 
+static void float8_and_complex_have_their_known_values(void **state) {
+    (void)state;
+    static const struct {
+        int dtype;
+        const char *text;
+        int64_t key; /* or -1 if it is refused */
+    } keys[] = {{SORTFUZZ_FLOAT8_E4M3FN, "448", 0x7e},
+                {SORTFUZZ_FLOAT8_E4M3FN, "-1", 0xb8},
+                {SORTFUZZ_FLOAT8_E4M3FN, "0.002", 1},
+                {SORTFUZZ_FLOAT8_E4M3FN, "nan", 0x7f},
+                {SORTFUZZ_FLOAT8_E4M3FN, "inf", -1},
+                {SORTFUZZ_FLOAT8_E4M3FN, "500", -1},
+                {SORTFUZZ_FLOAT8_E5M2, "57344", 0x7b},
+                {SORTFUZZ_FLOAT8_E5M2, "-inf", 0xfc},
+                {SORTFUZZ_FLOAT8_E5M2, "1e5", -1},
+                {SORTFUZZ_COMPLEX64, "1", 0x3f800000},
+                {SORTFUZZ_COMPLEX64, "2j", INT64_C(0x4000000000000000)},
+                {SORTFUZZ_COMPLEX64, "(-1e0+2j)", INT64_C(0x40000000bf800000)},
+                {SORTFUZZ_COMPLEX64, "1+2", -1},
+                {SORTFUZZ_COMPLEX64, "1+j", -1},
+                {SORTFUZZ_COMPLEX64, "(1+2j", -1},
+                {SORTFUZZ_COMPLEX64, "1+1e99j", -1},
+                {SORTFUZZ_COMPLEX64, "j", -1}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        uint64_t key;
+        Error error;
+        bool read = key_parse(&DTYPES[keys[i].dtype], keys[i].text, &key, &error);
+        assert_int_equal(read ? (int64_t)key : -1, keys[i].key);
+    }
+}
+
 static void values_lead_back_to_their_index(void **state) {
     (void)state;
     for (int64_t index = 0; index < INT64_C(1) << 32; index = index * 3 + 1) {
@@ -78,23 +109,36 @@ static void a_recipe_is_odd_only_if_it_says_so(void **state) {
     assert_int_equal(seen, BIT(KEY_CLASS_COUNT) - 1);
 }
 
-/* Saved inputs depend on every key of every recipe. If this fails, undo the change. */
-static void recipes_are_frozen(void **state) {
-    (void)state;
+static uint64_t digest_of_palettes(int dtypes, int first, int count, int64_t run_length) {
     uint64_t digest = 0;
-    for (int i = 0; i < DTYPE_COUNT * PATTERN_COUNT * PALETTE_COUNT * 4; i++) {
-        Case c = case_from("{'dtype': '%s', 'shape': [601]}", DTYPES[i % DTYPE_COUNT].name);
-        int rest = i / DTYPE_COUNT;
-        c.recipe = (Recipe){rest % PATTERN_COUNT, rest / PATTERN_COUNT % PALETTE_COUNT, (uint64_t)i,
-                            rest / PATTERN_COUNT / PALETTE_COUNT % 2 * 37,
-                            .odd = rest / PATTERN_COUNT / PALETTE_COUNT / 2};
+    for (int i = 0; i < dtypes * PATTERN_COUNT * count * 4; i++) {
+        Case c = case_from("{'dtype': '%s', 'shape': [601]}", DTYPES[i % dtypes].name);
+        int rest = i / dtypes;
+        c.recipe = (Recipe){rest % PATTERN_COUNT,
+                            first + rest / PATTERN_COUNT % count,
+                            (uint64_t)i,
+                            rest / PATTERN_COUNT / count % 2 * 37,
+                            .odd = rest / PATTERN_COUNT / count / 2,
+                            .override_count = run_length > 0,
+                            .overrides = {{i, 1}},
+                            .run_length = run_length,
+                            .run_period = i % 3 * 50};
         uint8_t *keys = keys_make(&c);
         digest = XXH3_64bits_withSeed(keys, 601 * (size_t)case_type(&c)->size, digest);
         free(keys);
     }
-    assert_int_equal(digest, UINT64_C(0x43962b01766c32c0));
+    return digest;
+}
 
-    digest = 0;
+/* Saved inputs depend on every key of every recipe. If this fails, undo the change. */
+static void recipes_are_frozen(void **state) {
+    (void)state;
+    assert_int_equal(digest_of_palettes(SORTFUZZ_FLOAT64 + 1, 0, PALETTE_NORMAL, 0),
+                     UINT64_C(0x43962b01766c32c0));
+    assert_int_equal(digest_of_palettes(SORTFUZZ_COMPLEX64 + 1, 0, PALETTE_CLUSTER + 1, 7),
+                     UINT64_C(0x4394aed439c24e54));
+
+    uint64_t digest = 0;
     for (int i = 0; i < SPREAD_COUNT * 2; i++) {
         Case c = case_from("{'dtype': 'int8', 'shape': [5000], 'segments': {'count': 300, 'first': "
                            "3, 'seed': 9}}");
@@ -121,6 +165,7 @@ int main(void) {
         cmocka_unit_test(text_gives_back_the_same_bits),
         cmocka_unit_test(rounding_agrees_with_the_hardware),
         cmocka_unit_test(half_types_have_their_known_values),
+        cmocka_unit_test(float8_and_complex_have_their_known_values),
         cmocka_unit_test(values_lead_back_to_their_index),
         cmocka_unit_test(a_recipe_is_odd_only_if_it_says_so),
         cmocka_unit_test(recipes_are_frozen),

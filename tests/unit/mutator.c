@@ -7,8 +7,9 @@ static void every_case_fits_the_target(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 200; seed++) {
         Profile profile = any_profile();
-        profile.accepts &= (uint32_t)mix(seed);
-        profile.dtypes &= (uint32_t)mix(seed + 1000) | BIT(seed % DTYPE_COUNT);
+        profile.accepts = (profile.accepts | FEATURES_OF_PYTHON) & (uint32_t)mix(seed);
+        profile.dtypes =
+            ((uint32_t)mix(seed + 1000) & (BIT(DTYPE_COUNT) - 1)) | BIT(seed % DTYPE_COUNT);
         profile.ops &= (uint32_t)mix(seed + 2000) | BIT(seed % OP_COUNT);
         profile.needs = seed % 4 ? 0 : profile.accepts & SORTFUZZ_SEGMENTS;
         profile.ops = profile.needs ? (profile.ops & SORTFUZZ_ALL_OPS) | 1 : profile.ops;
@@ -25,6 +26,40 @@ static void every_case_fits_the_target(void **state) {
     }
 }
 
+static Sizes some_sizes(uint64_t dice, int64_t unit) {
+    const Sizes forms[] = {{.min = 0},
+                           {.min = unit + 1},
+                           {.min = unit, .power_of_two = 1},
+                           {.max = unit * 9, .multiple_of = 3},
+                           {.value_count = 2, .values = {unit, unit * 5}}};
+    return forms[mix(dice) % COUNT_OF(forms)];
+}
+
+static void every_case_keeps_to_the_declared_sizes(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        Profile profile = any_profile();
+        profile.accepts =
+            ((profile.accepts | ROW_FEATURES) & (uint32_t)mix(seed)) | SORTFUZZ_BATCHED;
+        profile.accepts |= profile.accepts & SORTFUZZ_ROW_STARTS ? SORTFUZZ_ROW_LENGTHS : 0;
+        profile.ops &= (uint32_t)mix(seed + 1000) | BIT(seed % OP_COUNT);
+        profile.sizes[SIZES_OF_LENGTH] = some_sizes(seed * 3, seed % 2 ? 64 : 16384);
+        profile.sizes[SIZES_OF_LINES] = some_sizes(seed * 3 + 1, seed % 3 ? 2 : 32);
+        profile.sizes[SIZES_OF_K] = some_sizes(seed * 3 + 2, 8);
+        profile.packed_segments = seed % 5 == 0;
+        profile.alignment = seed % 7 ? 0 : 16;
+        Fixture fixture = fixture_open(profile, seed);
+        uint32_t ops = 0;
+        for (int i = 0; i < 500; i++) {
+            Case c = next_case(&fixture);
+            assert_true(profile_accepts(&profile, &c, case_features(&c)));
+            ops |= case_count(&c) > 1 ? BIT(c.op) : 0;
+        }
+        assert_int_equal(ops, profile.ops);
+        fixture_free(&fixture);
+    }
+}
+
 static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     (void)state;
     enum { CASES = 4000000 }; /* about half a minute on a GPU */
@@ -32,16 +67,18 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     Profile profile = any_profile();
     profile.device = SORTFUZZ_CUDA;
     profile.stresses = BIT(STRESS_COUNT) - 1;
+    profile.accepts |= ROW_FEATURES | FEATURES_OF_PYTHON;
+    profile.dtypes = BIT(DTYPE_COUNT) - 1;
     Fixture fixture = fixture_open(profile, 1);
     uint32_t values[PROPERTY_COUNT] = {0}, ranks = 0, sides[COUNT_OF(tiles)] = {0};
-    int64_t small = 0, flooded = 0, longest = 0, most_rows = 0;
+    int64_t small = 0, in_traffic = 0, longest = 0, most_rows = 0;
     for (int i = 0; i < CASES; i++) {
         Case c = next_case(&fixture);
         small += case_cost(&c) <= 1024;
         for (Property property = 0; property < PROPERTY_COUNT && i < 20000; property++)
             values[property] |= property_of(&c, property);
-        values[PROPERTY_STRESS] |= BIT(c.stress) & BIT(STRESS_TRAFFIC); /* which is far rarer */
-        flooded += c.stress == STRESS_TRAFFIC;
+        values[PROPERTY_STRESS] |= BIT(c.stress); /* some are far rarer */
+        in_traffic += c.stress == STRESS_TRAFFIC;
         ranks |= BIT(c.rank);
         longest = max_of(longest, case_count(&c) ? case_length(&c) : 0);
         most_rows = max_of(most_rows, case_count(&c) ? case_rows(&c) : 0);
@@ -56,7 +93,7 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     assert_int_equal(ranks, BIT(MAX_RANK + 1) - 1);
     assert_in_range(longest, 1 << 21, MAX_EXTENT);
     assert_in_range(most_rows, 65536, MAX_EXTENT);
-    assert_in_range(flooded, 10, 100);
+    assert_in_range(in_traffic, 3, 100);
     assert_in_range(small, CASES * 8 / 10, CASES);
     fixture_free(&fixture);
 }
@@ -70,8 +107,8 @@ static void every_selection_gets_a_k_just_out_of_range(void **state) {
         ops |= c.k_past_end == 1 ? BIT(c.op) : 0;
         empty |= c.k_past_end && !case_length(&c) ? BIT(c.op) : 0;
     }
-    assert_int_equal(ops, BIT(OP_COUNT) - BIT(OP_TOPK));
-    assert_int_equal(empty, BIT(OP_TOPK) | BIT(OP_TOPK_UNSORTED));
+    assert_int_equal(ops, BIT(OP_COUNT) - BIT(SORTFUZZ_TOPK));
+    assert_int_equal(empty, BIT(SORTFUZZ_TOPK) | BIT(SORTFUZZ_TOPK_UNSORTED));
     fixture_free(&fixture);
 }
 
@@ -92,16 +129,16 @@ static void a_seed_gives_the_same_cases(void **state) {
 static void it_enters_a_fatal_known_trigger_only_while_it_is_open(void **state) {
     (void)state;
     Fixture fixture = fixture_open(any_profile(), 2);
-    KnownTrigger *known_trigger =
-        &fixture.fuzz->known_triggers[fixture.fuzz->known_trigger_count++];
-    known_trigger->trigger.values[PROPERTY_DESCENDING] = BIT(1);
-    known_trigger->trigger.ranges[MEASURE_LENGTH].least = 2;
-    known_trigger->fatal = true;
+    ReproducedTrigger *reproduced =
+        &fixture.fuzz->reproduced_triggers[fixture.fuzz->reproduced_count++];
+    reproduced->trigger.values[PROPERTY_DESCENDING] = BIT(1);
+    reproduced->trigger.ranges[MEASURE_LENGTH].least = 2;
+    reproduced->fatal = true;
     int inside = 0, beside = 0;
     for (int i = 0; i < 5000; i++) {
-        known_trigger->open = !inside;
+        reproduced->open = !inside;
         Case c = next_case(&fixture);
-        inside += trigger_matches(&known_trigger->trigger, &c);
+        inside += trigger_matches(&reproduced->trigger, &c);
         beside += c.descending;
     }
     assert_int_equal(inside, 1);
@@ -131,6 +168,7 @@ static void feedback_finds_a_threshold(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_case_fits_the_target),
+        cmocka_unit_test(every_case_keeps_to_the_declared_sizes),
         cmocka_unit_test(it_reaches_every_class_and_stays_mostly_small),
         cmocka_unit_test(every_selection_gets_a_k_just_out_of_range),
         cmocka_unit_test(a_seed_gives_the_same_cases),

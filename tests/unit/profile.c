@@ -13,8 +13,8 @@ static void a_bit_that_would_never_be_tested_is_refused(void **state) {
         uint32_t *field, bit;
         const char *name;
     } extras[] = {{&target.dtypes, BIT(DTYPE_COUNT), "`dtypes`"},
-                  {&target.ops, BIT(OP_TOPK), "`ops`"},
-                  {&target.accepts, SORTFUZZ_ODD_BOOLS << 1, "`accepts`"},
+                  {&target.ops, BIT(OP_COUNT), "`ops`"},
+                  {&target.accepts, SORTFUZZ_SHORT_ROWS << 1, "`accepts`"},
                   {&target.needs, FEATURE_ALTERNATE, "`needs`"},
                   {&target.value_sizes, 16, "`value_sizes`"},
                   {&target.contract.terms, SORTFUZZ_MAY_REWRITE_ZERO << 1, "contract"}};

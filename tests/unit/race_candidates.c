@@ -38,7 +38,7 @@ static void rows_count_and_only_the_sorted_axis_grows(void **state) {
     assert_lengths(cases, COUNT_OF(cases), "10 40");
 }
 
-static void a_dear_case_is_not_grown_and_a_huge_one_is_left_out(void **state) {
+static void an_expensive_case_is_not_grown_and_a_huge_one_is_left_out(void **state) {
     (void)state;
     static const char *const cases[] = {"'shape': [2147483649]", "'shape': [500000]"};
     assert_lengths(cases, COUNT_OF(cases), "500000");
@@ -48,7 +48,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_cases_take_no_time_from_large_ones),
         cmocka_unit_test(rows_count_and_only_the_sorted_axis_grows),
-        cmocka_unit_test(a_dear_case_is_not_grown_and_a_huge_one_is_left_out),
+        cmocka_unit_test(an_expensive_case_is_not_grown_and_a_huge_one_is_left_out),
     };
     return run_group(tests);
 }

@@ -182,7 +182,7 @@ static void retries_and_fresh_processes_see_through_a_bad_oracle(void **state) {
         Subject subject = {is_long_and_descending, any_profile(), poisoned ? 0 : 3, poisoned, 0};
         Reducer *reducer = open_on(&subject, &c);
         reducer->attempts = poisoned ? 1 : 3;
-        reducer->wary = poisoned;
+        reducer->needs_fresh = poisoned;
         shrink(reducer);
         assert_is_the_least(reducer);
         reducer_close(reducer);

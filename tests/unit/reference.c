@@ -36,13 +36,27 @@ static int compare_nans(const Oracle *oracle, uint64_t a, uint64_t b) {
     return sign_of((a & type->sign ? -a_far : a_far) - (b & type->sign ? -b_far : b_far));
 }
 
-/* Below 0 if `a` must come first. */
-static int compare(const Oracle *oracle, uint64_t a, uint64_t b) {
+static int compare_reals(const Oracle *oracle, uint64_t a, uint64_t b) {
     long double x = number_of(oracle->type, a), y = number_of(oracle->type, b);
     int order = isnan(x) || isnan(y) ? compare_nans(oracle, a, b) : (x > y) - (x < y);
     if (x == 0 && y == 0 && oracle->contract.terms & SORTFUZZ_NEGATIVE_ZERO_FIRST)
         order = !!signbit(y) - !!signbit(x);
     return oracle->descending ? -order : order;
+}
+
+/* Below 0 if `a` must come first. */
+static int compare(const Oracle *oracle, uint64_t a, uint64_t b) {
+    if (oracle->type->family != FAMILY_COMPLEX)
+        return compare_reals(oracle, a, b);
+    Oracle part = {COMPLEX_PART, oracle->contract, oracle->descending};
+    int order = 0;
+    for (int shift = 0; shift <= 32 && !order && oracle->contract.nan_order == SORTFUZZ_NAN_LAST;
+         shift += 32)
+        order = key_is_nan(COMPLEX_PART, real_part(a >> shift)) -
+                key_is_nan(COMPLEX_PART, real_part(b >> shift));
+    for (int shift = 0; shift <= 32 && !order; shift += 32)
+        order = compare_reals(&part, real_part(a >> shift), real_part(b >> shift));
+    return order;
 }
 
 static Oracle oracle_of(int dtype, int variety) {

@@ -25,9 +25,9 @@ static Counts counts_after_warm_up(bool (*declines)(const Case *c)) {
     Counts counts = {0};
     for (int i = -WARM_UP; i < COUNTED; i++) {
         Case c = input_case(mutator_next(mutator, (Bytes){0}, (Bytes){0}, MAX_ENGINE_INPUT));
-        refusals_count(&fuzz->refusals, &c, !declines(&c));
+        refusals_count(&fuzz->refusals, &c, !declines(&c), false);
         counts.declined += i >= 0 && declines(&c);
-        counts.topks += i >= 0 && !declines(&c) && c.op == OP_TOPK;
+        counts.topks += i >= 0 && !declines(&c) && c.op == SORTFUZZ_TOPK;
     }
     free(mutator);
     munmap(fuzz, sizeof *fuzz);
@@ -40,11 +40,11 @@ static bool nothing(const Case *c) {
 }
 
 static bool some_calls(const Case *c) {
-    return case_type(c)->size == 2 || (c->op == OP_TOPK && !c->descending);
+    return case_type(c)->size == 2 || (c->op == SORTFUZZ_TOPK && !c->descending);
 }
 
 static bool odd_lengths(const Case *c) {
-    return c->op == OP_TOPK && case_length(c) % 2;
+    return c->op == SORTFUZZ_TOPK && case_length(c) % 2;
 }
 
 static void a_declined_call_becomes_rare_and_is_still_tried(void **state) {

@@ -28,7 +28,7 @@ static Scope scope_after(const Profile *profile, Declines *declines, int cases, 
         bool declined = declines && declines(&c);
         fuzz_shared_count(fuzz, 0, &c, case_features(&c),
                           declined ? DISPOSITION_DECLINED : DISPOSITION_CHECKED);
-        refusals_count(&fuzz->refusals, &c, !declined);
+        refusals_count(&fuzz->refusals, &c, !declined, false);
     }
     Scope scope = fuzz->lanes[0].scope;
     free(mutator);
@@ -131,12 +131,12 @@ static void what_was_left_undone_is_no_pass(void **state) {
     (void)state;
     Profile profile = two_dtypes();
     Scope scope = scope_after(&profile, NULL, 200, 1);
-    TargetFacts unjudged = fuzzed(&profile, &scope), hurried = unjudged, killed = unjudged;
+    TargetFacts unjudged = fuzzed(&profile, &scope), reports_late = unjudged, killed = unjudged;
     unjudged.unjudged = 1;
-    hurried.seeds_left = 2;
+    reports_late.seeds_left = 2;
     killed.kills = 10;
     assert_contains(judged(unjudged).text, "1 case had not finished");
-    assert_contains(judged(hurried).text, "2 inputs of its corpus never ran");
+    assert_contains(judged(reports_late).text, "2 inputs of its corpus never ran");
     assert_contains(judged(killed).text, "killed 10 times");
 }
 

@@ -18,14 +18,14 @@ static bool oracle_allows(int op, int k, const uint8_t *keys, const int64_t *pic
         got[i] = keys[picks[i]];
         taken |= 1 << picks[i];
     }
-    if (op == OP_TOPK_UNSORTED)
+    if (op == SORTFUZZ_TOPK_UNSORTED)
         qsort(got, (size_t)k, 1, ascending);
-    if (op >= OP_PARTITION) {
+    if (op >= SORTFUZZ_PARTITION) {
         qsort(got, (size_t)k, 1, ascending);
         qsort(got + k + 1, (size_t)(LENGTH - k - 1), 1, ascending);
     }
     return __builtin_popcount((unsigned)taken) == kept &&
-           !memcmp(got, sorted + (op == OP_KTHVALUE ? k - 1 : 0), (size_t)kept);
+           !memcmp(got, sorted + (op == SORTFUZZ_KTHVALUE ? k - 1 : 0), (size_t)kept);
 }
 
 static void check_every_answer(const Case *c, const uint8_t *keys) {
@@ -61,7 +61,7 @@ static void exactly_the_right_selections_pass(void **state) {
     (void)state;
     Case c = case_from("{'dtype': 'uint8', 'shape': [%d]}", LENGTH);
     Error ignored;
-    for (c.op = OP_TOPK; c.op < OP_COUNT; c.op++)
+    for (c.op = SORTFUZZ_TOPK; c.op < OP_COUNT; c.op++)
         for (c.k = 0; c.k <= LENGTH; c.k++)
             for (int line = 0; line < LINES && case_validate(&c, &ignored); line++) {
                 const uint8_t keys[LENGTH] = {line % 3, line / 3 % 3, line / 9 % 3, line / 27};
@@ -73,7 +73,7 @@ static Rule stable_topk_of(const char *dtype_and_keys, Contract contract, int k,
                            const int64_t *picks) {
     Case c = case_from("{'op': 'topk', 'shape': [%d], %s}", LENGTH, dtype_and_keys);
     LineCheck check = {order_of(&c, &contract),
-                       OP_TOPK,
+                       SORTFUZZ_TOPK,
                        k,
                        .stable = true,
                        .length = LENGTH,
@@ -95,14 +95,14 @@ static void a_stable_topk_is_the_start_of_a_stable_sort(void **state) {
                                        k, picks);
             assert_int_equal(rule == RULE_NONE, !memcmp(picks, stable, (size_t)k * sizeof *picks));
             assert_int_equal(rule == RULE_NONE || rule == RULE_STABILITY,
-                             oracle_allows(OP_TOPK, k, keys, picks, k));
+                             oracle_allows(SORTFUZZ_TOPK, k, keys, picks, k));
         }
 }
 
 static void an_order_by_bits_ties_only_the_same_bits(void **state) {
     (void)state;
     const char *zeros = "'dtype': 'float32', 'storage': [0, -0.0, 0, -0.0]";
-    Contract by_bits = {.by_bits_ops = BIT(OP_TOPK)};
+    Contract by_bits = {.by_bits_ops = BIT(SORTFUZZ_TOPK)};
     assert_int_equal(stable_topk_of(zeros, by_bits, 3, (int64_t[]){0, 1, 2}), RULE_NONE);
     assert_int_equal(stable_topk_of(zeros, by_bits, 3, (int64_t[]){1, 3, 0}), RULE_NONE);
     assert_int_equal(stable_topk_of(zeros, by_bits, 3, (int64_t[]){1, 3, 2}), RULE_STABILITY);
@@ -114,7 +114,7 @@ static void an_order_by_bits_ties_only_the_same_bits(void **state) {
 static void nans_of_one_sign_are_equal_where_the_sign_places_them(void **state) {
     (void)state;
     Case c = case_from("{'op': 'partition', 'dtype': 'bfloat16', 'shape': [1]}");
-    Order order = order_of(&c, &(Contract){.by_bits_ops = BIT(OP_PARTITION)});
+    Order order = order_of(&c, &(Contract){.by_bits_ops = BIT(SORTFUZZ_PARTITION)});
     assert_int_equal(rank_of(&order, 0x7fa0), rank_of(&order, 0x7fe0));
     assert_int_equal(rank_of(&order, 0xffa0), rank_of(&order, 0xffe0));
     assert_true(rank_of(&order, 0xffa0) < rank_of(&order, 0xff80));

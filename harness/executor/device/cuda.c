@@ -7,8 +7,9 @@
  * scratch. Anything larger is faster in device memory. */
 enum { MAPPED_IMAGE = 48 << 10, MAPPED_SCRATCH = 4 << 10, SMALLEST_BUFFER = 2 << 20 };
 
-/* Each scratch block has a cell of the window's spare room: it lives there, or its canaries do. */
-enum { CELL = WINDOW_SPARE / MAX_SCRATCH_BLOCKS };
+/* The first blocks of scratch each have a cell of the window's spare room: they live there, or
+ * their canaries do. The canaries of the rest come back to ordinary memory, which is slower. */
+enum { CELLS = 8, CELL = WINDOW_SPARE / CELLS };
 _Static_assert(CELL >= MAPPED_SCRATCH + 2 * SCRATCH_CANARY + sizeof(uint32_t),
                "a mapped block fits its cell, short of the gate");
 
@@ -21,6 +22,7 @@ typedef struct Scratch {
     Buffer buffer;
     uint64_t bytes;
     bool mapped;
+    uint8_t canaries[2 * SCRATCH_CANARY]; /* of a block with no cell */
 } Scratch;
 
 typedef struct CudaLane {
@@ -85,13 +87,15 @@ static void release(Buffer *buffer) {
     *buffer = (Buffer){0};
 }
 
-static bool reserve(Buffer *buffer, size_t size) {
+static size_t roomy(size_t size) {
+    return size <= SMALLEST_BUFFER ? SMALLEST_BUFFER : size <= LARGE_IMAGE ? LARGE_IMAGE : size;
+}
+
+static bool reserve(Buffer *buffer, size_t size, size_t capacity) {
     if (size <= buffer->capacity)
         return true;
     release(buffer);
-    size_t capacity = size <= SMALLEST_BUFFER ? SMALLEST_BUFFER
-                      : size <= LARGE_IMAGE   ? LARGE_IMAGE
-                                              : size;
+
     if (cudaMalloc((void **)&buffer->memory, capacity) == cudaSuccess)
         buffer->capacity = capacity;
     else
@@ -103,7 +107,7 @@ static bool cuda_stage(void *state, const Plan *plan, uint8_t *image, uint8_t **
                        void **stream) {
     CudaLane *lane = state;
     size_t size = (size_t)plan->size;
-    lane->copied = size > MAPPED_IMAGE && reserve(&lane->image, size);
+    lane->copied = size > MAPPED_IMAGE && reserve(&lane->image, size, roomy(size));
     if (lane->copied)
         cudaMemcpyAsync(lane->image.memory, image, size, cudaMemcpyHostToDevice, lane->stream);
     for (int array = 0; array < ARRAY_COUNT; array++)
@@ -122,24 +126,29 @@ static void *cuda_scratch(void *state, uint64_t bytes) {
     Scratch *scratch = &lane->scratch[lane->scratch_count];
     size_t size = bytes + 2 * SCRATCH_CANARY;
     scratch->bytes = bytes;
-    scratch->mapped = !lane->copied && bytes <= MAPPED_SCRATCH;
+    bool has_cell = lane->scratch_count < CELLS;
+    scratch->mapped = has_cell && !lane->copied && bytes <= MAPPED_SCRATCH;
     if (scratch->mapped) {
         size_t cell = cell_at(lane->scratch_count++);
         memset(lane->window + cell, SCRATCH_POISON, size);
         return lane->mapped_window + cell + SCRATCH_CANARY;
     }
-    if (!reserve(&scratch->buffer, size))
+    if (!reserve(&scratch->buffer, size, has_cell ? roomy(size) : size))
         return NULL;
     lane->scratch_count++;
     cudaMemsetAsync(scratch->buffer.memory, SCRATCH_POISON, size, lane->stream);
     return scratch->buffer.memory + SCRATCH_CANARY;
 }
 
+static uint8_t *canaries_of(CudaLane *lane, int block) {
+    return block < CELLS ? lane->window + cell_at(block) : lane->scratch[block].canaries;
+}
+
 static void fetch_canaries(CudaLane *lane) {
     for (int block = 0; block < lane->scratch_count; block++) {
         const Scratch *scratch = &lane->scratch[block];
         for (size_t end = 0; end < 2 && !scratch->mapped; end++)
-            cudaMemcpyAsync(lane->window + cell_at(block) + end * SCRATCH_CANARY,
+            cudaMemcpyAsync(canaries_of(lane, block) + end * SCRATCH_CANARY,
                             scratch->buffer.memory + end * (SCRATCH_CANARY + scratch->bytes),
                             SCRATCH_CANARY, cudaMemcpyDeviceToHost, lane->stream);
     }
@@ -149,10 +158,10 @@ static bool return_scratch(CudaLane *lane) {
     bool intact = true;
     while (lane->scratch_count > 0) {
         Scratch *scratch = &lane->scratch[--lane->scratch_count];
-        const uint8_t *cell = lane->window + cell_at(lane->scratch_count);
+        const uint8_t *cell = canaries_of(lane, lane->scratch_count);
         intact &= canary_intact(cell) &&
                   canary_intact(cell + SCRATCH_CANARY + (scratch->mapped ? scratch->bytes : 0));
-        if (scratch->buffer.capacity > LARGE_IMAGE)
+        if (scratch->buffer.capacity > (lane->scratch_count < CELLS ? LARGE_IMAGE : WINDOW_SPARE))
             release(&scratch->buffer);
     }
     return intact;
@@ -185,7 +194,7 @@ static void cuda_finish(void *state, const Plan *plan, uint8_t *image, Reply *re
     cudaError_t code = sticky ? sticky : unread;
     if (code) {
         reply->status = SORTFUZZ_CUDA_ERROR;
-        reply->spoiled = sticky != cudaSuccess;
+        reply->context_lost = sticky != cudaSuccess;
         SET_TEXT(reply->result.message, "%s: %s", cudaGetErrorName(code), cudaGetErrorString(code));
     }
     if (reply->status != SORTFUZZ_OK && is_wrong_build(reply->result.message))

@@ -4,7 +4,7 @@
 
 #include "harness/executor/device/ops.h"
 
-enum { MAX_SCRATCH_BLOCKS = 8, SCRATCH_CANARY = 256, SCRATCH_POISON = 0xc7 };
+enum { MAX_SCRATCH_BLOCKS = 4096, SCRATCH_CANARY = 256, SCRATCH_POISON = 0xc7 };
 
 /* Told of each launch, on the thread that made it. `refused` is known only after the launch. */
 typedef void LaunchWatcher(const char *kernel, const uint32_t grid[3], uint32_t threads,

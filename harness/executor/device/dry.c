@@ -118,18 +118,18 @@ static void *dry_scratch(void *state, uint64_t bytes) {
 static void dry_finish(void *state, const Plan *plan, uint8_t *image, Reply *reply) {
     (void)plan, (void)image;
     DryLane *lane = state;
-    Account account;
-    stand_in->end(&account);
+    DryOutcome outcome;
+    stand_in->end(&outcome);
     while (lane->block_count > 0)
         stand_in->release(lane->blocks[--lane->block_count]);
-    if (account.inconclusive)
+    if (outcome.inconclusive)
         reply->status = STATUS_INCONCLUSIVE;
-    else if ((account.failed && reply->status != STATUS_FAULT) ||
-             (account.refusal[0] && is_bare_unsupported(reply)))
+    else if ((outcome.failed && reply->status != STATUS_FAULT) ||
+             (outcome.refusal[0] && is_bare_unsupported(reply)))
         reply->status = SORTFUZZ_CUDA_ERROR;
     /* The stand-in knows the cause, where the target has only an error's name. */
-    if (reply->status == SORTFUZZ_CUDA_ERROR && account.refusal[0])
-        SET_TEXT(reply->result.message, "%s", account.refusal);
+    if (reply->status == SORTFUZZ_CUDA_ERROR && outcome.refusal[0])
+        SET_TEXT(reply->result.message, "%s", outcome.refusal);
 }
 
 const Device DRY_DEVICE = {dry_open, dry_open_lane, dry_stage, dry_scratch, dry_finish, NULL};

@@ -120,8 +120,8 @@ static void launch_sentinel(ExactLane *lane, Reply *reply) {
     static const unsigned threads[] = {1, 33, 1, 2};
     unsigned turn = lane->calls++ % 2;
     void *parameters[] = {&lane->unwritten, &lane->tool};
-    reply->spoiled = lane->launch(lane->sentinels[turn], 1, 1, 1, threads[lane->tool], 1, 1, 0,
-                                  lane->stream, parameters, NULL) != CUDA_SUCCESS;
+    reply->context_lost = lane->launch(lane->sentinels[turn], 1, 1, 1, threads[lane->tool], 1, 1, 0,
+                                       lane->stream, parameters, NULL) != CUDA_SUCCESS;
     SET_TEXT(reply->kernel, SENTINEL "%u", turn);
     cudaStreamSynchronize(lane->stream);
     cudaGetLastError();

@@ -69,10 +69,12 @@ static bool heap_stage(void *state, const Plan *plan, uint8_t *image, uint8_t **
         if (!needs_block(plan, array, arrays))
             continue;
         /* ASan gives one byte for none, so an empty array is the end of a block. */
-        uint8_t *copy = lane->copies[array] =
-            reallocate(NULL, span->size ? (size_t)span->size : 16, 1);
-        memcpy(copy, image + span->at, (size_t)span->size);
-        arrays[array] = span->size ? copy : copy + 16;
+        size_t alignment = (size_t)max_of(plan->alignment, 16);
+        void *copy;
+        if (posix_memalign(&copy, alignment, span->size ? (size_t)span->size : alignment) != 0)
+            return false;
+        lane->copies[array] = memcpy(copy, image + span->at, (size_t)span->size);
+        arrays[array] = lane->copies[array] + (span->size ? 0 : alignment);
     }
     return true;
 }

@@ -20,10 +20,11 @@ typedef struct DeviceOps {
      * it busy for HOLD_NANOSECONDS, or until the gate is no longer 0. */
     bool (*hold)(void *stream, _Atomic uint32_t *gate);
 
-    /* `flood` waits for the stream, and then has another clog the way to memory, for some tens of
-     * milliseconds at most. `ebb` ends that as soon as the stream's work is done, and waits. */
-    bool (*flood)(void *stream);
-    void (*ebb)(void *stream);
+    /* `start_traffic` waits for the stream, and then has another clog the way to memory, for some
+     * tens of milliseconds at most. `stop_traffic` ends that as soon as the stream's work is done,
+     * and waits. */
+    bool (*start_traffic)(void *stream);
+    void (*stop_traffic)(void *stream);
 
     /* A capture that fails gives NULL, and leaves an error for the device's `finish` to report. */
     void (*begin_capture)(void *stream);

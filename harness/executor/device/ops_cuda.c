@@ -182,7 +182,7 @@ static void prepare_traffic(void) {
 
 /* Short bursts, and not one long kernel, so that a launch that needs a whole multiprocessor gets
  * its turn. */
-static bool cuda_flood(void *stream) {
+static bool cuda_start_traffic(void *stream) {
     enum { BURSTS = 32, WARP = 32 };
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, prepare_traffic);
@@ -199,7 +199,7 @@ static bool cuda_flood(void *stream) {
     return sound;
 }
 
-static void cuda_ebb(void *stream) {
+static void cuda_stop_traffic(void *stream) {
     cudaMemsetAsync(side.gate, 1, sizeof(uint32_t), stream);
     cudaStreamSynchronize(side.stream);
 }
@@ -227,6 +227,7 @@ static void cuda_free_graph(void *graph) {
     cudaGraphExecDestroy(graph);
 }
 
-const DeviceOps CUDA_OPS = {cuda_map,         cuda_unmap,        cuda_copy,      cuda_fill,
-                            cuda_hold,        cuda_flood,        cuda_ebb,       cuda_begin_capture,
-                            cuda_end_capture, cuda_launch_graph, cuda_free_graph};
+const DeviceOps CUDA_OPS = {cuda_map,          cuda_unmap,         cuda_copy,
+                            cuda_fill,         cuda_hold,          cuda_start_traffic,
+                            cuda_stop_traffic, cuda_begin_capture, cuda_end_capture,
+                            cuda_launch_graph, cuda_free_graph};

@@ -91,7 +91,8 @@ static bool count_round(SlotServer *parent, const Request *request) {
     for (int i = 0; i < CONCURRENT_CALLS; i++) {
         const SlotView *view = &parent->concurrent->members[i].server->view;
         const Reply *own = &view->slot->reply;
-        if (i == 0 || own->spoiled || (own->status != SORTFUZZ_OK && reply->status == SORTFUZZ_OK))
+        if (i == 0 || own->context_lost ||
+            (own->status != SORTFUZZ_OK && reply->status == SORTFUZZ_OK))
             *reply = *own;
         vote_add(&parent->vote, view, &request->plan);
     }

@@ -1,6 +1,6 @@
 #include "harness/executor/stress/guard_pages.h"
 
-enum { MARGIN = 4096 };
+enum { MARGIN = 4096, MOST_KEPT = 64 };
 
 static void release(const GuardPages *guard_pages, Pages *pages) {
     if (pages->size)
@@ -10,6 +10,7 @@ static void release(const GuardPages *guard_pages, Pages *pages) {
 
 static uint8_t *take(GuardPages *guard_pages, size_t size, size_t alignment) {
     Pages *pages = &guard_pages->pages[guard_pages->used++];
+    guard_pages->most_used = (int)max_of(guard_pages->most_used, guard_pages->used);
     size_t least = size + 2 * MARGIN;
     if (pages->size < least) {
         release(guard_pages, pages);
@@ -25,12 +26,14 @@ static uint8_t *take(GuardPages *guard_pages, size_t size, size_t alignment) {
 }
 
 /* In place, two arrays are one. */
-static uint8_t *pages_of(GuardPages *guard_pages, uint8_t *home, const Span *span) {
+static uint8_t *pages_of(GuardPages *guard_pages, uint8_t *home, const Span *span,
+                         int64_t alignment) {
     for (const Move *move = guard_pages->moves; move < guard_pages->moves + guard_pages->move_count;
          move++)
         if (move->home == home)
             return move->guarded;
-    uint8_t *guarded = take(guard_pages, (size_t)span->size, (size_t)span->element_size);
+    uint8_t *guarded =
+        take(guard_pages, (size_t)span->size, (size_t)max_of(span->element_size, alignment));
     if (guarded)
         guard_pages->moves[guard_pages->move_count++] = (Move){home, guarded, (size_t)span->size};
     return guarded;
@@ -43,7 +46,8 @@ bool guard_pages_assign(GuardPages *guard_pages, GuardSide side, const Plan *pla
     guard_pages->used = guard_pages->move_count = 0;
     for (int array = 0; array < ARRAY_COUNT; array++)
         if (plan->spans[array].element_size &&
-            !(arrays[array] = pages_of(guard_pages, arrays[array], &plan->spans[array])))
+            !(arrays[array] =
+                  pages_of(guard_pages, arrays[array], &plan->spans[array], plan->alignment)))
             return false;
     return true;
 }
@@ -77,8 +81,8 @@ void *guard_pages_scratch(GuardPages *guard_pages, uint64_t bytes, size_t alignm
 }
 
 void guard_pages_trim(GuardPages *guard_pages) {
-    for (Pages *pages = guard_pages->pages;
-         pages < guard_pages->pages + COUNT_OF(guard_pages->pages); pages++)
-        if (pages->size > WINDOW_SIZE)
-            release(guard_pages, pages);
+    for (int i = 0; i < guard_pages->most_used; i++)
+        if (i >= MOST_KEPT || guard_pages->pages[i].size > WINDOW_SIZE)
+            release(guard_pages, &guard_pages->pages[i]);
+    guard_pages->most_used = 0;
 }

@@ -20,6 +20,7 @@ typedef struct GuardPages {
     GuardSide side;
     Pages pages[ARRAY_COUNT + MAX_SCRATCH_BLOCKS];
     int used;
+    int most_used; /* since the last trim */
     Move moves[ARRAY_COUNT];
     int move_count;
 } GuardPages;

@@ -22,13 +22,14 @@ bool stress_take_baseline(SlotServer *server, const Request *request) {
 }
 
 /* The first allocation fails, then the second, and so on, until the target has all that it wants or
- * claims to have done without. So the checker always gets a result. */
+ * claims to have done without. So the checker always gets a result. Past the eighth, the steps
+ * grow. */
 static void starve(SlotServer *server, const Request *request) {
     const Reply *reply = &server->view.slot->reply;
-    for (int block = 1;; block++) {
+    for (int block = 1;; block += 1 + block / 8 * 4) {
         call_afresh(server, request, (Conditions){.failing_block = block});
         bool excused = !went_well(server) && reply->status != STATUS_SCRATCH_OVERRUN;
-        if (server->scratch_count < block || server->starved || reply->spoiled || !excused)
+        if (server->scratch_count < block || server->starved || reply->context_lost || !excused)
             return;
     }
 }
@@ -45,7 +46,7 @@ static void repeat(SlotServer *server, const Request *request, Timing timing) {
 
 static void repeat_in_traffic(SlotServer *server, const Request *request) {
     if (stress_take_baseline(server, request))
-        repeat(server, request, TIMING_FLOODED);
+        repeat(server, request, TIMING_TRAFFIC);
 }
 
 /* A kernel's first launch loads it, which outlasts a hold. The first call also maps the guarded

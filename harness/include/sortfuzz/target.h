@@ -1,4 +1,4 @@
-/* All that a sort needs in order to be fuzzed. Valid as C11 and as C++17.
+/* All that a sort or a top-k needs in order to be fuzzed. Valid as C11 and as C++17.
  *
  * A target is a shared library with one SORTFUZZ_TARGET block, which says what the sort accepts
  * and promises, and one function that sorts:
@@ -16,15 +16,17 @@
  *     }
  *
  * Pass empty and odd inputs straight on to the library: a guard here would hide its bugs.
- * Constants keep their values, and structs grow only at their ends. */
+ * Constants keep their values, and structs grow only at their ends. A SORTFUZZ_ALL_ constant never
+ * grows either, so what comes after it must be named. */
 #ifndef SORTFUZZ_TARGET_H
 #define SORTFUZZ_TARGET_H
 
 #include <stdint.h>
 #include <stdio.h>
 
-#define SORTFUZZ_ABI 2 /* a library keeps loading when this rises */
+#define SORTFUZZ_ABI 3 /* a library keeps loading when this rises */
 #define SORTFUZZ_MAX_RANK 8
+#define SORTFUZZ_MAX_VALUES 128
 #define SORTFUZZ_BIT(n) (UINT32_C(1) << (n))
 
 enum sortfuzz_device { SORTFUZZ_CPU, SORTFUZZ_CUDA };
@@ -42,7 +44,11 @@ enum sortfuzz_dtype {
     SORTFUZZ_FLOAT16,
     SORTFUZZ_BFLOAT16,
     SORTFUZZ_FLOAT32,
-    SORTFUZZ_FLOAT64
+    SORTFUZZ_FLOAT64,
+    /* These three are not in SORTFUZZ_ALL_DTYPES. */
+    SORTFUZZ_FLOAT8_E4M3FN, /* has no infinity */
+    SORTFUZZ_FLOAT8_E5M2,
+    SORTFUZZ_COMPLEX64 /* two floats, ordered by the real one and then by the imaginary one */
 };
 #define SORTFUZZ_ALL_DTYPES (SORTFUZZ_BIT(SORTFUZZ_FLOAT64 + 1) - 1)
 
@@ -50,7 +56,13 @@ enum sortfuzz_op {
     SORTFUZZ_SORT,    /* writes `sorted` */
     SORTFUZZ_ARGSORT, /* writes `indices` */
     SORTFUZZ_BOTH,    /* writes `sorted` and `indices` */
-    SORTFUZZ_PAIRS    /* writes `sorted`, and moves `values` with their keys to `sorted_values` */
+    SORTFUZZ_PAIRS,   /* writes `sorted`, and moves `values` with their keys to `sorted_values` */
+    /* The selections. The first three write `sorted` and `indices`, with k, k and 1 to a line. */
+    SORTFUZZ_TOPK,          /* the k largest if descending, or else the k smallest, in order */
+    SORTFUZZ_TOPK_UNSORTED, /* the same, in any order */
+    SORTFUZZ_KTHVALUE,      /* the kth smallest, counting from 1 */
+    SORTFUZZ_PARTITION,     /* writes `sorted`: none before index k is greater, none after less */
+    SORTFUZZ_ARGPARTITION   /* writes the `indices` of that */
 };
 #define SORTFUZZ_ALL_OPS (SORTFUZZ_BIT(SORTFUZZ_PAIRS + 1) - 1)
 
@@ -73,14 +85,18 @@ enum sortfuzz_feature {
     SORTFUZZ_COMPARATOR = 1 << 13,      /* use the overload that takes a comparison object */
     SORTFUZZ_THREADS = 1 << 14,         /* `threads` is more than 1 */
     SORTFUZZ_NAN = 1 << 15,             /* there may be NaNs among the keys */
-    SORTFUZZ_ODD_BOOLS = 1 << 16        /* there may be bool bytes other than 0 and 1 */
+    SORTFUZZ_ODD_BOOLS = 1 << 16,       /* there may be bool bytes other than 0 and 1 */
+    SORTFUZZ_ROW_LENGTHS = 1 << 17,     /* top-k: a row ends early; see `begins` */
+    SORTFUZZ_ROW_STARTS = 1 << 18,      /* top-k: and it may start late too */
+    SORTFUZZ_SHORT_ROWS = 1 << 19,      /* top-k: a row has fewer than k keys; see `padding` */
+    SORTFUZZ_BAD_K = 1 << 29            /* a k past the end of the line: return SORTFUZZ_ERROR */
 };
 #define SORTFUZZ_ALL_FEATURES (SORTFUZZ_BIT(17) - 1)
 
 enum sortfuzz_status {
     SORTFUZZ_OK,
     SORTFUZZ_UNSUPPORTED, /* the library has no such call; never a finding */
-    SORTFUZZ_ERROR,       /* the library refused or threw; a finding unless the axis is bad */
+    SORTFUZZ_ERROR,       /* the library refused or threw; a finding unless an argument is bad */
     SORTFUZZ_CUDA_ERROR   /* the library returned a CUDA error; always a finding */
 };
 
@@ -113,7 +129,10 @@ typedef struct sortfuzz_call {
                                                In place or double-buffered, equal to `strides` */
     void *keys;
     void *sorted;
-    int64_t *indices; /* each result's position in its own line */
+    union { /* each result's position in its own line, by the target's index_size */
+        int64_t *indices;
+        int32_t *indices32;
+    };
     void *values;
     void *sorted_values;
     uint32_t value_size; /* bytes: 4 or 8 */
@@ -123,17 +142,33 @@ typedef struct sortfuzz_call {
      * negative float is inverted; a NaN that is greatest is all ones; true is 1. */
     int32_t begin_bit;
     int32_t end_bit;
-    int64_t segments;      /* segment i is [begins[i], ends[i]); they ascend and never overlap */
-    const int64_t *begins; /* on the target's device */
-    const int64_t *ends;
+    /* Segment i is [begins[i], ends[i]); they ascend and never overlap. For a top-k that accepts
+     * SORTFUZZ_ROW_LENGTHS, those are instead the columns that row i has, in every call, and its
+     * indices count from begins[i]. They are on the target's device, and of its index_size. */
+    int64_t segments;
+    union {
+        const int64_t *begins;
+        const int32_t *begins32;
+    };
+    union {
+        const int64_t *ends;
+        const int32_t *ends32;
+    };
     /* The cudaStream_t to queue work on; sortfuzz waits for it. The input may still be on its way
      * there, so no other stream can read it. */
     void *stream;
     /* Poisoned, guarded memory on the target's device, aligned to the target's scratch_alignment,
-     * that lasts until the call's work is done. Up to 8 blocks for each call. Now and then it
+     * that lasts until the call's work is done. Up to 4096 blocks in a call. Now and then it
      * returns NULL on purpose: then sort without it, or return any status but SORTFUZZ_OK. */
     void *(*scratch)(struct sortfuzz_call *call, uint64_t bytes);
     sortfuzz_result *result;
+    int64_t k; /* of a selection. Its results are row-major in their own shape, such as [rows, k] */
+    int64_t length; /* shape[axis] */
+    int64_t lines;  /* the product of the other dims, or the number of segments */
+    union {         /* for rows, ends[i] - begins[i] */
+        const int64_t *lengths;
+        const int32_t *lengths32;
+    };
 } sortfuzz_call;
 
 enum sortfuzz_nan_order {
@@ -164,10 +199,24 @@ typedef struct sortfuzz_spelling {
     char prelude[2048]; /* #include lines and helper types */
     /* Statements that make the call. In scope are the types Key and Value and, on the target's
      * device, Key *keys, *sorted; Value *values, *sorted_values; int64_t *begins, *ends; with
-     * int64_t count, segments. Wrap what returns a cudaError_t in CHECK(). Leave `sorted` and
-     * `sorted_values` pointing at the results. */
+     * int64_t count, segments. A selection has `indices` too, and int64_t k, length, lines. Wrap
+     * what returns a cudaError_t in CHECK(). Leave `sorted` and `sorted_values` pointing at the
+     * results. */
     char body[2048];
 } sortfuzz_spelling;
+
+/* The numbers that a size may be: those that meet every part that is not 0. */
+typedef struct sortfuzz_sizes {
+    int64_t min, max, multiple_of;
+    int64_t power_of_two; /* 1 if it must be one */
+    int64_t value_count;  /* it is one of these; sortfuzz_allow adds to them */
+    int64_t values[SORTFUZZ_MAX_VALUES];
+} sortfuzz_sizes;
+
+static inline void sortfuzz_allow(sortfuzz_sizes *sizes, int64_t value) {
+    if (sizes->value_count++ < SORTFUZZ_MAX_VALUES)
+        sizes->values[sizes->value_count - 1] = value;
+}
 
 /* Arrives zeroed. Only `dtypes`, `ops` and `sort` must be set. */
 typedef struct sortfuzz_target {
@@ -185,8 +234,19 @@ typedef struct sortfuzz_target {
     int32_t (*sort)(sortfuzz_call *call); /* returns an enum sortfuzz_status */
     void (*spell)(const sortfuzz_call *call, sortfuzz_spelling *spelling); /* optional */
     /* Each of these claims more, and sortfuzz then tests the claim. */
-    uint32_t scratch_alignment; /* all that scratch needs: 1, 2, 4 ... 256; 0 means 256 */
-    uint32_t capturable;        /* 1 if a call can be captured into a CUDA graph */
+    uint32_t scratch_alignment;      /* all that scratch needs: 1, 2, 4 ... 256; 0 means 256 */
+    uint32_t capturable;             /* 1 if a call can be captured into a CUDA graph */
+    sortfuzz_sizes length, lines, k; /* every call keeps to these */
+    uint32_t indices_only; /* SORTFUZZ_BIT of each top-k or kthvalue op that has no `sorted`, */
+    uint32_t keys_only;    /* and of each that has no `indices` */
+    uint32_t index_size;   /* of `indices`, `begins`, `ends` and `lengths`: 4 or 8; 0 means 8 */
+    uint32_t alignment;    /* of every array pointer, in bytes, up to 256; 0 means its element's */
+    /* 1 if segments must cover the keys with no gaps. `begins` is then one array of segments + 1
+     * offsets, and `ends` points at its second. */
+    uint32_t packed_segments;
+    /* The index that fills out a short row's result, as a rule -1. The keys there may be anything.
+     */
+    int64_t padding;
 } sortfuzz_target;
 
 /* For `return sortfuzz_fail(call, SORTFUZZ_ERROR, "axis out of range");` */

@@ -7,6 +7,18 @@ static __thread int other_zero;
 // clang-format on
 #endif
 
+#if IS_COMPLEX
+static uint64_t part_rank(uint32_t part) {
+#if ZEROS_TIE
+    if (!(part & MAGNITUDE)) return SIGN; // -0 equals +0
+#endif
+#if NANS_TIE
+    if ((part & MAGNITUDE) > INFINITE) return UINT32_MAX; // NaN
+#endif
+    return part & SIGN ? ~part : part | SIGN;
+}
+
+#endif
 // A key's place in the order that is promised.
 static uint64_t rank(Bits key) {
 #if IS_FLOAT
@@ -19,6 +31,13 @@ static uint64_t rank(Bits key) {
 #endif
 #if NANS_TIE
     if ((key & MAGNITUDE) > INFINITE) place = NAN_PLACE; // NaN
+#endif
+#elif IS_COMPLEX
+    uint64_t real = part_rank((uint32_t)key), imaginary = part_rank((uint32_t)(key >> 32));
+    uint64_t place = real << 32 | imaginary;
+#if NANS_GO_LAST
+    uint64_t nans = (real == UINT32_MAX) * 2 + (imaginary == UINT32_MAX); // x+nanj, nan+xj, nan+nanj
+    if (nans) place = (DESCENDING ? 3 - nans : UINT32_MAX - 3 + nans) << 32 | (real < imaginary ? real : imaginary);
 #endif
 #elif IS_SIGNED
     uint64_t place = (uint64_t)key + SIGN;
@@ -49,6 +68,9 @@ static Bits same(Bits key) {
 }
 #endif
 
+#if SELECTS
+#include "selection.h"
+#else
 #if EXACT || RESTORES
 // clang-format off
 typedef struct { Bits key; int64_t from; } Item;
@@ -127,3 +149,4 @@ again:;
     free(expected);
 #endif
 }
+#endif

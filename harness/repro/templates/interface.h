@@ -1,4 +1,4 @@
-/// Version 1 of the structs in target.h, which later versions only add to.
+/// Version 3 of the structs in target.h, which later versions only add to.
 #if !SPELLED
 // How the library is called, from sortfuzz/target.h.
 // clang-format off
@@ -7,6 +7,7 @@ typedef struct Call {
     uint32_t op, dtype, features, key_size; int32_t rank, axis; int64_t count, shape[8], strides[8], out_strides[8];
     void *keys, *sorted, *indices, *values, *sorted_values; uint32_t value_size, threads; int32_t begin_bit, end_bit;
     int64_t segments; void *begins, *ends, *stream, *(*scratch)(struct Call *, uint64_t); Result *result;
+    int64_t k, length, lines; void *lengths;
 } Call;
 // clang-format on
 #if ON_GPU

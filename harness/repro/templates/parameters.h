@@ -6,7 +6,10 @@
 #define BITS_TYPE uint32_t
 #define VALUE_TYPE uint32_t
 #define KEY_TYPE float
+#define INDEX_TYPE int64_t
 #define IS_FLOAT 1
+#define IS_COMPLEX 0
+#define NANS_GO_LAST 0
 #define IS_SIGNED 0
 #define IS_BOOL 0
 #define SIGN 0x80000000
@@ -28,7 +31,7 @@
 /* The check. */
 #define CHECKS_LINES 1
 #define EXACT 0    /* stable, with no indices, and with ties that can be told apart */
-#define RESTORES 0 /* as trial_restore() does */
+#define RESTORES 0 /* as line_check_restore() does */
 #define HAS_SORTED 1
 #define HAS_INDICES 0
 #define HAS_VALUES 1
@@ -37,6 +40,7 @@
 #define RESULT_ARGUMENTS sorted + out, sorted_values + out, out
 #define LINES 2
 #define LINE_LENGTH 3
+#define RESULT_LENGTH length
 #define KEY_START (n * 3)
 #define OUT_START (n * 3)
 #define KEY_STEP 1
@@ -45,6 +49,17 @@
 #define MIXES 0
 #define WATCHES 1 /* for stray writes */
 #define ALLOW_RESULTS allow(&sorted[at], sizeof *sorted)
+
+/* A selection. */
+#define SELECTS 0
+#define K 2
+#define KEPT 2 /* the keys in a line of the result */
+#define KEEPS_FIRST_K 1
+#define KEEPS_KTH 0
+#define ORDERED 0
+#define GIVES_NUMBER 0
+#define PADDED 1
+#define PADDING (-1)
 
 /* The arrays and the call. */
 #define PRELUDE
@@ -63,7 +78,9 @@
 #define CALL_ARRAYS keys, sorted, NULL, values, sorted_values
 #define CALL_OPTIONS 4, 1, 0, 16
 #define CALL_SEGMENTS 0, NULL, NULL
-#define BAD_AXIS 0
+#define CALL_LINES 0, 3, 2, NULL
+#define PACKED 0 /* the segments have one array of offsets */
+#define MUST_REFUSE 0
 #define IN_PLACE 1
 #define DOUBLE_BUFFER 1
 #define SCRATCH_ALIGNMENT 256

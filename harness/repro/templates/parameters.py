@@ -8,7 +8,7 @@ PRELUDE: None
 KEYS: None
 TENSORS: None
 CALL: None
-TWIN_CALL: None
+CPU_CALL: None
 storage: Any
 values_storage: Any
 indices_storage: Any
@@ -18,7 +18,12 @@ indices: Any
 
 # The dtype and the contract.
 IS_FLOAT: bool
+IS_COMPLEX: bool
+NANS_GO_LAST: bool
+UNPACKS: bool  # struct has a format for it
 IS_BOOL: bool
+TIES_SHOW: bool  # equal keys may differ in their bits
+FLOATS: list[int]  # those of a line
 SIGN: int
 MAGNITUDE: int
 INFINITE: int
@@ -36,7 +41,7 @@ DESCENDING: bool
 STABLE: bool
 REWRITES_NAN: bool
 REWRITES_ZERO: bool
-RESTORES: bool  # as trial_restore() does
+RESTORES: bool  # as line_check_restore() does
 HAS_IDENTITY: bool
 IDENTITY: Callable[[int], int]  # `identity`, or `int` where no key may be rewritten
 TIE: Callable[[int], int]
@@ -54,12 +59,17 @@ FINAL_RULE: Callable[[list[int], list[int], list[int]], str]
 
 # The call and its results.
 HAS_VALUES: bool
+MAY_LACK_VALUES: bool  # a user's selection may return None for them
 HAS_INDICES: bool
 KEEPS_FIRST_K: bool
 ORDERED: bool
 KEEPS_KTH: bool
 GIVES_NUMBER: bool
 K: int
+HAS_RANGES: bool
+RANGES: list[tuple[int, int]]  # starts and lengths, which the rows take by turns
+PADDED: bool
+PADDING: int
 MUST_RAISE: bool
 MAY_RAISE: bool
 IN_PLACE: bool
@@ -87,7 +97,7 @@ PICKED: list[int]
 USER_FILE: bool
 TARGET_PATH: str
 NEEDS_OS: bool
-HAS_TWIN: bool
+HAS_CPU_FORM: bool
 EXITS: bool
 HANGS: bool
 SECONDS: int

@@ -39,7 +39,7 @@ __global__ void burst(volatile unsigned *words) { // holds up other kernels' sto
     unsigned x = (blockIdx.x * 32 + threadIdx.x) * 2654435761u;
     for (int i = 0; i < BURST_STORES; i++) x = x * 1664525 + 1013904223, words[(x >> 4) % BURST_WORDS] = x;
 }
-static void flood() {
+static void start_traffic() {
     static unsigned *words = (unsigned *)allocate(4 * BURST_WORDS, 0);
     int blocks;
     cudaStream_t side;

@@ -10,7 +10,7 @@ if HANGS:
     import faulthandler
 if NEEDS_OS:
     import os
-if IS_FLOAT and CHECKS_LINES:
+if UNPACKS and CHECKS_LINES:
     import struct
 if USER_FILE:
     import sys
@@ -31,6 +31,8 @@ if USER_FILE:
 PRELUDE
 
 KEYS
+if HAS_RANGES:
+    ranges = (RANGES * LINES)[:LINES]  # each row's start and length
 
 
 def run() -> None:
@@ -56,13 +58,19 @@ def run() -> None:
     if MUST_RAISE:
         raise AssertionError("the BAD_ARGUMENT was not refused")
     else:
-        if HAS_VALUES and not IN_PLACE:
+        if MAY_LACK_VALUES:
+            if values is not None:
+                require(values.dtype == x.dtype, f"dtype: the values are {values.dtype}")
+                require(list(values.shape) == RESULT_SHAPE, f"shape: the values are {values.shape}")
+        elif HAS_VALUES and not IN_PLACE:
             require(values.dtype == x.dtype, f"dtype: the values are {values.dtype}")
             require(list(values.shape) == RESULT_SHAPE, f"shape: the values are {values.shape}")
         if HAS_INDICES:
             require("int" in str(indices.dtype), f"the indices are {indices.dtype}")
             require(list(indices.shape) == RESULT_SHAPE, f"shape: the indices are {indices.shape}")
-        if HAS_VALUES:
+        if MAY_LACK_VALUES:
+            all_values = [] if values is None else ALL_VALUES
+        elif HAS_VALUES:
             all_values = ALL_VALUES
         if HAS_INDICES:
             all_indices = ALL_INDICES
@@ -79,8 +87,8 @@ def run() -> None:
         if HAS_OUT and HAS_INDICES:
             written = {INDEX_PLACE for n in range(LINES) for i in range(KEPT)}
             require_unchanged(indices_before, all_indices, written)
-        if HAS_TWIN:
-            TWIN_CALL
+        if HAS_CPU_FORM:
+            CPU_CALL
             if HAS_VALUES:
                 cpu_values = ALL_VALUES
             if HAS_INDICES:
@@ -88,13 +96,22 @@ def run() -> None:
         if CHECKS_LINES:
             for n in range(LINES):
                 line = [before[KEY_PLACE] for i in range(LINE_LENGTH)]
-                if HAS_VALUES:
+                if HAS_RANGES:
+                    line = line[ranges[n][0] :][: ranges[n][1]]
+                if MAY_LACK_VALUES:
+                    got = [all_values[VALUE_PLACE] for i in range(KEPT) if all_values]
+                elif HAS_VALUES:
                     got = [all_values[VALUE_PLACE] for i in range(KEPT)]
                 if HAS_INDICES:
                     picked = [all_indices[INDEX_PLACE] for i in range(KEPT)]
+                if PADDED and HAS_VALUES:
+                    got = got[: len(line)]
+                if PADDED and HAS_INDICES:
+                    picked, rest = picked[: len(line)], picked[len(line) :]
+                    require({*rest} <= {PADDING}, f"indices: short row {n} ends in {rest[:8]}")
                 fault = FINAL_RULE(line, GOT, PICKED)
                 require(not fault, f"{fault}, in row {n}")
-                if HAS_TWIN:
+                if HAS_CPU_FORM:
                     if HAS_VALUES:
                         on_cpu = [cpu_values[VALUE_PLACE] for i in range(KEPT)]
                     if HAS_INDICES:
@@ -144,7 +161,24 @@ if CHECKS_LINES:
     if HAS_NAN:
 
         def is_nan(key: int) -> bool:
-            return key & MAGNITUDE > INFINITE
+            if IS_COMPLEX:
+                return max(key & MAGNITUDE, key >> 32 & MAGNITUDE) > INFINITE
+            else:
+                return key & MAGNITUDE > INFINITE
+
+    if IS_COMPLEX:
+
+        def part_rank(part: int) -> int:
+            size = part & MAGNITUDE
+            if OPEN_SUBNORMALS:
+                size = 0 if "subnormals" in loose and size <= SUBNORMAL else size
+            if HAS_NAN and not NAN_BY_BITS:
+                if size > INFINITE:
+                    return SIGN
+            if NEGATIVE_ZERO_FIRST:
+                return -size - 1 if part & SIGN else size
+            else:
+                return -size if part & SIGN else size
 
     def rank(key: int) -> int:
         """A key's place in the order that is promised."""
@@ -164,6 +198,15 @@ if CHECKS_LINES:
                 key = -size - 1 if key & SIGN else size
             else:
                 key = -size if key & SIGN else size
+        elif IS_COMPLEX:
+            real, imaginary = part_rank(key), part_rank(key >> 32)
+            key = (real << 33) + imaginary
+            if HAS_NAN and NANS_GO_LAST:
+                if nans := (real == SIGN) * 2 + (imaginary == SIGN):  # x+nanj, nan+xj, nan+nanj
+                    if DESCENDING:
+                        return (nans << 66) - min(real, imaginary)
+                    else:
+                        return (nans << 66) + min(real, imaginary)
         elif IS_BOOL:
             key = min(key, 1)
         if DESCENDING:
@@ -187,12 +230,15 @@ if CHECKS_LINES:
                 key = 0 if "subnormals" in loose and key & MAGNITUDE <= SUBNORMAL else key
             return key
 
-    if IS_FLOAT:
+    if IS_FLOAT or IS_COMPLEX:
 
         def shown(keys: list[int]) -> str:
-            packed = [struct.pack(BITS_FORMAT, key << BITS_SHIFT) for key in keys]
-            numbers = [struct.unpack(FLOAT_FORMAT, key)[0] for key in packed]
-            return f"{numbers} (bits {' '.join(map(hex, keys))})"
+            if UNPACKS:
+                packed = [struct.pack(BITS_FORMAT, key << BITS_SHIFT) for key in keys]
+                numbers = [struct.unpack(FLOAT_FORMAT, key)[0] for key in packed]
+                return f"{numbers} (bits {' '.join(map(hex, keys))})"
+            else:
+                return f"bits {' '.join(map(hex, keys))}"
 
     def difference(got: list[int], expected: list[int], by: Any, show: Any = SHOWN) -> str:
         for at, (key, other) in enumerate(zip(got, expected)):
@@ -205,7 +251,9 @@ if CHECKS_LINES:
             if len(set(picked) & set(range(len(line)))) < len(picked):
                 return f"indices: some are repeated or out of range, of {picked[:32]}"
             chosen = [line[i] for i in picked]
-        if GIVES_NUMBER:
+            if MAY_LACK_VALUES:
+                got = got or chosen
+        if GIVES_NUMBER and HAS_VALUES:
             # It gives a number, which may have the bits of any key that equals it.
             equal = rank(got[0]) in map(rank, CANDIDATES)
             if not equal and IDENTITY(got[0]) not in map(IDENTITY, CANDIDATES):
@@ -242,7 +290,10 @@ if CHECKS_LINES:
             order = sorted(range(len(line)), key=lambda i: rank(line[i]))
             if fault := difference(picked, order, int, str):
                 return f"stability: {fault}"
-        elif STABLE and IS_FLOAT:
+        elif STABLE and TIES_SHOW:
+            if IS_COMPLEX and OPEN_SUBNORMALS:
+                if "subnormals" in loose:
+                    return ""
             if fault := difference(got, expected, IDENTITY):
                 return f"stability: {fault}"
         return ""
@@ -267,7 +318,9 @@ if CHECKS_LINES:
                     loose.update(("zeros", "NaNs"))
                     fault = STRICT_RULE(line, got, picked)
             if OPEN_SUBNORMALS:
-                if fault and any(0 < key & MAGNITUDE <= SUBNORMAL for key in line):
+                if IS_COMPLEX:
+                    floats = [*line, *(key >> 32 for key in line)]
+                if fault and any(0 < key & MAGNITUDE <= SUBNORMAL for key in FLOATS):
                     loose.add("zeros")
                     if not STRICT_RULE(line, got, picked):
                         loose.clear()

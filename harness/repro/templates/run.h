@@ -15,24 +15,27 @@ TABLES
 
 static void *run(void *unused) {
     ARRAYS;
+#if PACKED
+    __typeof__(begins) ends = begins + 1;
+#endif
 
 #if SPELLED
     SPELLED_CALL;
 #else
-    uint64_t target[128] = {0};
+    uint64_t target[1024] = {0};
     sortfuzz_declare(target);
     Result result = {RESULT_FIELDS, 0, 0, ""};
     // clang-format off
     Call call = {CALL_NUMBERS, /* shape, strides */ CALL_LAYOUT,
-                 CALL_ARRAYS, CALL_OPTIONS, /* segments */ CALL_SEGMENTS, NULL, scratch, &result};
+                 CALL_ARRAYS, CALL_OPTIONS, /* segments */ CALL_SEGMENTS, NULL, scratch, &result, CALL_LINES};
     // clang-format on
-#if BAD_AXIS
-    REQUIRE(INVOKE(target, &call) == 2, "the axis was not refused");
+#if MUST_REFUSE
+    REQUIRE(INVOKE(target, &call) == 2, "the BAD_ARGUMENT was not refused");
 #else
+    const Result due = result;
     REQUIRE(INVOKE(target, &call) == 0, *result.message ? result.message : "the call was declined, or gave an error");
-    REQUIRE(result.dtype == call.dtype, "the result has another dtype");
-    REQUIRE(result.rank == call.rank && !memcmp(result.shape, call.shape, call.rank * sizeof(int64_t)),
-            "the result has another shape");
+    REQUIRE(result.dtype == due.dtype, "the result has another dtype");
+    REQUIRE(result.rank == due.rank && !memcmp(result.shape, due.shape, due.rank * 8), "the result has another shape");
 #endif
 #if DOUBLE_BUFFER
     if (result.in_keys) sorted = keys;
@@ -50,7 +53,7 @@ static void *run(void *unused) {
         int64_t length = LINE_LENGTH, in = KEY_START, out = OUT_START;
         check_line(input + in, length, RESULT_ARGUMENTS);
 #if WATCHES
-        for (int64_t i = 0, at = out; i < length; i++, at += OUT_STEP) ALLOW_RESULTS;
+        for (int64_t i = 0, at = out; i < RESULT_LENGTH; i++, at += OUT_STEP) ALLOW_RESULTS;
 #endif
     }
 #endif

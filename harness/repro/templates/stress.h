@@ -52,6 +52,9 @@ static int32_t invoke(void *target, Call *call) {
     EACH arrays[i].moved = place(arrays[i].bytes, arrays[i].alignment);
     EACH *arrays[i].pointer = arrays[i].moved + arrays[i].before;
     call->scratch = placed_scratch;
+#if PACKED
+    call->ends = (INDEX_TYPE *)call->begins + 1;
+#endif
 #if IN_PLACE
     call->sorted = call->keys, call->sorted_values = call->values;
 #endif
@@ -78,7 +81,7 @@ static int32_t invoke(void *target, Call *call) {
 #endif
     EACH COPY(arrays[i].moved, arrays[i].home, arrays[i].bytes);
 #if IN_TRAFFIC
-    flood();
+    start_traffic();
 #endif
     int32_t status = sortfuzz_invoke(target, call);
 #endif
