@@ -29,8 +29,11 @@ bool vary_layout(Variant *variant, int style) {
         switch (style) {
         case STYLE_ZERO: strides[d] = d == axis ? 0 : strides[d]; break;
         case STYLE_GAPPED: strides[d] *= 2; break;
-        case STYLE_PERMUTED: strides[d] = step; break;
-        case STYLE_NEGATIVE: strides[d] = -strides[d]; break;
+        case STYLE_PERMUTED:
+            strides[d] = step;
+            break;
+            /* Batch dims that are all reversed would still fold into one. */
+        case STYLE_NEGATIVE: strides[d] *= c->rank > 2 && (d - axis) % 2 ? 1 : -1; break;
         case STYLE_OVERLAPPING: strides[d] = 1; break;
         case STYLE_ODD_UNIT: strides[d] += c->shape[d] < 2 ? 3 : 0; break;
         default: break;

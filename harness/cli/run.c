@@ -202,9 +202,11 @@ static void suggest_dry_run(const Job *job) {
     bool could = false;
     for (const Entry *entry = job->catalog.entries;
          entry < job->catalog.entries + job->catalog.count; entry++)
-        could |= entry->named && !entry->runnable && entry->profile.device == SORTFUZZ_CUDA &&
-                 !entry->profile.python;
-    if (could && job->facts.missing.count && !job->facts.checked && !job->options->dry_run)
+        could |= entry->named && entry->profile.device == SORTFUZZ_CUDA && !entry->profile.python;
+    bool lacks_gpu = false;
+    for (size_t i = 0; i < job->facts.missing.count; i++)
+        lacks_gpu |= strstr((char *)job->facts.missing.items[i].data, "GPU") != NULL;
+    if (could && lacks_gpu && !job->facts.checked && !job->options->dry_run)
         fputs("sortfuzz: without a GPU, --dry-run checks the host code of a CUDA target\n", stderr);
 }
 

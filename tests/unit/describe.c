@@ -81,7 +81,7 @@ static void a_wrong_index_says_how_it_is_wrong(void **state) {
     }
 }
 
-static void a_topk_names_its_first_wrong_key(void **state) {
+static void a_topk_names_the_key_that_it_leaves_out(void **state) {
     (void)state;
     Call call = call_on("'op': 'topk', 'k': 2, 'descending': true, 'dtype': 'int8', 'shape': [3], "
                         "'storage': [5, 7, 6]");
@@ -89,7 +89,7 @@ static void a_topk_names_its_first_wrong_key(void **state) {
     write_words(&call, ARRAY_SORTED, 0, "6 5");
     write_words(&call, ARRAY_INDICES, 0, "2 0");
     assert_told(&call, "descending topk of int8, shape [3], keys [5, 7, 6], k 2",
-                "[6, 5] with indices [2, 0]; the result has the wrong key at index 0",
+                "[6, 5] with indices [2, 0]; it leaves out 7 at index 1, and takes 5 at index 0",
                 "[7, 6] with indices [1, 2]");
 }
 
@@ -109,7 +109,7 @@ int main(void) {
         cmocka_unit_test(a_key_that_equals_the_poison_is_a_number),
         cmocka_unit_test(a_long_row_is_shown_around_its_fault),
         cmocka_unit_test(a_wrong_index_says_how_it_is_wrong),
-        cmocka_unit_test(a_topk_names_its_first_wrong_key),
+        cmocka_unit_test(a_topk_names_the_key_that_it_leaves_out),
         cmocka_unit_test(a_stray_write_is_placed),
     };
     return run_group(tests);
