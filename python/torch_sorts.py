@@ -67,6 +67,10 @@ class Sorts(TorchTensors):
             raise UnavailableError(f"PyTorch {torch.__version__}, built {built}, finds no GPU")
         return f"{torch.cuda.get_device_name()}, runtime {torch.version.cuda}"
 
+    def refuses(self, error: Exception, features: int) -> bool:
+        """functorch/BatchedFallback.cpp names the calls that it cannot map."""
+        return bool(features & Feature.VMAP) and "Batching rule not implemented" in str(error)
+
     def is_limited_dtype(self, error: Exception, dtype: str) -> bool:
         limited = dtype in ("uint16", "uint32", "uint64") or "float8" in dtype
         return limited and "not implemented for" in str(error)
