@@ -49,7 +49,7 @@ class Buffer:
     def guards_hold(self) -> bool:
         return all((self.memory[guard] == POISON).all() for guard in self._guards)
 
-    def checksum(self) -> None:
+    def seal(self) -> None:
         self.before[:] = self.memory
 
 
@@ -76,14 +76,14 @@ def value_buffer(case: Case, axis: int) -> Buffer:
     buffer = Buffer(case.out_layout, case.value_size, axis)
     view = buffer.view(buffer.memory)
     view[...] = (np.arange(case.count, dtype=np.uint64) * VALUE_FACTOR).reshape(view.shape)
-    buffer.checksum()
+    buffer.seal()
     return buffer
 
 
 def filled_buffer(layout: Layout, size: int, contents: Bits | Positions, axis: int = 0) -> Buffer:
     buffer = Buffer(layout, size, axis)
     buffer.storage[:] = contents
-    buffer.checksum()
+    buffer.seal()
     return buffer
 
 

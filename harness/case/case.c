@@ -43,15 +43,19 @@ static int64_t ranges_in_use(const Case *c) {
     return c->range_count ? min_of(c->range_count, case_rows(c)) : 0;
 }
 
-int64_t case_shortest_row(const Case *c) {
+static int64_t shortest_row(const Case *c) {
     int64_t shortest = case_length(c);
     for (int64_t row = ranges_in_use(c); row-- > 0;)
         shortest = min_of(shortest, case_row_range(c, row).length);
     return shortest;
 }
 
+bool case_has_short_row(const Case *c) {
+    return c->padded && c->k > shortest_row(c);
+}
+
 static uint32_t row_features(const Case *c) {
-    uint32_t features = c->padded && c->k > case_shortest_row(c) ? SORTFUZZ_SHORT_ROWS : 0;
+    uint32_t features = case_has_short_row(c) ? SORTFUZZ_SHORT_ROWS : 0;
     for (int64_t row = ranges_in_use(c); row-- > 0;) {
         RowRange range = case_row_range(c, row);
         features |= (range.start ? SORTFUZZ_ROW_STARTS : 0) |
@@ -73,7 +77,7 @@ static int64_t least_k(const Case *c) {
 static int64_t most_k(const Case *c) {
     if (c->padded)
         return min_of(INT32_MAX, MAX_EXTENT / max_of(case_rows(c), 1));
-    return op_selects(c->op) ? case_shortest_row(c) - OPERATIONS[c->op].k_shortfall : 0;
+    return op_selects(c->op) ? shortest_row(c) - OPERATIONS[c->op].k_shortfall : 0;
 }
 
 /* Whether rows may have ranges, or be padded. */
@@ -101,7 +105,7 @@ void case_fit_k(Case *c) {
         c->range_count = c->padded = false;
     c->k_past_end = can_overreach(c) ? c->k_past_end : 0;
     c->k = c->k_past_end ? 0 : max_of(min_of(c->k, most_k(c)), least_k(c));
-    c->padded = c->padded && c->k > case_shortest_row(c);
+    c->padded = case_has_short_row(c);
 }
 
 void case_set_op(Case *c, int op) {

@@ -145,7 +145,9 @@ int64_t case_length(const Case *c);
 int64_t case_rows(const Case *c);
 
 RowRange case_row_range(const Case *c, int64_t row);
-int64_t case_shortest_row(const Case *c);
+
+/* Whether the result is padded, and some row has fewer than k keys. */
+bool case_has_short_row(const Case *c);
 
 int64_t case_result_dim(const Case *c, int dim);
 

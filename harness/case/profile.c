@@ -142,8 +142,12 @@ int64_t profile_least_length(const Profile *profile, int op) {
     return length < 0 && pads ? sizes_at_most(lengths, MAX_EXTENT) : length;
 }
 
+int64_t profile_least_lines(const Profile *profile) {
+    return max_of(sizes_at_least(&profile->sizes[SIZES_OF_LINES], 1), 1);
+}
+
 int64_t profile_least_count(const Profile *profile) {
-    int64_t length = 1, lines = max_of(sizes_at_least(&profile->sizes[SIZES_OF_LINES], 1), 1);
+    int64_t length = 1, lines = profile_least_lines(profile);
     for (int op = 0; op < OP_COUNT; op++)
         length = max_of(length, profile->ops & BIT(op) ? profile_least_length(profile, op) : 0);
     return min_of(length, MAX_EXTENT * 2 / lines) * lines;
@@ -195,7 +199,6 @@ int64_t profile_nearest_dim(const Profile *profile, const Case *c, int dim, int6
 }
 
 bool profile_takes_arrays(const Profile *profile, const Case *c) {
-
     return (profile->alignment <= 1 ||
             (!c->offset && !(case_features(c) & SORTFUZZ_NEGATIVE_STRIDES))) &&
            (!profile->narrow_indices || case_length(c) <= INT32_MAX) &&

@@ -68,6 +68,9 @@ bool profile_limits_sizes(const Profile *profile);
 /* The shortest line that leaves the op something to do with the least k. */
 int64_t profile_least_length(const Profile *profile, int op);
 
+/* The fewest lines that are allowed, and at least one. */
+int64_t profile_least_lines(const Profile *profile);
+
 /* The elements in the least case that has something to do. */
 int64_t profile_least_count(const Profile *profile);
 

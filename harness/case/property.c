@@ -61,7 +61,7 @@ static uint32_t row_ranges_of(const Case *c) {
 }
 
 static uint32_t short_rows_of(const Case *c) {
-    return BIT(c->padded && c->k > case_shortest_row(c));
+    return BIT(case_has_short_row(c));
 }
 
 static uint32_t kinds_of_segments(const Case *c) {

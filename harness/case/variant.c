@@ -106,6 +106,11 @@ bool variant_move(Variant *variant, const Case *geometry) {
     return true;
 }
 
+/* Where a bound goes that is to stay after the added keys. */
+static int64_t moved_past(const Splice *splice, int64_t bound) {
+    return max_of(bound - splice->removed, splice->at) + splice->added;
+}
+
 static bool apply_splice(Variant *variant, Splice splice) {
     Case *c = &variant->c;
     int64_t *bounds = variant_bounds(variant);
@@ -115,16 +120,13 @@ static bool apply_splice(Variant *variant, Splice splice) {
     bool past = false;
     for (int64_t i = 0; bounds && i < c->segments.count * 2; i++) {
         past |= bounds[i] > splice.at || (bounds[i] == splice.at && i % 2);
-        bounds[i] = past ? max_of(bounds[i] - splice.removed, splice.at) + splice.added : bounds[i];
+        bounds[i] = past ? moved_past(&splice, bounds[i]) : bounds[i];
     }
     for (RowRange *range = c->ranges;
          splice.dim == case_axis(c) && range < c->ranges + c->range_count; range++) {
         int64_t start = range->start, end = start + range->length;
-        range->start =
-            start > splice.at ? max_of(start - splice.removed, splice.at) + splice.added : start;
-        range->length =
-            (end >= splice.at ? max_of(end - splice.removed, splice.at) + splice.added : end) -
-            range->start;
+        range->start = start > splice.at ? moved_past(&splice, start) : start;
+        range->length = (end >= splice.at ? moved_past(&splice, end) : end) - range->start;
     }
     Case geometry = *c;
     case_set_dim(&geometry, splice.dim, c->shape[splice.dim] - splice.removed + splice.added);

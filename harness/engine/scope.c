@@ -131,7 +131,7 @@ static bool declines_most(const Scope *scope, Dispositions all) {
 /* Of those that the target takes. Where even the least is large, the next ones are expensive. */
 static int lengths_wanted(const Profile *profile) {
     enum { CHEAP = 1 << 20 };
-    int64_t lines = max_of(sizes_at_least(&profile->sizes[SIZES_OF_LINES], 1), 1);
+    int64_t lines = profile_least_lines(profile);
     int64_t most = min_of(profile->max_count / 2, CHEAP) / lines;
     int count = 0;
     for (int64_t length = max_of(profile_least_count(profile) / lines, 2);

@@ -6,7 +6,6 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { IMPORT_SECONDS = 300, LAST_SECONDS = 3 };
@@ -31,11 +30,7 @@ ForkServer *fork_server_create(const char *python, int gpu) {
 }
 
 void fork_server_stop(ForkServer *fork_server) {
-    pid_t group = fork_server->process.pid;
-    process_kill(&fork_server->process);
-    /* Its spare. */
-    while (group && TEMP_FAILURE_RETRY(waitpid(-group, NULL, 0)) > 0) {
-    }
+    process_kill(&fork_server->process); /* and its spare, which is in its group */
     if (fork_server->socket)
         close(fork_server->socket);
     fork_server->socket = 0;

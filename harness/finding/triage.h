@@ -64,7 +64,7 @@ void triage_recheck_all(Triage *triage);
  * left unjudged. */
 Finding *triage_failure(Triage *triage, Bytes input, const Trial *first);
 /* For a failure among the lanes. The first `suspects` inputs were in flight or failed, and the rest
- * are the latest of the other lanes. Returns NULL if it turns out to be nothing. An `cut_short`
+ * are the latest of the other lanes. Returns NULL if it turns out to be nothing. A `cut_short`
  * failure, or a kill from outside, counts only if some input fails alone. */
 Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
                       const Trial *failure);

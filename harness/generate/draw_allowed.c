@@ -24,7 +24,7 @@ int64_t draw_allowed(Draw *draw, const Sizes *sizes, int64_t least, int64_t size
 /* The length goes first, and leaves room for the fewest lines. */
 static void draw_extents(Draw *draw, int64_t least_length, int64_t *length, int64_t *lines) {
     const Sizes *sizes = draw->profile->sizes;
-    int64_t fewest = max_of(sizes_at_least(&sizes[SIZES_OF_LINES], 1), 1);
+    int64_t fewest = profile_least_lines(draw->profile);
     *length =
         draw_allowed(draw, &sizes[SIZES_OF_LENGTH], least_length, *length, draw->ceiling / fewest);
     *lines =
@@ -52,14 +52,12 @@ static int64_t least_length_for(Draw *draw, const Case *c) {
 
 void draw_allowed_shape(Draw *draw, Case *c) {
     const Profile *profile = draw->profile;
-    uint32_t refused = profile_limits_sizes(profile) ? profile_refused_sizes(profile, c) : 0;
+    if (!profile_limits_sizes(profile) || !profile_refused_sizes(profile, c))
+        return;
     if (c->segments.present) {
-        if (refused)
-            draw_allowed_segments(draw, c);
+        draw_allowed_segments(draw, c);
         return;
     }
-    if (!refused)
-        return;
     if (c->rank == 0)
         case_insert_dim(c, 0);
     int64_t axis = c->axis;

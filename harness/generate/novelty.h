@@ -1,4 +1,4 @@
-/* A expensive case costs as much as hundreds of small ones, so it should not repeat what has been
+/* An expensive case costs as much as hundreds of small ones, so it should not repeat what has been
  * run. The traits of the cases of all lanes are counted, and this chooses by those counts. */
 #ifndef SORTFUZZ_NOVELTY_H
 #define SORTFUZZ_NOVELTY_H

@@ -1,5 +1,6 @@
 #include "harness/generate/size_probe.h"
 
+#include "harness/case/layout.h"
 #include "harness/generate/draw.h"
 
 enum { MOST_ELEMENTS = 1 << 23, MOST_LINES = 1 << 12, MOST_FIRST_K = 1 << 12 };
@@ -21,8 +22,9 @@ static bool takes(const Search *search, const int64_t sizes[SIZES_COUNT]) {
     c.k = op_selects(c.op) ? sizes[SIZES_OF_K] : 0;
     c.rank = 1 + (lines > 1);
     c.shape[0] = lines;
-    c.strides[0] = c.out_strides[0] = c.shape[c.rank - 1] = length;
-    c.strides[c.rank - 1] = c.out_strides[c.rank - 1] = 1;
+    c.shape[c.rank - 1] = length;
+    layout_row_major(&c, c.strides);
+    layout_row_major(&c, c.out_strides);
     Error ignored;
     if (length < 1 || lines < 1 || length > MOST_ELEMENTS / lines || !case_validate(&c, &ignored))
         return false;

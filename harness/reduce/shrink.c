@@ -45,7 +45,7 @@ static bool try_number(Reducer *reducer, size_t at, int64_t number) {
     if (at == offsetof(Case, k))
         number = sizes_nearest(&reducer->profile->sizes[SIZES_OF_K], min_of(number, 1), number);
     memcpy((char *)&edited + at, &number, sizeof number);
-    edited.padded &= edited.k > case_shortest_row(&edited);
+    edited.padded = case_has_short_row(&edited);
     if (at != offsetof(Case, offset))
         case_set_lead(&edited, case_lead(&reducer->c));
     uint32_t before =

@@ -6,7 +6,7 @@
 #include "harness/report/runs.h"
 #include "harness/report/tried_map.h"
 
-/* One target, in all its runs. Its dry runs are an effort of their own. */
+/* One target, in all its runs. Its dry runs have totals of their own. */
 typedef struct TargetTotals {
     const char *name;
     const char *library;
