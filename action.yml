@@ -6,11 +6,14 @@ inputs:
     description: pull-request or night
     default: pull-request
   targets:
-    description: Names, globs or files, with white space between and quotes around any within. By default, every real target that can run.
+    description: Names, globs or files, with white space between and quotes around any within. By default, those of the project's settings, or every real target that can run.
     default: ""
   time:
-    description: How long to fuzz. By default 10m, and 2h for a night.
+    description: How long to fuzz. By default the project's setting or 10m, and 2h for a night.
     default: ""
+  base:
+    description: The git revision that your own targets are compared with. By default, a pull request's base.
+    default: ${{ github.event.pull_request.base.sha }}
   known:
     description: The folder of known findings. By default crashes, if it exists.
     default: ""
@@ -45,7 +48,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/ci/build" -DSORTFUZZ_TESTS=OFF -DSORTFUZZ_CUDA="$CUDA"'
 
     - name: Restore the corpus
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: sortfuzz-out/*/corpus
         key: corpus/${{ inputs.name }}/${{ github.run_id }}-${{ github.run_attempt }}
@@ -58,6 +61,7 @@ runs:
         MODE: ${{ inputs.mode }}
         TARGETS: ${{ inputs.targets }}
         TIME: ${{ inputs.time }}
+        BASE: ${{ inputs.base }}
         KNOWN: ${{ inputs.known }}
         OPTIONS: ${{ inputs.options }}
         OUT: sortfuzz-out
@@ -65,14 +69,14 @@ runs:
 
     - name: Save the corpus
       if: steps.fuzz.outputs.report != ''
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: sortfuzz-out/*/corpus
         key: corpus/${{ inputs.name }}/${{ github.run_id }}-${{ github.run_attempt }}
 
     - name: Upload the report and the findings
       if: steps.fuzz.outputs.report != ''
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v6
       with:
         name: ${{ inputs.name }}-report
         path: ${{ steps.fuzz.outputs.report }}

@@ -1,5 +1,6 @@
 /* The limit for the lanes: threads that only call a target, each on its own stream, with no engine,
- * no filling and no checking. Usage: streams TARGET.so SIZES THREADS SECONDS */
+ * no filling and no checking. Usage: streams TARGET.so SIZES THREADS SECONDS [CASES]
+ * With CASES, it first makes that many calls, and those may have segments. */
 #include "harness/base/file.h"
 #include "harness/base/process.h"
 #include "harness/case/input.h"
@@ -10,13 +11,13 @@
 
 #include <pthread.h>
 
-enum { CASES = 1000 };
-
 typedef struct Connection {
     Target target;
     const Device *device;
     FuzzShared *fuzz;
     int fd;
+    int cases;
+    bool segments;
     double seconds;
     pthread_barrier_t warm;
     _Atomic int next_lane;
@@ -40,10 +41,11 @@ static void *call_repeatedly(void *argument) {
         give_up(&error);
     /* The same draws as a run makes. Later calls sort whatever earlier ones left in the slot. */
     Mutator *mutator = mutator_create(connection->fuzz, lane, 1);
-    Request *requests = allocate(CASES, sizeof *requests);
-    for (int i = 0; i < CASES;) {
+    Request *requests = allocate((size_t)connection->cases, sizeof *requests);
+    for (int i = 0; i < connection->cases;) {
         Case c = input_case(mutator_next(mutator, (Bytes){0}, (Bytes){0}, MAX_ENGINE_INPUT));
-        if (!c.segments.present && slot_client_prepare(&client, &c, &connection->target.profile)) {
+        if ((connection->segments || !c.segments.present) &&
+            slot_client_prepare(&client, &c, &connection->target.profile)) {
             requests[i++] = client.request;
             slot_server_serve(server, &client.request);
         }
@@ -51,7 +53,7 @@ static void *call_repeatedly(void *argument) {
     pthread_barrier_wait(&connection->warm);
     uint64_t calls = 0;
     for (double end = now() + connection->seconds; now() < end; calls++)
-        slot_server_serve(server, &requests[calls % CASES]);
+        slot_server_serve(server, &requests[calls % (uint64_t)connection->cases]);
     connection->calls += calls;
     free(requests);
     free(mutator);
@@ -62,12 +64,14 @@ int main(int argc, char **argv) {
     static Connection connection;
     Error error;
     char name[128];
-    int lanes = argc == 5 ? (int)strtol(argv[3], NULL, 10) : 0;
+    int lanes = argc == 5 || argc == 6 ? (int)strtol(argv[3], NULL, 10) : 0;
     if (lanes < 1 || lanes > MAX_LANES) {
-        fputs("usage: streams TARGET.so SIZES THREADS SECONDS\n", stderr);
+        fputs("usage: streams TARGET.so SIZES THREADS SECONDS [CASES]\n", stderr);
         return EXIT_USAGE;
     }
     connection.seconds = strtod(argv[4], NULL);
+    connection.segments = argc == 6;
+    connection.cases = argc == 6 ? (int)max_of(strtol(argv[5], NULL, 10), 1) : 1000;
     if (!target_load(argv[1], &connection.target, &error) ||
         !(connection.fuzz = fuzz_shared_standalone(&connection.target.profile, &error)) ||
         !mix_parse(argv[2], &connection.fuzz->mix, &error))

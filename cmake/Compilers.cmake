@@ -30,6 +30,9 @@ endif()
 set(SORTFUZZ_LIB lib/sortfuzz)
 set(SORTFUZZ_SANITIZERS -fsanitize=address,undefined -fno-sanitize-recover=all)
 
+# What a run of the user's own targets needs.
+add_custom_target(core)
+
 # Builds and installs a program or module in FOLDER, a path from the root of the tree.
 function(sortfuzz_place target folder)
   set_target_properties(${target} PROPERTIES
@@ -37,7 +40,12 @@ function(sortfuzz_place target folder)
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
   file(RELATIVE_PATH to_lib /${folder} /${SORTFUZZ_LIB})
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${to_lib}")
+  list(TRANSFORM SORTFUZZ_RUNTIME_FOLDERS PREPEND "$ORIGIN/${to_lib}/" OUTPUT_VARIABLE runtimes)
+  set(folders "$ORIGIN/${to_lib}" ${runtimes} ${SORTFUZZ_TOOLKIT_FOLDERS})
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "${folders}")
+  if(folder MATCHES "^(bin|libexec)$" OR folder STREQUAL SORTFUZZ_LIB AND NOT CMAKE_CURRENT_SOURCE_DIR MATCHES "/bench$")
+    add_dependencies(core ${target})
+  endif()
   if(NOT folder MATCHES "^tests")
     install(TARGETS ${target} DESTINATION ${folder})
   endif()

@@ -1,10 +1,4 @@
 # Each library links only those before it, in the order that ci/check-includes lists.
-# The outside libraries are linked statically, so that an installed tree can move between machines.
-find_package(Threads REQUIRED)
-find_library(SORTFUZZ_JSON_C libjson-c.a REQUIRED)
-find_library(SORTFUZZ_POPT libpopt.a REQUIRED)
-find_library(SORTFUZZ_MXML libmxml.a REQUIRED)
-find_path(SORTFUZZ_XXHASH xxhash.h REQUIRED)
 
 # A library of the C files in one folder, BUT those that belong to a program or module of their own.
 function(sortfuzz_part name)
@@ -26,7 +20,7 @@ add_subdirectory(marks)
 sortfuzz_part(generate USES sortfuzz_case)
 sortfuzz_part(reduce USES sortfuzz_reference)
 sortfuzz_part(executor USES sortfuzz_reference sortfuzz_marks sortfuzz_code
-              BUT bridge.c faults.c marked_cuda.c serve.c device/cuda.c device/exact.c device/launches.c device/ops_cuda.c)
+              BUT bridge.c faults.c marked_cuda.c serve.c device/copy_cuda.c device/cuda.c device/exact.c device/launches.c device/ops_cuda.c)
 sortfuzz_part(engine USES sortfuzz_executor sortfuzz_generate
               BUT afl.c afl_mutator.c entry.c follow.c lane.c libfuzzer.c plain.c)
 sortfuzz_part(runner USES sortfuzz_engine)
@@ -39,7 +33,7 @@ set_source_files_properties(repro/template.c PROPERTIES OBJECT_DEPENDS "${templa
 # This gives clang-tidy its compile command.
 add_library(sortfuzz_template OBJECT repro/templates/repro.c)
 target_compile_options(sortfuzz_template PRIVATE -Wno-missing-prototypes)
-sortfuzz_part(catalog USES sortfuzz_executor)
+sortfuzz_part(catalog BUT builder.c USES sortfuzz_executor ${SORTFUZZ_POPT})
 sortfuzz_part(report USES sortfuzz_repro sortfuzz_compare ${SORTFUZZ_MXML})
 set_source_files_properties(report/page.c PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/report/page.css)
 
@@ -50,8 +44,17 @@ function(sortfuzz_program name folder)
   sortfuzz_place(${name} ${folder})
 endfunction()
 
+add_custom_target(commit BYPRODUCTS ${PROJECT_BINARY_DIR}/commit.c
+                  COMMAND ${PROJECT_SOURCE_DIR}/cmake/write-commit ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/commit.c)
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
-sortfuzz_program(sortfuzz bin ${commands} USES sortfuzz_report sortfuzz_catalog ${SORTFUZZ_POPT})
+sortfuzz_program(sortfuzz bin ${commands} cli/toml.cpp ${PROJECT_BINARY_DIR}/commit.c USES sortfuzz_report sortfuzz_catalog)
+sortfuzz_program(sortfuzz-builder libexec catalog/builder.c USES sortfuzz_catalog)
+add_dependencies(sortfuzz commit)
+# CMake leaves out a level that is gcc's default, but it is not that of clang-tidy.
+set_source_files_properties(cli/toml.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
+if(SKBUILD)
+  target_compile_definitions(sortfuzz PRIVATE SORTFUZZ_IN_WHEEL)
+endif()
 
 # What a program links in order to load targets and take their coverage.
 add_library(sortfuzz_loader INTERFACE)
@@ -72,7 +75,7 @@ sortfuzz_place(bridge ${SORTFUZZ_LIB})
 set(devices host)
 if(NOT SORTFUZZ_NO_CUDA)
   list(APPEND devices cuda)
-  add_library(sortfuzz_cuda STATIC executor/device/cuda.c executor/device/launches.c executor/device/ops_cuda.c)
+  add_library(sortfuzz_cuda STATIC executor/device/copy_cuda.c executor/device/cuda.c executor/device/launches.c executor/device/ops_cuda.c)
   target_include_directories(sortfuzz_cuda SYSTEM PRIVATE ${SORTFUZZ_CUPTI_INCLUDE})
   target_link_libraries(sortfuzz_cuda PUBLIC sortfuzz_base CUDA::cudart ${SORTFUZZ_CUPTI})
   add_library(cuda-device MODULE $<TARGET_OBJECTS:sortfuzz_cuda> executor/device/exact.c executor/marked_cuda.c)

@@ -1,7 +1,8 @@
 """Imports a target's framework once, and keeps one forked executor ready for each order.
 
 harness/executor/fork_server.c starts this with the target's file, the number of the GPU, a word
-that is not empty if what the target reads is to be logged, and the cache's folder.
+that is not empty if what the target reads is to be logged, and the cache's folder. For the
+OLD of `compare --base`, the working tree and the tree of that revision follow.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ import warnings
 from pathlib import Path
 from typing import Callable
 
-from . import leftovers, processes, reads, user_file, worker
+from . import leftovers, processes, reads, revision, user_file, worker
 from .adapter import Adapter, adapter_for
 
 ORDERS_FD, LOG_FD = 100, 101
@@ -90,6 +91,8 @@ def main() -> None:
     _choose_gpu(int(sys.argv[3]))
     if sys.argv[4]:
         reads.record(LOG_FD)
+    if sys.argv[6:]:
+        revision.enter(*map(Path, sys.argv[6:8]))
     del sys.argv[1:]
     # Idle threads that spin would take the cores of the lanes.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")

@@ -2,11 +2,16 @@
 
 static inline void load_sized(Strided strided, int size, Block block, uint64_t *restrict keys) {
     strided.size = size;
+    if (strided.step == 1) {
+        for (int i = 0; i < block.count; i++)
+            keys[i] = key_load(strided.first, size, block.first + i);
+        return;
+    }
     for (int i = 0; i < block.count; i++)
         keys[i] = strided_at(&strided, block.first + i);
 }
 
-void block_keys(const Strided *strided, Block block, uint64_t *keys) {
+VECTORISED void block_keys(const Strided *strided, Block block, uint64_t *keys) {
     switch (strided->size) {
     case 1: load_sized(*strided, 1, block, keys); break;
     case 2: load_sized(*strided, 2, block, keys); break;
@@ -35,8 +40,15 @@ void block_sources(const LineCheck *check, Block block, int64_t *restrict source
                                   : source_of_index(&own, (uint64_t)sources[i]);
 }
 
-void block_ranks(const Order *order, Block block, const uint64_t *keys, uint64_t *restrict ranks) {
+VECTORISED void block_ranks(const Order *order, Block block, const uint64_t *keys,
+                            uint64_t *restrict ranks) {
     const Order own = *order;
+    /* The test lets the compiler drop the other families from this copy of the loop. */
+    if (own.type.family == FAMILY_SIGNED) {
+        for (int i = 0; i < block.count; i++)
+            ranks[i] = rank_of(&own, keys[i]);
+        return;
+    }
     for (int i = 0; i < block.count; i++)
         ranks[i] = rank_of(&own, keys[i]);
 }

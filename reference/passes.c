@@ -56,8 +56,8 @@ Rule pass_sources(const LineCheck *check, int64_t *at) {
     return found % 2 ? RULE_PAIRING : RULE_INDICES;
 }
 
-static uint64_t sum_of_hashes(const LineCheck *check, const Strided *strided, int64_t begin,
-                              int64_t end) {
+VECTORISED static uint64_t sum_of_hashes(const LineCheck *check, const Strided *strided,
+                                         int64_t begin, int64_t end) {
     uint64_t keys[BLOCK_SIZE], sum = 0;
     for (Block block = block_at(begin, end); block.count; block = block_after(block, end)) {
         block_keys(strided, block, keys);
@@ -89,7 +89,7 @@ Rule pass_permutation(const LineCheck *check) {
 #define MIXED_TIES (MAX_EXTENT * 4)
 
 /* What one block finds. Its first key is there only to be compared with the second. */
-static int64_t order_block(const LineCheck *check, Block block) {
+VECTORISED static int64_t order_block(const LineCheck *check, Block block) {
     uint64_t keys[BLOCK_SIZE], ranks[BLOCK_SIZE];
     block_results(check, block, keys);
     block_ranks(&check->order, block, keys, ranks);

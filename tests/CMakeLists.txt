@@ -1,4 +1,8 @@
-find_library(SORTFUZZ_CMOCKA cmocka REQUIRED)
+find_library(SORTFUZZ_CMOCKA cmocka)
+if(NOT SORTFUZZ_CMOCKA)
+  message(STATUS "The tests are not built: there is no cmocka")
+  return()
+endif()
 add_library(sortfuzz_testing STATIC support.c)
 target_link_libraries(sortfuzz_testing PUBLIC sortfuzz_report ${SORTFUZZ_CMOCKA})
 
@@ -60,6 +64,7 @@ if(NOT SORTFUZZ_NO_CUDA)
     string(TOUPPER ${name} fault)
     sortfuzz_add_target(${name} SOURCES targets/faulty.cu DEFINITIONS FAULT=${fault} FOLDER tests/targets)
   endforeach()
+  sortfuzz_add_target(wraps SOURCES targets/wraps.cu FOLDER tests/targets)
   sortfuzz_add_target(host_slips SOURCES targets/host_slips.cu FOLDER tests/targets)
 endif()
 

@@ -28,11 +28,11 @@ set(parts report repro compare fuzz finding runner engine executor reduce genera
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:sortfuzz_\\0>")
 list(APPEND parts ${SORTFUZZ_MXML} ${SORTFUZZ_JSON_C})
 
-sortfuzz_fuzz(parsers RUNS 100000 LINK -O1 ${parts} OPTIONS -max_len=4096 tests/golden corpus
+sortfuzz_fuzz(parsers RUNS 100000 LINK -O1 ${parts} OPTIONS -max_len=4096 tests/golden corpus tests/samples/npy
               SOURCES harness/base/*.c harness/case/*.c reference/*.c harness/finding/finding.c
                       harness/finding/record.c)
 
-set(readers marks/divisors marks/pass marks/ptx marks/table report/diff report/kernel_lines
+set(readers marks/delays marks/divisors marks/goal marks/host marks/pass marks/ptx marks/table marks/diff marks/kernel_lines
             runner/sanitizer_report)
 list(TRANSFORM readers REPLACE ".+" "harness/\\0.c")
 sortfuzz_fuzz(marks RUNS 5000 SOURCES ${readers} LINK ${parts} OPTIONS tests/samples)

@@ -1,6 +1,9 @@
-/* libFuzzer on the readers of PTX, tables of marks, diffs and compute-sanitizer's log. */
+/* libFuzzer on the readers of PTX, tables of marks, objdump's listing, sources, diffs and
+ * compute-sanitizer's log. */
+#include "harness/marks/goal.h"
+#include "harness/marks/host.h"
+#include "harness/marks/kernel_lines.h"
 #include "harness/marks/pass.h"
-#include "harness/report/kernel_lines.h"
 #include "harness/runner/sanitizer_report.h"
 
 #include <assert.h>
@@ -50,6 +53,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     SanitizerReport report;
     for (size_t at = 0, taken; (taken = sanitizer_report_read(text + at, &report)); at += taken)
         assert(at + taken <= size && !strchr(report.detail, '\n'));
+    goal_add_numbers(&(Goal){0}, text, (int)(size % 20));
+    MarkTable table;
+    host_table_read(text, &table);
+    mark_table_free(&table);
     diff_free(&diff);
     free(text);
     return 0;

@@ -4,6 +4,7 @@
 #include "harness/case/casefile.h"
 #include "harness/case/image.h"
 #include "harness/case/input.h"
+#include "harness/case/npy.h"
 #include "harness/code/fingerprint.h"
 #include "harness/finding/finding.h"
 
@@ -51,6 +52,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(contents.data, data, size);
     Error error;
     if (casefile_parse(contents, &input, &error)) {
+        use_case(input);
+        bytes_free(&input);
+    }
+    if (npy_parse(contents, NULL, &input, &error)) {
         use_case(input);
         bytes_free(&input);
     }

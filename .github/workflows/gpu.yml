@@ -17,7 +17,7 @@ jobs:
     runs-on: ${{ vars.GPU_RUNNER }}
     timeout-minutes: ${{ github.event_name == 'pull_request' && 45 || 240 }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - uses: ./

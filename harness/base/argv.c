@@ -81,3 +81,15 @@ void shell_word_write(FILE *out, const char *word) {
     }
     fputs(plain ? "" : "'", out);
 }
+
+char *argv_text(const Argv *argv) {
+    char *text;
+    size_t size;
+    FILE *out = open_text(&text, &size);
+    for (size_t i = 0; i < argv->count; i++) {
+        fputs(i ? " " : "", out);
+        shell_word_write(out, argv->words[i]);
+    }
+    fclose(out);
+    return text;
+}

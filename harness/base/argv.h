@@ -27,4 +27,7 @@ void argv_free(Argv *argv);
 /* One word of a shell command, in quotes if it needs them. */
 void shell_word_write(FILE *out, const char *word);
 
+/* The words as a shell would take them. The caller frees the text. */
+char *argv_text(const Argv *argv);
+
 #endif

@@ -16,6 +16,13 @@
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define SET_TEXT(array, ...) ((void)snprintf(array, sizeof(array), __VA_ARGS__))
 
+/* For a loop over many keys. Only AVX-512 multiplies 64-bit numbers, as `mix` does. */
+#if __GNUC__ >= 12 && defined(__x86_64__)
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "default")))
+#else
+#define VECTORISED
+#endif
+
 enum { EXIT_CLEAN = 0, EXIT_FINDING = 1, EXIT_USAGE = 2, EXIT_BROKEN = 3 };
 
 typedef struct Error {

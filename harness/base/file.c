@@ -57,6 +57,11 @@ Path path_from_root(const char *path) {
     return path_of("%s/%s", whole.text[1] ? whole.text : "", path_last_part(path));
 }
 
+bool path_lies_in(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return !strncmp(path, folder, length) && (!path[length] || path[length] == '/');
+}
+
 const char *path_from_here(const char *path) {
     Path here;
     size_t length = getcwd(here.text, sizeof here.text) ? strlen(here.text) : 0;

@@ -26,6 +26,14 @@ Path path_from_root(const char *path);
 /* Less the working folder, if it lies in that. */
 const char *path_from_here(const char *path);
 
+/* Whether it is the folder, or lies in it. Both are from the root. */
+bool path_lies_in(const char *path, const char *folder);
+
+/* A folder, and another that stands in for it. */
+typedef struct Relocation {
+    Path from, to;
+} Relocation;
+
 /* A path from the root of the tree that the running program, in its bin folder, belongs to. */
 Path path_in_tree(const char *relative);
 

@@ -199,8 +199,47 @@ bool stop_requested(void) {
     return stop_signal != 0;
 }
 
+/* The least that a control group or one above it allows. In a container, its own is the root. */
+static int64_t group_limit(const char *mount, const char *group, const char *file) {
+    int64_t least = INT64_MAX;
+    for (Path folder = path_of("%s", group);; *strrchr(folder.text, '/') = '\0') {
+        Bytes text;
+        Error ignored;
+        if (file_read(path_of("%s%s/%s", mount, folder.text, file).text, 64, &text, &ignored)) {
+            int64_t limit = strtoll((char *)text.data, NULL, 10); /* 0 for "max" */
+            least = limit > 0 ? min_of(least, limit) : least;
+            bytes_free(&text);
+        }
+        if (!strchr(folder.text, '/'))
+            return least;
+    }
+}
+
+int64_t memory_limit(const char *groups, const char *mount) {
+    int64_t least = INT64_MAX;
+    char *copy = text_copy(groups), *rest = copy;
+    for (char *line, *group; (line = strsep(&rest, "\n"));) {
+        if (!strncmp(line, "0::", 3))
+            least = min_of(least, group_limit(mount, line + 3, "memory.max"));
+        else if ((group = strstr(line, ":memory:")))
+            least = min_of(least, group_limit(path_of("%s/memory", mount).text,
+                                              group + strlen(":memory:"), "memory.limit_in_bytes"));
+    }
+    free(copy);
+    return least;
+}
+
 int64_t machine_memory(void) {
-    return (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    static _Atomic int64_t known;
+    Bytes groups = {0};
+    Error ignored;
+    if (!known) {
+        bool listed = file_read("/proc/self/cgroup", 1 << 16, &groups, &ignored);
+        known = min_of((int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+                       memory_limit(listed ? (char *)groups.data : "", "/sys/fs/cgroup"));
+        bytes_free(&groups);
+    }
+    return known;
 }
 
 int core_count(void) {

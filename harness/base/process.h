@@ -58,8 +58,10 @@ bool process_capture(const char *const *argv, Bytes *output, Error *error);
 void stop_on_signals(void);
 bool stop_requested(void);
 
-/* In bytes. */
+/* In bytes, within any limit of our container. The second gives that limit, or INT64_MAX, from the
+ * text of /proc/self/cgroup and the folder where the groups are mounted. */
 int64_t machine_memory(void);
+int64_t memory_limit(const char *groups, const char *mount);
 
 int core_count(void);
 

@@ -97,6 +97,7 @@ typedef struct Case {
     int64_t shape[MAX_RANK];
     int64_t strides[MAX_RANK];
     int64_t out_strides[MAX_RANK]; /* row-major unless the call has a strided out= */
+    uint64_t delay_seed;
     int64_t offset;
     int64_t axis;
     bool descending;
@@ -130,6 +131,10 @@ bool case_validate(const Case *c, Error *error);
 
 static inline const Dtype *case_type(const Case *c) {
     return &DTYPES[c->dtype];
+}
+
+static inline bool case_is_delayed(const Case *c) {
+    return STRESSES[c->stress].delays;
 }
 
 static inline bool case_has_bit_range(const Case *c) {

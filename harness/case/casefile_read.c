@@ -241,6 +241,8 @@ static bool read_section(json_object *object, Section section, Draft *draft, Err
             continue;
         if (!(value ? read_field(field, value, &draft->c, error) : fail(error, NO_VALUE)))
             return fail_in(error, field->name);
+        if (section == SECTION_CASE && !field_applies(field, &draft->c))
+            return fail(error, "\"%s\" means nothing without its stress", field->name);
         json_object_object_del(object, field->name);
     }
     for (size_t i = 0; i < COUNT_OF(LISTS); i++) {

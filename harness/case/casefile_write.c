@@ -39,7 +39,7 @@ static void put_field(json_object *object, const Field *field, const Case *c) {
 static void put_section(json_object *object, Section section, const Case *c) {
     for (const Field *field = FIELDS; field < FIELDS + FIELD_COUNT; field++) {
         bool usual = field_get(field, c) == field_get(field, &CASE_DEFAULTS);
-        if (field->section == section && field->name &&
+        if (field->section == section && field->name && field_applies(field, c) &&
             (!usual || (field->type == FIELD_CHOICE && section != SECTION_CASE)))
             put_field(object, field, c);
     }

@@ -67,6 +67,7 @@ const Field FIELDS[] = {
     {33, SECTION_CASE, "transform", CHOICE(transform, TRANSFORM_COUNT, transform_name)},
     {34, SECTION_CASE, "mapped_dim", NUMBER(mapped_dim, 0, MAX_RANK)},
     {35, SECTION_CASE, "sort_keys", NUMBER(sort_keys, 1, MAX_SORT_KEYS)},
+    {36, SECTION_CASE, "delay_seed", SEED(delay_seed)},
 };
 const size_t FIELD_COUNT = COUNT_OF(FIELDS);
 
@@ -95,6 +96,6 @@ bool field_applies(const Field *field, const Case *c) {
     switch (field->section) {
     case SECTION_RECIPE: return !c->storage;
     case SECTION_SEGMENTS: return c->segments.present && !c->segments.bounds;
-    default: return true;
+    default: return field->at != offsetof(Case, delay_seed) || case_is_delayed(c);
     }
 }

@@ -81,13 +81,33 @@ static void poison(const Plan *plan, uint8_t *image) {
     }
 }
 
-static uint32_t feature_of_keys(const Case *c, const uint8_t *storage) {
-    const Dtype *type = case_type(c);
-    int64_t count = keys_may_be_odd(c) ? case_storage_count(c) : 0;
-    for (int64_t i = 0; i < count; i++)
-        if (key_is_nan_or_odd_bool(type, key_load(storage, type->size, i)))
-            return type->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN;
-    return 0;
+typedef struct Elements {
+    const Case *c;
+    uint8_t *data;
+} Elements;
+
+static int64_t find_odd_key(void *job, int64_t begin, int64_t end) {
+    const Elements *keys = job;
+    const Dtype *type = case_type(keys->c);
+    for (int64_t i = begin; i < end; i++)
+        if (key_is_nan_or_odd_bool(type, key_load(keys->data, type->size, i)))
+            return i;
+    return NOTHING_FOUND;
+}
+
+static uint32_t feature_of_keys(Elements keys) {
+    if (!keys_may_be_odd(keys.c) ||
+        parallel_least(find_odd_key, &keys, case_storage_count(keys.c)) == NOTHING_FOUND)
+        return 0;
+    return case_type(keys.c)->family == FAMILY_BOOL ? SORTFUZZ_ODD_BOOLS : SORTFUZZ_NAN;
+}
+
+static int64_t fill_values(void *job, int64_t begin, int64_t end) {
+    const Elements values = *(const Elements *)job;
+    int size = (int)values.c->value_size;
+    for (int64_t i = begin; i < end; i++)
+        key_store(values.data, size, i, value_at(i));
+    return NOTHING_FOUND;
 }
 
 void bounds_fill(const Case *c, const Plan *plan, Array array, uint8_t *bounds) {
@@ -114,9 +134,8 @@ uint32_t image_fill(const Case *c, const Plan *plan, uint8_t *image) {
     for (Array array = ARRAY_BEGINS; array <= ARRAY_LENGTHS; array++)
         if (spans[array].element_size)
             bounds_fill(c, plan, array, image + spans[array].at);
-    for (int64_t i = 0, count = values->size / c->value_size; i < count; i++)
-        key_store(image + values->at, (int)c->value_size, i, value_at(i));
-    return feature_of_keys(c, image + spans[ARRAY_KEYS].at);
+    parallel_least(fill_values, &(Elements){c, image + values->at}, values->size / c->value_size);
+    return feature_of_keys((Elements){c, image + spans[ARRAY_KEYS].at});
 }
 
 sortfuzz_call call_of(const Case *c, uint32_t features) {

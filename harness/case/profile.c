@@ -210,8 +210,10 @@ bool profile_accepts(const Profile *profile, const Case *c, uint32_t features) {
            !(features & ~profile_features(profile, c->op)) &&
            !(profile_needs(profile, c->op) & ~features) &&
            (!op_moves_values(c->op) || profile->value_sizes & c->value_size) &&
-           profile_bears(profile, c->stress) && c->rank <= profile->max_rank &&
-           case_count(c) <= profile->max_count && profile_takes_arrays(profile, c) &&
+           profile_bears(profile, c->stress) &&
+           (!case_is_delayed(c) || profile->delayed_dtypes & BIT(c->dtype)) &&
+           c->rank <= profile->max_rank && case_count(c) <= profile->max_count &&
+           profile_takes_arrays(profile, c) &&
            (!profile_limits_sizes(profile) || !profile_refused_sizes(profile, c));
 }
 

@@ -22,7 +22,8 @@ typedef struct Profile {
     int32_t max_rank;
     int64_t max_count;
     uint32_t scratch_alignment;
-    uint32_t stresses; /* a BIT of each that it can be put under */
+    uint32_t stresses;       /* a BIT of each that it can be put under */
+    uint32_t delayed_dtypes; /* those that its marked build has, if that can delay threads */
     bool serial;
     bool can_spell;
     bool dry; /* it runs on the stand-in runtime. That sets the next two, which triage goes by: */
@@ -36,7 +37,8 @@ typedef struct Profile {
 } Profile;
 
 static inline uint32_t profile_stresses(const Profile *profile) {
-    return BIT(STRESS_NONE) | (profile->python ? 0 : profile->stresses);
+    return BIT(STRESS_NONE) | (profile->python ? 0 : profile->stresses) |
+           (profile->delayed_dtypes ? BIT(STRESS_DELAYS) : 0);
 }
 
 static inline bool profile_bears(const Profile *profile, int stress) {

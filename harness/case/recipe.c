@@ -36,14 +36,23 @@ static void divide_steps(uint64_t from, int step, uint64_t divisor, uint64_t *ou
     }
 }
 
+/* No vector has a product of 128 bits, so a factor of 32 takes the other in halves. */
+VECTORISED static void random_levels(const Keymaker *maker, uint64_t first,
+                                     uint64_t *restrict levels, int count) {
+    uint64_t seed = maker->pattern_seed + first, factor = maker->levels;
+    for (int i = 0; factor <= UINT32_MAX && i < count; i++) {
+        uint64_t noise = mix(seed + (uint64_t)i);
+        levels[i] = ((noise >> 32) * factor + ((noise & UINT32_MAX) * factor >> 32)) >> 32;
+    }
+    for (int i = 0; factor > UINT32_MAX && i < count; i++)
+        levels[i] = random_level(maker, first + (uint64_t)i);
+}
+
 static void find_levels(const Keymaker *maker, uint64_t first, uint64_t *restrict levels,
                         int count) {
     uint64_t from_end = maker->count - 1 - first;
     switch (maker->recipe->pattern) {
-    case PATTERN_RANDOM:
-        for (int i = 0; i < count; i++)
-            levels[i] = random_level(maker, first + (uint64_t)i);
-        break;
+    case PATTERN_RANDOM: random_levels(maker, first, levels, count); break;
     case PATTERN_ASCENDING: divide_steps(first, 1, maker->run, levels, count); break;
     case PATTERN_DESCENDING: divide_steps(from_end, -1, maker->run, levels, count); break;
     case PATTERN_SAWTOOTH:
@@ -119,7 +128,7 @@ static inline void to_keys_of(const Keymaker *maker, int palette, uint64_t *rest
 }
 
 /* Turns levels into keys. */
-static void to_keys(const Keymaker *maker, uint64_t *restrict block, int count) {
+VECTORISED static void to_keys(const Keymaker *maker, uint64_t *restrict block, int count) {
     switch (maker->recipe->palette) {
     case PALETTE_COUNTS: to_keys_of(maker, PALETTE_COUNTS, block, count); break;
     case PALETTE_NUMBERS: to_keys_of(maker, PALETTE_NUMBERS, block, count); break;
@@ -127,7 +136,9 @@ static void to_keys(const Keymaker *maker, uint64_t *restrict block, int count) 
     case PALETTE_NEAR: to_keys_of(maker, PALETTE_NEAR, block, count); break;
     default: to_keys_of(maker, (int)maker->recipe->palette, block, count); break;
     }
-    for (int i = 0; !maker->recipe->odd && i < count; i++)
+    for (int i = 0; (has_floats(maker->type) || maker->type->family == FAMILY_BOOL) &&
+                    !maker->recipe->odd && i < count;
+         i++)
         block[i] = key_made_usual(maker->type, block[i]);
 }
 
@@ -136,7 +147,7 @@ static inline void store_sized(uint8_t *restrict to, int size, const uint64_t *k
         key_store(to, size, i, keys[i]);
 }
 
-static void store(uint8_t *to, int size, const uint64_t *keys, int count) {
+VECTORISED static void store(uint8_t *to, int size, const uint64_t *keys, int count) {
     switch (size) {
     case 1: store_sized(to, 1, keys, count); break;
     case 2: store_sized(to, 2, keys, count); break;

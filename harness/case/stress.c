@@ -19,6 +19,9 @@ const StressKind STRESSES[STRESS_COUNT] = {
     /* It slows every lane, so it is kept for cases that are likely to fill more than one tile. */
     [STRESS_TRAFFIC] = {"traffic", "heavy memory traffic", 1 + REPEATS, 0, 4, .least_count = 4097,
                         .exposes_races = true, .milder = STRESS_REPEATS},
+    /* Its share is of the lanes that run the marked build. */
+    [STRESS_DELAYS] = {"delays", "random delays in the kernels", 1, 0, 1500, .least_count = 2,
+                       .wants_blocks = true, .exposes_races = true, .delays = true},
 };
 
 const char *stress_name(int stress) {

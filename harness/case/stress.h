@@ -18,6 +18,7 @@ typedef enum Stress {
     STRESS_BUSY_STREAM,
     STRESS_GRAPH,
     STRESS_TRAFFIC,
+    STRESS_DELAYS,
     STRESS_COUNT
 } Stress;
 
@@ -45,6 +46,9 @@ typedef struct StressKind {
     /* It changes only the timing, as the load of other lanes does. What fails only under it is a
      * race, which any case may show. */
     bool exposes_races;
+    /* It makes one call, on the marked build, whose threads sleep as the case's `delay_seed` says.
+     */
+    bool delays;
     Stress milder; /* that shrinking tries in its place */
 } StressKind;
 

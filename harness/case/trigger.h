@@ -37,7 +37,7 @@ static inline uint32_t trigger_oddities(const Trigger *trigger, Property propert
     return trigger->values[property] & 1 ? 0 : trigger->values[property];
 }
 
-/* It needs a stress that exposes races. It may then show in any case, so it needs nothing else. */
+/* It needs a stress that exposes races. */
 static inline bool trigger_is_race(const Trigger *trigger) {
     uint32_t stresses = trigger->values[PROPERTY_STRESS];
     return stresses && stresses == stresses_that_expose_races(stresses);

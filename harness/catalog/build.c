@@ -14,12 +14,12 @@ static const int64_t UNIT_MEMORY = INT64_C(3) << 29;
 
 typedef struct Work {
     Build *build;
-    bool quiet;
+    bool quiet, only_looks;
     bool disturbed; /* an input changed during the build */
     Argv command;   /* the compiler and our own flags */
     Bytes version;
     Path draft; /* a folder for what is not yet whole */
-    _Atomic size_t next_unit;
+    _Atomic size_t next_unit, units_done;
     _Atomic int status; /* of the first command that failed, and why */
     Error error;
 } Work;
@@ -84,11 +84,17 @@ static void *compile_units(void *shared) {
     Work *work = shared;
     const Argv *units = &work->build->units;
     for (size_t unit; !work->status && (unit = work->next_unit++) < units->count;) {
-        Argv command = command_for(work, &units->words[unit], 1);
-        argv_add(&command, "-c");
-        argv_add(&command, "-o");
-        argv_add(&command, "%s", object_of(work, unit).text);
-        run(work, &command);
+        Path object = object_of(work, unit), part = path_of("%s.part", object.text);
+        if (!path_exists(object.text)) {
+            Argv command = command_for(work, &units->words[unit], 1);
+            argv_add(&command, "-c");
+            argv_add(&command, "-o");
+            argv_add(&command, "%s", part.text);
+            if (!run(work, &command) || rename(part.text, object.text) != 0)
+                continue;
+        }
+        if (!work->quiet && isatty(STDERR_FILENO))
+            fprintf(stderr, "  %zu of %zu\r", ++work->units_done, units->count);
     }
     return NULL;
 }
@@ -126,8 +132,10 @@ static bool compile_into(Work *work, const CacheEntry *entry, const char *librar
     if (!work->quiet)
         fprintf(stderr, "compiling %s\n", work->build->title);
     cache_sweep();
-    work->draft = path_of("%s/draft-%d", entry->path.text, getpid());
-    work->next_unit = 0;
+    work->draft = path_of("%s/draft-%d", entry->path.text, work->build->resumable ? 0 : getpid());
+    if (!work->build->resumable)
+        folder_remove(work->draft.text);
+    work->next_unit = work->units_done = 0;
     Path draft = path_of("%s/%s", work->draft.text, path_last_part(library));
     if (!folder_make(work->draft.text, &work->error))
         return false;
@@ -150,6 +158,8 @@ static bool fetch(Work *work, const char *name, Path *library) {
     Stamp key = inputs->exact;
     if (!inputs->known)
         stamp_add(&key, (double[]){now(), getpid()}, sizeof(double[2]));
+    if (work->only_looks)
+        return cache_find(key, name, library);
     CacheEntry entry;
     if (!cache_entry_open(&entry, key, &work->error))
         return false;
@@ -180,6 +190,12 @@ int build_target(Build *build, TargetFile *file, Error *error) {
     return ready ? EXIT_CLEAN : work.status ? work.status : EXIT_BROKEN;
 }
 
+bool build_is_cached(Build *build, const char *name, Path *library) {
+    /* It takes seconds to ask nvcc for the key. */
+    return cache_has_any(name) &&
+           make_library(&(Work){.build = build, .only_looks = true}, name, library);
+}
+
 bool build_without_places(const Build *build, Path *library) {
     Build plain = {.title = build->title};
     Error ignored;
@@ -190,19 +206,6 @@ bool build_without_places(const Build *build, Path *library) {
     bool ready = make_library(&(Work){.build = &plain, .quiet = true}, "plain", library);
     build_free(&plain);
     return ready;
-}
-
-/* As a shell would take them. The caller frees the text. */
-static char *argv_text(const Argv *argv) {
-    char *text;
-    size_t size;
-    FILE *out = open_text(&text, &size);
-    for (size_t i = 0; i < argv->count; i++) {
-        fputs(i ? " " : "", out);
-        shell_word_write(out, argv->words[i]);
-    }
-    fclose(out);
-    return text;
 }
 
 void build_set_origin(Build *build, TargetFile *file, const char *source, const Argv *cflags) {
@@ -229,6 +232,8 @@ bool build_of_source(Build *build, TargetFile *file, const char *source, const A
                     "%s: nvcc hands its paths to a shell, so they cannot hold $, `, \" or \\",
                     whole.text);
     argv_add(&build->units, "%s", whole.text);
+    if (build_is_cuda(build))
+        argv_add_all(&build->marked_units, &build->units);
     argv_add_all(&build->flags, flags);
     build_set_origin(build, file, build->units.words[0], flags);
     return true;
@@ -243,6 +248,7 @@ void build_blame_source(const Build *build, const TargetFile *file, Error *error
 
 void build_free(Build *build) {
     argv_free(&build->units);
+    argv_free(&build->marked_units);
     argv_free(&build->flags);
     argv_free(&build->options);
     inputs_free(&build->inputs);

@@ -11,8 +11,10 @@ typedef struct Build {
     /* Paths from the root. They are compiled side by side, and include no header that the first
      * does not. */
     Argv units;
-    Argv flags;   /* beyond our usual ones */
-    Argv options; /* that make sortfuzz build it again */
+    Argv marked_units; /* those of its marked build, if it has one */
+    Argv flags;        /* beyond our usual ones */
+    Argv options;      /* that make sortfuzz build it again */
+    bool resumable; /* nobody edits its inputs, so what a killed build has finished can be kept */
     Origin origin;
     Inputs inputs;   /* once it is built */
     char *own_title; /* where the title is not the user's word */
@@ -23,6 +25,9 @@ bool build_is_cuda(const Build *build);
 /* Sets the path of a file that has its name. The compiler's own words go to standard error.
  * Returns EXIT_CLEAN, EXIT_USAGE if the source does not compile, or EXIT_BROKEN. */
 int build_target(Build *build, TargetFile *file, Error *error);
+
+/* Compiles nothing, and does not wait for another process that does. */
+bool build_is_cached(Build *build, const char *name, Path *library);
 
 /* Builds it again in silence, with nothing in __FILE__ and __LINE__. That is only for comparing. */
 bool build_without_places(const Build *build, Path *library);

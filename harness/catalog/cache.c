@@ -19,9 +19,30 @@ static bool lock_folder(CacheEntry *entry, Error *error) {
     return false;
 }
 
+static Path folder_of(Stamp stamp) {
+    return path_of("%s/%016" PRIx64 "%016" PRIx64, cache_folder().text, (uint64_t)stamp.high64,
+                   (uint64_t)stamp.low64);
+}
+
+bool cache_find(Stamp stamp, const char *name, Path *library) {
+    utimensat(AT_FDCWD, folder_of(stamp).text, NULL, 0);
+    *library = path_of("%s/%s.so", folder_of(stamp).text, name);
+    return path_exists(library->text);
+}
+
+bool cache_has_any(const char *name) {
+    Listing listing;
+    Error ignored;
+    bool found = false;
+    folder_list(cache_folder().text, &listing, &ignored);
+    for (size_t i = 0; i < listing.count && !found; i++)
+        found = path_exists(path_of("%s/%s.so", listing.paths[i], name).text);
+    listing_free(&listing);
+    return found;
+}
+
 bool cache_entry_open(CacheEntry *entry, Stamp stamp, Error *error) {
-    entry->path = path_of("%s/%016" PRIx64 "%016" PRIx64, cache_folder().text,
-                          (uint64_t)stamp.high64, (uint64_t)stamp.low64);
+    entry->path = folder_of(stamp);
     if (!folder_make(entry->path.text, error) || !lock_folder(entry, error)) {
         Error cause = *error;
         return fail(error, "%s; set SORTFUZZ_CACHE to a folder that can be written", cause.text);

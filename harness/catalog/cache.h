@@ -15,6 +15,10 @@ typedef struct CacheEntry {
 bool cache_entry_open(CacheEntry *entry, Stamp stamp, Error *error);
 void cache_entry_close(CacheEntry *entry);
 
+/* Neither waits. The first is for the library of this stamp, and the second for that of any. */
+bool cache_find(Stamp stamp, const char *name, Path *library);
+bool cache_has_any(const char *name);
+
 /* Removes what no run has used for a month. */
 void cache_sweep(void);
 

@@ -15,8 +15,10 @@ static Entry *add_entry(Catalog *catalog) {
 static bool name_file(const Catalog *catalog, const char *path, TargetFile *file, Error *error) {
     if (!target_file_named(path, file, error))
         return false;
-    if (ending_of(path) == ENDING_PYTHON || ending_of(path) == ENDING_FRAMEWORK)
+    if (ending_of(path) == ENDING_PYTHON || ending_of(path) == ENDING_FRAMEWORK) {
         file->fork_server = fork_server_create(catalog->options.python, catalog->options.gpu);
+        file->fork_server->move = catalog->options.move;
+    }
     return true;
 }
 
@@ -24,9 +26,12 @@ void entry_drop_marks(Entry *entry) {
     if (entry->file.reached_fd > 0)
         close(entry->file.reached_fd);
     entry->file.reached_fd = 0;
+    entry->profile.delayed_dtypes = 0;
 }
 
 static void release(Entry *entry) {
+    if (entry->file.host_reached_fd > 0)
+        close(entry->file.host_reached_fd);
     entry_drop_marks(entry);
     if (entry->file.fork_server)
         fork_server_stop(entry->file.fork_server);
@@ -40,6 +45,9 @@ static bool add_installed(Catalog *catalog, const char *path, bool real, Error *
     bool absent = ending == ENDING_ABSENT;
     if (ending < ENDING_LIBRARY || ending == ENDING_OTHER || path_ends_with(path, MARKED_ENDING))
         return true;
+    if (ending == ENDING_LATER &&
+        path_exists(path_of("%.*s.so", (int)(strrchr(path, '.') - path), path).text))
+        return true;
     Entry *entry = add_entry(catalog);
     entry->real = real;
     entry->probed = absent;
@@ -51,6 +59,10 @@ static bool add_installed(Catalog *catalog, const char *path, bool real, Error *
         error_set(&entry->reason, "%s", reason.data);
         bytes_free(&reason);
     }
+    entry->compiled_if_named = ending == ENDING_LATER && !catalog->options.cccl;
+    if (entry->compiled_if_named)
+        cccl_shipped_build(&entry->build, &entry->file, path_of("%s", entry->file.name).text,
+                           false);
     return true;
 }
 
@@ -80,7 +92,7 @@ static void add_cccl_targets(Catalog *catalog) {
         }
         entry = entry ? entry : add_entry(catalog);
         entry->probed = false;
-        cccl_build_of(&entry->build, &entry->file, folders.paths[i], &catalog->options.cflags);
+        cccl_build_of(&entry->build, &entry->file, name, &catalog->options.cflags);
     }
     listing_free(&folders);
 }
@@ -151,7 +163,8 @@ void catalog_warm(Catalog *catalog) {
 
 static bool ask_executor(Entry *entry, int gpu, Error *error) {
     Executor executor;
-    bool ready = executor_create(&executor, &entry->file, &(Setup){.gpu = gpu}, error) &&
+    Setup setup = {.gpu = gpu, .tool = entry->file.reached_fd ? TOOL_MARKS : TOOL_NONE};
+    bool ready = executor_create(&executor, &entry->file, &setup, error) &&
                  executor_launch(&executor, error) && executor_await(&executor, error);
     entry->bad_file = executor.stage == STAGE_BAD_TARGET && entry->own;
     entry->profile = executor.profile;
@@ -173,8 +186,27 @@ static bool compile(Catalog *catalog, Entry *entry) {
         cccl_add_tree(&entry->build, &entry->file, catalog->options.cccl);
     int status = build_target(&entry->build, &entry->file, &entry->reason);
     catalog->compile_seconds += now() - began;
-    entry->bad_file = status == EXIT_USAGE;
+    entry->bad_file = status == EXIT_USAGE && !entry->compiled_if_named;
     return status == EXIT_CLEAN;
+}
+
+bool catalog_take_cached(Entry *entry, bool first) {
+    Build build = {0};
+    Path library;
+    entry->cached =
+        entry->cached || (cccl_shipped_build(&build, &(TargetFile){0}, entry->file.name, first) &&
+                          build_is_cached(&build, entry->file.name, &library) &&
+                          target_file_at(library.text, &entry->file, &entry->reason));
+    build_free(&build);
+    return entry->cached;
+}
+
+static bool obtain(Catalog *catalog, Entry *entry) {
+    if (!entry->compiled_if_named || entry->named || entry->needed)
+        return compile(catalog, entry);
+    return catalog_take_cached(entry, false) ||
+           fail(&entry->reason, "not compiled yet; `sortfuzz run %s` does that, in some minutes",
+                entry->file.name);
 }
 
 static bool inspect(Entry *entry) {
@@ -197,12 +229,16 @@ bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
     if (entry->probed)
         return entry->runnable;
     entry->probed = true;
-    entry->runnable = (entry->build.units.count ? compile(catalog, entry) : inspect(entry)) &&
-                      ask_executor(entry, -1, &entry->reason);
-    if (!entry->runnable || entry->profile.device != SORTFUZZ_CUDA)
-        return entry->runnable;
-    if (catalog->options.no_marks)
+    entry->runnable = entry->build.units.count ? obtain(catalog, entry) : inspect(entry);
+    if (catalog->options.no_marks || catalog->options.dry_run)
         entry_drop_marks(entry);
+    entry->runnable = entry->runnable && ask_executor(entry, -1, &entry->reason);
+    if (!entry->runnable)
+        return false;
+    if (entry->profile.device != SORTFUZZ_CUDA) {
+        entry_drop_marks(entry); /* a .cu file may sort on the host */
+        return true;
+    }
     if (catalog->options.dry_run)
         return entry->runnable = make_dry(entry);
     /* A framework may have been built without CUDA, whatever the machine has. */

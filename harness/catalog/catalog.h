@@ -5,11 +5,18 @@
 #include "harness/catalog/build.h"
 #include "harness/executor/executor.h"
 
+/* What a run waits for, while it is compiled beside it. The later take longer. */
+typedef enum Awaited { NOT_AWAITED, AWAITED_IN_PART, AWAITED_WHOLE } Awaited;
+
 typedef struct Entry {
     TargetFile file;
-    Build build; /* with units, it is compiled when it is probed */
-    bool real;   /* a bare run takes it: it is neither planted nor the user's own */
-    bool own;    /* the user's own file */
+    Build build;            /* with units, it is compiled when it is probed */
+    bool real;              /* a bare run takes it: it is neither planted nor the user's own */
+    bool own;               /* the user's own file */
+    bool compiled_if_named; /* the tree has only its source */
+    bool needed;            /* by a finding, which is as good as naming it */
+    bool cached;            /* its file is one that was compiled earlier */
+    Awaited awaited;
     bool chosen;
     bool named;  /* chosen by the user, who must then hear if it cannot run */
     bool probed; /* the rest is known */
@@ -27,6 +34,7 @@ typedef struct CatalogOptions {
     int gpu;
     bool no_marks;
     bool dry_run;
+    const Relocation *move; /* NULL, but for the OLD of --base */
 } CatalogOptions;
 
 typedef struct Catalog {
@@ -54,6 +62,10 @@ void catalog_warm(Catalog *catalog);
 /* Loads the target in a process of its own, once, and returns whether it can run. With
  * `check_gpu` false, a missing GPU is left for the first real executor to report. */
 bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu);
+
+/* For one that is compiled if named. Takes its library, or that of its `first` dtype alone, if the
+ * cache has it. */
+bool catalog_take_cached(Entry *entry, bool first);
 
 /* From here on it runs without its marked build. */
 void entry_drop_marks(Entry *entry);

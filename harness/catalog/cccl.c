@@ -64,16 +64,31 @@ bool cccl_offers(const char *tree, const char *name) {
     return offered;
 }
 
-void cccl_build_of(Build *build, TargetFile *file, const char *folder, const Argv *cflags) {
+void cccl_build_of(Build *build, TargetFile *file, const char *name, const Argv *cflags) {
+    Path folder = path_of("%s/%s", path_in_tree("share/sortfuzz/cccl/units").text, name);
     Listing units;
     Error ignored;
-    folder_list(folder, &units, &ignored);
+    folder_list(folder.text, &units, &ignored);
     argv_add_all(&build->units, &(Argv){units.paths, units.count});
     listing_free(&units);
     if (!build->units.count)
         return;
+    Path marked = path_of("%s/%s.cu", path_in_tree("share/sortfuzz/cccl/marked").text, name);
+    if (path_exists(marked.text))
+        argv_add(&build->marked_units, "%s", marked.text);
     argv_add(&build->flags, "-I%s", path_in_tree("share/sortfuzz/cccl").text);
     argv_add_all(&build->flags, cflags);
-    SET_TEXT(file->name, "%s", path_last_part(folder));
+    SET_TEXT(file->name, "%s", name);
     build_set_origin(build, file, NULL, cflags);
+}
+
+bool cccl_shipped_build(Build *build, TargetFile *file, const char *name, bool first) {
+    cccl_build_of(build, file, name, &(Argv){0});
+    build->title = build->own_title = text_copy(name);
+    build->resumable = true;
+    if (first) {
+        argv_free(&build->units);
+        argv_add_all(&build->units, &build->marked_units);
+    }
+    return build->units.count;
 }

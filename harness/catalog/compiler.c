@@ -2,7 +2,9 @@
 
 #include "harness/catalog/ending.h"
 
+#include <errno.h>
 #include <popt.h>
+#include <unistd.h>
 
 /* With no GPU in sight: the H100, and later cards through its PTX. */
 static const char USUAL_ARCHITECTURE[] = "900";
@@ -177,6 +179,20 @@ static bool add_expanded(Argv *words, const char *word, int depth, Error *error)
     return sound;
 }
 
+/* Where a path starts within an option, as in -isystemDIR or --include-path=DIR; or NULL. */
+static const char *path_in_option(const char *word) {
+    static const char *const joined[] = {"-isystem", "-iquote",       "-idirafter",
+                                         "-include", "-Xcompiler=-I", "-Wp,-I"};
+    const char *path = !strncmp(word, "--", 2) && (strstr(word, "include") || strstr(word, "-path"))
+                           ? strchr(word, '=')
+                           : NULL;
+    path = path ? path + 1 : NULL;
+    for (size_t i = 0; i < COUNT_OF(joined); i++)
+        if (!strncmp(word, joined[i], strlen(joined[i])))
+            path = word + strlen(joined[i]) + (word[strlen(joined[i])] == '=');
+    return path && path_exists(path) ? path : NULL;
+}
+
 bool cflags_add(Argv *flags, const char *text, Error *error) {
     Argv split = {0}, given = {0};
     bool sound = argv_add_split(&split, text, error);
@@ -188,12 +204,24 @@ bool cflags_add(Argv *flags, const char *text, Error *error) {
         if (!strncmp(word, "-I", 2) || !strncmp(word, "-L", 2)) {
             const char *folder = word[2] || i + 1 == given.count ? word + 2 : given.words[++i];
             argv_add(flags, "%.2s%s", word, folder[0] ? path_from_root(folder).text : "");
-        } else if (path_exists(word) && (strpbrk(word, "./") || !strncmp(before, "-i", 2))) {
+        } else if (path_exists(word) && (strpbrk(word, "./") || !strncmp(before, "-i", 2) ||
+                                         !strncmp(before, "--include", 9))) {
             argv_add(flags, "%s", path_from_root(word).text);
+        } else if (path_in_option(word)) {
+            const char *path = path_in_option(word);
+            argv_add(flags, "%.*s%s", (int)(path - word), word, path_from_root(path).text);
         } else {
             argv_add(flags, "%s", word);
         }
     }
     argv_free(&given);
     return sound;
+}
+
+bool cflags_add_from(const char *folder, Argv *flags, const char *text, Error *error) {
+    Path here = path_from_root(".");
+    if (chdir(folder) != 0)
+        return fail(error, "%s: %s", folder, strerror(errno));
+    bool sound = cflags_add(flags, text, error);
+    return (chdir(here.text) == 0 || fail(error, "%s: %s", here.text, strerror(errno))) && sound;
 }

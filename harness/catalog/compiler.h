@@ -18,4 +18,7 @@ void compiler_add_run_paths(Argv *command, const char *source, const Argv *own);
 /* Splits the text of --cflags, and makes the paths in it hold from any folder. */
 bool cflags_add(Argv *flags, const char *text, Error *error);
 
+/* As cflags_add, with relative paths starting from another folder. */
+bool cflags_add_from(const char *folder, Argv *flags, const char *text, Error *error);
+
 #endif

@@ -12,6 +12,7 @@ typedef enum Ending {
     ENDING_LIBRARY,   /* a user can name this and those above; the rest only lie in our tree */
     ENDING_FRAMEWORK, /* names one of our Python adapters */
     ENDING_ABSENT,    /* says why a target was not built */
+    ENDING_LATER,     /* stands for one that is compiled on first use */
     ENDING_OTHER
 } Ending;
 
@@ -26,7 +27,8 @@ static inline Ending ending_of(const char *path) {
                    {".py", ENDING_PYTHON},
                    {".so", ENDING_LIBRARY},
                    {".framework", ENDING_FRAMEWORK},
-                   {".absent", ENDING_ABSENT}};
+                   {".absent", ENDING_ABSENT},
+                   {".later", ENDING_LATER}};
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (path_ends_with(path, endings[i].text))
             return endings[i].ending;

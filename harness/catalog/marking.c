@@ -17,7 +17,7 @@ struct Marking {
 };
 
 static bool is_marked(const Build *build) {
-    return build->origin.source && build_is_cuda(build);
+    return build->marked_units.count;
 }
 
 static Argv program(void) {
@@ -46,7 +46,7 @@ Marking *marking_begin(const Build *build, const Argv *compiler, const char *dra
     Marking *marking = allocate(1, sizeof *marking);
     *marking = (Marking){.build = build, .command = program(), .draft = marked_path(draft)};
     argv_add_all(&marking->command, compiler);
-    argv_add_all(&marking->command, &build->units);
+    argv_add_all(&marking->command, &build->marked_units);
     argv_add_all(&marking->command, &build->flags);
     const char *const last[] = {"-lm", "-o", marking->draft.text};
     for (size_t i = 0; i < COUNT_OF(last); i++)

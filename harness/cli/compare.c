@@ -1,5 +1,6 @@
 /* `compare`: what a change to a sort broke, fixed or altered. */
 #include "harness/case/input.h"
+#include "harness/catalog/ending.h"
 #include "harness/cli/kernels.h"
 #include "harness/cli/sameness.h"
 #include "harness/cli/seeds.h"
@@ -15,6 +16,7 @@ enum { CHEAP_CASE = 1 << 16 };
 typedef struct Compare {
     Job job;
     Version versions[SIDE_COUNT];
+    Revision revision; /* with --base */
     Catalog old_catalog;
     BytesList seeds;
     Entry *entries[SIDE_COUNT]; /* the pair in hand */
@@ -87,16 +89,18 @@ static void replay_finding(Compare *compare, Comparison *comparison, const Findi
 static void fuzz(Compare *compare, Comparison *comparison, const char *folder) {
     const Options *options = compare->job.options;
     alterations_seek_dropped(comparison, &compare->seeds, options->seed);
-    comparison_fuzz(comparison, &(CampaignConfig){.engine = options->engine,
-                                                  .lanes = options->jobs,
-                                                  .seed = options->seed,
-                                                  .runs = options->runs,
-                                                  .feedback = true,
-                                                  .stresses = options->stresses,
-                                                  .first = options->first,
-                                                  .seeds = &compare->seeds,
-                                                  .corpus_folder = folder,
-                                                  .work = compare->job.out.work.text});
+    comparison_fuzz(comparison,
+                    &(CampaignConfig){.engine = options->engine,
+                                      .lanes = options->jobs,
+                                      .seed = options->seed,
+                                      .runs = options->runs,
+                                      .feedback = true,
+                                      .stresses = options->stresses,
+                                      .diff = compare->job.follows_diff ? &compare->job.diff : NULL,
+                                      .first = options->first,
+                                      .seeds = &compare->seeds,
+                                      .corpus_folder = folder,
+                                      .work = compare->job.out.work.text});
     comparison_conclude(comparison);
 }
 
@@ -149,6 +153,19 @@ static void say_if_same(Compare *compare, const Comparison *comparison, json_obj
                name);
 }
 
+static void say_if_leaked(Compare *compare) {
+    const Entry *old = compare->entries[OLD];
+    const Argv *compiled = &compare->entries[NEW]->build.inputs.files;
+    loaded_collect(old->file.loaded);
+    const char *file = revision_leak(&compare->revision, &old->build.inputs.files, compiled);
+    file = file ? file : revision_leak(&compare->revision, &old->file.loaded->files, compiled);
+    if (file)
+        job_lack(&compare->job,
+                 "%s: OLD used the working tree's %s, so the change may be on both sides; have the "
+                 "target compile those sources, or build both sides and compare them",
+                 old->file.name, path_from_here(file));
+}
+
 static void compare_pair(Compare *compare, const char *folder, double end) {
     Job *job = &compare->job;
     const Options *options = job->options;
@@ -171,6 +188,8 @@ static void compare_pair(Compare *compare, const char *folder, double end) {
     report(compare, comparison, entry);
     if (!comparison_trouble(comparison))
         say_if_same(compare, comparison, entry);
+    if (options->base && !comparison_trouble(comparison))
+        say_if_leaked(compare);
     json_object_object_add(entry, "replayed", replayed);
     comparison_close(comparison);
     for (Side side = 0; side < SIDE_COUNT; side++)
@@ -219,13 +238,19 @@ static bool check_choice(Compare *compare, Side side) {
     const Entry *entry;
     size_t count = 0;
     for (size_t at = 0; (entry = next_chosen(catalog_of(compare, side), &at)); count++) {
-        if (options->cccl != other->cccl && !build_is_cuda(&entry->build))
+        if (options->base && !entry->build.units.count &&
+            ending_of(entry->file.path.text) != ENDING_PYTHON)
+            return fail(&compare->job.error,
+                        "--base builds each side from its sources, so it needs a .c, .cpp, .cu or "
+                        ".py file, or a CUB or Thrust target in a CCCL checkout; %s is none",
+                        entry->file.name);
+        if (!options->base && options->cccl != other->cccl && !build_is_cuda(&entry->build))
             return fail(&compare->job.error, "%s is not built against a CCCL tree",
                         entry->file.name);
         if (options->python != other->python && !entry->file.fork_server)
             return fail(&compare->job.error, "%s is not a Python target", entry->file.name);
     }
-    return count == 1 || options->targets.count ||
+    return count == 1 || options->targets.count || options->base ||
            fail(&compare->job.error, "\"%s\" names %zu targets, and OLD and NEW are one each",
                 compare->versions[side].name, count);
 }
@@ -240,12 +265,16 @@ static int ready_side(Compare *compare, Side side) {
                       entry->file.name, entry->reason.text);
             return entry->bad_file ? EXIT_USAGE : EXIT_BROKEN;
         }
-    return kernels_can_follow_diff(&compare->job, catalog) ? EXIT_CLEAN : EXIT_USAGE;
+    return kernels_follow_diff(&compare->job, catalog) ? EXIT_CLEAN : EXIT_USAGE;
 }
 
 static int open_versions(Compare *compare) {
     Job *job = &compare->job;
     int status = job_open(job, &compare->versions[NEW].options, &(Words){0});
+    if (status == EXIT_CLEAN && job->options->base && !job->follows_diff) {
+        job->diff = diff_copy(&compare->revision.diff);
+        job->follows_diff = true;
+    }
     if (status == EXIT_CLEAN &&
         !catalog_open(&compare->old_catalog, options_for_catalog(&compare->versions[OLD].options),
                       &job->error))
@@ -293,7 +322,7 @@ static int compare_all(Compare *compare) {
 int command_compare(const Options *options) {
     Compare compare = {0};
     Job *job = &compare.job;
-    if (!versions_read(options, compare.versions, &job->error))
+    if (!versions_read(options, compare.versions, &compare.revision, &job->error))
         return complain(EXIT_USAGE, &job->error);
     int status = open_versions(&compare);
     /* The time is for fuzzing, not for the compiler. */
@@ -304,5 +333,6 @@ int command_compare(const Options *options) {
     catalog_close(&compare.old_catalog);
     status = job_close(job, status);
     versions_free(compare.versions);
+    diff_free(&compare.revision.diff);
     return status;
 }

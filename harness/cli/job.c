@@ -92,31 +92,39 @@ static bool has_work(const Options *options, Entry *entry) {
            fail(&entry->reason, "it supports none of the stresses that --stress names");
 }
 
+void job_skip(Job *job, const Entry *entry) {
+    printf("%s is skipped: %s\n", entry->file.name, entry->reason.text);
+    summary_add_skipped(job->summary, entry->file.name, entry->reason.text);
+}
+
+bool job_takes(Job *job, Entry *entry, bool check_gpu) {
+    bool runnable = catalog_probe(&job->catalog, entry, check_gpu);
+    entry->chosen = runnable && has_work(job->options, entry);
+    if (entry->chosen && entry->file.dry && !job->options->dry_run)
+        printf("%s%s runs only its host code: %s\n", dry_mark(true), entry->file.name,
+               job->catalog.gpu_reason.text);
+    if (entry->named && !runnable) {
+        job_lack(job, "%s cannot run: %s", entry->file.name, entry->reason.text);
+        summary_add_skipped(job->summary, entry->file.name, entry->reason.text);
+    } else if (!entry->chosen) {
+        job_skip(job, entry);
+    }
+    return entry->chosen;
+}
+
 size_t job_drop_unrunnable(Job *job) {
     Catalog *catalog = &job->catalog;
     size_t chosen = 0, left = 0, dry = 0;
     catalog_warm(catalog);
     for (size_t i = 0; i < catalog->count; i++)
         chosen += catalog->entries[i].chosen;
-    for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++) {
-        if (!entry->chosen)
-            continue;
-        /* One named target needs no GPU context made just to see that there is a GPU. */
-        bool runnable = catalog_probe(catalog, entry, chosen > 1 || !entry->named);
-        entry->chosen = runnable && has_work(job->options, entry);
-        left += entry->chosen;
-        dry += entry->chosen && entry->file.dry;
-        if (entry->chosen && entry->file.dry && !job->options->dry_run)
-            printf("%s%s runs only its host code: %s\n", dry_mark(true), entry->file.name,
-                   catalog->gpu_reason.text);
-        if (entry->chosen)
-            continue;
-        if (entry->named && !runnable)
-            job_lack(job, "%s cannot run: %s", entry->file.name, entry->reason.text);
-        else
-            printf("%s is skipped: %s\n", entry->file.name, entry->reason.text);
-        summary_add_skipped(job->summary, entry->file.name, entry->reason.text);
-    }
+    /* One named target needs no GPU context made just to see that there is a GPU. */
+    for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++)
+        if (entry->chosen &&
+            (entry->awaited || job_takes(job, entry, chosen > 1 || !entry->named))) {
+            left++;
+            dry += entry->file.dry;
+        }
     job->dry = dry > 0 && dry == left;
     /* --time is for fuzzing, however long the compiler took. */
     job->started += catalog->compile_seconds;
@@ -132,11 +140,8 @@ void job_print_opening(const Job *job) {
 
 static bool lies_under(const char *path, const char *folder) {
     Path inner, outer;
-    if (!folder || !realpath(path, inner.text) || !realpath(folder, outer.text))
-        return false;
-    size_t length = strlen(outer.text);
-    return !strncmp(inner.text, outer.text, length) &&
-           (!inner.text[length] || inner.text[length] == '/');
+    return folder && realpath(path, inner.text) && realpath(folder, outer.text) &&
+           path_lies_in(inner.text, outer.text);
 }
 
 bool hold_back_finding(const Options *options, const char *out, const Finding *finding,

@@ -3,7 +3,7 @@
 #define SORTFUZZ_JOB_H
 
 #include "harness/cli/options.h"
-#include "harness/report/diff.h"
+#include "harness/marks/diff.h"
 #include "harness/report/progress.h"
 #include "harness/report/run_verdict.h"
 #include "harness/report/summary.h"
@@ -14,6 +14,7 @@ typedef struct Job {
     Catalog catalog;
     FindingSet findings;
     Diff diff;
+    bool follows_diff; /* that of --diff, or of --base */
     OutFolder out;
     json_object *summary;
     Progress progress;
@@ -41,8 +42,11 @@ void job_tell(Job *job);
 bool hold_back_finding(const Options *options, const char *out, const Finding *finding,
                        Error *error);
 
-/* Says which chosen targets cannot run, and unchooses them. Returns how many are left. */
+/* Says which chosen targets cannot run, and unchooses them. Returns how many are left, with
+ * those that are awaited. The second does so for one, and the third only says so. */
 size_t job_drop_unrunnable(Job *job);
+bool job_takes(Job *job, Entry *entry, bool check_gpu);
+void job_skip(Job *job, const Entry *entry);
 
 /* The seed, the engine, the lanes and the output folder. */
 void job_print_opening(const Job *job);

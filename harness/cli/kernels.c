@@ -2,10 +2,9 @@
 
 #include "harness/cli/seeds.h"
 #include "harness/executor/marked.h"
-#include "harness/report/kernel_lines.h"
+#include "harness/marks/kernel_lines.h"
 
 #include <inttypes.h>
-#include <sys/mman.h>
 
 enum { MOST_LINES_SHOWN = 40 };
 
@@ -15,18 +14,15 @@ static Argv sources_of(const Entry *entry) {
     Argv sources = {0};
     for (size_t i = 0; i < entry->build.inputs.files.count; i++)
         argv_add(&sources, "%s", path_from_root(entry->build.inputs.files.words[i]).text);
-    Bytes library;
-    MarkTable table;
+    Reached reached;
     Error ignored;
-    if (!file_read(marked_path(entry->file.path.text).text, MAX_LIBRARY_SIZE, &library, &ignored))
-        return sources;
-    bool sound = mark_table_read(library, true, &table, &ignored);
-    for (size_t i = 0; sound && i < table.count; i++) {
+    bool sound = reached_open(&reached, &entry->file, &ignored);
+    for (size_t i = 0; sound && i < reached.table.count; i++) {
         json_object_iter file;
-        json_object_object_foreachC(table.units[i].lines, file) argv_add(&sources, "%s", file.key);
+        json_object_object_foreachC(reached.table.units[i].lines, file)
+            argv_add(&sources, "%s", file.key);
     }
-    mark_table_free(&table);
-    bytes_free(&library);
+    reached_close(&reached);
     return sources;
 }
 
@@ -40,35 +36,40 @@ static bool is_changed(const Entry *entry, const Diff *diff) {
     return changed;
 }
 
-static bool has_marks(const Entry *entry) {
-    if (entry->probed)
-        return entry->file.reached_fd;
-    return !entry->build.units.count && path_exists(marked_path(entry->file.path.text).text);
+/* One that cannot run is for the job to report. */
+static bool ready_lines(Catalog *catalog, Entry *entry, Error *error) {
+    if (entry->file.fork_server || !catalog_probe(catalog, entry, false) ||
+        entry->profile.device != SORTFUZZ_CPU)
+        return true;
+    return (entry->file.host_reached_fd = shared_create(MAX_MARKS, error)) >= 0;
 }
 
-bool kernels_can_follow_diff(Job *job, const Catalog *catalog) {
-    if (!job->options->diff)
-        return true;
+bool kernels_follow_diff(Job *job, Catalog *catalog) {
     size_t named = 0;
+    bool demanded = job->options->diff;
     /* Only NEW's lines are reported. */
-    bool changed = !job->diff.count || catalog != &job->catalog;
-    for (const Entry *entry = catalog->entries; entry < catalog->entries + catalog->count;
-         entry++) {
-        /* One that cannot run is for the job to report. */
-        bool broken = entry->probed && !entry->runnable && !entry->file.fork_server;
-        if (entry->named && !broken && !has_marks(entry))
-            return fail(&job->error,
-                        "--diff needs kernel coverage, and %s has none; only a .cu file, or a CUDA "
-                        "library built with MARKS, has it",
-                        entry->file.name);
-        named += entry->named;
-        changed |= entry->named && (broken || is_changed(entry, &job->diff));
+    bool changed = !demanded || !job->diff.count || catalog != &job->catalog;
+    for (Entry *entry = catalog->entries;
+         job->follows_diff && entry < catalog->entries + catalog->count; entry++) {
+        if (!entry->named)
+            continue;
+        if (!ready_lines(catalog, entry, &job->error))
+            return false;
+        bool broken = !entry->runnable && !entry->file.fork_server;
+        if (demanded && !broken && !entry->file.reached_fd && !entry->file.host_reached_fd)
+            return fail(
+                &job->error,
+                "--diff needs coverage of lines, and %s has none; a C or C++ target has it, "
+                "as does a .cu file, or a CUDA library built with MARKS",
+                entry->file.name);
+        named++;
+        changed = changed || broken || is_changed(entry, &job->diff);
     }
-    if (!named)
-        return fail(&job->error, "--diff needs kernel coverage, so name a target that has it");
+    if (demanded && !named)
+        return fail(&job->error, "--diff needs coverage of lines, so name a target that has it");
     return changed || fail(&job->error,
                            "--diff: no file that it changes, such as %s, is a source of the "
-                           "target's kernels; give the diff of the files that are compiled",
+                           "target; give the diff of the files that are compiled",
                            job->diff.files[0].path);
 }
 
@@ -85,8 +86,9 @@ int kernels_open(Job *job) {
     }
     if (options->diff && !diff_load(options->diff, &job->diff, &job->error))
         return EXIT_USAGE;
+    job->follows_diff = options->diff;
     /* A comparison has yet to choose its targets. */
-    if (options->command != FOR_COMPARE && !kernels_can_follow_diff(job, &job->catalog))
+    if (options->command != FOR_COMPARE && !kernels_follow_diff(job, &job->catalog))
         return EXIT_USAGE;
     Path program;
     return !options->sanitize || sanitizer_find(&program, &job->error) ? EXIT_CLEAN : EXIT_BROKEN;
@@ -99,14 +101,15 @@ static json_object *add_entry(const Job *job, const char *list, const char *targ
     return entry;
 }
 
-static void print_changes(const char *target, json_object *entry) {
+static void print_changes(const char *target, const char *kind, json_object *entry) {
     json_object *unreached = json_object_object_get(entry, "unreached");
     if (json_int(entry, "changed_lines") == 0) {
-        printf("%s: no line that the diff adds or changes has code in its kernels\n", target);
+        printf("%s: no line that the diff adds or changes has code in %s\n", target,
+               *kind ? "its kernels" : "it");
         return;
     }
-    printf("%s: %" PRId64 " of %" PRId64 " changed kernel lines reached\n", target,
-           json_int(entry, "changed_reached"), json_int(entry, "changed_lines"));
+    printf("%s: %" PRId64 " of %" PRId64 " changed %slines reached\n", target,
+           json_int(entry, "changed_reached"), json_int(entry, "changed_lines"), kind);
     for (size_t i = 0; i < json_length(unreached) && i < MOST_LINES_SHOWN; i++) {
         json_object *place = json_object_array_get_idx(unreached, i);
         Path file = path_of("%s", json_text(place, "file"));
@@ -117,7 +120,8 @@ static void print_changes(const char *target, json_object *entry) {
         printf("  and %zu more, in summary.json\n", json_length(unreached) - MOST_LINES_SHOWN);
 }
 
-static bool save_lines(Job *job, const char *target, const KernelLines *lines, Error *error) {
+static bool save_lines(Job *job, const TargetFile *file, const KernelLines *lines, Error *error) {
+    const char *target = file->name, *kind = file->reached_fd ? "kernel " : "";
     Path folder = path_of("%s/coverage", job->out.path.text);
     Path path = path_of("%s/%s.info", folder.text, target);
     if (!folder_make(folder.text, error))
@@ -130,33 +134,24 @@ static bool save_lines(Job *job, const char *target, const KernelLines *lines, E
     json_put_text(entry, "path", path.text + strlen(job->out.path.text) + 1);
     json_put_int(entry, "lines", (int64_t)lines->count);
     json_put_int(entry, "reached", (int64_t)lines->reached);
-    printf("%s: %zu of %zu kernel lines reached, in %s\n", target, lines->reached, lines->count,
+    printf("%s: %zu of %zu %slines reached, in %s\n", target, lines->reached, lines->count, kind,
            path.text);
-    if (job->options->diff) {
+    if (job->follows_diff) {
         kernel_lines_compare(lines, &job->diff, entry);
-        print_changes(target, entry);
+        print_changes(target, kind, entry);
     }
     return true;
 }
 
 bool kernels_report_lines(Job *job, const TargetFile *file, Error *error) {
-    if (!file->reached_fd)
-        return true;
-    Path path = marked_path(file->path.text);
-    Bytes library;
-    if (!file_read(path.text, MAX_LIBRARY_SIZE, &library, error))
-        return false;
-    MarkTable table;
-    bool sound = mark_table_read(library, true, &table, error) || fail_in(error, path.text);
-    uint8_t *counts = sound ? shared_map(file->reached_fd, 0, MAX_MARKS, error) : NULL;
-    if ((sound = counts)) {
-        KernelLines lines = kernel_lines_of(&table, counts);
-        sound = save_lines(job, file->name, &lines, error);
+    Reached reached;
+    bool sound = reached_open(&reached, file, error);
+    if (sound && reached.counts) {
+        KernelLines lines = kernel_lines_of(&reached.table, reached.counts);
+        sound = save_lines(job, file, &lines, error);
         free(lines.items);
-        munmap(counts, MAX_MARKS);
     }
-    mark_table_free(&table);
-    bytes_free(&library);
+    reached_close(&reached);
     return sound;
 }
 

@@ -8,11 +8,13 @@
 /* Reads --diff, and sees that --sanitize has its tool. Returns as job_open does. */
 int kernels_open(Job *job);
 
-/* Whether each named target has kernel coverage, and --diff changes a source of one. If not, that
- * is bad usage, and job->error says so. kernels_open sees to it for all but a comparison. */
-bool kernels_can_follow_diff(Job *job, const Catalog *catalog);
+/* Readies each named target's coverage for the diff. With --diff, it is bad usage if one has none,
+ * or no source of any is changed, and job->error says so. kernels_open sees to it for all but a
+ * comparison. */
+bool kernels_follow_diff(Job *job, Catalog *catalog);
 
-/* Writes the lcov file of a target with marks, and says which changed lines were not reached. */
+/* Writes the lcov file of a target whose lines are known, and says which changed lines were not
+ * reached. */
 bool kernels_report_lines(Job *job, const TargetFile *file, Error *error);
 
 /* Whether --sanitize applies to the target. It says so where it does not. */

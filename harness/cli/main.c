@@ -4,17 +4,21 @@
 
 #include <signal.h>
 
+extern const char SORTFUZZ_COMMIT[];
+
 static const Command COMMANDS[] = {
     {"targets", "", "List each target, its version, and whether it can run here.", FOR_TARGETS, 0,
      0, command_targets},
+    {"settings", "KEY ", "Print a setting of this project, with each value on a line.",
+     FOR_SETTINGS, 1, 1, command_settings},
     {"new", "FILE ",
      "Write a starter: a .c, .cpp, .cu or .py file. With topk in its name, for a top-k.", FOR_NEW,
      1, 1, command_new},
     {"run", "[TARGET...] ",
      "Fuzz the targets; by default, all that can run here except the test sorts.", FOR_RUN, 0,
      SIZE_MAX, command_run},
-    {"compare", "OLD NEW ", "Say what a change to a sort broke, fixed or altered.", FOR_COMPARE, 2,
-     2, command_compare},
+    {"compare", "OLD NEW | --base REV TARGET... ",
+     "Say what a change to a sort broke, fixed or altered.", FOR_COMPARE, 2, 2, command_compare},
     {"replay", "PATH... ", "Rerun saved inputs, case files, findings or folders of them.",
      FOR_REPLAY, 1, SIZE_MAX, command_replay},
     {"shrink", "PATH --target TARGET ", "Print the smallest case that still fails the same way.",
@@ -61,7 +65,7 @@ int main(int argc, const char **argv) {
     /* A write past `ulimit -f` then fails like any other, in our children too. */
     signal(SIGXFSZ, SIG_IGN);
     if (!strcmp(word, "--version")) {
-        puts("sortfuzz " SORTFUZZ_VERSION);
+        printf("sortfuzz " SORTFUZZ_VERSION " (commit %s)\n", SORTFUZZ_COMMIT);
         return EXIT_CLEAN;
     }
     if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help")) {

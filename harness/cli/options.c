@@ -2,6 +2,7 @@
 
 #include "harness/catalog/cccl.h"
 #include "harness/catalog/compiler.h"
+#include "harness/cli/settings.h"
 #include "harness/executor/slot.h"
 
 #include <ctype.h>
@@ -16,6 +17,7 @@ enum { USUAL_MOST_JOBS = 16 };
 
 enum {
     OPTION_TARGET = 1,
+    OPTION_BASE,
     OPTION_CFLAGS,
     OPTION_OLD_CFLAGS,
     OPTION_NEW_CFLAGS,
@@ -43,6 +45,7 @@ enum {
     OPTION_SANITIZE,
     OPTION_DIFF,
     OPTION_NO_MARKS,
+    OPTION_CALL,
     OPTION_MARK_FIXED,
     OPTION_AS,
     OPTION_JSON,
@@ -64,6 +67,8 @@ static const struct {
 } OPTIONS[OPTION_END] = {
     [OPTION_TARGET] = {FOR_COMPARE | FOR_REPLAY | FOR_SHRINK | FOR_SHOW, "target", "TARGET",
                        "a target's name, a glob of names, or your own file"},
+    [OPTION_BASE] = {FOR_COMPARE, "base", "REV",
+                     "compare each operand in the working tree with itself at this git revision"},
     [OPTION_CFLAGS] = {FOR_CALLERS | FOR_SHOW, "cflags", "FLAGS",
                        "compiler flags for a .c, .cpp or .cu target; may be repeated"},
     [OPTION_OLD_CFLAGS] = {FOR_COMPARE, "old-cflags", "FLAGS", "the same, for OLD alone"},
@@ -107,10 +112,14 @@ static const struct {
          "host memory for one huge case, as 512M or 20G (default: half of the machine's)"},
     [OPTION_SANITIZE] = {FOR_RUN | FOR_REPLAY, "sanitize", NULL,
                          "also run the cases under compute-sanitizer's four tools"},
-    [OPTION_DIFF] = {FOR_FUZZERS | FOR_REPLAY, "diff", "FILE",
-                     "list the kernel lines of this diff that no case reached (- is stdin)"},
+    [OPTION_DIFF] =
+        {FOR_FUZZERS | FOR_REPLAY, "diff", "FILE",
+         "steer towards the lines of this diff, and list those not reached (- is stdin)"},
     [OPTION_NO_MARKS] = {FOR_FUZZERS, "no-marks", NULL,
                          "turn off kernel coverage and the check for division by zero"},
+    [OPTION_CALL] =
+        {FOR_REPLAY | FOR_SHRINK | FOR_SHOW, "call", "JSON",
+         "the call on a .npy file, as {\"op\": \"topk\", \"k\": 50} (replay: by default, each op)"},
     [OPTION_MARK_FIXED] = {FOR_REPLAY, "mark-fixed", NULL,
                            "mark the findings that no longer reproduce as fixed"},
     [OPTION_AS] = {FOR_SHOW | FOR_SHRINK, "as", "FORM", "json (default), input or repro"},
@@ -119,8 +128,8 @@ static const struct {
 };
 
 CatalogOptions options_for_catalog(const Options *options) {
-    return (CatalogOptions){options->cflags, options->cccl,     options->python,
-                            options->gpu,    options->no_marks, options->dry_run};
+    return (CatalogOptions){options->cflags,   options->cccl,    options->python, options->gpu,
+                            options->no_marks, options->dry_run, options->move};
 }
 
 double options_seconds(const Options *options) {
@@ -195,8 +204,13 @@ static bool parse_path(const char *text, const char **path, Error *error) {
 static bool apply(int option, const char *text, Options *options, Error *error) {
     switch (option) {
     case OPTION_TARGET: add_word(&options->targets, text); break;
-    case OPTION_CFLAGS: return cflags_add(&options->cflags, text, error);
-    case OPTION_OLD_CFLAGS: return cflags_add(&options->old_cflags, text, error);
+    case OPTION_BASE: options->base = text; break;
+    case OPTION_CFLAGS:
+        add_word(&options->old_flag_texts, text);
+        return cflags_add(&options->cflags, text, error);
+    case OPTION_OLD_CFLAGS:
+        add_word(&options->old_flag_texts, text);
+        return cflags_add(&options->old_cflags, text, error);
     case OPTION_NEW_CFLAGS: return cflags_add(&options->new_cflags, text, error);
     case OPTION_CCCL: return parse_path(text, &options->cccl, error) && cccl_check(text, error);
     case OPTION_TIME: return parse_time(text, &options->seconds, error);
@@ -225,6 +239,7 @@ static bool apply(int option, const char *text, Options *options, Error *error) 
     case OPTION_SANITIZE: options->sanitize = true; break;
     case OPTION_DIFF: return parse_path(text, &options->diff, error);
     case OPTION_NO_MARKS: options->no_marks = true; break;
+    case OPTION_CALL: options->call = text; break;
     case OPTION_MARK_FIXED: options->mark_fixed = true; break;
     case OPTION_AS:
         options->form = text;
@@ -257,6 +272,39 @@ static const struct poptOption *table_for(const Command *command) {
     return table;
 }
 
+/* Under pip, the tree is the environment. */
+static const char *usual_python(void) {
+#ifdef SORTFUZZ_IN_WHEEL
+    static Path own;
+    own = path_in_tree("bin/python");
+    if (path_exists(own.text))
+        return own.text;
+#endif
+    return "python3";
+}
+
+/* They come first, so that the command line has the last word. The targets are for the caller. */
+static bool apply_settings(const Command *command, Options *options, Words *targets, Error *error) {
+    static Settings settings;
+    if (!settings_read(&settings, error))
+        return false;
+    for (size_t i = 0; i < settings.keys.count; i++) {
+        const char *key = settings.keys.words[i], *value = settings.values.words[i];
+        int option = 1;
+        while (option < OPTION_END && strcmp(OPTIONS[option].name, key) != 0)
+            option++;
+        /* A project's time is for fuzzing, and it need have no known findings yet. */
+        bool unused = (option == OPTION_TIME && !(command->mark & FOR_FUZZERS)) ||
+                      (option == OPTION_KNOWN && !path_exists(value));
+        if (option == OPTION_END)
+            add_word(targets, value);
+        else if (OPTIONS[option].commands & command->mark && !unused &&
+                 !apply(option, value, options, error))
+            return fail_in(error, path_of("%s: %s", settings.file.text, key).text);
+    }
+    return true;
+}
+
 bool options_parse(const Command *command, int argc, const char **argv, Options *options,
                    Error *error) {
     *options = (Options){.command = command->mark,
@@ -265,8 +313,14 @@ bool options_parse(const Command *command, int argc, const char **argv, Options 
                          .timeout = 2,
                          .out = "sortfuzz-out",
                          .form = "json",
-                         .python = "python3",
+                         .python = usual_python(),
                          .feedback = true};
+    static Words targets;
+    bool takes_settings = command->mark & (FOR_ALL | FOR_REPORT);
+    for (int i = 1; i < argc; i++)
+        takes_settings &= strcmp(argv[i], "--help") != 0 && strcmp(argv[i], "-h") != 0;
+    if (takes_settings && !apply_settings(command, options, &targets, error))
+        return false;
     /* The context owns the words, and lasts as long as the program. */
     static poptContext context;
     context = poptGetContext(NULL, argc - 1, argv + 1, table_for(command), POPT_CONTEXT_KEEP_FIRST);
@@ -286,7 +340,14 @@ bool options_parse(const Command *command, int argc, const char **argv, Options 
                     poptStrerror(option), command->name);
     for (const char *word; (word = poptGetArg(context));)
         add_word(&options->operands, word);
+    if (command->mark == FOR_RUN && !options->operands.count)
+        options->operands = targets;
+    else if (!options->targets.count &&
+             (options->base ? !options->operands.count
+                            : command->mark & (FOR_REPLAY | FOR_SHRINK | FOR_SHOW)))
+        options->targets = targets;
     size_t count = options->operands.count;
-    return (count >= command->least_operands && count <= command->most_operands) ||
+    return (options->base ? count + options->targets.count > 0
+                          : count >= command->least_operands && count <= command->most_operands) ||
            fail(error, "usage: %s", usage);
 }

@@ -16,7 +16,10 @@ typedef struct Options {
     Words operands;
     Words targets;
     Argv cflags, old_cflags, new_cflags;
-    double seconds; /* 0 if not given, like `runs` */
+    Words old_flag_texts;   /* as they were given, for --base to resolve in its own tree */
+    const char *base;       /* NULL if not given */
+    const Relocation *move; /* for its side */
+    double seconds;         /* 0 if not given, like `runs` */
     uint64_t runs;
     Engine engine;
     int jobs;
@@ -28,6 +31,7 @@ typedef struct Options {
     const char *known;
     const char *share;
     const char *cccl;
+    const char *call; /* for keys in a .npy file; NULL if not given */
     const char *form;
     const char *python;
     Mix mix;
@@ -47,7 +51,7 @@ typedef struct Options {
 
 /* Which commands take an option. */
 enum { FOR_TARGETS = 1, FOR_RUN = 2, FOR_REPLAY = 4, FOR_SHRINK = 8, FOR_SHOW = 16 };
-enum { FOR_NEW = 256, FOR_COMPARE = 512, FOR_REPORT = 1024 };
+enum { FOR_NEW = 256, FOR_COMPARE = 512, FOR_REPORT = 1024, FOR_SETTINGS = 2048 };
 
 typedef struct Command {
     const char *name;
@@ -77,6 +81,7 @@ int complain(int status, const Error *error);
 bool output_arrived(Error *error);
 
 int command_targets(const Options *options);
+int command_settings(const Options *options);
 int command_new(const Options *options);
 int command_run(const Options *options);
 int command_compare(const Options *options);

@@ -38,8 +38,10 @@ static void choose_targets(Replay *replay) {
         bool placed = false;
         for (Entry *entry = job->catalog.entries; entry < job->catalog.entries + job->catalog.count;
              entry++)
-            if (is_wanted(replay, saved, entry))
+            if (is_wanted(replay, saved, entry)) {
                 placed = entry->chosen = true;
+                entry->needed |= saved->finding != NULL;
+            }
         if (!placed && saved->finding) {
             printf("%s is skipped: its target %s is not installed; name its file with --target\n",
                    saved->path, saved->finding->target);
@@ -220,8 +222,19 @@ static void print_returns(const Replay *replay) {
                    replay->cells[i].returned[0] ? replay->cells[i].returned : "-");
 }
 
+static void give_calls(Replay *replay) {
+    const Catalog *catalog = &replay->job.catalog;
+    Profile *profiles = allocate(catalog->count, sizeof *profiles);
+    size_t count = 0;
+    for (size_t i = 0; i < catalog->count; i++)
+        if (catalog->entries[i].chosen)
+            profiles[count++] = catalog->entries[i].profile;
+    saved_give_calls(&replay->saved, profiles, count);
+    free(profiles);
+}
+
 int command_replay(const Options *options) {
-    Replay replay = {0};
+    Replay replay = {.saved.call = options->call};
     Job *job = &replay.job;
     int status = job_open(job, options, &options->targets);
     for (size_t i = 0; i < options->operands.count && status == EXIT_CLEAN; i++)
@@ -231,6 +244,7 @@ int command_replay(const Options *options) {
     if (status == EXIT_CLEAN) {
         choose_targets(&replay);
         size_t count = job_drop_unrunnable(job);
+        give_calls(&replay);
         replay.cells = allocate(replay.saved.count * job->catalog.count, sizeof(TableCell));
         for (size_t i = 0; i < job->catalog.count; i++)
             if (job->catalog.entries[i].chosen)

@@ -1,3 +1,4 @@
+#include "harness/cli/first_use.h"
 #include "harness/cli/kernels.h"
 #include "harness/cli/seeds.h"
 #include "harness/fuzz/huge.h"
@@ -7,7 +8,7 @@
 
 /* One target, over all its turns. */
 typedef struct TargetRun {
-    const Entry *entry;
+    Entry *entry;
     Triage triage;
     Stats stats;
     int findings;
@@ -17,6 +18,7 @@ typedef struct TargetRun {
 typedef struct Run {
     Job job; /* first, since a campaign calls back with its address */
     BytesList seeds;
+    Process builder;
     double end;
     TargetRun *target_runs;
     size_t count;
@@ -77,6 +79,7 @@ static void fuzz(Run *run, Corpus *corpus, double turn_end) {
         .first = options->first,
         .mix = options->mix,
         .stresses = options->stresses,
+        .diff = job->follows_diff ? &job->diff : NULL,
         .seeds = &run->seeds,
         .corpus_folder = corpus->folder,
         .work = job->out.work.text,
@@ -140,6 +143,10 @@ static int first_turns(Run *run) {
     double equal = (run->end - now()) / (double)run->count;
     for (size_t i = 0; i < run->count && !stop_requested(); i++) {
         TargetRun *target_run = &run->target_runs[i];
+        if (target_run->entry->awaited &&
+            !first_use_await(&run->job, &run->builder, target_run->entry,
+                             run->end - equal * (double)(run->count - i) / 2))
+            continue;
         double share = (run->end - now()) / (double)(run->count - i);
         /* The time that is given up is put by only when a second turn could use it. */
         if (!single && (share - equal) * (double)(run->count - i) >= LEAST_TURN_SECONDS)
@@ -177,19 +184,23 @@ static int second_turns(Run *run) {
 static int fuzz_all(Run *run) {
     Job *job = &run->job;
     const Options *options = job->options;
+    if (!options->operands.count && !options->runs && !options->huge)
+        first_use_begin(job, &run->builder);
     run->target_runs = allocate(job_drop_unrunnable(job), sizeof *run->target_runs);
     if (job->facts.missing.count)
         return EXIT_CLEAN;
-    for (size_t i = 0; i < job->catalog.count; i++)
-        if (job->catalog.entries[i].chosen)
-            run->target_runs[run->count++].entry = &job->catalog.entries[i];
+    for (Awaited awaited = NOT_AWAITED; awaited <= AWAITED_WHOLE; awaited++)
+        for (size_t i = 0; i < job->catalog.count; i++)
+            if (job->catalog.entries[i].chosen && job->catalog.entries[i].awaited == awaited)
+                run->target_runs[run->count++].entry = &job->catalog.entries[i];
     run->end = job->started + options_seconds(options);
     job_print_opening(job);
     int status = first_turns(run);
     status = status ? status : second_turns(run);
     for (size_t i = 0; i < run->count; i++) {
         close_target_run(run, &run->target_runs[i]);
-        if (!run->target_runs[i].stats.turns && status == EXIT_CLEAN)
+        if (!run->target_runs[i].stats.turns && run->target_runs[i].entry->chosen &&
+            status == EXIT_CLEAN)
             job_lack(job, "%s never ran, since a signal stopped the run",
                      run->target_runs[i].entry->file.name);
     }
@@ -223,6 +234,7 @@ int command_run(const Options *options) {
         status = EXIT_USAGE;
     status = status ? status : job_start(job);
     status = status ? status : fuzz_all(&run);
+    process_kill(&run.builder);
     suggest_dry_run(job);
     bytes_list_free(&run.seeds);
     free(run.target_runs);

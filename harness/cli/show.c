@@ -26,7 +26,7 @@ static int print_repro(Job *job, Runner *runner, Bytes input) {
     bool spelled = runner_spell(runner, &c, &spelling);
     reproducer_write(stdout, &c,
                      &(FindingContext){runner->file, &runner->profile, runner->device, &trial,
-                                       spelled ? &spelling : NULL},
+                                       spelled ? &spelling : NULL, case_is_delayed(&c)},
                      NULL);
     return EXIT_CLEAN;
 }
@@ -63,6 +63,7 @@ static int choose_target(Job *job, const Saved *saved, Runner **runner) {
         error_set(&job->error, "name one target with --target");
         return EXIT_USAGE;
     }
+    chosen->needed = true;
     if (!catalog_probe(catalog, chosen, false)) {
         error_set(&job->error, "%s cannot run: %s", chosen->file.name, chosen->reason.text);
         return EXIT_BROKEN;
@@ -125,7 +126,7 @@ static int shrink_case(Job *job, Runner *runner, Saved *saved) {
 
 static int show(const Options *given, bool shrinking) {
     Job job;
-    SavedList saved = {0};
+    SavedList saved = {.call = given->call};
     Runner *runner = NULL;
     int status = job_open(&job, given, &given->targets);
     if (status == EXIT_CLEAN &&

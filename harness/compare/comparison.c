@@ -247,10 +247,9 @@ static void judge_one(Comparison *comparison, Bytes input, Digest digests[SIDE_C
     triage->failed_at = started;
     if (digests[NEW].declined && standing == BROKE)
         count_as_failure(&trials[NEW].verdict);
-    double judged = now();
     Finding *finding = triage_failure(triage, input, &trials[side_of(standing)]);
     if (standing != BROKE)
-        comparison_refund(comparison, judged);
+        comparison_refund(comparison, started);
     if (finding)
         finding->fatal |= standing == BOTH && trials[OLD].verdict.fatal;
 }

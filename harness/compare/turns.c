@@ -191,6 +191,7 @@ static void run_campaigns(Turns *turns, int queues_fd) {
     follow.engine = ENGINE_FOLLOW;
     follow.runs = 0;
     follow.feedback = false;
+    follow.diff = NULL;
     follow.seeds = &(BytesList){0};
     follow.side = &sides[OLD];
     Campaign *leader =

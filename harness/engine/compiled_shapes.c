@@ -1,9 +1,12 @@
 #include "harness/engine/settle.h"
 
+#include <math.h>
+
 enum {
     COMMON_SHAPES = 8,
     FIRST_REFILLS = 100, /* for as many shapes, so that each dtype and op comes soon */
     REFILLS = 400,
+    REFILLS_A_SECOND = 2000, /* that the shape took to compile, if that gives more */
     ATTEMPTS = 8,
     /* A slow compile waits for about as much time in eager calls, and for a run that is long beside
        it. */
@@ -16,6 +19,9 @@ bool compiled_shapes_refill(Mutator *mutator, Case *c) {
     CompiledShapes *shapes = &mutator->shapes;
     if (shapes->refills <= 0)
         return false;
+    if (shapes->sent_at)
+        shapes->refills = (int)fmax(shapes->refills, (now() - shapes->sent_at) * REFILLS_A_SECOND);
+    shapes->sent_at = 0;
     shapes->refills--;
     *c = shapes->latest;
     for (int attempt = 0; attempt < ATTEMPTS && mutator_can_afford(mutator, c); attempt++) {
@@ -91,5 +97,8 @@ void compiled_shapes_plan(Mutator *mutator, Case *c) {
     shapes->refills = !spare || !has_keys_to_sort(c)  ? 0
                       : shapes->count < COMMON_SHAPES ? FIRST_REFILLS
                                                       : REFILLS;
+    /* With --runs, a seed gives the same cases on any machine. */
+    bool timed = fuzz->profile.compiles && !fuzz->runs && shapes->count >= COMMON_SHAPES;
+    shapes->sent_at = timed ? now() : 0;
     shapes->count++;
 }

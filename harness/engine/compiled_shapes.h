@@ -10,6 +10,7 @@ typedef struct Mutator Mutator;
 typedef struct CompiledShapes {
     Case latest;
     int refills;     /* how many more cases may be the latest with other keys */
+    double sent_at;  /* of the latest, until its compile has been timed */
     int count;       /* of shapes so far */
     uint64_t waited; /* eager cases since a slow compile */
 } CompiledShapes;

@@ -40,6 +40,16 @@ static bool record(CoverageMap *coverage, const Case *c, const Edges *edges) {
     return novel;
 }
 
+static void keep_if_near(const Goal *goal, Lane *lane, Bytes input, const Edges *edges) {
+    for (uint32_t i = 0; goal->has_edge && input.size <= sizeof lane->near_input &&
+                         i < edges->count && i < MAX_EDGES;
+         i++)
+        if (edges->list[i] == goal->edge) {
+            memcpy(lane->near_input, input.data, input.size);
+            lane->near_size = (uint32_t)input.size;
+        }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const Edges *edges;
     Bytes input = {(uint8_t *)data, size};
@@ -55,6 +65,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     /* The next run could not get through a corpus of cases that are slow to compile. */
     if (!edges || !fuzz->feedback || case_compiles_slowly(&c, &fuzz->profile))
         return 0;
+    keep_if_near(&fuzz->goal, &fuzz->lanes[lane], input, edges);
     if (record(&fuzz->coverage, &c, edges))
         journal_add(&fuzz->journal, input, lane);
     pending_input_passed(&fuzz->pending, input, lane);

@@ -12,6 +12,7 @@
 #include "harness/generate/mix.h"
 #include "harness/generate/novelty.h"
 #include "harness/generate/refusals.h"
+#include "harness/marks/goal.h"
 #include "reference/verdict.h"
 
 enum {
@@ -47,6 +48,8 @@ typedef struct Lane {
     Scope scope;
     CaseCounts tried;
     Verdict verdict; /* when FAILED */
+    uint32_t near_size;
+    uint8_t near_input[512]; /* the latest that came near the goal */
     uint32_t input_size;
     uint8_t input[MAX_ENGINE_INPUT]; /* the latest */
 } Lane;
@@ -59,6 +62,12 @@ typedef struct ReproducedTrigger {
     _Atomic bool open; /* cases may go into a fatal one, until the lanes next stop */
     _Atomic uint64_t hits;
 } ReproducedTrigger;
+
+/* Cases that the sortfuzz process wants run, whatever they cost. The counts only rise. */
+typedef struct PostedCases {
+    Case cases[OP_COUNT * 2]; /* by their number, modulo this; none has a literal */
+    _Atomic uint32_t posted, taken, done;
+} PostedCases;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what is often written lies apart */
 typedef struct FuzzShared {
@@ -87,6 +96,9 @@ typedef struct FuzzShared {
     Novelty novelty;
     Refusals refusals;
     PendingInputs pending;
+    _Atomic bool raised[1 << 16]; /* by the hash of a known trigger and a failure's place */
+    Goal goal;
+    PostedCases large;
     Journal journal;
 } FuzzShared;
 

@@ -16,8 +16,7 @@ static struct {
     FuzzShared *fuzz;
     int number;
     SlotClient client;
-    CaseQueue *queue;     /* in a comparison */
-    bool raised[1 << 16]; /* by the hash of a known trigger and a failure's place */
+    CaseQueue *queue; /* in a comparison */
 } self;
 
 FuzzShared *entry_attach(int *lane) {
@@ -85,9 +84,7 @@ static bool raises_anew(const ReproducedTrigger *reproduced, const Verdict *verd
     uint64_t hash =
         XXH3_64bits_withSeed(verdict->where, strlen(verdict->where),
                              XXH3_64bits(&reproduced->trigger, sizeof reproduced->trigger));
-    bool *raised = &self.raised[hash % COUNT_OF(self.raised)], before = *raised;
-    *raised = true;
-    return !before;
+    return !atomic_exchange(&self.fuzz->raised[hash % COUNT_OF(self.fuzz->raised)], true);
 }
 
 static bool is_known(FuzzShared *fuzz, const Case *c, const Verdict *verdict) {

@@ -58,6 +58,18 @@ static bool take_seed(Mutator *mutator, Case *c) {
     return true;
 }
 
+static bool take_posted(Mutator *mutator, Case *c) {
+    PostedCases *large = &mutator->fuzz->large;
+    if (mutator->took_posted)
+        large->done++;
+    uint32_t number = large->taken;
+    mutator->took_posted = number < large->posted &&
+                           atomic_compare_exchange_strong(&large->taken, &number, number + 1);
+    if (mutator->took_posted)
+        *c = large->cases[number % COUNT_OF(large->cases)];
+    return mutator->took_posted;
+}
+
 static bool take_shared(Mutator *mutator, Case *c) {
     Bytes input;
     for (int lane; journal_read(&mutator->fuzz->journal, &mutator->cursor, &input, &lane);) {
@@ -79,6 +91,28 @@ static bool take_searched(Mutator *mutator, Case *c) {
         return false;
     case_fit(&mutator->draw, c);
     return mutator_can_run(mutator, c) && !mutator_must_steer(mutator, c);
+}
+
+/* Works towards a changed line that no case has reached, from a case that came near it. */
+static bool draw_towards_goal(Mutator *mutator, Case *c) {
+    enum { GOAL_PERCENT = 30 };
+    Draw *draw = &mutator->draw;
+    const Goal goal = mutator->fuzz->goal;
+    const Lane *lane = &mutator->fuzz->lanes[mutator->lane];
+    Error ignored;
+    if (!goal.is_set || !rng_percent(&draw->rng, GOAL_PERCENT))
+        return false;
+    if (!lane->near_size || rng_percent(&draw->rng, 25) ||
+        !input_decode(lane->near_input, lane->near_size, c, &ignored))
+        draw_case(draw, c);
+    for (int64_t steps = rng_between(&draw->rng, 1, 3); steps > 0; steps--) {
+        case_fit(draw, c);
+        if (goal.count && rng_percent(&draw->rng, 70))
+            draw_with_number(draw, c, goal.numbers, (int)goal.count);
+        else
+            case_mutate(draw, c, NULL);
+    }
+    return true;
 }
 
 /* Brings the budget and the thresholds up to date. */
@@ -106,7 +140,7 @@ static void choose_case(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
     /* Half the turns stay our own, so that a burst of finds elsewhere stalls no lane. */
     if (!compiled_shapes_draw_common(mutator, c) &&
         (mutator->calls % 2 || !take_shared(mutator, c)) && !take_searched(mutator, c)) {
-        bool bred = breed(mutator, parent, other, c);
+        bool bred = draw_towards_goal(mutator, c) || breed(mutator, parent, other, c);
         mutator_make_runnable(mutator, c, !bred);
     }
     compiled_shapes_plan(mutator, c);
@@ -115,7 +149,7 @@ static void choose_case(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
 Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit) {
     take_stock(mutator);
     Case c;
-    if (!take_seed(mutator, &c)) {
+    if (!take_posted(mutator, &c) && !take_seed(mutator, &c)) {
         choose_case(mutator, parent, other, &c);
         budget_spend(&mutator->budget, budget_cost(&mutator->budget, &c));
     }

@@ -16,6 +16,7 @@ struct Mutator {
     uint32_t cursor; /* in the journal */
     uint64_t calls;
     uint64_t next_thresholds;
+    bool took_posted; /* its latest case */
     CompiledShapes shapes;
     Budget budget;
     Draw draw;

@@ -90,6 +90,28 @@ static void apply_mix(Mutator *mutator, Case *c) {
     c->segments.count = min_of(c->segments.count, c->shape[0]);
 }
 
+/* Only a lane on the marked build can delay its threads, and that build may lack the dtype. */
+static void give_stress(Mutator *mutator, Case *c) {
+    Draw *draw = &mutator->draw;
+    const FuzzShared *fuzz = mutator->fuzz;
+    draw_stress(draw, c, fuzz->stresses);
+    if (!case_is_delayed(c))
+        return;
+    Case delayed = *c;
+    c->stress = STRESS_NONE;
+    if (!lane_is_marked(&fuzz->setup, mutator->lane) || fuzz->unmet_dtypes & BIT(c->dtype))
+        return;
+    if (!(draw->profile->delayed_dtypes & BIT(c->dtype))) {
+        case_drop_literal(&delayed);
+        delayed.dtype = rng_bit(&draw->rng, draw->profile->delayed_dtypes);
+        delayed.recipe.override_count = 0;
+        delayed.recipe.run_length = delayed.recipe.run_period = 0;
+        case_fit(draw, &delayed);
+    }
+    if (mutator_can_run(mutator, &delayed))
+        *c = delayed;
+}
+
 void mutator_make_runnable(Mutator *mutator, Case *c, bool fresh) {
     Draw *draw = &mutator->draw;
     bool seek =
@@ -98,6 +120,7 @@ void mutator_make_runnable(Mutator *mutator, Case *c, bool fresh) {
     if (fresh && mutator->calls % 2 && fuzz_shared_has_unmet(mutator->fuzz))
         draw_unmet(mutator, c);
     for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
+        c->stress = STRESS_NONE;
         if (mutator->fuzz->mix.count)
             apply_mix(mutator, c);
         case_fit(draw, c);
@@ -108,7 +131,7 @@ void mutator_make_runnable(Mutator *mutator, Case *c, bool fresh) {
             seek = false;
         }
         if (fits)
-            draw_stress(draw, c, mutator->fuzz->stresses);
+            give_stress(mutator, c);
         if (fits && !mutator_must_steer(mutator, c))
             return;
         if (attempt % 8 == 0 || (fits && attempt > 4))

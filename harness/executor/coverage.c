@@ -1,5 +1,7 @@
 #include "harness/executor/coverage.h"
 
+#include "harness/marks/host.h"
+
 #include <xxhash.h>
 
 static _Thread_local Trace *current __attribute__((tls_model("initial-exec")));
@@ -12,6 +14,13 @@ static inline void note(Trace *trace, uint16_t edge) {
     trace->edges.list[trace->edges.count++] = edge;
 }
 
+static void note_mark(Trace *trace, size_t mark) {
+    uint8_t *count = &trace->reached[mark];
+    if (*count < UINT8_MAX && (!*count || !trace->seen[edge_of_mark(mark)]))
+        *count = (uint8_t)min_of(*count + 1, UINT8_MAX);
+    note(trace, edge_of_mark(mark));
+}
+
 void __wrap___sanitizer_cov_trace_pc(void) {
     Trace *trace = current;
     if (!trace)
@@ -20,6 +29,11 @@ void __wrap___sanitizer_cov_trace_pc(void) {
         (uint32_t)((uintptr_t)__builtin_return_address(0) - trace->anchor) * 0x9e3779b1U >> 16;
     note(trace, (uint16_t)(block ^ trace->previous));
     trace->previous = block >> 1;
+    size_t mark = trace->reached
+                      ? host_mark((uintptr_t)__builtin_return_address(0) - trace->library)
+                      : MAX_MARKS;
+    if (mark < MAX_MARKS)
+        note_mark(trace, mark);
 }
 
 void trace_launch(const char *kernel, const uint32_t grid[3], uint32_t threads, bool refused) {

@@ -5,7 +5,9 @@
 #include "harness/executor/device/device.h"
 
 typedef struct Trace {
-    uintptr_t anchor; /* any address in the target, so that edges are the same wherever it loads */
+    uintptr_t anchor;  /* any address in the target, so that edges are the same wherever it loads */
+    uint8_t *reached;  /* by host_mark(), or NULL */
+    uintptr_t library; /* where that is loaded */
     uint32_t previous;
     Edges edges;
     char refused_kernel[sizeof((Reply *)0)->kernel];

@@ -10,6 +10,7 @@ enum { START_SECONDS = 120 };
 bool executor_create(Executor *executor, const TargetFile *file, const Setup *setup, Error *error) {
     *executor = (Executor){.file = file, .setup = *setup};
     executor->setup.dry = file->dry;
+    executor->setup.host_marks = file->host_reached_fd;
     executor->fd = shared_create(executor_shared_size(setup), error);
     if (executor->fd >= 0)
         executor->shared = shared_map(executor->fd, 0, sizeof(ExecutorShared), error);
@@ -37,6 +38,8 @@ static bool start_process(Executor *executor, Error *error) {
     Tool tool = executor->setup.tool;
     if (tool == TOOL_MARKS)
         launch.fds[launch.fd_count++] = executor->file->reached_fd;
+    else if (executor->setup.host_marks)
+        launch.fds[launch.fd_count++] = executor->file->host_reached_fd;
     if (tool_is_sanitizer(tool))
         return sanitizer_start(tool, &executor->process, &launch, &executor->log, error);
     return process_start(&executor->process, &launch, error);

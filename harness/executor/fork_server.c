@@ -48,9 +48,18 @@ bool fork_server_start(ForkServer *fork_server, const char *target, Error *error
         return fail(error, "cannot start %s: %s", fork_server->python.text, strerror(errno));
     Path folder = path_in_tree("lib/sortfuzz/python"), gpu = path_of("%d", fork_server->gpu),
          cache = cache_folder();
-    const char *const argv[] = {
-        fork_server->python.text,      "-B",       "-c", BOOT, folder.text, target, gpu.text,
-        fork_server->log ? "log" : "", cache.text, NULL};
+    const char *const argv[] = {fork_server->python.text,
+                                "-B",
+                                "-c",
+                                BOOT,
+                                folder.text,
+                                target,
+                                gpu.text,
+                                fork_server->log ? "log" : "",
+                                cache.text,
+                                fork_server->move ? fork_server->move->from.text : NULL,
+                                fork_server->move ? fork_server->move->to.text : NULL,
+                                NULL};
     Launch launch = {.argv = argv,
                      .fds = {ends[1], fork_server->log},
                      .fd_count = fork_server->log ? 2 : 1,

@@ -11,8 +11,9 @@ typedef struct ForkServer {
     int gpu;
     Process process;
     int socket;
-    int log;     /* for the files that Python reads, or 0 */
-    bool forked; /* at least once since it started */
+    int log;                /* for the files that Python reads, or 0 */
+    const Relocation *move; /* the target is to find the files of one tree in another; or NULL */
+    bool forked;            /* at least once since it started */
 } ForkServer;
 
 /* `python` is an interpreter, or the folder of an environment. Starts nothing. */

@@ -1,6 +1,7 @@
 #include "harness/executor/marked.h"
 
 #include "harness/base/process.h"
+#include "harness/executor/stress/delay_plan.h"
 #include "harness/executor/symbol.h"
 
 #include <errno.h>
@@ -8,9 +9,10 @@
 
 struct Marked {
     Target target;
+    const Target *plain;
     MarkTable table;
     const MarkStore *store;
-    void *state;
+    MarkMemory memory;
     _Atomic uint8_t *reached;
 };
 
@@ -34,11 +36,25 @@ static bool copy_library(const char *path, MarkTable *table, Path *copy, Error *
     return copied;
 }
 
-static bool attach_units(const MarkTable *table, void *module, uint32_t *words, Error *error) {
-    for (const Unit *unit = table->units; unit < table->units + table->count; unit++) {
-        int (*attach)(uint32_t *);
+static size_t row_size(const Unit *unit) {
+    return delay_row_size(json_length(unit->sites));
+}
+
+static bool attach_units(Marked *marked, void *module, Error *error) {
+    const MarkTable *table = &marked->table;
+    MarkMemory *memory = &marked->memory;
+    memory->size = memory->rows_at = (table->words * sizeof(uint32_t) + 15) / 16 * 16;
+    for (size_t i = 0; i < table->count; i++)
+        memory->size += row_size(&table->units[i]);
+    if (!marked->store->open(memory, error))
+        return false;
+    uint8_t *row = memory->on_device + memory->rows_at;
+    for (const Unit *unit = table->units; unit < table->units + table->count;
+         row += row_size(unit++)) {
+        int (*attach)(void *, void *);
         bool found = symbol_find(module, path_of(MARKS_ATTACH "%s", unit->id).text, &attach);
-        int code = found ? attach(words + unit->first_word) : -1;
+        int code =
+            found ? attach(memory->on_device + unit->first_word * sizeof(uint32_t), row) : -1;
         if (code != 0)
             return fail(error, "cannot set up kernel coverage (error %d); --no-marks turns it off",
                         code);
@@ -48,17 +64,28 @@ static bool attach_units(const MarkTable *table, void *module, uint32_t *words, 
 
 static bool load_marked(Marked *marked, const char *path, Error *error) {
     Path copy;
-    uint32_t *words;
     if (!copy_library(path, &marked->table, &copy, error))
         return false;
     return (target_load(copy.text, &marked->target, error) &&
-            (marked->state = marked->store->open(marked->table.words, &words, error)) &&
-            attach_units(&marked->table, dlopen(copy.text, RTLD_NOW), words, error)) ||
+            attach_units(marked, dlopen(copy.text, RTLD_NOW), error)) ||
            fail_in(error, path);
 }
 
-Marked *marked_open(SlotServer *server, const char *library, const char *folder, Error *error) {
+bool marked_describe(const char *library, Profile *profile, Error *error) {
+    Path path = marked_path(library);
+    MarkTable table;
+    Target target;
+    bool sound =
+        mark_table_load(path.text, false, &table, error) && target_load(path.text, &target, error);
+    if (sound && mark_table_site_count(&table))
+        profile->delayed_dtypes = profile->dtypes & target.profile.dtypes;
+    mark_table_free(&table);
+    return sound;
+}
+
+Marked *marked_open(const char *library, const Target *plain, const char *folder, Error *error) {
     Marked *marked = allocate(1, sizeof *marked);
+    marked->plain = plain;
     marked->store = cuda_module_part(folder, "CUDA_MARK_STORE", error);
     marked->reached = shared_map(REACHED_FD, 0, MAX_MARKS, error);
     if (!marked->store || !marked->reached ||
@@ -67,9 +94,24 @@ Marked *marked_open(SlotServer *server, const char *library, const char *folder,
         free(marked);
         return NULL;
     }
-    server->target = &marked->target;
-    server->trace.anchor = (uintptr_t)marked->target.invoke;
     return marked;
+}
+
+void marked_begin(Marked *marked, SlotServer *server, const Request *request) {
+    bool has_dtype = marked->target.profile.dtypes & BIT(request->call.dtype);
+    server->target = has_dtype ? &marked->target : marked->plain;
+    server->trace.anchor = (uintptr_t)server->target->invoke;
+    if (!has_dtype || !STRESSES[request->stress].delays)
+        return;
+    uint8_t *row = marked->memory.on_host + marked->memory.rows_at;
+    size_t first = 0;
+    for (const Unit *unit = marked->table.units; unit < marked->table.units + marked->table.count;
+         row += row_size(unit++)) {
+        delay_plan((DelayRow *)row, first, json_length(unit->sites), request->delay_seed,
+                   &request->sites);
+        first += json_length(unit->sites);
+    }
+    marked->store->put(&marked->memory, server->call.stream);
 }
 
 static void note_mark(Marked *marked, size_t mark, Edges *edges) {
@@ -77,7 +119,7 @@ static void note_mark(Marked *marked, size_t mark, Edges *edges) {
     if (count < UINT8_MAX)
         atomic_compare_exchange_strong(&marked->reached[mark], &count, (uint8_t)(count + 1));
     if (edges->count < MAX_EDGES)
-        edges->list[edges->count++] = (uint16_t)mix(~(uint64_t)mark);
+        edges->list[edges->count++] = edge_of_mark(mark);
 }
 
 /* It goes before a wrong result, which it may well have caused. */
@@ -93,10 +135,12 @@ static void note_division(const Unit *unit, uint32_t number, Reply *reply) {
 
 void marked_collect(Marked *marked, SlotServer *server) {
     Reply *reply = &server->view.slot->reply;
-    const uint32_t *words =
-        reply->context_lost ? NULL : marked->store->take(marked->state, server->call.stream);
+    if (server->target == marked->plain || reply->context_lost ||
+        !marked->store->take(&marked->memory, server->call.stream))
+        return;
+    const uint32_t *words = (const uint32_t *)marked->memory.on_host;
     const MarkTable *table = &marked->table;
-    for (const Unit *unit = table->units; words && unit < table->units + table->count; unit++) {
+    for (const Unit *unit = table->units; unit < table->units + table->count; unit++) {
         note_division(unit, words[unit->first_word], reply);
         for (size_t word = unit->first_word + 1; word < unit->first_word + unit->words; word++)
             for (uint32_t bits = words[word]; bits; bits &= bits - 1)

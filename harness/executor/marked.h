@@ -11,16 +11,24 @@
  * up to 255. They find it under this descriptor. */
 #define REACHED_FD (FIRST_SHARED_FD + 1)
 
-enum { MAX_LIBRARY_SIZE = 2000 << 20 };
-
 /* NAME.marks.so for NAME.so. */
 Path marked_path(const char *library);
 
-/* A lane's words on the GPU. */
+/* A lane's memory on the GPU, and its copy on the host: the words, and then the DelayRows. */
+typedef struct MarkMemory {
+    uint8_t *on_device;
+    uint8_t *on_host;
+    size_t rows_at;
+    size_t size;
+    bool delaying;
+} MarkMemory;
+
 typedef struct MarkStore {
-    void *(*open)(size_t words, uint32_t **on_device, Error *error);
-    /* Clears them, and returns what they held. NULL after a fault on the device. */
-    const uint32_t *(*take)(void *state, void *stream);
+    bool (*open)(MarkMemory *memory, Error *error); /* it has its sizes */
+    /* Sends the rows, for the next call. */
+    void (*put)(MarkMemory *memory, void *stream);
+    /* Fetches the words, and clears all on the device. False after a fault there. */
+    bool (*take)(MarkMemory *memory, void *stream);
 } MarkStore;
 
 /* In the CUDA module. */
@@ -28,9 +36,14 @@ SORTFUZZ_EXPORT extern const MarkStore CUDA_MARK_STORE;
 
 typedef struct Marked Marked;
 
-/* Turns a slot server over to the marked build of `library`. `folder` holds the CUDA module.
- * Returns NULL on error. */
-Marked *marked_open(SlotServer *server, const char *library, const char *folder, Error *error);
+/* Adds to a target's profile what its marked build offers. */
+bool marked_describe(const char *library, Profile *profile, Error *error);
+
+/* `folder` holds the CUDA module. Returns NULL on error. */
+Marked *marked_open(const char *library, const Target *plain, const char *folder, Error *error);
+
+/* Turns the server over to the marked build, if that has the request's dtype, or else back. */
+void marked_begin(Marked *marked, SlotServer *server, const Request *request);
 
 /* Adds the marks of the call that has just ended to its reply, and any division by zero. */
 void marked_collect(Marked *marked, SlotServer *server);

@@ -2,30 +2,30 @@
 
 #include <cuda_runtime_api.h>
 
-typedef struct Words {
-    void *on_device;
-    void *on_host;
-    size_t size;
-} Words;
-
-static void *store_open(size_t count, uint32_t **on_device, Error *error) {
-    Words words = {.size = count * sizeof(uint32_t)};
-    cudaError_t code = cudaMalloc(&words.on_device, words.size);
-    code = code ? code : cudaMemset(words.on_device, 0, words.size);
-    code = code ? code : cudaMallocHost(&words.on_host, words.size);
-    if (code) {
-        error_set(error, "no GPU memory for kernel coverage: %s", cudaGetErrorString(code));
-        return NULL;
-    }
-    *on_device = words.on_device;
-    return bytes_copy(&words, sizeof words).data;
+static bool store_open(MarkMemory *memory, Error *error) {
+    cudaError_t code = cudaMalloc((void **)&memory->on_device, memory->size);
+    code = code ? code : cudaMemset(memory->on_device, 0, memory->size);
+    code = code ? code : cudaMallocHost((void **)&memory->on_host, memory->size);
+    return !code || fail(error, "no GPU memory for kernel coverage: %s", cudaGetErrorString(code));
 }
 
-static const uint32_t *store_queued(void *state, void *stream) {
-    Words *words = state;
-    cudaMemcpyAsync(words->on_host, words->on_device, words->size, cudaMemcpyDeviceToHost, stream);
-    cudaMemsetAsync(words->on_device, 0, words->size, stream);
-    return cudaStreamSynchronize(stream) == cudaSuccess ? words->on_host : NULL;
+/* Until its first call, a lane does not know its stream. */
+static void store_put(MarkMemory *memory, void *stream) {
+    cudaMemcpyAsync(memory->on_device + memory->rows_at, memory->on_host + memory->rows_at,
+                    memory->size - memory->rows_at, cudaMemcpyHostToDevice,
+                    stream ? stream : cudaStreamPerThread);
+    if (!stream)
+        cudaStreamSynchronize(cudaStreamPerThread);
+    memory->delaying = true;
 }
 
-const MarkStore CUDA_MARK_STORE = {store_open, store_queued};
+static bool store_take(MarkMemory *memory, void *stream) {
+    cudaMemcpyAsync(memory->on_host, memory->on_device, memory->rows_at, cudaMemcpyDeviceToHost,
+                    stream);
+    cudaMemsetAsync(memory->on_device, 0, memory->delaying ? memory->size : memory->rows_at,
+                    stream);
+    memory->delaying = false;
+    return cudaStreamSynchronize(stream) == cudaSuccess;
+}
+
+const MarkStore CUDA_MARK_STORE = {store_open, store_put, store_take};

@@ -52,7 +52,6 @@ bool sanitizer_start(Tool tool, Process *process, const Launch *launch, Sanitize
                                 "--destroy-on-device-error=kernel",
                                 "--target-processes=application-only",
                                 "--max-connections=64",
-                                "--kill",
                                 launch->argv[0],
                                 launch->argv[1],
                                 NULL};

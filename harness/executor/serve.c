@@ -7,6 +7,7 @@
 #include "harness/executor/marked.h"
 #include "harness/executor/sanitizer.h"
 
+#include <dlfcn.h>
 #include <libgen.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -40,6 +41,13 @@ static void sort(ExecutorState *state, SlotServer *server, const Request *reques
         pthread_mutex_unlock(&state->turn);
 }
 
+static bool watch_host_code(Trace *trace, Error *error) {
+    Dl_info library;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    trace->library = dladdr((void *)trace->anchor, &library) ? (uintptr_t)library.dli_fbase : 0;
+    return (trace->reached = shared_map(REACHED_FD, 0, MAX_MARKS, error));
+}
+
 static void *serve_lane(void *argument) {
     ExecutorState *state = argument;
     const Setup *setup = &state->setup;
@@ -57,8 +65,9 @@ static void *serve_lane(void *argument) {
     }
     Marked *marked = NULL;
     if (server && lane_is_marked(setup, lane))
-        server = (marked = marked_open(server, state->path, state->folder, &error)) ? server : NULL;
-    if (!server)
+        server = (marked = marked_open(state->path, &state->target, state->folder, &error)) ? server
+                                                                                            : NULL;
+    if (!server || (setup->host_marks && !watch_host_code(&server->trace, &error)))
         executor_shared_give_up(state->shared, STAGE_NO_DEVICE, &error);
 
     Request request = {.ticket = view.slot->asked};
@@ -66,6 +75,8 @@ static void *serve_lane(void *argument) {
         executor_shared_announce(state->shared, STAGE_READY);
     for (;;) {
         await_request(view.slot, &request);
+        if (marked)
+            marked_begin(marked, server, &request);
         sort(state, server, &request, landing);
         if (marked)
             marked_collect(marked, server);
@@ -80,6 +91,9 @@ static void open_target(ExecutorState *state, const char *folder, const char *pa
     state->path = path;
     if (state->setup.dry ? !dry_load(folder, path, &shared->fault.misled, &state->target, &error)
                          : !target_load(path, &state->target, &error))
+        executor_shared_give_up(shared, STAGE_BAD_TARGET, &error);
+    if (state->setup.tool == TOOL_MARKS && !state->setup.lanes &&
+        !marked_describe(path, &state->target.profile, &error))
         executor_shared_give_up(shared, STAGE_BAD_TARGET, &error);
     shared->profile = state->target.profile;
     SET_TEXT(shared->overrider, "%s", state->target.overrider);

@@ -20,6 +20,17 @@ enum {
     LARGE_IMAGE = 16 << 20
 };
 
+enum { MAX_KEPT_SITES = 3 };
+
+/* The sites at which a delayed call may sleep. All zeros leaves them all to its seed. */
+typedef struct SiteChoice {
+    uint32_t first; /* the seed chooses among this one and those after it */
+    uint32_t kept_count;
+    uint32_t kept[MAX_KEPT_SITES]; /* these are always chosen */
+} SiteChoice;
+
+#define NO_SITES ((SiteChoice){.first = UINT32_MAX})
+
 typedef struct Request {
     uint32_t ticket;
     sortfuzz_call call;
@@ -29,6 +40,8 @@ typedef struct Request {
     bool no_sentinel; /* under compute-sanitizer, no sentinel follows the call */
     bool cpu_form;    /* make the same call on the library's CPU too, on a second image */
     uint32_t stress;
+    SiteChoice sites;
+    uint64_t delay_seed;
     uint64_t checksum; /* a hash of the rest */
 } Request;
 
@@ -93,7 +106,9 @@ typedef struct Setup {
     int gpu;            /* -1 to leave the device closed */
     int cores[MAX_LANES];
     Tool tool;
+    bool all_marked; /* with TOOL_MARKS */
     bool dry;        /* on the stand-in runtime */
+    bool host_marks; /* note each block of host code that is reached */
     bool pinned;     /* each lane runs on its entry of `cores` */
     bool launches;   /* watch kernel launches */
     bool blocking;   /* each launch waits for its kernel, and so names the one that faults */
@@ -105,7 +120,7 @@ typedef struct Setup {
 
 /* Every other lane, so that the rest run the real build, and share its state. */
 static inline bool lane_is_marked(const Setup *setup, int lane) {
-    return setup->tool == TOOL_MARKS && lane % 2 == 0;
+    return setup->tool == TOOL_MARKS && (lane % 2 == 0 || setup->all_marked);
 }
 
 typedef enum Stage { STAGE_STARTING, STAGE_READY, STAGE_BAD_TARGET, STAGE_NO_DEVICE } Stage;

@@ -43,12 +43,24 @@ static uint8_t *cpu_form_image(const SlotClient *client) {
     return client->view.arena + cpu_form_at(client->view.arena_size);
 }
 
+static uint8_t *allocate_image(size_t size) {
+    enum { HUGE_PAGE = 2 << 20 };
+    if (size <= LARGE_IMAGE)
+        return reallocate(NULL, size, 1);
+    size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    uint8_t *image = or_exit(aligned_alloc(HUGE_PAGE, size));
+    madvise(image, size, MADV_HUGEPAGE);
+    return image;
+}
+
 bool slot_client_prepare(SlotClient *client, const Case *c, const Profile *profile) {
     Request *request = &client->request;
-    slot_client_rest(client);
     uint32_t features = case_features(c);
     request->plan = plan_of(c, profile);
     int64_t size = request->plan.size;
+    /* Fresh pages cost more than the case, so one of a like size takes over those of the last. */
+    if (size < client->before_size / 8)
+        slot_client_rest(client);
     if (profile->dry) {
         request_describe(request, c, features);
         return profile_accepts(profile, c, features) && size <= DRY_ARENA_SIZE;
@@ -58,7 +70,7 @@ bool slot_client_prepare(SlotClient *client, const Case *c, const Profile *profi
         return false;
     if (!client->before || size > client->before_size) {
         free(client->before);
-        client->before = reallocate(NULL, (size_t)size, 1);
+        client->before = allocate_image((size_t)size);
         client->before_size = size;
     }
     features |= image_fill(c, &request->plan, client->before);
@@ -67,6 +79,7 @@ bool slot_client_prepare(SlotClient *client, const Case *c, const Profile *profi
     parallel_copy(slot_view_image(&client->view, &request->plan), client->before, size);
     request_describe(request, c, features);
     request->stress = (uint32_t)c->stress;
+    request->delay_seed = c->delay_seed;
     request->cpu_form = wants_cpu_form(c, profile, request);
     if (request->cpu_form)
         memcpy(cpu_form_image(client), client->before, (size_t)size);
@@ -173,7 +186,8 @@ void slot_client_judge(SlotClient *client, const Case *c, const Profile *profile
 }
 
 double time_allowed(const Case *c, double timeout) {
-    enum { COMPILE_FACTOR = 12 };
+    enum { COMPILE_FACTOR = 12, DELAY_FACTOR = 4 };
     return timeout * (1 + (double)case_cost(c) / 1e5) * STRESSES[c->stress].calls *
+           (case_is_delayed(c) ? DELAY_FACTOR : 1) *
            (c->transform == TRANSFORM_COMPILE ? COMPILE_FACTOR : 1);
 }

@@ -173,7 +173,7 @@ void slot_server_end(SlotServer *server, const Request *request, int32_t status)
 }
 
 void slot_server_serve(SlotServer *server, const Request *request) {
-    if (request->stress == STRESS_NONE)
+    if (request->stress == STRESS_NONE || STRESSES[request->stress].delays)
         slot_server_call(server, request, (Conditions){0});
     else
         stress_serve(server, request);

@@ -4,6 +4,7 @@
 
 #include "harness/code/loaded.h"
 #include "harness/executor/fork_server.h"
+#include "harness/marks/table.h"
 
 /* How sortfuzz compiled a target, so that its reports need not name the cache. */
 typedef struct Origin {
@@ -17,6 +18,7 @@ typedef struct TargetFile {
     char name[128];
     Path path;
     int reached_fd;          /* what its marked build has reached; 0 if it has none */
+    int host_reached_fd;     /* likewise for a CPU target, while a diff is followed */
     bool dry;                /* to be run on the stand-in runtime */
     bool sanitized;          /* built with ASan, so it needs the executor that is too */
     ForkServer *fork_server; /* of a Python target, and otherwise NULL */
@@ -35,5 +37,15 @@ bool target_file_inspect(TargetFile *file, Error *error);
 static inline bool target_file_at(const char *path, TargetFile *file, Error *error) {
     return target_file_named(path, file, error) && target_file_inspect(file, error);
 }
+
+/* A target's lines, and what its executors have reached so far. */
+typedef struct Reached {
+    MarkTable table;
+    uint8_t *counts; /* NULL if it has neither descriptor */
+} Reached;
+
+/* Close it in any case. */
+bool reached_open(Reached *reached, const TargetFile *file, Error *error);
+void reached_close(Reached *reached);
 
 #endif

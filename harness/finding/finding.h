@@ -7,6 +7,7 @@
 #include "harness/case/trigger.h"
 #include "harness/executor/tool.h"
 #include "harness/finding/excerpt.h"
+#include "harness/reduce/rate.h"
 #include "harness/reduce/signature.h"
 
 enum { FINDING_VERSION = 1, MAX_TRIGGERS = 32, MAX_DUPLICATES = 7 };
@@ -21,11 +22,6 @@ typedef struct Duplicate {
 
 /* Of its case, in the finding's folder. */
 Path duplicate_file_name(int duplicate);
-
-typedef struct Rate {
-    int tries;
-    int failures;
-} Rate;
 
 /* The failures to count for a rate that is saved, and for one that is compared with it. */
 enum { RATE_FAILURES = 50, COMPARED_FAILURES = 1000 };
@@ -55,7 +51,9 @@ typedef struct Finding {
     Excerpt excerpt;
     int trigger_count; /* it shows when any one matches */
     Trigger triggers[MAX_TRIGGERS];
-    char words[1024];   /* the first trigger as a sentence */
+    char words[1024]; /* the first trigger as a sentence */
+    char
+        race[768]; /* what is known of the accesses that race; empty if it is not known to be one */
     bool explained;     /* false if time ran out first */
     bool needs_pattern; /* other keys of its size pass, so that size is partly chance */
     bool fatal;
@@ -91,7 +89,7 @@ static inline Tool finding_tool(const Finding *finding) {
 }
 
 static inline bool finding_is_race(const Finding *finding) {
-    return trigger_is_race(&finding->triggers[0]);
+    return finding->race[0] || trigger_is_race(&finding->triggers[0]);
 }
 
 static inline bool finding_is_flaky(const Finding *finding) {

@@ -45,14 +45,17 @@ static bool reduce_failure(Investigation *work, bool needs_fresh) {
     double start = now();
     finding->explained = target_reduce(reducer, triage_seconds_left(triage, work->seconds),
                                        &finding->triggers[0], &work->met);
-    finding->needs_pattern = finding->explained && needs_pattern(reducer, &finding->triggers[0]);
+    finding->needs_pattern = finding->explained && !STRESSES[reducer->c.stress].exposes_races &&
+                             needs_pattern(reducer, &finding->triggers[0]);
     work->seconds -= now() - start;
     Trial small = {.verdict = reducer->verdict};
     record_repeats(triage, reducer->input, finding, &small);
     bool holds = finding->repeats > 0;
     if (holds) {
         *work->trial = small;
-        bytes_list_add(&finding->inputs, bytes_copy(reducer->input.data, reducer->input.size));
+        Case shrunk = reducer->c;
+        shrunk.delay_seed = small.delay_seed;
+        bytes_list_add(&finding->inputs, input_of(&shrunk));
     }
     reducer_close(reducer);
     return holds;
@@ -77,6 +80,24 @@ static void keep_unshrunk(Investigation *work) {
     reducer_close(reducer);
     record_repeats(work->triage, work->input, finding, work->trial);
     bytes_list_add(&finding->inputs, bytes_copy(work->input.data, work->input.size));
+}
+
+static void put_into_words(Finding *finding, const Case *c, const Profile *profile) {
+    bool race = STRESSES[c->stress].exposes_races;
+    if (race)
+        SET_TEXT(finding->race, "the result depends on timing");
+    if (!finding->explained && !race && finding->repeats && finding->repeats < finding->tries)
+        SET_TEXT(finding->words,
+                 "is flaky, and triage ran out of time before it could tell what it needs");
+    else
+        (race                 ? race_words
+         : finding->explained ? trigger_words
+                              : unfinished_words)(&finding->triggers[0], profile, finding->words,
+                                                  sizeof finding->words);
+    size_t used = strlen(finding->words);
+    if (finding->needs_pattern)
+        snprintf(finding->words + used, sizeof finding->words - used,
+                 "; only with some orders of keys");
 }
 
 void investigate(Triage *triage, Bytes input, Finding *finding, Trial *trial) {
@@ -106,10 +127,5 @@ void investigate(Triage *triage, Bytes input, Finding *finding, Trial *trial) {
         finding->triggers[0].ranges[measure] =
             (Range){.least = finding->triggers[0].ranges[measure].least};
     trigger_widen(&finding->triggers[0], &c);
-    (finding->explained ? trigger_words : unfinished_words)(&finding->triggers[0], &runner->profile,
-                                                            finding->words, sizeof finding->words);
-    size_t used = strlen(finding->words);
-    if (finding->needs_pattern)
-        snprintf(finding->words + used, sizeof finding->words - used,
-                 "; only with some orders of keys");
+    put_into_words(finding, &c, &runner->profile);
 }

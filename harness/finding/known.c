@@ -1,6 +1,5 @@
 #include "harness/finding/known.h"
 
-#include <math.h>
 #include <regex.h>
 
 bool known_describes(const Finding *known, const Case *c, const Verdict *verdict) {
@@ -11,16 +10,6 @@ bool known_describes(const Finding *known, const Case *c, const Verdict *verdict
 
 bool known_excuses(const Finding *known, const Case *c, const Verdict *verdict) {
     return known->recheck == RECHECK_FAILS && known_describes(known, c, verdict);
-}
-
-/* The odds of a failure must have doubled, by Woolf's interval for an odds ratio. Chance alone
- * passes that bound once in 2,000 times even where they have. */
-bool rate_is_higher(Rate later, Rate earlier) {
-    const double z = 3.3, margin = 2;
-    double a = later.failures + 0.5, b = later.tries - later.failures + 0.5;
-    double c = earlier.failures + 0.5, d = earlier.tries - earlier.failures + 0.5;
-    return later.tries > 0 && earlier.tries > 0 &&
-           log(a * d / (b * c)) - z * sqrt(1 / a + 1 / b + 1 / c + 1 / d) > log(margin);
 }
 
 /* "PyTorch 2.11.0+cu130" is a name, a number and a suffix. In "sort.py on NumPy 2.1" the number is

@@ -11,9 +11,6 @@ bool known_describes(const Finding *known, const Case *c, const Verdict *verdict
 /* And whether its own case has failed on this build, as it used to and no more often. */
 bool known_excuses(const Finding *known, const Case *c, const Verdict *verdict);
 
-/* Beyond what chance, or the load on a machine, would explain. */
-bool rate_is_higher(Rate later, Rate earlier);
-
 /* Whether `library` is provably an earlier release than `other`: they have one name, and it has
  * the lower number, with nothing after it that marks a build between releases. */
 bool release_is_before(const char *library, const char *other);

@@ -229,10 +229,10 @@ static bool needs_close_keys(const Finding *finding) {
 }
 
 /* Where a bug needs the keys in some order, or close together, its sizes are those at which such
- * keys were met. */
+ * keys were met. Those of a race are where it was common enough to see. */
 static bool differ_by_chance(const Finding *a, const Finding *b) {
     const uint32_t sizes = BIT(CAUSE_SIZE) | BIT(CAUSE_LINES);
-    if (needs_close_keys(a) && needs_close_keys(b))
+    if ((needs_close_keys(a) && needs_close_keys(b)) || (finding_is_race(a) && finding_is_race(b)))
         return true;
     return a->needs_pattern && b->needs_pattern && has_only(a, sizes) && has_only(b, sizes);
 }

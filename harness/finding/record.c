@@ -55,6 +55,8 @@ static bool save_duplicates(const Finding *finding, const char *folder, json_obj
 
 void finding_put_failure(json_object *object, const Finding *finding) {
     json_put_text(object, "detail", finding->detail);
+    if (finding->race[0])
+        json_put_text(object, "race", finding->race);
     if (!finding->excerpt.actual[0])
         return;
     json_put_text(object, "actual", finding->excerpt.actual);
@@ -169,6 +171,7 @@ bool finding_read_signature(json_object *object, Signature *signature, Error *er
 
 void finding_read_failure(json_object *object, Finding *finding) {
     READ_TEXT(finding->detail, object, "detail");
+    READ_TEXT(finding->race, object, "race");
     READ_TEXT(finding->excerpt.actual, object, "actual");
     READ_TEXT(finding->excerpt.expected, object, "expected");
 }

@@ -3,6 +3,7 @@
 #include "harness/case/input.h"
 #include "harness/finding/investigate.h"
 #include "harness/finding/match.h"
+#include "harness/finding/race_lines.h"
 #include "harness/finding/recheck.h"
 #include "harness/reduce/reducer.h"
 
@@ -108,11 +109,12 @@ Finding *triage_file(Triage *triage, Finding *finding, const Trial *trial) {
     finding = finding_set_add(triage->findings, finding);
     if (triage->findings->count > count) {
         Case c = input_case(finding->inputs.items[0]);
+        find_race_lines(triage, finding, &trial->verdict);
         sortfuzz_spelling spelling;
         bool spelled = runner_spell(runner, &c, &spelling);
         save(triage, finding,
              &(FindingContext){runner->file, &runner->profile, runner->device, trial,
-                               spelled ? &spelling : NULL});
+                               spelled ? &spelling : NULL, case_is_delayed(&c)});
     }
     return triage_note_seen(triage, finding);
 }

@@ -11,6 +11,7 @@ typedef struct FindingContext {
     const char *device;
     const Trial *trial;                /* the finding's input, failing */
     const sortfuzz_spelling *spelling; /* NULL if the target has none */
+    bool delayed;                      /* the case is */
 } FindingContext;
 
 /* Where findings go. */

@@ -1,6 +1,7 @@
 #include "harness/fuzz/campaign.h"
 
 #include "harness/case/input.h"
+#include "harness/fuzz/large.h"
 #include "harness/fuzz/workers.h"
 
 #include <math.h>
@@ -10,6 +11,9 @@ static const double TICK_SECONDS = 0.02;
 /* At the end, how long the lanes may go with no answer; and the same after a signal. */
 static const double QUIET_SECONDS = 5, STOP_SECONDS = 2;
 static const double SAVE_SECONDS = 0.5;
+
+/* How long the lanes work towards one changed line. */
+static const double GOAL_SECONDS = 0.1;
 /* Between two visits to a known fatal bug, the lanes run this many times as long as a restart. */
 static const double RECHECK_RATIO = 40, LEAST_RECHECK_SECONDS = 1;
 /* And this many times as long as a hang held them up. */
@@ -21,7 +25,12 @@ struct Campaign {
     Stats *stats;
     Workers workers;
     Finding *owners[MAX_REPRODUCED_TRIGGERS];
-    uint32_t saved; /* how far the journal is in the corpus */
+    Reached reached; /* while some line of the diff is not */
+    size_t goals;
+    double next_goal;
+    LargeSteps large;
+    bool large_is_due; /* the lanes are stopping for it */
+    uint32_t saved;    /* how far the journal is in the corpus */
     double started;
     double ready_at; /* when the saved findings had been rechecked */
     double next_save;
@@ -282,7 +291,12 @@ static void triage_and_resume(Campaign *campaign) {
     handle_stop(campaign);
     if (campaign->resting)
         return;
+    double paused = now();
+    if (campaign->large_is_due && !is_over(campaign))
+        large_steps_run_alone(&campaign->large, campaign->stats);
+    campaign->large_is_due = false;
     double triaged = now();
+    closed_at += triaged - paused;
     resume(campaign);
     campaign->stats->triage_seconds += now() - closed_at;
     double pause = (now() - triaged) * RECHECK_RATIO;
@@ -294,6 +308,17 @@ static void triage_and_resume(Campaign *campaign) {
     campaign->next_recheck = now() + fmax(pause, least_recheck(campaign));
 }
 
+static void post_goal(Campaign *campaign) {
+    if (!campaign->reached.counts || now() < campaign->next_goal)
+        return;
+    double start = now();
+    KernelLines lines = kernel_lines_of(&campaign->reached.table, campaign->reached.counts);
+    Goal goal = campaign->workers.fuzz->goal =
+        goal_of(&lines, campaign->config->diff, campaign->goals++);
+    free(lines.items);
+    campaign->next_goal = goal.is_set ? now() + fmax(GOAL_SECONDS, (now() - start) * 20) : INFINITY;
+}
+
 static void supervise(Campaign *campaign) {
     FuzzShared *fuzz = campaign->workers.fuzz;
     const ComparisonSide *side = campaign->config->side;
@@ -302,6 +327,11 @@ static void supervise(Campaign *campaign) {
             fuzz_shared_close(fuzz);
         if (side && campaign->resting && now() > *side->end)
             stop_waiting_if_due(campaign);
+        post_goal(campaign);
+        if (large_steps_advance(&campaign->large)) {
+            campaign->large_is_due = true;
+            fuzz_shared_close(fuzz);
+        }
         uint32_t doorbell = fuzz->doorbell;
         bool stopped = workers_watch(&campaign->workers);
         take_stock(campaign);
@@ -338,10 +368,13 @@ Campaign *campaign_open(const CampaignConfig *config, Triage *triage, Stats *sta
     Campaign *campaign = allocate(1, sizeof *campaign);
     *campaign = (Campaign){config, triage, stats, .started = now()};
     campaign->opened = workers_start(&campaign->workers, config, triage->runner, &triage->error);
+    if (campaign->opened && config->diff)
+        campaign->opened = reached_open(&campaign->reached, triage->runner->file, &triage->error);
     triage->broken = !campaign->opened;
     if (campaign->opened) {
         campaign->saved = campaign->workers.fuzz->journal.seeds_end;
         corpus_begin(config->corpus, campaign->workers.fuzz);
+        campaign->large = large_steps_of(config, triage, campaign->workers.fuzz);
         if (!config->side)
             triage_recheck_all(triage);
         if (!config->later_turn)
@@ -376,6 +409,7 @@ void campaign_close(Campaign *campaign) {
     if (campaign->workers.executor.device[0])
         memcpy(runner->device, campaign->workers.executor.device, sizeof runner->device);
     workers_stop(&campaign->workers);
+    reached_close(&campaign->reached);
     free(campaign);
 }
 

@@ -8,6 +8,7 @@
 #include "harness/fuzz/corpus.h"
 #include "harness/fuzz/stats.h"
 #include "harness/generate/mix.h"
+#include "harness/marks/diff.h"
 
 /* What makes a campaign one side of a comparison. */
 typedef struct ComparisonSide {
@@ -37,7 +38,8 @@ typedef struct CampaignConfig {
     void (*progress)(void *owner, const Stats *stats); /* with the owner of the triage's observer */
     Corpus *corpus;                                    /* may be NULL */
     uint32_t stresses;                                 /* as in FuzzShared */
-    const ComparisonSide *side;                        /* NULL outside a comparison */
+    const Diff *diff;           /* whose lines are to be reached; may be NULL */
+    const ComparisonSide *side; /* NULL outside a comparison */
 } CampaignConfig;
 
 /* If it could not do its job, the triage is broken and says why. */

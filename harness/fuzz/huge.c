@@ -61,14 +61,13 @@ static bool choose_case(HugeRun *huge, int power, bool first, Case *chosen) {
     return got > 0;
 }
 
-static void triage_huge(HugeRun *huge, Bytes input, const Trial *trial, double seconds) {
-    Triage *triage = huge->triage;
+bool huge_triage(Triage *triage, Bytes input, const Trial *trial, double seconds, Stats *stats) {
     double start = triage->failed_at = now();
     triage->deadline =
         fmax(triage->deadline, start + fmax(seconds * TRIAGE_CASES, LEAST_TRIAGE_SECONDS));
     const Finding *finding = triage_failure(triage, input, trial);
-    huge->found |= finding && finding_fails(finding, triage->strict);
-    huge->stats->triage_seconds += now() - start;
+    stats->triage_seconds += now() - start;
+    return finding && finding_fails(finding, triage->strict);
 }
 
 static double seconds_for(const HugeRun *huge, const Case *c) {
@@ -100,7 +99,7 @@ static void run_case(HugeRun *huge, int power, const Case *c) {
         stats->most_lines = max_of(stats->most_lines, measure_of(c, MEASURE_LINES));
     }
     if (failed)
-        triage_huge(huge, input, &trial, seconds);
+        huge->found |= huge_triage(huge->triage, input, &trial, seconds, stats);
     bytes_free(&input);
 }
 

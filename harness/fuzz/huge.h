@@ -12,4 +12,7 @@ typedef void HugeObserver(void *owner, int power, const Case *c, const Verdict *
 /* In place of campaign_run. Of the config it uses the seed and the limits. */
 void huge_run(const CampaignConfig *config, Triage *triage, Stats *stats, HugeObserver *watcher);
 
+/* For a huge case that has failed after so many seconds. True if its finding fails the run. */
+bool huge_triage(Triage *triage, Bytes input, const Trial *trial, double seconds, Stats *stats);
+
 #endif

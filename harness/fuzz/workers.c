@@ -23,6 +23,7 @@ static void fill_fuzz(FuzzShared *fuzz, const CampaignConfig *config, const Runn
                           .arena_size = FUZZ_ARENA_SIZE,
                           .gpu = runner->gpu,
                           .tool = runner->file->reached_fd ? TOOL_MARKS : TOOL_NONE,
+                          .all_marked = config->stresses & BIT(STRESS_DELAYS),
                           .pinned = true,
                           .launches = config->engine != ENGINE_FOLLOW};
     /* An engine and its lane's thread take turns, so on one core neither waits for a wake-up. */

@@ -62,6 +62,20 @@ void draw_stress(const Draw *draw, Case *c, uint32_t wanted);
 /* A valid case of about `size` elements, with an image within `room`. It often gives up. */
 bool draw_huge(Draw *draw, Case *c, int64_t size, int64_t room);
 
+typedef struct LargeCase {
+    int op;
+    int64_t size; /* the least number of keys */
+    int64_t room;
+    bool one_line;
+    bool skewed;
+} LargeCase;
+
+/* Likewise, for a dense case of random keys. */
+bool draw_large(Draw *draw, Case *c, LargeCase wanted);
+
+/* Gives a size or a key one of the numbers, which are above 2, or one close to it. */
+void draw_with_number(Draw *draw, Case *c, const int64_t *numbers, int count);
+
 /* Changes one thing, or takes one from `other`, which may be NULL. */
 void case_mutate(Draw *draw, Case *c, const Case *other);
 

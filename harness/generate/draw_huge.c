@@ -2,6 +2,7 @@
 #include "harness/generate/draw.h"
 
 #include "harness/case/image.h"
+#include "harness/case/keys.h"
 #include "harness/case/layout.h"
 
 enum { FORM_LINE, FORM_ROWS, FORM_SEGMENTS, FORM_SPAN };
@@ -65,4 +66,35 @@ bool draw_huge(Draw *draw, Case *c, int64_t size, int64_t room) {
         return false;
     Plan plan = plan_of(c, draw->profile);
     return plan_fits(&plan, room);
+}
+
+/* Nearly all the keys are one, so they fill one bucket of a radix pass. */
+static void skew_keys(Draw *draw, Case *c) {
+    Recipe *recipe = &c->recipe;
+    recipe->override_count = 1;
+    recipe->overrides[0] =
+        (Override){.key = key_from_number(case_type(c), rng_between(&draw->rng, 0, 100))};
+    recipe->run_period = rng_between(&draw->rng, 1000, 100000);
+    recipe->run_length = recipe->run_period - recipe->run_period / 32;
+}
+
+bool draw_large(Draw *draw, Case *c, LargeCase wanted) {
+    const Profile *whole = draw->profile;
+    Profile narrowed = *whole;
+    narrowed.ops = BIT(wanted.op);
+    narrowed.accepts &=
+        whole->needs | ~(SORTFUZZ_STRIDED | SORTFUZZ_BAD_AXIS | SORTFUZZ_BAD_K | FEATURE_COMPILE |
+                         (wanted.one_line ? SORTFUZZ_BATCHED | SORTFUZZ_SEGMENTS : 0));
+    draw->profile = &narrowed;
+    bool drawn = draw_huge(draw, c, wanted.size, wanted.room) && c->op == wanted.op &&
+                 case_count(c) >= wanted.size;
+    draw->profile = whole;
+    if (!drawn)
+        return false;
+    case_drop_literal(c);
+    c->recipe = (Recipe){PATTERN_RANDOM, PALETTE_BITS, .seed = rng_next(&draw->rng) >> 32};
+    if (wanted.skewed)
+        skew_keys(draw, c);
+    give_keys(draw, c);
+    return profile_accepts(whole, c, case_features(c));
 }

@@ -18,8 +18,11 @@ static const char HEADER[] =
     "#include <cuda_runtime.h>\n"
     "extern \"C\" {\n"
     "__constant__ __attribute__((used)) unsigned *" MARKS_POINTER "%s;\n"
-    "__attribute__((visibility(\"default\"))) int " MARKS_ATTACH "%s(unsigned *words) {\n"
+    "__constant__ __attribute__((used)) void *" DELAYS_POINTER "%s;\n"
+    "__attribute__((visibility(\"default\"))) int " MARKS_ATTACH
+    "%s(unsigned *words, void *row) {\n"
     "    cudaError_t code = cudaMemcpyToSymbol(" MARKS_POINTER "%s, &words, sizeof words);\n"
+    "    code = code ? code : cudaMemcpyToSymbol(" DELAYS_POINTER "%s, &row, sizeof row);\n"
     "    return code ? code : cudaDeviceSynchronize();\n"
     "}\n"
     "}\n"
@@ -57,7 +60,7 @@ static bool begin_unit(Build *build) {
     unit_free(&build->unit);
     build->unit = unit_create(id);
     FileDraft header;
-    fprintf(file_draft(&header), HEADER, id, id, id, build->folder.text);
+    fprintf(file_draft(&header), HEADER, id, id, id, id, id, build->folder.text);
     return file_save(path_of("%s/marks.h", build->folder.text).text, &header, &build->error);
 }
 
@@ -187,7 +190,7 @@ int main(int argc, char **argv) {
     if (argc < 3) {
         fputs("usage: mark NVCC ARGUMENT...\n"
               "Does what that command would, and instruments the kernels of its .cu files for "
-              "coverage.\n",
+              "coverage and delays.\n",
               stderr);
         return EXIT_USAGE;
     }

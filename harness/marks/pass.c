@@ -1,8 +1,9 @@
 /* A thread keeps its marks as bits in registers, and hands in the new ones when its function ends.
- * So a block costs one instruction, and the pass adds no access to memory among the kernel's. */
+ * So a block costs one instruction, and its mark adds no access to memory among the kernel's. */
 #include "harness/marks/pass.h"
 
 #include "harness/base/file.h"
+#include "harness/marks/delays.h"
 #include "harness/marks/divisors.h"
 
 #include <libgen.h>
@@ -12,8 +13,9 @@ typedef struct Pass {
     const char *copied; /* how far the text has been written */
     Unit *unit;
     Ptx ptx;
-    char **paths;  /* by entry of ptx.files; NULL for one that is left out */
-    size_t *noted; /* by place: the latest mark that it was listed under */
+    char **paths;              /* by entry of ptx.files; NULL for one that is left out */
+    size_t *noted;             /* by place: the latest mark that it was listed under */
+    json_object *site_numbers; /* by their words; NULL where the GPU cannot sleep */
 } Pass;
 
 static Path unescape(Text quoted) {
@@ -61,21 +63,45 @@ static void note_lines(Pass *pass, int number, size_t mark) {
     }
 }
 
-/* Returns its number. */
-static size_t note_division(Pass *pass, const Function *function, int number) {
-    char words[200] = "", kernel[256];
-    for (size_t length = 0; number && length < sizeof words / 2; length = strlen(words)) {
+typedef struct Words {
+    char text[200];
+} Words;
+
+/* "item.h:43, from sort.cu:12" */
+static Words place_words(const Pass *pass, int number) {
+    Words words = {""};
+    for (size_t length = 0; number && length < sizeof words / 2; length = strlen(words.text)) {
         const Place *place = &pass->ptx.places[number];
         const char *path = path_at(pass, place);
         if (path)
-            snprintf(words + length, sizeof words - length, "%s%s:%d", length ? ", from " : "",
+            snprintf(words.text + length, sizeof words - length, "%s%s:%d", length ? ", from " : "",
                      path_last_part(path), place->line);
         number = place->inlined_at;
     }
+    return words.text[0] ? words : (Words){"an unknown line"};
+}
+
+/* Accesses that a report could not tell apart are one site. -1 if the instruction is no access. */
+static int64_t site_of(Pass *pass, const Instruction *instruction) {
+    const char *access = pass->site_numbers ? access_of(instruction) : NULL;
+    if (!access)
+        return -1;
+    char words[sizeof(Words) + 16];
+    SET_TEXT(words, "%s at %s", access, place_words(pass, instruction->near).text);
+    if (!json_object_object_get(pass->site_numbers, words)) {
+        json_put_int(pass->site_numbers, words, (int64_t)json_length(pass->unit->sites));
+        json_object_array_add(pass->unit->sites, json_object_new_string(words));
+    }
+    return json_int(pass->site_numbers, words);
+}
+
+/* Returns its number. */
+static size_t note_division(Pass *pass, const Function *function, int number) {
+    char kernel[256];
     SET_TEXT(kernel, "%.*s", TEXT(function->name));
     json_object *division = json_append_object(pass->unit->divisions);
     json_put_text(division, "kernel", kernel);
-    json_put_text(division, "place", words[0] ? words : "an unknown line");
+    json_put_text(division, "place", place_words(pass, number).text);
     return json_length(pass->unit->divisions);
 }
 
@@ -148,12 +174,19 @@ static void mark_function(Pass *pass, const Function *function) {
     Shadows shadows = shadows_find(function);
     write_opening(pass, function, first, end);
     shadows_declare(pass->out, &shadows);
+    if (pass->site_numbers)
+        delays_write_opening(pass->out, pass->unit->id, function);
+    int64_t latest_site = -1;
     for (size_t i = 0; i < function->count; i++) {
         const Instruction *instruction = &function->instructions[i];
         copy_to(pass, instruction->start);
         if (instruction->leads)
             write_mark(pass->out, block = next_mark++);
         note_lines(pass, instruction->place, block);
+        int64_t site = site_of(pass, instruction);
+        if (site >= 0 && (site != latest_site || access_stands_alone(instruction)))
+            delays_write_site(pass->out, (size_t)site);
+        latest_site = site >= 0 || is_wait(instruction) ? site : latest_site;
         shadows_follow(pass->out, &shadows, instruction,
                        is_checked_division(instruction)
                            ? note_division(pass, function, instruction->near)
@@ -166,6 +199,25 @@ static void mark_function(Pass *pass, const Function *function) {
     free(shadows.of);
 }
 
+/* The PTX of an earlier architecture may have given some of the sites their numbers. */
+static void begin_delays(Pass *pass) {
+    enum { FIRST_WITH_NANOSLEEP = 70 };
+    const Ptx *ptx = &pass->ptx;
+    if (ptx->architecture < FIRST_WITH_NANOSLEEP || !ptx->start ||
+        (ptx->function_count && ptx->start > ptx->functions[0].body))
+        return;
+    json_object *sites = pass->unit->sites;
+    pass->site_numbers = json_object_new_object();
+    for (size_t site = 0; site < json_length(sites); site++)
+        json_put_int(pass->site_numbers,
+                     json_object_get_string(json_object_array_get_idx(sites, site)), (int64_t)site);
+    for (size_t number = 0; number < ptx->function_count; number++)
+        for (size_t i = 0; i < ptx->functions[number].count; i++)
+            site_of(pass, &ptx->functions[number].instructions[i]);
+    copy_to(pass, ptx->start);
+    delays_write_usual_row(pass->out, pass->unit->id, json_length(sites));
+}
+
 bool pass_run(const char *text, Unit *unit, FILE *out, Error *error) {
     Pass pass = {.out = out, .copied = text, .unit = unit};
     bool sound = ptx_parse(text, &pass.ptx, error);
@@ -173,11 +225,14 @@ bool pass_run(const char *text, Unit *unit, FILE *out, Error *error) {
     pass.noted = allocate(pass.ptx.place_count, sizeof *pass.noted);
     for (size_t i = 0; i < pass.ptx.file_count; i++)
         pass.paths[i] = path_to_keep(pass.ptx.files[i].path);
+    if (sound)
+        begin_delays(&pass);
     for (size_t i = 0; sound && i < pass.ptx.function_count; i++)
         mark_function(&pass, &pass.ptx.functions[i]);
     fputs(pass.copied, out);
     for (size_t i = 0; i < pass.ptx.file_count; i++)
         free(pass.paths[i]);
+    json_object_put(pass.site_numbers);
     free(pass.paths);
     free(pass.noted);
     ptx_free(&pass.ptx);

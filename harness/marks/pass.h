@@ -1,4 +1,4 @@
-/* The pass: marks each basic block of PTX, and checks its divisors. */
+/* The pass: marks each basic block of PTX, checks its divisors, and adds delays. */
 #ifndef SORTFUZZ_PASS_H
 #define SORTFUZZ_PASS_H
 

@@ -216,7 +216,7 @@ static bool read_body(Reader *reader, Function *function) {
 static bool read_function(Reader *reader, bool kernel, Error *error) {
     while (take(reader, ".attribute") || take(reader, "("))
         skip_past(reader, ")");
-    Function function = {.name = next_token(reader), .unbounded = kernel};
+    Function function = {.name = next_token(reader), .kernel = kernel, .unbounded = kernel};
     Text token;
     while ((token = next_token(reader)).length && !strchr("{;", *token.at)) {
         if (text_is(token, ".maxntid") || text_is(token, ".reqntid") || text_is(token, ".maxnreg"))
@@ -240,6 +240,12 @@ static void read_file(Reader *reader) {
             (SourceFile){number, {path.at + 1, path.length - 2}};
 }
 
+static void read_target(Reader *reader) {
+    Text target = next_token(reader);
+    if (text_starts(target, "sm_"))
+        reader->ptx->architecture = (int)min_of(strtoll(target.at + strlen("sm_"), NULL, 10), 1000);
+}
+
 bool ptx_parse(const char *text, Ptx *ptx, Error *error) {
     *ptx = (Ptx){0};
     Reader *reader = allocate(1, sizeof *reader);
@@ -252,6 +258,10 @@ bool ptx_parse(const char *text, Ptx *ptx, Error *error) {
             sound = read_function(reader, text_is(token, ".entry"), error);
         else if (text_is(token, ".file"))
             read_file(reader);
+        else if (text_is(token, ".target"))
+            read_target(reader);
+        else if (text_is(token, ".address_size") && next_token(reader).length)
+            ptx->start = reader->at;
     }
     free(reader);
     return sound;

@@ -43,6 +43,7 @@ Text instruction_operand(const Instruction *instruction, int number);
 
 typedef struct Function {
     Text name;
+    bool kernel;
     bool unbounded;   /* a kernel with no limit on its threads or registers */
     const char *body; /* its opening brace */
     Instruction *instructions;
@@ -55,6 +56,8 @@ typedef struct SourceFile {
 } SourceFile;
 
 typedef struct Ptx {
+    int architecture;  /* 90 for sm_90a */
+    const char *start; /* just past the directives that must come first */
     Function *functions;
     size_t function_count;
     Place *places;

@@ -1,6 +1,7 @@
 #include "harness/reduce/reducer.h"
 
 #include "harness/case/layout.h"
+#include "harness/reduce/flaky.h"
 #include "harness/reduce/many_lines.h"
 #include "harness/reduce/passes.h"
 
@@ -135,8 +136,18 @@ static bool stands_in(Reducer *reducer, KeyClass needed, KeyClass other, uint32_
     return fails && !alone;
 }
 
+/* Among few or equal keys, a flaky failure may only be harder to see. */
+static bool fails_with_any_keys(Reducer *reducer) {
+    Case other = reducer->c;
+    other.storage = NULL;
+    other.recipe = (Recipe){.pattern = PATTERN_RANDOM, .palette = PALETTE_COUNTS};
+    return reducer->attempts > 1 && reducer_ask(reducer, &other) == ANSWER_FAILS;
+}
+
 /* A class of key matters if the case passes without it. Others may then do as well in its place. */
 static void explain_keys(Reducer *reducer, Trigger *trigger) {
+    if (fails_with_any_keys(reducer))
+        return;
     Variant plain = variant_of(&reducer->c);
     bool close = needs_close_keys(reducer);
     trigger->values[PROPERTY_CLOSE_KEYS] = close ? BIT(true) : 0;
@@ -199,12 +210,11 @@ bool explain(Reducer *reducer, Trigger *trigger, Signatures *signatures) {
     if (case_is_expensive(&reducer->c, reducer->profile))
         return explain_huge(reducer, trigger);
     *trigger = (Trigger){0};
-    /* Whether any other variant of such a race fails is chance. */
-    if (STRESSES[reducer->c.stress].exposes_races &&
-        ask_with_value(reducer, trigger, PROPERTY_STRESS, STRESS_NONE) == ANSWER_PASSES) {
-        trigger->values[PROPERTY_STRESS] = BIT(reducer->c.stress);
+    if (STRESSES[reducer->c.stress].exposes_races) {
+        explain_race(reducer, trigger);
         return true;
     }
+    demand_counts(reducer);
     /* What only swaps ties cannot misplace other keys, so a variant that does has another bug. */
     reducer->strict |= reducer->verdict.rule == RULE_STABILITY;
     explain_measures(reducer, trigger);

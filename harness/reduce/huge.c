@@ -109,7 +109,8 @@ void shrink_huge(Reducer *reducer) {
         return;
     try_far_apart(reducer);
     drop_oddities(reducer);
-    find_power(reducer, bit_length(HUGE_SIZE), bit_length((uint64_t)size_of(&reducer->c)) - 1, 1);
+    find_power(reducer, bit_length(HUGE_SIZE) - 1, bit_length((uint64_t)size_of(&reducer->c)) - 1,
+               1);
 }
 
 /* A property plays no part if the case fails with another value of it too. */

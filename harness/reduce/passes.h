@@ -14,6 +14,7 @@ typedef struct Pass {
 /* Ends with one that has no function. */
 extern const Pass PASSES[];
 
+void shrink_properties(Reducer *reducer);
 void shrink_segments(Reducer *reducer);
 void divide_dims(Reducer *reducer);
 void lower_dims(Reducer *reducer);

@@ -92,13 +92,34 @@ static Answer ask_cached(Reducer *reducer, const Case *c) {
     return answer;
 }
 
-Answer reducer_ask(Reducer *reducer, const Case *c) {
+static bool can_run(const Reducer *reducer, const Case *c) {
     Error ignored;
-    if (reducer_out_of_time(reducer) || !case_validate(c, &ignored) ||
-        !profile_accepts(reducer->profile, c, case_features(c)) ||
-        case_cost(c) > case_cost(&reducer->c) * 4 + (1 << 19))
-        return ANSWER_UNKNOWN;
-    return ask_cached(reducer, c);
+    return case_validate(c, &ignored) && profile_accepts(reducer->profile, c, case_features(c)) &&
+           case_cost(c) <= case_cost(&reducer->c) * 4 + (1 << 19);
+}
+
+Answer reducer_ask(Reducer *reducer, const Case *c) {
+    return reducer_out_of_time(reducer) || !can_run(reducer, c) ? ANSWER_UNKNOWN
+                                                                : ask_cached(reducer, c);
+}
+
+Rate reducer_count(Reducer *reducer, const Case *c, int most, int enough) {
+    Rate rate = {0};
+    for (bool more = can_run(reducer, c); more && rate.tries < most && rate.failures < enough;) {
+        Answer answer = ask_alike(reducer, c, false);
+        rate.tries += answer != ANSWER_UNKNOWN;
+        rate.failures += answer == ANSWER_FAILS;
+        more = answer != ANSWER_UNKNOWN && !reducer_out_of_time(reducer);
+    }
+    return rate;
+}
+
+void reducer_take(Reducer *reducer, const Case *c) {
+    Bytes input = input_of(c);
+    bytes_free(&reducer->input);
+    reducer->input = input;
+    reducer->c = input_case(input);
+    reducer->verdict = reducer->latest.verdict;
 }
 
 bool reducer_replace(Reducer *reducer, Variant *variant, bool made) {
@@ -106,13 +127,10 @@ bool reducer_replace(Reducer *reducer, Variant *variant, bool made) {
     Bytes input = made && case_validate(&variant->c, &ignored) ? input_of(&variant->c) : (Bytes){0};
     bool adopted = input.data && input_hash(input) != input_hash(reducer->input) &&
                    reducer_ask(reducer, &variant->c) == ANSWER_FAILS;
+    if (adopted)
+        reducer_take(reducer, &variant->c);
     variant_free(variant);
-    bytes_free(adopted ? &reducer->input : &input);
-    if (adopted) {
-        reducer->input = input;
-        reducer->c = input_case(input);
-        reducer->verdict = reducer->latest.verdict;
-    }
+    bytes_free(&input);
     return adopted;
 }
 

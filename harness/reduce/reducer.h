@@ -6,6 +6,7 @@
 #include "harness/case/property.h"
 #include "harness/case/trigger.h"
 #include "harness/reduce/oracle.h"
+#include "harness/reduce/rate.h"
 #include "harness/reduce/signature.h"
 
 typedef struct Reducer {
@@ -33,6 +34,13 @@ bool reducer_run(Reducer *reducer, double seconds, Trigger *trigger, Signatures 
 
 bool reducer_out_of_time(const Reducer *reducer);
 Answer reducer_ask(Reducer *reducer, const Case *c);
+
+/* Runs a case until it has failed `enough` times, or had `most` tries. It gets one try however late
+ * it is. The count ends early, with fewer of both, where an answer is unknown. */
+Rate reducer_count(Reducer *reducer, const Case *c, int most, int enough);
+
+/* Makes a case that has just failed the reducer's own. */
+void reducer_take(Reducer *reducer, const Case *c);
 
 /* If an edit was `made`, and the variant is simpler and fails, it becomes the reducer's case. Frees
  * the variant. */

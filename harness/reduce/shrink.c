@@ -1,4 +1,5 @@
 /* The order of the passes, and those that shrink the call and the layout. */
+#include "harness/reduce/flaky.h"
 #include "harness/reduce/passes.h"
 
 #include "harness/case/input.h"
@@ -32,7 +33,7 @@ static void drop_stress(Reducer *reducer) {
 }
 
 /* From the geometry down to the dtype, which changes the keys. */
-static void shrink_properties(Reducer *reducer) {
+void shrink_properties(Reducer *reducer) {
     for (Property property = PROPERTY_KEYS; property-- > 0;)
         if (property != PROPERTY_STRESS)
             simplify(reducer, property);
@@ -203,26 +204,6 @@ static void take_bold_steps(Reducer *reducer) {
     reducer_adopt(reducer, &variant, variant_take_line(&variant, reducer->latest.line));
 }
 
-/* True if the failure needs a stress that exposes races. A race only grows rarer with fewer keys or
- * plainer ones, so fine steps would follow luck, and end where it hardly ever shows. */
-static bool shrink_race(Reducer *reducer) {
-    const Case *c = &reducer->c;
-    if (!STRESSES[c->stress].exposes_races || try_value(reducer, PROPERTY_STRESS, STRESS_NONE) ||
-        try_value(reducer, PROPERTY_STRESS, STRESSES[c->stress].milder))
-        return false;
-    Variant variant = variant_of(c);
-    variant.c.storage = NULL;
-    variant.c.recipe = (Recipe){.pattern = PATTERN_RANDOM, .palette = PALETTE_BITS};
-    /* A plainer call gets several chances, but half the size must fail twice in a row. */
-    reducer->attempts = 8;
-    reducer_replace(reducer, &variant, true);
-    shrink_properties(reducer);
-    reducer->attempts = 1;
-    reducer->needs_fresh = true;
-    shrink_by_halves(reducer);
-    return true;
-}
-
 /* The sizes go first, while the flags still hold the case away from other bugs. */
 const Pass PASSES[] = {
     {fill_empty_dims, 0},     {take_bold_steps, 0}, {drop_stress, 0},
@@ -233,12 +214,7 @@ const Pass PASSES[] = {
     {reveal_with_indices, 2}, {shrink_keys, 2},     {NULL, 3},
 };
 
-void shrink(Reducer *reducer) {
-    simplify(reducer, PROPERTY_TRANSFORM);
-    if (case_is_expensive(&reducer->c, reducer->profile))
-        shrink_huge(reducer);
-    if (case_is_expensive(&reducer->c, reducer->profile) || shrink_race(reducer))
-        return;
+static void run_passes(Reducer *reducer) {
     uint64_t before = input_hash(reducer->input);
     for (const Pass *pass = PASSES; pass->run && !reducer_out_of_time(reducer);) {
         pass->run(reducer);
@@ -246,4 +222,19 @@ void shrink(Reducer *reducer) {
         before = again ? input_hash(reducer->input) : before;
         pass = again ? PASSES : pass + 1;
     }
+}
+
+void shrink(Reducer *reducer) {
+    drop_needless_stress(reducer);
+    simplify(reducer, PROPERTY_TRANSFORM);
+    if (case_is_expensive(&reducer->c, reducer->profile))
+        shrink_huge(reducer);
+    if (case_is_expensive(&reducer->c, reducer->profile))
+        return;
+    /* A race may fail each time in a large case, and show what it is only in a small one. */
+    bool race = take_as_race(reducer);
+    if (!race)
+        run_passes(reducer);
+    if (race || take_as_race(reducer))
+        shrink_race(reducer);
 }

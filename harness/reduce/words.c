@@ -252,8 +252,7 @@ static void add_properties(Clauses *clauses, const Trigger *trigger, const Profi
         else if (property != PROPERTY_SEGMENTS || !needs_guard_page(trigger))
             ADD_PHRASE(&clauses->cures, "%s", choices_of(property, rest, NULL).text);
     }
-    if (trigger_is_race(trigger))
-        return;
+
     if (any_float || (!trigger->values[PROPERTY_DTYPE] && __builtin_popcount(profile->dtypes) > 1))
         ADD_PHRASE(&clauses->free_of, any_float ? "any float dtype" : "any dtype");
     if (!trigger->values[PROPERTY_DESCENDING] &&
@@ -277,7 +276,8 @@ static void append(char *words, size_t size, const char *opening, const Phrases 
     join(phrases, joint, last_joint, words + strlen(words), size - strlen(words));
 }
 
-void trigger_words(const Trigger *trigger, const Profile *profile, char *words, size_t size) {
+static void write_words(const Trigger *trigger, const Profile *profile, bool all_tried, char *words,
+                        size_t size) {
     Clauses clauses = {0};
     Phrases *needs = &clauses.needs;
     add_keys(needs, trigger);
@@ -289,8 +289,18 @@ void trigger_words(const Trigger *trigger, const Profile *profile, char *words, 
                               : "nothing special");
     words[0] = '\0';
     append(words, size, "needs ", needs, ", ", ends_in_choice(needs) ? ", and " : " and ");
+    if (!all_tried)
+        return;
     append(words, size, "; ", &clauses.free_of, ", ", ", ");
     append(words, size, "; passes with ", &clauses.cures, " or ", " or ");
+}
+
+void trigger_words(const Trigger *trigger, const Profile *profile, char *words, size_t size) {
+    write_words(trigger, profile, !trigger_is_race(trigger), words, size);
+}
+
+void race_words(const Trigger *trigger, const Profile *profile, char *words, size_t size) {
+    write_words(trigger, profile, false, words, size);
 }
 
 void unfinished_words(const Trigger *trigger, const Profile *profile, char *words, size_t size) {

@@ -12,4 +12,7 @@ void trigger_words(const Trigger *trigger, const Profile *profile, char *words, 
  * out the plain ones. */
 void unfinished_words(const Trigger *trigger, const Profile *profile, char *words, size_t size);
 
+/* For a race, of whose other properties nothing is known. */
+void race_words(const Trigger *trigger, const Profile *profile, char *words, size_t size);
+
 #endif

@@ -57,8 +57,10 @@ static void print_findings(FILE *out, const Comparison *comparison, Standing sta
             fputs(", which fails only with --strict", out);
         fputs(standing == FIXED ? ", in OLD\n" : "\n", out);
         describe_finding(out, finding, "", 4);
-        fprintf(out, "    trigger   %s\n    report    %s/report.md\n", finding->words,
-                finding->folder.text);
+        fprintf(out, "    trigger   %s\n", finding->words);
+        if (finding->race[0])
+            fprintf(out, "    race      %s\n", finding->race);
+        fprintf(out, "    report    %s/report.md\n", finding->folder.text);
     }
 }
 

@@ -20,7 +20,7 @@ typedef struct Suite {
 static Suite suite_open(Node *root, const char *name) {
     int id = 0;
     for (Node *child = mxmlGetFirstChild(root); child; child = mxmlGetNextSibling(child))
-        id += mxmlGetType(child) == MXML_ELEMENT;
+        id += mxmlGetElement(child) != NULL;
     char stamp[32];
     strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%S", gmtime(&(time_t){time(NULL)}));
     Node *node = markup_add(root, "testsuite");

@@ -84,7 +84,8 @@ static void write_trigger(FILE *out, const Finding *finding) {
     if (!finding->group)
         fprintf(out, "It failed in %d of %d tries, the first in a new process%s.\n",
                 finding->repeats, finding->tries,
-                finding_is_race(finding)    ? ". It is a race, so each try made the call many times"
+                STRESSES[input_case(finding->inputs.items[0]).stress].calls >= REPEATS
+                    ? ". Each try made the call many times"
                 : finding_is_flaky(finding) ? ", so it is flaky"
                                             : "");
 }
@@ -165,6 +166,8 @@ void markdown_write(FILE *out, const Finding *finding, const FindingContext *con
               "unnoticed.\n",
               out);
     write_trigger(out, finding);
+    if (finding->race[0])
+        fprintf(out, "\n## Race\n\n    %s\n", finding->race);
     if (finding->inputs.count > 1)
         write_group(out, finding);
     write_details(out, &c, context, places);

@@ -64,7 +64,7 @@ void markup_set(Node *node, const char *attribute, const char *format, ...) {
     free(text);
 }
 
-static const char *line_break(Node *node, int place) {
+static const char *break_after(Node *node, int place) {
     static const char *const blocks[] = {"testsuites", "testsuite", "testcase", "body", "article",
                                          "section",    "details",   "tr",       "li",   "p"};
     for (size_t i = 0; place == MXML_WS_AFTER_CLOSE && i < COUNT_OF(blocks); i++)
@@ -73,8 +73,22 @@ static const char *line_break(Node *node, int place) {
     return NULL;
 }
 
+#if MXML_MAJOR_VERSION >= 4
+static const char *line_break(void *unused, Node *node, mxml_ws_t place) {
+    return (void)unused, break_after(node, (int)place);
+}
+#endif
+
 void markup_write(FILE *out, Node *root) {
+#if MXML_MAJOR_VERSION >= 4
+    mxml_options_t *options = or_exit(mxmlOptionsNew());
+    mxmlOptionsSetWrapMargin(options, 0);
+    mxmlOptionsSetWhitespaceCallback(options, line_break, NULL);
+    mxmlSaveFile(root, options, out);
+    mxmlOptionsDelete(options);
+#else
     mxmlSetWrapMargin(0);
-    mxmlSaveFile(root, out, line_break);
+    mxmlSaveFile(root, out, break_after);
+#endif
     mxmlDelete(root);
 }

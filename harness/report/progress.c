@@ -140,6 +140,8 @@ void progress_finding(Progress *progress, const Finding *finding, const Profile 
     if (status != STATUS_KNOWN) {
         describe_finding(stdout, finding, mark, 2);
         printf("%s  trigger   %s\n", mark, finding->words);
+        if (finding->race[0])
+            printf("%s  race      %s\n", mark, finding->race);
     }
     printf("%s  report    %s%s\n", mark, finding->folder.text,
            finding->folder.text[0] ? "/report.md" : "could not be saved");

@@ -33,10 +33,15 @@ static void write_origin(FILE *out, const Origin *origin, bool spelled) {
         fputs(" -w", out);
 }
 
+/* The divisor check and the delays are in the marked build. */
+static bool needs_marks(const FindingContext *context) {
+    return repro_tool(context) == TOOL_MARKS || context->delayed;
+}
+
 static void write_compiler(FILE *out, const FindingContext *context) {
     const char *source = context->file->origin.source;
     bool nvcc = repro_on_gpu(context) || (source && path_ends_with(source, ".cu"));
-    if (source && repro_tool(context) == TOOL_MARKS) {
+    if ((source || repro_spelling(context)) && needs_marks(context)) {
         shell_word_write(out, path_in_tree(MARK_PROGRAM).text);
         fputc(' ', out);
     }
@@ -67,7 +72,7 @@ void repro_command(FILE *out, const FindingContext *context, const char *library
     write_compiler(out, context);
     write_word(out, reproducer_name(context));
     if (!repro_spelling(context) && !origin->source)
-        write_word(out, repro_tool(context) == TOOL_MARKS ? marked_path(library).text : library);
+        write_word(out, needs_marks(context) ? marked_path(library).text : library);
     if (origin->flags)
         write_origin(out, origin, repro_spelling(context));
     const char *overrider = context->file->overrider.text;
@@ -154,6 +159,10 @@ static void write_purpose(FILE *out, const FindingContext *context, const Findin
                 "Only compute-sanitizer's %s sees this failure, and gives the exit status.\n"
                 "Without it, the program proves nothing.\n",
                 tool_name(tool));
+    else if (context->delayed)
+        fputs("A race. The command below builds it with sortfuzz's random delays, which bring it "
+              "out.\n",
+              out);
     else if (finding && finding->group)
         fputs(
             "One of several calls that failed together. It may fail if made many times at once.\n",
@@ -185,6 +194,8 @@ void reproducer_write(FILE *out, const Case *c, const FindingContext *context,
     describe_case(draft, c);
     fputc('\n', draft);
     write_purpose(draft, context, finding);
+    if (finding && finding->race[0])
+        fprintf(draft, "Race: %s\n", finding->race);
     if (!context->profile->python)
         write_portable_command(draft, context);
     fclose(draft);

@@ -47,6 +47,9 @@ RunVerdict run_verdict(const RunFacts *facts) {
                 excused == 1 ? "does" : "do");
     else if (verdict.status == EXIT_CLEAN)
         fputs("; no findings", out);
+    if (facts->unbuilt)
+        fprintf(out, "; %zu target%s not fully compiled in time", facts->unbuilt,
+                plural(facts->unbuilt));
     fclose(out);
     return verdict;
 }

@@ -10,6 +10,7 @@
 typedef struct RunFacts {
     size_t fresh, regressed; /* findings that fail it */
     size_t excused;          /* and those that do not */
+    size_t unbuilt;          /* targets that were not compiled in time, or only in part */
     uint64_t checked;
     bool bad_file;
     BytesList missing; /* a sentence for each thing that a pass needs, and that it lacks */

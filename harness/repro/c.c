@@ -2,10 +2,16 @@
 #include "harness/repro/repro.h"
 
 #include "harness/case/keys.h"
+#include "harness/case/property.h"
 
 #include <inttypes.h>
 
+/* Up to so many keys, the check counts each one. It sums their hashes beyond that. */
+enum { MOST_COUNTED = 5000 };
+
 enum { MARGIN = 512 }; /* as in the templates' allocate() */
+
+#define WATCHED_RULES (BIT(RULE_INPUT) | BIT(RULE_BOUNDS) | BIT(RULE_SCRATCH))
 
 typedef struct Program {
     Parameters parameters;
@@ -14,6 +20,8 @@ typedef struct Program {
     const Verdict *verdict;
     const sortfuzz_spelling *spelling;
     Plan plan;
+    uint32_t rules;
+    bool has_header;
     bool under_sanitizer; /* compute-sanitizer, which then gives the verdict */
     bool has_margins;
     bool watches;
@@ -34,13 +42,31 @@ static bool moves_arrays(Stress stress) {
            stress == STRESS_BUSY_STREAM || stress == STRESS_GRAPH || stress == STRESS_TRAFFIC;
 }
 
-/* The watch doubles the memory and adds a fifth to the text, so it needs a reason. */
-static bool may_stray(const Case *c, const Verdict *verdict) {
-    Rule rule = verdict->rule;
-    if (rule)
-        return rule == RULE_INPUT || rule == RULE_BOUNDS || rule == RULE_SCRATCH;
-    bool wild = verdict->kind == KIND_MEMORY_FAULT || verdict->kind == KIND_CRASH;
-    return (wild || !verdict_failed(verdict)) && case_storage_count(c) <= HUGE_SIZE;
+static bool checks(const Program *program, Rule rule) {
+    return program->rules & BIT(rule);
+}
+
+static bool has_sources(const Program *program) {
+    return has_array(program, ARRAY_INDICES) || op_moves_values(program->c->op);
+}
+
+static bool has_either_zero(const Program *program) {
+    return case_type(program->c)->family == FAMILY_FLOAT && case_has_bit_range(program->c) &&
+           program->profile->contract.terms & SORTFUZZ_EITHER_ZERO_BITS;
+}
+
+/* Less those that the result cannot break. The watch for stray writes doubles the memory. */
+static uint32_t rules_of(const Program *program, const Repro *repro) {
+    const Case *c = program->c;
+    uint32_t rules = case_bad_argument(c) ? 0 : repro_rules(repro);
+    if (rules & LINE_RULES && has_either_zero(program))
+        rules |= LINE_RULES;
+    if (!program->verdict->rule && case_storage_count(c) > HUGE_SIZE)
+        rules &= ~WATCHED_RULES;
+    rules &=
+        has_sources(program) ? ~BIT(RULE_PERMUTATION) : ~(BIT(RULE_INDICES) | BIT(RULE_PAIRING));
+    rules &= has_array(program, ARRAY_SORTED) ? ~0U : ~BIT(RULE_PAIRING);
+    return repro_has_lines(c) ? rules : rules & ~LINE_RULES;
 }
 
 static void set_types(Program *program) {
@@ -54,9 +80,10 @@ static void set_types(Program *program) {
     parameter_text(parameters, "KEY_TYPE", "%s", type->cuda_type);
     parameter_text(parameters, "VALUE_TYPE", "uint%d_t", (int)program->c->value_size * 8);
     parameter_flag(parameters, "IS_SIGNED", type->family == FAMILY_SIGNED);
+    parameter_flag(parameters, "IS_HALF", type->family == FAMILY_FLOAT && type->size == 2);
 }
 
-/* Returns whether the check sums hashes. */
+/* Returns whether the check reads the input. */
 static bool set_contract(Program *program) {
     Parameters *parameters = &program->parameters;
     const Case *c = program->c;
@@ -68,12 +95,23 @@ static bool set_contract(Program *program) {
     bool any_nan = terms & SORTFUZZ_MAY_REWRITE_NAN, any_zero = terms & SORTFUZZ_MAY_REWRITE_ZERO;
     bool zeros_tie = order.negative_zero == order.positive_zero;
     bool nans_tie = order.nan_order != SORTFUZZ_NAN_BY_BITS;
-    bool either_zero = terms & SORTFUZZ_EITHER_ZERO_BITS && case_has_bit_range(c);
+    bool either_zero = has_either_zero(program),
+         stable = promises_stability(contract, c) && checks(program, RULE_STABILITY);
     bool ties_show =
         has_floats(&order.type) || order.type.family == FAMILY_BOOL || case_has_bit_range(c);
     /* That takes a sort of the line, and 16 bytes a key. */
-    bool exact = !op_selects(c->op) && promises_stability(contract, c) && keys_only && ties_show &&
+    bool exact = !op_selects(c->op) && stable && keys_only && ties_show &&
                  (case_length(c) <= HUGE_SIZE || program->verdict->rule == RULE_STABILITY);
+    bool orders = checks(program, RULE_ORDER), by_number = OPERATIONS[c->op].gives_number;
+    bool restores =
+        orders && keys_only && !exact && ((any_nan && !nans_tie) || (any_zero && !zeros_tie));
+    bool compares = exact || restores || checks(program, RULE_PAIRING) ||
+                    (checks(program, RULE_PERMUTATION) && !by_number);
+    bool sums = c->op == SORTFUZZ_SORT && !exact && checks(program, RULE_PERMUTATION) &&
+                case_count(c) > MOST_COUNTED;
+    parameter_flag(parameters, "USES_RANK", orders || (by_number && checks(program, RULE_PAIRING)));
+    parameter_flag(parameters, "SUMS_HASHES", sums);
+    parameter_flag(parameters, "MIXES", sums || formula_mixes(c, LANGUAGE_C));
     parameter_flag(parameters, "ZEROS_TIE", zeros_tie);
     parameter_flag(parameters, "NANS_TIE", nans_tie);
     parameter_bits(parameters, "NAN_PLACE", order.nan);
@@ -81,39 +119,76 @@ static bool set_contract(Program *program) {
     parameter_bits(parameters, "RANK_BITS", order.bits);
     parameter_flag(parameters, "EITHER_ZERO", either_zero);
     parameter_text(parameters, "EXPECT", either_zero ? "REQUIRE_OR_RETRY" : "REQUIRE");
-    parameter_flag(parameters, "REWRITES_NAN", any_nan && has_array(program, ARRAY_SORTED));
-    parameter_flag(parameters, "REWRITES_ZERO", any_zero && has_array(program, ARRAY_SORTED));
+    parameter_flag(parameters, "REWRITES_NAN", any_nan && compares);
+    parameter_flag(parameters, "REWRITES_ZERO", any_zero && compares);
     parameter_text(parameters, "SAME", "%s", any_nan || any_zero ? "same" : "");
-    parameter_flag(parameters, "STABLE", promises_stability(contract, c));
+    parameter_flag(parameters, "STABLE", stable);
     parameter_flag(parameters, "EXACT", exact);
-    parameter_flag(parameters, "RESTORES",
-                   keys_only && !exact && ((any_nan && !nans_tie) || (any_zero && !zeros_tie)));
-    return c->op == SORTFUZZ_SORT && !exact;
+    parameter_flag(parameters, "RESTORES", restores);
+    return compares || (orders && (has_sources(program) || op_selects(c->op)));
 }
 
-static void set_start(Program *program, const char *name, const int64_t *strides, int64_t first,
-                      bool at_begin) {
-    FILE *out = parameter_open(&program->parameters, name);
+/* Where line `n` starts, as a sum. */
+static Path start_of(const Program *program, const int64_t *strides, int64_t first, bool at_begin) {
+    Path start = {""};
+    FILE *out = fmemopen(start.text, sizeof start.text - 1, "w");
     repro_write_start(out, program->c, strides, first, "/");
     if (at_begin)
         fprintf(out, " + begins[n] * %" PRId64, repro_step(program->c, strides));
     fclose(out);
+    return start;
 }
 
-static void set_lines(Program *program) {
+static void add_argument(FILE *outs[2], const char *type, const char *name, const char *given,
+                         const char *start) {
+    fprintf(outs[0], ", const %s *%s", type, name);
+    fprintf(outs[1], strcmp(start, "0") ? ", %s + %s" : ", %s", given, start);
+}
+
+/* check_line takes only what its rules need. */
+static void set_check(Program *program, bool reads_input, const char *length,
+                      const char *out_start) {
+    const Case *c = program->c;
+    FILE *outs[2] = {parameter_open(&program->parameters, "CHECK_PARAMETERS"),
+                     parameter_open(&program->parameters, "CHECK_EACH_LINE")};
+    if (c->segments.present || c->range_count || case_rows(c) > 1)
+        fprintf(outs[1], "for (int64_t n = 0; n < %" PRId64 "; n++) ",
+                measure_of(c, MEASURE_LINES));
+    fputs("int64_t length", outs[0]);
+    fprintf(outs[1], "check_line(%s", length);
+    if (reads_input)
+        add_argument(
+            outs, "Bits", "line", "input",
+            start_of(program, c->strides, c->offset, c->segments.present || c->range_count).text);
+    if (!has_sources(program) || checks(program, RULE_PAIRING))
+        add_argument(outs, "Bits", "sorted", program->spelling ? "(Bits *)sorted" : "sorted",
+                     out_start);
+    if (has_array(program, ARRAY_INDICES))
+        add_argument(outs, c_index_type(&program->plan), "indices", "indices", out_start);
+    if (op_moves_values(c->op)) {
+        add_argument(outs, "Value", "values", "sorted_values", out_start);
+        fputs(", int64_t first", outs[0]);
+        fprintf(outs[1], ", %s + %" PRId64, out_start,
+                span_lead(&program->plan.spans[ARRAY_VALUES]));
+    }
+    fputs(");", outs[1]);
+    fclose(outs[0]);
+    fclose(outs[1]);
+}
+
+static void set_lines(Program *program, bool reads_input) {
     Parameters *parameters = &program->parameters;
     const Case *c = program->c;
     int64_t out_step = repro_step(c, case_result_strides(c).of);
-    bool bounded = c->segments.present || c->range_count;
-    if (bounded)
-        parameter_text(parameters, "LINE_LENGTH", "ends[n] - begins[n]");
-    else
-        parameter_number(parameters, "LINE_LENGTH", case_length(c));
-    set_start(program, "KEY_START", c->strides, c->offset, bounded);
-    set_start(program, "OUT_START", case_result_strides(c).of, 0, c->segments.present);
+    Path length = c->segments.present || c->range_count ? (Path){"ends[n] - begins[n]"}
+                                                        : path_of("%" PRId64, case_length(c));
+    Path out_start = start_of(program, case_result_strides(c).of, 0, c->segments.present);
+    set_check(program, reads_input, length.text, out_start.text);
+    parameter_text(parameters, "OUT_START", "%s", out_start.text);
     bool all = OPERATIONS[c->op].kept == KEEPS_ALL;
     int64_t kept = op_kept(c->op, c->k, 0);
-    parameter_text(parameters, "RESULT_LENGTH", all ? "length" : "%" PRId64, kept);
+    parameter_text(parameters, "RESULT_LENGTH", "%s",
+                   all ? length.text : path_of("%" PRId64, kept).text);
     parameter_text(parameters, "KEPT",
                    all         ? "length"
                    : c->padded ? "length < %" PRId64 " ? length : %" PRId64
@@ -125,28 +200,13 @@ static void set_lines(Program *program) {
 }
 
 static void set_results(Program *program) {
-    static const char *const forms[WRITES_VALUES * 2][2] = {
-        [WRITES_KEYS] = {"const Bits *sorted", "(Bits *)sorted + out"},
-        [WRITES_INDICES] = {"const %s *indices", "indices + out"},
-        [WRITES_KEYS | WRITES_INDICES] = {"const Bits *sorted, const %s *indices",
-                                          "(Bits *)sorted + out, indices + out"},
-        [WRITES_KEYS | WRITES_VALUES] = {"const Bits *sorted, const Value *values, int64_t first",
-                                         "(Bits *)sorted + out, sorted_values + out, out"}};
     Parameters *parameters = &program->parameters;
-    int op = program->c->op;
-    uint32_t writes = (has_array(program, ARRAY_SORTED) ? WRITES_KEYS : 0) |
-                      (has_array(program, ARRAY_INDICES) ? WRITES_INDICES : 0) |
-                      (op_moves_values(op) ? WRITES_VALUES : 0);
-    int64_t lead = span_lead(&program->plan.spans[ARRAY_VALUES]);
-    parameter_flag(parameters, "SELECTS", op_selects(op));
-    parameter_flag(parameters, "HAS_SORTED", writes & WRITES_KEYS);
-    parameter_flag(parameters, "HAS_INDICES", writes & WRITES_INDICES);
-    parameter_flag(parameters, "HAS_VALUES", op_moves_values(op));
-    parameter_flag(parameters, "HAS_SOURCES", writes != WRITES_KEYS);
+    parameter_flag(parameters, "SELECTS", op_selects(program->c->op));
+    parameter_flag(parameters, "HAS_SORTED", has_array(program, ARRAY_SORTED));
+    parameter_flag(parameters, "HAS_INDICES", has_array(program, ARRAY_INDICES));
+    parameter_flag(parameters, "HAS_VALUES", op_moves_values(program->c->op));
+    parameter_flag(parameters, "HAS_SOURCES", has_sources(program));
     parameter_text(parameters, "INDEX_TYPE", "%s", c_index_type(&program->plan));
-    parameter_text(parameters, "RESULT_PARAMETERS", forms[writes][0], c_index_type(&program->plan));
-    parameter_text(parameters, "RESULT_ARGUMENTS", lead ? "%s + %" PRId64 : "%s", forms[writes][1],
-                   lead);
 }
 
 /* Both halves of a double buffer may be written, and the call may swap its pointers. */
@@ -185,7 +245,7 @@ static void write_move_to_device(FILE *out, const Program *program, Array array)
     const char *name = ARRAY_NAMES[array];
     int64_t lead = span->origin - span->at;
     char from[64] = "NULL";
-    if (array < ARRAY_SORTED)
+    if (array < ARRAY_SORTED || !program->under_sanitizer)
         SET_TEXT(from, "(char *)%s - %" PRId64, name, lead);
     if (has_own_memory(program, array))
         fprintf(out, "%s = (decltype(%s))(exact(%s, %" PRId64 ") + %" PRId64 ");\n", name, name,
@@ -202,9 +262,22 @@ static void set_arrays(Program *program) {
     c_write_arrays(out, program->c, &program->plan, program->spelling ? "Key" : "Bits");
     if (program->watches)
         write_watches(out, program);
-    for (Array array = 0; program->under_sanitizer && array < ARRAY_COUNT; array++)
-        if (has_array(program, array))
+    /* The traffic is in host memory, and a race that it exposes is in the device's. The check reads
+     * the bounds. */
+    bool visits = program->spelling && program->c->stress == STRESS_TRAFFIC;
+    FILE *after = parameter_open(&program->parameters, "FETCH_RESULTS");
+    for (Array array = 0; array < ARRAY_COUNT; array++) {
+        const Span *span = &program->plan.spans[array];
+        const char *name = ARRAY_NAMES[array];
+        bool bounds = array >= ARRAY_BEGINS && array <= ARRAY_LENGTHS;
+        if (has_array(program, array) && (program->under_sanitizer || (visits && !bounds)))
             write_move_to_device(out, program, array);
+        if (has_array(program, array) && visits && array >= ARRAY_SORTED)
+            fprintf(after,
+                    "%s = (decltype(%s))fetched(%s - %" PRId64 ", %" PRId64 ") + %" PRId64 ";\n",
+                    name, name, name, span_lead(span), span->size, span_lead(span));
+    }
+    fclose(after);
     fclose(out);
 }
 
@@ -242,36 +315,66 @@ static void write_dims(FILE *out, const char *before, const int64_t *dims, int r
     fputc('}', out);
 }
 
+/* Members that are 0 are left out, and the rest are in the order that C++ demands. */
+typedef struct Initializer {
+    FILE *out;
+
+    int members;
+} Initializer;
+
+static FILE *begin_member(Initializer *initializer, const char *name, const char *ending) {
+    FILE *out = initializer->out;
+    enum { EACH_LINE = 8 };
+    int before = initializer->members++;
+    fputs(!before ? "" : before % EACH_LINE ? ", " : ",\n    ", out);
+    fprintf(out, ".%s%s = ", name, ending);
+    return out;
+}
+
+static void put_number(Initializer *initializer, const char *name, int64_t number) {
+    if (number)
+        fprintf(begin_member(initializer, name, ""), "%" PRId64, number);
+}
+
+static void put_array(Initializer *initializer, const Program *program, Array array) {
+    bool typed = array == ARRAY_INDICES || (array >= ARRAY_BEGINS && array <= ARRAY_LENGTHS);
+    bool narrow = typed && program->has_header && program->profile->narrow_indices;
+    if (has_array(program, array == ARRAY_ENDS ? ARRAY_BEGINS : array))
+        fputs(ARRAY_NAMES[array],
+              begin_member(initializer, ARRAY_NAMES[array], narrow ? "32" : ""));
+}
+
 static void set_call(Program *program) {
-    Parameters *parameters = &program->parameters;
+    static const Array arrays[] = {ARRAY_KEYS, ARRAY_SORTED, ARRAY_INDICES, ARRAY_VALUES,
+                                   ARRAY_SORTED_VALUES};
     const Case *c = program->c;
     sortfuzz_call call = call_of(c, case_features(c) | feature_of_keys(c));
-    const char *names[ARRAY_COUNT];
-    for (Array array = 0; array < ARRAY_COUNT; array++)
-        names[array] = has_array(program, array) ? ARRAY_NAMES[array] : "NULL";
-    FILE *out = parameter_open(parameters, "RESULT_FIELDS");
+    FILE *out = parameter_open(&program->parameters, "RESULT_FIELDS");
     int64_t shape[MAX_RANK] = {0};
     for (int d = 0; d < c->rank; d++)
         shape[d] = case_result_dim(c, d);
     fprintf(out, "%u, %d", call.dtype, call.rank);
     write_dims(out, ", ", shape, call.rank);
     fclose(out);
-    out = parameter_open(parameters, "CALL_LAYOUT");
-    write_dims(out, "", call.shape, call.rank);
-    write_dims(out, ", ", call.strides, call.rank);
-    write_dims(out, ", ", call.out_strides, call.rank);
-    fclose(out);
-    parameter_text(parameters, "CALL_NUMBERS",
-                   "%u, %u, 0x%x, %u, /* rank, axis, count */ %d, %d, %" PRId64, call.op,
-                   call.dtype, call.features, call.key_size, call.rank, call.axis, call.count);
-    parameter_text(parameters, "CALL_ARRAYS", "keys, %s, %s, %s, %s", names[ARRAY_SORTED],
-                   names[ARRAY_INDICES], names[ARRAY_VALUES], names[ARRAY_SORTED_VALUES]);
-    parameter_text(parameters, "CALL_OPTIONS", "%u, %u, /* bits */ %d, %d", call.value_size,
-                   call.threads, call.begin_bit, call.end_bit);
-    parameter_text(parameters, "CALL_SEGMENTS", "%" PRId64 ", %s, %s", call.segments,
-                   names[ARRAY_BEGINS], has_array(program, ARRAY_BEGINS) ? "ends" : "NULL");
-    parameter_text(parameters, "CALL_LINES", "/* k */ %" PRId64 ", %" PRId64 ", %" PRId64 ", %s",
-                   call.k, call.length, call.lines, names[ARRAY_LENGTHS]);
+    Initializer *members =
+        &(Initializer){.out = parameter_open(&program->parameters, "CALL_DECLARATION")};
+    fputs("sortfuzz_call call = {", members->out);
+#define PUT_NUMBER(member) put_number(members, #member, call.member)
+#define PUT_DIMS(member) write_dims(begin_member(members, #member, ""), "", call.member, call.rank)
+    PUT_NUMBER(op), PUT_NUMBER(dtype), PUT_NUMBER(features), PUT_NUMBER(key_size), PUT_NUMBER(rank);
+    PUT_NUMBER(axis), PUT_NUMBER(count), PUT_DIMS(shape), PUT_DIMS(strides), PUT_DIMS(out_strides);
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        put_array(members, program, arrays[i]);
+    PUT_NUMBER(value_size), PUT_NUMBER(threads), PUT_NUMBER(begin_bit), PUT_NUMBER(end_bit),
+        PUT_NUMBER(segments);
+    put_array(members, program, ARRAY_BEGINS);
+    put_array(members, program, ARRAY_ENDS);
+    fputs("scratch", begin_member(members, "scratch", ""));
+    fputs("&result", begin_member(members, "result", ""));
+    PUT_NUMBER(k), PUT_NUMBER(length), PUT_NUMBER(lines);
+    put_array(members, program, ARRAY_LENGTHS);
+    fputs("};", members->out);
+    fclose(members->out);
 }
 
 static void set_array_rows(Program *program) {
@@ -280,7 +383,8 @@ static void set_array_rows(Program *program) {
     for (Array array = 0; array < ARRAY_COUNT; array++) {
         const Span *span = &program->plan.spans[array];
         if (has_own_memory(program, array))
-            fprintf(out, "%s{&call->%s, %" PRId64 ", %" PRId64 ", %" PRId64 ", NULL, NULL},",
+            fprintf(out,
+                    "%s{(void **)&call->%s, %" PRId64 ", %" PRId64 ", %" PRId64 ", NULL, NULL},",
                     count++ ? "\n" : "", ARRAY_NAMES[array], span->origin - span->at, span->size,
                     max_of(span->element_size, program->plan.alignment));
     }
@@ -292,10 +396,11 @@ static void set_stress(Program *program) {
     Parameters *parameters = &program->parameters;
     Stress stress = program->c->stress;
     bool together = stress == STRESS_CONCURRENT && program->profile->device == SORTFUZZ_CUDA;
-    bool wraps = moves_arrays(stress) || stress == STRESS_FAILING_SCRATCH || together;
+    bool moves = moves_arrays(stress) && !program->spelling;
+    bool wraps = moves || stress == STRESS_FAILING_SCRATCH || together;
     parameter_text(parameters, "INVOKE", wraps ? "invoke" : "sortfuzz_invoke");
     parameter_text(parameters, "STRESS_WORDS", "%s", stress_words(stress));
-    parameter_flag(parameters, "MOVES", moves_arrays(stress));
+    parameter_flag(parameters, "MOVES", moves);
     parameter_flag(parameters, "FENCED",
                    stress == STRESS_FENCE_AFTER || stress == STRESS_FENCE_BEFORE);
     parameter_flag(parameters, "FENCED_AFTER", stress == STRESS_FENCE_AFTER);
@@ -323,7 +428,7 @@ static void set_rounds(Program *program, const Finding *finding) {
     int most = concurrent ? 200 : traffic ? 1000 : 2000;
     Parameters *parameters = &program->parameters;
     parameter_flag(parameters, "REPEATS",
-                   stress == STRESS_REPEATS || concurrent || traffic ||
+                   stress == STRESS_REPEATS || concurrent || STRESSES[stress].exposes_races ||
                        (finding && finding_is_flaky(finding)));
     parameter_number(parameters, "ROUNDS", max_of(min_of((1 << 30) / each, most), 2));
     parameter_flag(parameters, "THREADED", threads > 1);
@@ -340,24 +445,25 @@ void repro_write_c(FILE *out, const Repro *repro) {
                        .spelling = repro_spelling(context),
                        .plan = plan_of(c, context->profile),
                        .under_sanitizer = tool_is_sanitizer(repro_tool(context)),
+                       .has_header = context->file->origin.source && !repro_spelling(context),
                        .has_margins = gpu || !context->file->sanitized};
-    bool judges = !program.under_sanitizer && !bad, checks_lines = judges && repro_has_lines(c);
-    program.watches = judges && may_stray(c, program.verdict);
+    program.rules = rules_of(&program, repro);
+    program.watches = program.rules & WATCHED_RULES;
     Parameters *parameters = &program.parameters;
-    repro_set_common(parameters, repro);
+    repro_set_common(parameters, repro, program.rules);
     set_types(&program);
-    bool sums_hashes = set_contract(&program) && checks_lines;
-    parameter_flag(parameters, "MIXES", sums_hashes || c_recipe_mixes(c));
+    set_lines(&program, set_contract(&program));
+    parameter_flag(parameters, "HAS_HEADER", program.has_header);
+    parameter_flag(parameters, "ALLOWS", program.watches && repro_has_lines(c));
     parameter_flag(parameters, "ON_GPU", gpu);
     parameter_flag(parameters, "SPELLED", program.spelling);
     parameter_flag(parameters, "UNDER_SANITIZER", program.under_sanitizer);
     parameter_flag(parameters, "HAS_MARGINS", program.has_margins);
     parameter_flag(parameters, "WATCHES", program.watches);
-    parameter_flag(parameters, "CHECKS_LINES", checks_lines);
+    parameter_flag(parameters, "CHECKS_LINES", program.rules & LINE_RULES);
     parameter_flag(parameters, "MUST_REFUSE", bad);
     parameter_flag(parameters, "PACKED", c->segments.present && context->profile->packed_segments);
     parameter_flag(parameters, "DOUBLE_BUFFER", c->double_buffer);
-    set_lines(&program);
     set_results(&program);
     set_allowed(&program);
     set_arrays(&program);

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { FEW = 64, MAX_RUNS = 24 };
+enum { FEW = 64, MAX_RUNS = MOST_LIST_LINES };
 
 /* Numbers to be written into the array `name`. */
 typedef struct Table {
@@ -14,6 +14,7 @@ typedef struct Table {
     const Dtype *type;
     uint8_t *data;
     int64_t count;
+    bool is_passed; /* to the call, and so must lie in memory that it can reach */
 } Table;
 
 static uint64_t entry(const Table *table, int64_t i) {
@@ -29,15 +30,6 @@ static void write_number(FILE *out, const Dtype *type, uint64_t key) {
     else
         fprintf(out, "%s%s", key_text(type, key).text,
                 type->family == FAMILY_UNSIGNED && key > INT32_MAX ? "u" : "");
-}
-
-static void write_list(FILE *out, const Table *table, int64_t count) {
-    fprintf(out, "static const %s given_%s[] = {", table->c_type, table->name);
-    for (int64_t i = 0; i < count; i++) {
-        fputs(i == 0 ? "" : i % (has_floats(table->type) ? 4 : 12) ? ", " : ",\n    ", out);
-        write_number(out, table->type, entry(table, i));
-    }
-    fputs("};\n", out);
 }
 
 /* The end of the stretch from `begin` that rises by a fixed step. */
@@ -62,6 +54,28 @@ static int64_t period_of(const Table *table) {
     return keys_period(table->data, table->type->size, table->count, table->count > FEW ? FEW : 0);
 }
 
+static bool is_listed_whole(const Table *table) {
+    return table->count > 0 && !has_few_runs(table) && period_of(table) == table->count;
+}
+
+static bool is_used_as_listed(const Table *table) {
+    return !table->is_passed && is_listed_whole(table);
+}
+
+static void write_list(FILE *out, const Table *table, int64_t count) {
+    int64_t each_line = max_of(has_floats(table->type) ? 4 : 12, count / MOST_LIST_LINES + 1);
+    fprintf(out, "static const %s %s%s[] = {", table->c_type,
+            is_used_as_listed(table) ? "" : "given_", table->name);
+    for (int64_t i = 0; i < count; i++) {
+        fputs(i == 0 ? "" : i % each_line ? ", " : ",\n    ", out);
+        if (count > FEW && has_floats(table->type))
+            fprintf(out, "0x%" PRIx64, entry(table, i));
+        else
+            write_number(out, table->type, entry(table, i));
+    }
+    fputs("};\n", out);
+}
+
 static void write_runs(FILE *out, const Table *table) {
     for (int64_t at = 0, end; at < table->count; at = end) {
         end = run_end(table, at);
@@ -81,7 +95,7 @@ static void write_runs(FILE *out, const Table *table) {
     }
 }
 
-/* The input keys, or a huge case's palette, and the bounds of the segments or rows. */
+/* The input keys, or their palette, and the bounds of the segments or rows. */
 typedef struct Tables {
     Table items[4];
     int count;
@@ -89,18 +103,22 @@ typedef struct Tables {
 
 static Table bounds_table(const Case *c, const Plan *plan, Array array) {
     const Span *span = &plan->spans[array];
-    Table table = {ARRAY_NAMES[array], c_index_type(plan),
+    Table table = {ARRAY_NAMES[array],
+                   c_index_type(plan),
                    &DTYPES[span->element_size == 4 ? SORTFUZZ_INT32 : SORTFUZZ_INT64],
-                   allocate((size_t)span->size, 1), span->size / span->element_size};
+                   allocate((size_t)span->size, 1),
+                   span->size / span->element_size,
+                   true};
     bounds_fill(c, plan, array, table.data);
     return table;
 }
 
 static Tables tables_of(const Case *c, const Plan *plan) {
-    Tables tables = {{{"input", "Bits", case_type(c), NULL, case_storage_count(c)}}, 1};
+    Tables tables = {{{"input", "Bits", case_type(c), NULL, case_storage_count(c), false}}, 1};
     Table *keys = &tables.items[0];
-    keys->name = c_follows_recipe(c) ? "palette" : keys->name;
-    keys->data = c_follows_recipe(c) ? c_palette(c, &keys->count) : keys_make(c);
+    keys->name = formula_serves(c, LANGUAGE_C) ? "palette" : keys->name;
+    keys->data =
+        formula_serves(c, LANGUAGE_C) ? formula_palette(c, LANGUAGE_C, &keys->count) : keys_make(c);
     for (Array array = ARRAY_BEGINS; array <= ARRAY_LENGTHS; array++)
         if (plan->spans[array].element_size)
             tables.items[tables.count++] = bounds_table(c, plan, array);
@@ -118,8 +136,9 @@ void c_write_tables(FILE *out, const Case *c, const Plan *plan) {
 
 static void fill_table(FILE *out, const Table *table) {
     const char *type = table->c_type, *name = table->name;
-    bool whole = table->count > 0 && !has_few_runs(table) && period_of(table) == table->count;
-    if (whole) {
+    if (is_used_as_listed(table))
+        return;
+    if (is_listed_whole(table)) {
         fprintf(out,
                 "%s *%s = (%s *)memcpy(allocate(sizeof given_%s, 0), given_%s, sizeof given_%s);\n",
                 type, name, type, name, name, name);
@@ -166,12 +185,12 @@ static void declare_array(FILE *out, const Case *c, const Plan *plan, Array arra
 void c_write_arrays(FILE *out, const Case *c, const Plan *plan, const char *key_type) {
     Tables tables = tables_of(c, plan);
     for (Table *table = tables.items; table < tables.items + tables.count; table++) {
-        if (table->count > 0 || table > tables.items || !c_follows_recipe(c))
+        if (table->count > 0 || table > tables.items || !formula_serves(c, LANGUAGE_C))
             fill_table(out, table);
         free(table->data);
     }
-    if (c_follows_recipe(c))
-        c_write_recipe(out, c);
+    if (formula_serves(c, LANGUAGE_C))
+        formula_write(out, c, LANGUAGE_C);
     declare_array(out, c, plan, ARRAY_KEYS, key_type);
     declare_array(out, c, plan, ARRAY_SORTED, key_type);
     declare_array(out, c, plan, ARRAY_INDICES, c_index_type(plan));

@@ -19,6 +19,7 @@ typedef struct Script {
     const Trial *trial;
     const char *parts[PART_COUNT];
     Plan plan;
+    uint32_t rules;
     bool is_users;
     bool has_indices;
     bool has_out;
@@ -62,7 +63,9 @@ static void set_order(Script *script) {
     parameter_text(parameters, "OTHER_NAN_PLACE", "%s0x%" PRIx64, last ? "-" : "", type->sign);
     parameter_flag(parameters, "NEGATIVE_ZERO_FIRST", order.negative_zero != order.positive_zero);
     parameter_bits(parameters, "SUBNORMAL", (UINT64_C(1) << type->fraction_bits) - 1);
-    parameter_text(parameters, "TIE", order.by_sign ? "int" : "rank");
+    parameter_text(parameters, "TIE",
+                   order.by_sign || (!has_floats(type) && type->family != FAMILY_BOOL) ? "int"
+                                                                                       : "rank");
     bool unpacks = type->family == FAMILY_FLOAT && !type->finite;
     parameter_flag(parameters, "UNPACKS", unpacks);
     parameter_flag(parameters, "TIES_SHOW", has_floats(type));
@@ -90,6 +93,39 @@ static uint32_t unpromised_granted(const Script *script) {
            (strict ? UNPROMISED_NAN_END : ~0U);
 }
 
+/* What a library leaves open, or may rewrite, is told from a fault by all the rules of a line. */
+static uint32_t rules_of(const Script *script, const Repro *repro) {
+    uint32_t rules = case_bad_argument(script->c) ? 0 : repro_rules(repro);
+    bool rewrites =
+        script->contract->terms & (SORTFUZZ_MAY_REWRITE_NAN | SORTFUZZ_MAY_REWRITE_ZERO) &&
+        (script->has_nan || script->has_zero);
+    if (rules & LINE_RULES && (unpromised_granted(script) || rewrites))
+        rules |= LINE_RULES;
+    /* The exception may be ours, for a result that is no array of the right kind. */
+    if (script->is_users && script->trial->verdict.kind == KIND_EXCEPTION &&
+        !case_bad_argument(script->c))
+        rules |= BIT(RULE_DTYPE);
+    return repro_has_lines(script->c) ? rules : rules & ~LINE_RULES;
+}
+
+static void set_checks(Script *script) {
+    Parameters *parameters = &script->parameters;
+    const Case *c = script->c;
+    bool lines = script->rules & LINE_RULES,
+         strays = script->rules & (BIT(RULE_INPUT) | BIT(RULE_BOUNDS));
+    bool form = script->rules & (BIT(RULE_SHAPE) | BIT(RULE_DTYPE));
+    bool plain = !has_floats(case_type(c)) && case_type(c)->family != FAMILY_BOOL && !c->descending;
+    parameter_flag(parameters, "CHECKS_LINES", lines);
+    parameter_flag(parameters, "CHECKS_STRAYS", strays);
+    parameter_flag(parameters, "READS_RESULTS", lines || strays);
+    parameter_flag(parameters, "REQUIRES", lines || strays || form);
+    parameter_flag(parameters, "HAS_RANK",
+                   !plain && (script->rules & BIT(RULE_ORDER) || OPERATIONS[c->op].gives_number));
+    parameter_text(parameters, "RANK", plain ? "int" : "rank");
+    parameter_flag(parameters, "IS_SHORT", case_length(c) <= 32);
+    parameter_flag(parameters, "MIXES", formula_mixes(c, LANGUAGE_PYTHON));
+}
+
 static void set_contract(Script *script) {
     Parameters *parameters = &script->parameters;
     const Case *c = script->c;
@@ -106,7 +142,9 @@ static void set_contract(Script *script) {
         !op_selects(c->op) || (OPERATIONS[c->op].ordered &&
                                OPERATIONS[c->op].kept == KEEPS_FIRST_K && script->has_indices);
     const char *strict = unpromised & UNPROMISED_NAN_END ? "broken_at_both_ends" : "broken_rule";
-    parameter_flag(parameters, "STABLE", can_be_stable && promises_stability(script->contract, c));
+    parameter_flag(parameters, "STABLE",
+                   script->rules & BIT(RULE_STABILITY) && can_be_stable &&
+                       promises_stability(script->contract, c));
     parameter_flag(parameters, "REWRITES_NAN", any_nan);
     parameter_flag(parameters, "REWRITES_ZERO", any_zero);
     parameter_flag(parameters, "HAS_IDENTITY", has_identity);
@@ -171,7 +209,11 @@ static void set_results(Script *script) {
                    script->is_users && has_values && op_selects(c->op) && script->has_indices);
     parameter_flag(parameters, "HAS_INDICES", script->has_indices);
     parameter_flag(parameters, "HAS_OUT", script->has_out);
-    parameter_flag(parameters, "READS_BITS", reads_bits);
+
+    bool waits_on_bits = reads_bits && has_values && !script->has_indices;
+    bool reads = script->rules & (LINE_RULES | BIT(RULE_INPUT) | BIT(RULE_BOUNDS));
+    parameter_flag(parameters, "USES_FLAT", script->has_indices || !reads_bits);
+    parameter_flag(parameters, "USES_FLAT_BITS", waits_on_bits || (reads && reads_bits));
     parameter_text(parameters, "READ", "%s", read);
     parameter_text(parameters, "FIRST_RESULT",
                    has_values && !script->has_indices ? "%s(values)" : "flat(indices)", read);
@@ -179,7 +221,7 @@ static void set_results(Script *script) {
     parameter_text(parameters, "PICKED", script->has_indices ? "picked" : "[]");
     parameter_text(parameters, "CANDIDATES", script->has_indices ? "chosen" : "line");
     parameter_text(parameters, "NUMBER_RULE", script->has_indices ? "pairing" : "permutation");
-    parameter_flag(parameters, "CHECKS_LINES", repro_has_lines(c));
+
     parameter_number(parameters, "LINE_LENGTH", case_length(c));
     parameter_number(parameters, "KEPT", kept);
     set_place(script, "KEY_PLACE", c->strides, c->offset + script->margin);
@@ -273,7 +315,9 @@ void repro_write_python(FILE *out, const Repro *repro) {
     split_parts(spelling.body, script.parts + PRELUDE_PARTS, PART_COUNT - PRELUDE_PARTS);
     script.margin = script.parts[PART_MARGINED_TENSORS][0] && needs_margins(&script) ? MARGIN : 0;
     survey_keys(&script);
-    repro_set_common(&script.parameters, repro);
+    script.rules = rules_of(&script, repro);
+    repro_set_common(&script.parameters, repro, script.rules);
+    set_checks(&script);
     set_order(&script);
     set_contract(&script);
     set_results(&script);

@@ -18,14 +18,14 @@ static uint64_t key_at(const List *list, int64_t i) {
     return key_load(list->storage, list->type->size, i);
 }
 
-static KeyText text_at(const List *list, int64_t i) {
-    const Dtype *type = list->type, *widest = &DTYPES[SORTFUZZ_FLOAT64];
-    double value = key_to_double(type, key_at(list, i));
-    KeyText shown = key_text(type, key_at(list, i));
-    if (list->bits)
-        SET_TEXT(shown.text, "0x%" PRIx64, key_at(list, i));
+KeyText python_key(const Dtype *type, uint64_t key, bool bits) {
+    const Dtype *widest = &DTYPES[SORTFUZZ_FLOAT64];
+    double value = key_to_double(type, key);
+    KeyText shown = key_text(type, key);
+    if (bits)
+        SET_TEXT(shown.text, "0x%" PRIx64, key);
     else if (type->family == FAMILY_BOOL)
-        SET_TEXT(shown.text, "%s", key_at(list, i) ? "True" : "False");
+        SET_TEXT(shown.text, "%s", key ? "True" : "False");
     else if (!isfinite(value))
         SET_TEXT(shown.text, "float(\"%s\")", isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
     else if (type->family == FAMILY_FLOAT && value == floor(value) && fabs(value) < 1e15)
@@ -33,6 +33,10 @@ static KeyText text_at(const List *list, int64_t i) {
     else if (type->family == FAMILY_FLOAT)
         return key_text(widest, float_from_double(widest, value));
     return shown;
+}
+
+static KeyText text_at(const List *list, int64_t i) {
+    return python_key(list->type, key_at(list, i), list->bits);
 }
 
 /* Whether range() can give the key: a small whole number, and not -0. */
@@ -68,18 +72,17 @@ static int64_t write_item(FILE *out, const List *list, int64_t at, int *column) 
     return at + 1;
 }
 
-void python_write_keys(FILE *out, const Case *c) {
-    uint8_t *storage = keys_make(c);
-    List list = {case_type(c), storage, case_storage_count(c), keys_need_bits(c)};
+static void write_list(FILE *out, const char *name, List list) {
     int64_t count = list.count;
-    list.count = keys_period(storage, list.type->size, count, min_of(count / 4, 16));
-    int column = fprintf(out, "%s = %s[", list.bits ? "bits" : "keys",
-                         count % max_of(list.count, 1) ? "(" : "");
-    for (int64_t at = 0; at < list.count;) {
-        if (column > LINE_WIDTH)
-            column = fprintf(out, ",\n        ");
-        else if (at > 0)
+    list.count = keys_period(list.storage, list.type->size, count, min_of(count / 4, 16));
+    int column = fprintf(out, "%s = %s[", name, count % max_of(list.count, 1) ? "(" : "");
+    for (int64_t at = 0, line_start = 0; at < list.count;) {
+        if (column > LINE_WIDTH && (at - line_start) * MOST_LIST_LINES >= list.count) {
+            column = fprintf(out, ",\n    ");
+            line_start = at;
+        } else if (at > 0) {
             column += fprintf(out, ", ");
+        }
         at = write_item(out, &list, at, &column);
     }
     fputs("]", out);
@@ -93,5 +96,19 @@ void python_write_keys(FILE *out, const Case *c) {
                     ? "NaN"
                     : key_text(list.type, key_at(&list, i)).text);
     fputc('\n', out);
-    free(storage);
+}
+
+void python_write_keys(FILE *out, const Case *c) {
+    bool computed = formula_serves(c, LANGUAGE_PYTHON), bits = keys_need_bits(c);
+    int64_t count = case_storage_count(c);
+    uint8_t *listed = computed ? formula_palette(c, LANGUAGE_PYTHON, &count) : keys_make(c);
+    if (count || !computed)
+        write_list(out,
+                   computed ? "palette"
+                   : bits   ? "bits"
+                            : "keys",
+                   (List){case_type(c), listed, count, bits});
+    free(listed);
+    if (computed)
+        formula_write(out, c, LANGUAGE_PYTHON);
 }

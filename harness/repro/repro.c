@@ -40,7 +40,31 @@ void repro_write_start(FILE *out, const Case *c, const int64_t *strides, int64_t
     fputs(empty ? "0" : "", out);
 }
 
-void repro_set_common(Parameters *parameters, const Repro *repro) {
+uint32_t repro_rules(const Repro *repro) {
+    const Verdict *verdict = &repro->context->trial->verdict;
+    Rule rule = verdict->rule;
+    bool flaky = repro->finding && finding_is_flaky(repro->finding);
+    bool trapped = STRESSES[repro->c->stress].traps_access || repro->context->file->sanitized;
+    if (tool_is_sanitizer(repro_tool(repro->context)))
+        return 0;
+    /* In another program's memory, a stray access may do anything. */
+    if (!verdict_failed(verdict) || (verdict_is_stray(verdict) && !trapped))
+        return UINT32_MAX;
+    /* What goes wrong by chance does so in another way each time. A divergence has no one rule. */
+    if ((flaky && BIT(rule) & LINE_RULES) || (rule_is_divergence(rule) && rule != RULE_REFUSAL))
+        return LINE_RULES;
+    /* Ties are only defined in a result that is in order, and a kth key by its rank. */
+    bool ranks = rule == RULE_STABILITY ||
+                 (rule == RULE_PERMUTATION && OPERATIONS[repro->c->op].gives_number);
+    return rule ? BIT(rule) | (ranks ? BIT(RULE_ORDER) : 0) : 0;
+}
+
+void repro_set_common(Parameters *parameters, const Repro *repro, uint32_t rules) {
+    parameter_flag(parameters, "CHECKS_FORM", rules & (BIT(RULE_SHAPE) | BIT(RULE_DTYPE)));
+    parameter_flag(parameters, "CHECKS_ORDER", rules & BIT(RULE_ORDER));
+    parameter_flag(parameters, "CHECKS_KEYS", rules & BIT(RULE_PERMUTATION));
+    parameter_flag(parameters, "CHECKS_INDICES", rules & BIT(RULE_INDICES));
+    parameter_flag(parameters, "CHECKS_PAIRING", rules & BIT(RULE_PAIRING));
     const Case *c = repro->c;
     const Dtype *type = case_type(c);
     Kind kind = repro->context->trial->verdict.kind;

@@ -1,5 +1,5 @@
 /* A reproducer: one source file that makes a case's call, needs only the library under test, and
- * prints "ok" only if the checker would pass the result. */
+ * checks the rule that the case broke. For a case that passes, it checks them all. */
 #ifndef SORTFUZZ_REPRO_H
 #define SORTFUZZ_REPRO_H
 
@@ -31,8 +31,13 @@ static inline Tool repro_tool(const FindingContext *context) {
 
 /* The rest is for this folder. */
 
-/* What both languages say of the dtype, the lines, and how the call failed. */
-void repro_set_common(Parameters *parameters, const Repro *repro);
+/* A BIT of each rule that it checks. */
+uint32_t repro_rules(const Repro *repro);
+
+#define LINE_RULES (BIT(RULE_INPUT) - BIT(RULE_ORDER))
+
+/* What both languages say of the dtype, the lines, the rules, and how the call failed. */
+void repro_set_common(Parameters *parameters, const Repro *repro, uint32_t rules);
 
 /* Where line `n` starts in an array with these strides, as a sum that starts with `first`. */
 void repro_write_start(FILE *out, const Case *c, const int64_t *strides, int64_t first,
@@ -67,13 +72,24 @@ static inline bool repro_has_lines(const Case *c) {
 void c_write_tables(FILE *out, const Case *c, const Plan *plan);
 void c_write_arrays(FILE *out, const Case *c, const Plan *plan, const char *key_type);
 
-/* A huge case's keys are made from its recipe. The palette is a new block with each level's key. */
-bool c_follows_recipe(const Case *c);
-bool c_recipe_mixes(const Case *c);
-uint8_t *c_palette(const Case *c, int64_t *count);
-void c_write_recipe(FILE *out, const Case *c);
+/* Keys that are too many to list are made from their recipe. */
+typedef enum Language { LANGUAGE_C, LANGUAGE_PYTHON } Language;
+bool formula_serves(const Case *c, Language language);
+bool formula_mixes(const Case *c, Language language); /* it calls mix() */
+
+/* A new block with the key of each level, for the list `palette`. It is empty if none is needed. */
+uint8_t *formula_palette(const Case *c, Language language, int64_t *count);
+
+/* The statements that make `input`, `keys` or `bits`. */
+void formula_write(FILE *out, const Case *c, Language language);
+
+/* A list takes at most so many lines, however wide that makes them. */
+enum { MOST_LIST_LINES = 12 };
 
 /* In Python: the storage as the list `keys`, or as `bits` where keys_need_bits(). */
 void python_write_keys(FILE *out, const Case *c);
+
+/* One key of that list. */
+KeyText python_key(const Dtype *type, uint64_t key, bool bits);
 
 #endif

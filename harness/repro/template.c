@@ -73,7 +73,7 @@ typedef struct Writer {
     int depth;
     bool blank_is_due;
     bool blank_may_follow;
-    int last_indent;
+
 } Writer;
 
 static bool starts_with(const char *text, const char *start) {
@@ -148,8 +148,13 @@ static bool follow_branch(Writer *writer, int indent, const char *line) {
 }
 
 static bool is_left_out(const Writer *writer, const char *line) {
-    static const char *const starts[] = {"///", "##", "// clang-format", "from parameters ",
-                                         "#include \"parameters.h\""};
+    static const char *const starts[] = {"///",
+                                         "##",
+                                         "// clang-format",
+                                         "from parameters ",
+                                         "#include \"parameters.h\"",
+                                         "from __future__ ",
+                                         "from typing "};
     bool left_out = false;
     for (int i = 0; i < writer->depth; i++)
         left_out |= !writer->branches[i].taking;
@@ -160,13 +165,11 @@ static bool is_left_out(const Writer *writer, const char *line) {
 
 /* What is left out must leave no run of blank lines, and none just inside a block. */
 static void begin_line(Writer *writer, int indent, const char *line, size_t length) {
-    bool is_apart = writer->python && !indent && (writer->last_indent || starts_with(line, "def "));
     if (writer->blank_is_due && writer->blank_may_follow && *line != '}')
-        fputs(is_apart ? "\n\n" : "\n", writer->out);
+        fputc('\n', writer->out);
     fprintf(writer->out, "%*s", length ? indent : 0, "");
     writer->blank_is_due = false;
     writer->blank_may_follow = length && !strchr(":{", line[length - 1]);
-    writer->last_indent = indent;
 }
 
 /* Returns false for a line that is not a parameter alone. */
@@ -187,9 +190,27 @@ static bool write_block(Writer *writer, int indent, const char *line) {
     return true;
 }
 
+/* That of the type annotation that `text` starts with, if any, on a line that may have one. */
+static size_t annotation_length(const char *text) {
+    if (!(starts_with(text, ": ") && word_length(text + 2)) && !starts_with(text, " -> "))
+        return 0;
+    size_t length = 2;
+    for (int depth = 0; text[length] && (depth || !(strchr(",):", text[length]) ||
+                                                    starts_with(text + length, " =")));
+         length++)
+        depth += (text[length] == '[') - (text[length] == ']');
+    return length;
+}
+
 static void write_line(Writer *writer, int indent, const char *line) {
+    bool annotated = writer->python &&
+                     (starts_with(line, "def ") || starts_with(line + word_length(line), ": "));
     begin_line(writer, indent, line, strlen(line));
     while (*line) {
+        if (annotated && annotation_length(line)) {
+            line += annotation_length(line);
+            continue;
+        }
         const char *text = text_of(writer, line);
         size_t length = (size_t)max_of((int64_t)word_length(line), 1);
         fwrite(text ? text : line, 1, text ? strlen(text) : length, writer->out);

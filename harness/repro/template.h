@@ -6,7 +6,7 @@
  *   "0". They may use not, and, or, `elif` and `else`, and no brackets.
  * - `#include "part.h"` stands for that template.
  * - The lines that serve only us are left out: those that start with /// or ##, clang-format's
- *   switches, and the import of the parameters. */
+ *   switches, and the import of the parameters. So are Python's type annotations. */
 #ifndef SORTFUZZ_TEMPLATE_H
 #define SORTFUZZ_TEMPLATE_H
 

@@ -38,6 +38,7 @@ void runner_rest(Runner *runner) {
     if (runner->marked)
         runner_destroy(runner->marked);
     runner->marked = NULL;
+    runner->delayed = false;
     for (int i = 0; i < MAX_CONNECTIONS; i++)
         process_send_kill(&runner->connections[i].executor.process);
     for (int i = 0; i < MAX_CONNECTIONS; i++)
@@ -70,7 +71,7 @@ static Setup setup_of(const Runner *runner, int lanes) {
                    .memory = runner->memory,
                    .gpu = runner->gpu,
                    .tool = runner->tool,
-                   .launches = !runner->tool,
+                   .launches = !tool_is_sanitizer(runner->tool),
                    .survive = lanes == 1};
 }
 
@@ -105,13 +106,15 @@ static bool connection_open(Runner *runner, Connection *connection, Setup setup,
 }
 
 void runner_refresh(Runner *runner) {
+    runner = runner->delayed ? runner->marked : runner;
     Connection *connection = &runner->connections[runner->current];
     if (!connection->used)
         return;
     connection->used = false;
     process_kill(&connection->executor.process);
     slot_client_rest(&connection->clients[0]);
-    if (runner->profile.device != SORTFUZZ_CUDA || runner->tool || runner->profile.dry)
+    if (runner->profile.device != SORTFUZZ_CUDA || tool_is_sanitizer(runner->tool) ||
+        runner->profile.dry)
         return;
     runner->connection_count =
         (int)min_of(runner->connection_count + 2, min_of(core_count() / 3 + 1, MAX_CONNECTIONS));
@@ -189,6 +192,7 @@ static bool run_on(Runner *runner, Connection *connection, Setup setup, const Ca
     if (!slot_client_prepare(&connection->clients[0], c, &runner->profile))
         return true;
     connection->clients[0].shows = runner->shows;
+    connection->clients[0].request.sites = runner->sites;
     if (tool_is_sanitizer(runner->tool))
         return runner_sanitize(runner, connection, c, &trial->verdict);
     slot_client_submit(&connection->clients[0]);
@@ -205,6 +209,11 @@ static bool run_on(Runner *runner, Connection *connection, Setup setup, const Ca
 }
 
 void runner_run(Runner *runner, const Case *c, Trial *trial) {
+    runner->delayed = case_is_delayed(c) && !runner->tool && runner->profile.delayed_dtypes;
+    if (runner->delayed) {
+        runner_run_delayed(runner, c, trial);
+        return;
+    }
     /* A kill from outside counts against the case only if it comes twice. */
     for (int attempt = 0, killed = true; attempt < 2 && killed; attempt++) {
         Connection *connection = &runner->connections[runner->current];
@@ -221,6 +230,7 @@ void runner_locate(Runner *runner, const Case *c, Verdict *verdict) {
     Connection *connection = allocate(1, sizeof *connection);
     Setup setup = setup_of(runner, 1);
     setup.blocking = true;
+    setup.tool = case_is_delayed(c) ? TOOL_MARKS : setup.tool;
     Trial trial;
     run_on(runner, connection, setup, c, &trial);
     if (trial.verdict.kind == KIND_CUDA_ERROR)
@@ -269,8 +279,8 @@ void runner_run_group(Runner *runner, const BytesList *inputs, double seconds, T
 }
 
 bool runner_spell(Runner *runner, const Case *c, sortfuzz_spelling *spelling) {
-    /* A spelling has its own scratch and stream, which no stress can reach. */
-    if (!runner->profile.can_spell || c->stress)
+    /* A spelling has its own scratch and stream, so a stress can change only its timing. */
+    if (!runner->profile.can_spell || (c->stress && !STRESSES[c->stress].exposes_races))
         return false;
     Executor executor;
     Error ignored;

@@ -10,9 +10,10 @@ typedef struct Trial {
     Verdict verdict;
     Evidence evidence;
     Fault fault;
-    bool cut_short;   /* a hang that has had only brief_time(), and may be a slow answer */
-    bool killed;      /* among the lanes, by a signal that may have come from outside */
-    bool only_marked; /* among the lanes, it was seen on the marked build alone */
+    bool cut_short;      /* a hang that has had only brief_time(), and may be a slow answer */
+    bool killed;         /* among the lanes, by a signal that may have come from outside */
+    bool only_marked;    /* among the lanes, it was seen on the marked build alone */
+    uint64_t delay_seed; /* that a delayed case had this time */
 } Trial;
 
 typedef struct Connection {
@@ -36,6 +37,9 @@ typedef struct Runner {
     int64_t most_cost;     /* under compute-sanitizer, and there also: */
     bool reports_late;     /* a report on a case may come only with a later one */
     struct Runner *marked; /* for the same cases on the marked build, once there are any */
+    bool delayed;          /* the latest case was, and so ran there */
+    SiteChoice sites;
+    uint64_t seeds_met[16], reruns;
     /* A CUDA context is slow to make, so once one is lost, spares start in the background. */
     Connection connections[MAX_CONNECTIONS];
     int connection_count;
@@ -67,6 +71,7 @@ void runner_refresh(Runner *runner);
 
 /* The side of the slot that the latest case ran through. */
 static inline SlotClient *runner_client(Runner *runner) {
+    runner = runner->delayed ? runner->marked : runner;
     return &runner->connections[runner->current].clients[0];
 }
 

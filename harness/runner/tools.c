@@ -21,6 +21,33 @@ Runner *runner_with_tool(const Runner *runner, Tool tool) {
     return other;
 }
 
+static Runner *marked_runner(Runner *runner) {
+    if (!runner->marked)
+        runner->marked = runner_with_tool(runner, TOOL_MARKS);
+    Runner *marked = runner->marked;
+    marked->deadline = runner->deadline;
+    marked->timeout = runner->timeout;
+    marked->brief = runner->brief;
+    marked->shows = runner->shows;
+    marked->sites = runner->sites;
+    return marked;
+}
+
+/* True if the marked build's failure is a division by zero, which then gets its kernel's name. */
+static bool name_division(Runner *marked, Trial *trial) {
+    const Reply *reply = &runner_client(marked)->view.slot->reply;
+    if (trial->verdict.kind != KIND_ARITHMETIC_FAULT || trial->verdict.fatal ||
+        reply->status != STATUS_DIVISION)
+        return false;
+    char kernel[sizeof reply->kernel];
+    SET_TEXT(kernel, "%.*s", (int)sizeof kernel - 1, reply->kernel);
+    text_tame(kernel, sizeof kernel);
+    kernel_name(kernel, sizeof kernel);
+    trial->evidence.count = 0;
+    tool_sign(TOOL_MARKS, kernel, trial->verdict.where, sizeof trial->verdict.where);
+    return true;
+}
+
 void runner_check_divisors(Runner *runner, const Case *c, Trial *trial) {
     Kind kind = trial->verdict.kind;
     if (runner->tool || !runner->file->reached_fd || trial->verdict.fatal ||
@@ -29,24 +56,37 @@ void runner_check_divisors(Runner *runner, const Case *c, Trial *trial) {
     /* A huge case has no memory for a second executor. */
     if (plan_of(c, &runner->profile).size > FUZZ_ARENA_SIZE)
         return;
-    if (!runner->marked)
-        runner->marked = runner_with_tool(runner, TOOL_MARKS);
-    Runner *marked = runner->marked;
-    marked->deadline = runner->deadline;
     Trial other;
-    runner_run(marked, c, &other);
-    if (other.verdict.kind == KIND_BROKEN)
+    runner_run(marked_runner(runner), c, &other);
+    if (other.verdict.kind == KIND_BROKEN || name_division(runner->marked, &other))
         *trial = other;
-    if (other.verdict.kind != KIND_ARITHMETIC_FAULT || other.verdict.fatal)
+}
+
+static uint64_t next_seed(Runner *runner, uint64_t own) {
+    uint64_t *met = &runner->seeds_met[own % COUNT_OF(runner->seeds_met)];
+    bool again = *met == own + 1;
+    *met = own + 1;
+    return again && ++runner->reruns % 8 ? (uint32_t)mix(own + runner->reruns) : own;
+}
+
+void runner_run_delayed(Runner *runner, const Case *c, Trial *trial) {
+    Runner *marked = marked_runner(runner);
+    Case seeded = *c;
+    seeded.delay_seed = next_seed(runner, c->delay_seed);
+    runner_run(marked, &seeded, trial);
+    trial->delay_seed = seeded.delay_seed;
+    const Verdict *verdict = &trial->verdict;
+    if (!verdict_failed(verdict) || verdict->rule || name_division(marked, trial) ||
+        (verdict->kind == KIND_CUDA_ERROR && verdict->fatal))
         return;
-    const Reply *reply = &runner_client(marked)->view.slot->reply;
-    char kernel[sizeof reply->kernel];
-    SET_TEXT(kernel, "%.*s", (int)sizeof kernel - 1, reply->kernel);
-    text_tame(kernel, sizeof kernel);
-    kernel_name(kernel, sizeof kernel);
-    *trial = other;
-    trial->evidence.count = 0;
-    tool_sign(TOOL_MARKS, kernel, trial->verdict.where, sizeof trial->verdict.where);
+    /* That build needs more registers, so a launch may be refused, or blocks that wait for one
+     * another may not all fit. If it fails so with no delay, only the real build can tell. */
+    Trial undelayed;
+    marked->sites = NO_SITES;
+    runner_run(marked, &seeded, &undelayed);
+    seeded.stress = STRESS_NONE;
+    if (undelayed.verdict.kind == verdict->kind)
+        runner_run(runner, &seeded, trial);
 }
 
 /* What the log has said of one call. */

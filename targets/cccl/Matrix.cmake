@@ -1,14 +1,15 @@
-# sortfuzz_add_cccl_target(NAME ADAPTER DTYPES dtype... VALUE_SIZES size... PER_UNIT n [PLAIN])
+# sortfuzz_add_cccl_target(NAME ADAPTER DTYPES dtype... VALUE_SIZES size... PER_UNIT n [PLAIN] [HOST])
 #
 # Builds ADAPTER for each dtype (a name from enum sortfuzz_dtype, less its prefix), with keys only
 # and with values of each size. Every cell costs seconds of nvcc, so the dtypes are dealt out to
 # translation units, PER_UNIT to each. SORTFUZZ_WIDE builds every cell, one dtype to a unit.
+# Unless it runs on the HOST, it also gets a marked build, of float32 alone.
 include(${CMAKE_CURRENT_LIST_DIR}/Ship.cmake)
 set(SORTFUZZ_CCCL_DTYPES
     BOOL INT8 UINT8 INT16 UINT16 INT32 UINT32 INT64 UINT64 FLOAT16 BFLOAT16 FLOAT32 FLOAT64)
 
 function(sortfuzz_add_cccl_target name adapter)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "PLAIN" "PER_UNIT" "DTYPES;VALUE_SIZES")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "PLAIN;HOST" "PER_UNIT" "DTYPES;VALUE_SIZES")
   # NVTX ranges would add edges that say nothing about a sort.
   set(definitions CCCL_DISABLE_NVTX)
   if(SORTFUZZ_WIDE)
@@ -30,7 +31,14 @@ function(sortfuzz_add_cccl_target name adapter)
     set(plain PLAIN)
   endif()
   sortfuzz_write_units(units ${name} ${adapter} "${arg_DTYPES}" "${arg_VALUE_SIZES}" ${arg_PER_UNIT})
-  sortfuzz_add_target(${name} ${plain}
+  if(NOT arg_HOST)
+    sortfuzz_marked_units(marks ${name} ${adapter} "${arg_VALUE_SIZES}")
+  endif()
+  # On first use it would get the toolkit's CCCL, and not the one that was asked for.
+  if(NOT SORTFUZZ_CCCL)
+    set(later LATER)
+  endif()
+  sortfuzz_add_target(${name} ${plain} ${later} ${marks}
     SOURCES ${units}
     LIBRARIES sortfuzz_cccl
     DEFINITIONS ${definitions}
@@ -52,13 +60,25 @@ function(sortfuzz_add_extra_target name adapter)
   endif()
   list(LENGTH arg_DTYPES count)
   sortfuzz_write_units(units ${name} ${adapter} "${arg_DTYPES}" 4 ${count})
-  sortfuzz_add_target(${name}
+  if(NOT arg_PTX AND FLOAT32 IN_LIST arg_DTYPES)
+    sortfuzz_marked_units(marks ${name} ${adapter} 4)
+  endif()
+  sortfuzz_add_target(${name} ${marks}
     SOURCES ${units}
     LIBRARIES sortfuzz_cccl
     DEFINITIONS CCCL_DISABLE_NVTX ${arg_DEFINITIONS}
     INCLUDES ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   if(arg_PTX AND TARGET ${name})
     sortfuzz_build_from_ptx(${name}.objects ${arg_PTX})
+  endif()
+endfunction()
+
+# Sets RESULT to the arguments that give a target its marked build, if SORTFUZZ_MARKED matches its name.
+# The dtypes share their barriers and nearly all their lines, so one is enough.
+function(sortfuzz_marked_units result name adapter value_sizes)
+  if(name MATCHES "${SORTFUZZ_MARKED}")
+    sortfuzz_write_units(units ${name}.marks ${adapter} FLOAT32 "${value_sizes}" 1)
+    set(${result} MARKS ${units} PARENT_SCOPE)
   endif()
 endfunction()
 

@@ -5,10 +5,11 @@
 
 #include <cub/device/device_merge_sort.cuh>
 
-// CUB has no StableSortPairsCopy, so for that call the adapter copies and then sorts in place.
+// CUB has no StableSortPairsCopy, nor before 2.1 a StableSortKeysCopy. For those calls the adapter
+// copies and then sorts in place.
 static bool has_copy_form(const sortfuzz_call *call) {
     return !uses(call, SORTFUZZ_IN_PLACE) &&
-           !(call->op == SORTFUZZ_PAIRS && uses(call, SORTFUZZ_STABLE));
+           !((call->op == SORTFUZZ_PAIRS || CUB_VERSION < 200100) && uses(call, SORTFUZZ_STABLE));
 }
 
 template <class Key, class Value>
@@ -30,9 +31,13 @@ int32_t sort_as(sortfuzz_call *call) {
             return stable ? Cub::StableSortPairs(scratch, bytes, sorted, sorted_values, rest...)
                           : Cub::SortPairs(scratch, bytes, sorted, sorted_values, rest...);
         } else {
+
+#if CUB_VERSION >= 200100
+            if (copy && stable)
+                return Cub::StableSortKeysCopy(scratch, bytes, keys, sorted, rest...);
+#endif
             if (copy)
-                return stable ? Cub::StableSortKeysCopy(scratch, bytes, keys, sorted, rest...)
-                              : Cub::SortKeysCopy(scratch, bytes, keys, sorted, rest...);
+                return Cub::SortKeysCopy(scratch, bytes, keys, sorted, rest...);
             return stable ? Cub::StableSortKeys(scratch, bytes, sorted, rest...)
                           : Cub::SortKeys(scratch, bytes, sorted, rest...);
         }

@@ -1,10 +1,13 @@
 /* A reproducer and the checker give one verdict. Each is shown the same answers to the same call:
- * right ones, ones that are right under another contract, and ones with a slip or two. An argument
+ * right ones, ones that are right under another contract, and ones with a slip or two. The
+ * reproducer of a broken rule must fail those that break it, and pass the right ones. An argument
  * multiplies the number of calls, and a second names one test. */
 #include "tests/support.h"
 
+#include "harness/case/fields.h"
 #include "harness/case/keys.h"
 #include "harness/report/reproducer.h"
+#include "harness/repro/repro.h"
 #include "reference/check.h"
 
 #include <inttypes.h>
@@ -35,7 +38,7 @@ typedef struct Response {
 
 /* The rules that some answer broke, and the parts of a contract that some verdict turned on. */
 typedef struct Seen {
-    uint32_t rules, passing_ops, failing_ops;
+    uint32_t rules, focused, passing_ops, failing_ops;
     Contract decisive;
 } Seen;
 
@@ -96,7 +99,7 @@ static void draw_call(Call *call, int number, bool python) {
                                          "int8",    "float32",   "uint64",   "float16",
                                          "bool",    "complex64", "complex64"};
     static const char *const narrow[] = {"float8_e4m3fn", "float8_e5m2"};
-    static const Rule failures[] = {RULE_NONE, RULE_NONE, RULE_ORDER, RULE_NAN, RULE_DEVICE};
+    static const Rule failures[] = {RULE_NONE, RULE_NONE, RULE_NONE, RULE_NAN, RULE_DEVICE};
     const char *layout = number % 11 == 10 ? rare[number / 11 % 3]
                                            : layouts[number % (python ? 5 : COUNT_OF(layouts))];
     *call =
@@ -242,7 +245,8 @@ static void write_astray(const Call *call, Response *answer) {
     bool given = array == ARRAY_KEYS || case_features(&call->c) & SORTFUZZ_STRIDED_OUT;
     if (!span->size || (call->profile.python && !given))
         return;
-    int64_t beside = !call->trial.verdict.rule, lead = span->origin - span->at;
+    int64_t beside = !call->profile.python || !call->trial.verdict.rule,
+            lead = span->origin - span->at;
     int64_t at = (int64_t)roll((uint64_t)(span->size / span->element_size + beside * 2)) - beside;
     bool whole = array == ARRAY_INDICES || array == ARRAY_VALUES;
     uint64_t bits = whole ? 0 : some_key(case_type(&call->c));
@@ -304,9 +308,16 @@ static void note_decisive(const Call *call, const Response *answer, bool fails, 
         }
 }
 
-static bool should_fail(const Call *call, const Response *answer, Seen *seen) {
+static bool is_checked(const Call *call, Rule rule) {
+    Rule own = call->trial.verdict.rule;
+    return !own || rule == own ||
+           (rule_is_divergence(own) && (rule < RULE_INPUT || rule_is_divergence(rule)));
+}
+
+/* The reproducer's exit status, or '?' if either will do. */
+static char status_due(const Call *call, const Response *answer, Seen *seen) {
     if (answer->status)
-        return !case_bad_argument(&call->c);
+        return case_bad_argument(&call->c) ? '0' : '1';
     Rule rule = answer->flaw == OVERRUN_SCRATCH ? RULE_SCRATCH
                 : answer->flaw == FLOAT_INDICES ? RULE_DTYPE
                                                 : rule_under(&call->profile.contract, call, answer);
@@ -315,7 +326,8 @@ static bool should_fail(const Call *call, const Response *answer, Seen *seen) {
     *(fails ? &seen->failing_ops : &seen->passing_ops) |= BIT(call->c.op);
     if (!answer->flaw)
         note_decisive(call, answer, fails, seen);
-    return fails;
+    seen->focused |= fails && rule == call->trial.verdict.rule ? BIT(rule) : 0;
+    return !fails ? '0' : is_checked(call, rule) ? '1' : '?';
 }
 
 static void write_changes(FILE *out, const Call *call, const uint8_t *image, int first_array) {
@@ -333,7 +345,7 @@ static void write_answers(FILE *out, Call *call, Seen *seen) {
     for (int i = 0; i < ANSWERS; i++) {
         Response answer;
         draw_answer(call, &answer);
-        call->expected[i] = should_fail(call, &answer, seen) ? '1' : '0';
+        call->expected[i] = status_due(call, &answer, seen);
         fprintf(out, "%d %d %u %u", answer.status, answer.flaw, answer.result.in_keys,
                 answer.result.in_values);
         write_changes(out, call, answer.image, 0);
@@ -352,7 +364,7 @@ static void write_reproducer(const char *path, const Call *call, const TargetFil
     FILE *out = fopen(path, "w");
     reproducer_write(out, &call->c,
                      &(FindingContext){file, &call->profile, "CPU", &call->trial,
-                                       call->profile.python ? &spelling : NULL},
+                                       call->profile.python ? &spelling : NULL, false},
                      NULL);
     fclose(out);
 }
@@ -360,7 +372,7 @@ static void write_reproducer(const char *path, const Call *call, const TargetFil
 static void assert_agreement(const char *expected, const char *outcomes, const char *reproducer,
                              const char *answers, int first_line) {
     for (int i = 0; i < ANSWERS; i++)
-        if (outcomes[i] != expected[i]) {
+        if (outcomes[i] != expected[i] && expected[i] != '?') {
             char outcome = outcomes[i];
             shell("cat %s; sed -n %dp %s", reproducer, first_line + i, answers);
             puts(printed());
@@ -368,6 +380,21 @@ static void assert_agreement(const char *expected, const char *outcomes, const c
         }
 }
 
+/* Makes it the reproducer of the rule that some wrong answer breaks, if one does. */
+static void focus(Call *call, const Seen *seen) {
+    Rule found = RULE_NONE;
+    call->trial.verdict = (Verdict){.kind = KIND_MISMATCH, .rule = RULE_ORDER};
+    for (int i = 0; i < ANSWERS; i++) {
+        Response answer;
+        draw_answer(call, &answer);
+        Rule rule = rule_under(&call->profile.contract, call, &answer);
+        found =
+            rule && rule <= RULE_DTYPE && (!found || !(seen->focused & BIT(rule))) ? rule : found;
+    }
+    call->trial.verdict.rule = found ? found : RULE_ORDER;
+}
+
+static const uint32_t FOCUSED_RULES = BIT(RULE_AXIS) - BIT(RULE_ORDER) - BIT(RULE_SCRATCH);
 static const uint32_t COMMON_RULES = BIT(RULE_K) - BIT(RULE_ORDER) - BIT(RULE_SCRATCH);
 
 static void in_c(void **state) {
@@ -376,9 +403,11 @@ static void in_c(void **state) {
     TargetFile file = {.name = "answers"};
     dice = 0;
     assert_status(0, "gcc -c -D_GNU_SOURCE -I$TREE/include $SOURCE/tests/targets/answers.c");
-    for (int number = 0; number < 132 * scale; number++) {
+    for (int number = 0; number < 232 * scale; number++) {
         Call call;
         draw_call(&call, number, false);
+        if (number >= 132 * scale)
+            focus(&call, &seen);
         write_reproducer("repro.c", &call, &file);
         write_answers(fopen("answers", "w"), &call, &seen);
         assert_status(0, "gcc -Wall -Wextra -Werror repro.c answers.o -o repro && ./repro");
@@ -386,6 +415,7 @@ static void in_c(void **state) {
     }
     assert_int_equal(seen.rules, COMMON_RULES | BIT(RULE_SCRATCH) | BIT(RULE_K));
     assert_int_equal(seen.passing_ops & seen.failing_ops, BIT(OP_COUNT) - 1);
+    assert_int_equal(seen.focused & FOCUSED_RULES, FOCUSED_RULES);
     assert_int_equal(seen.decisive.nan_order, SORTFUZZ_NAN_LAST | SORTFUZZ_NAN_BY_BITS);
     assert_int_equal(seen.decisive.terms, SORTFUZZ_MAY_REWRITE_ZERO * 2 - 1);
 }
@@ -407,7 +437,7 @@ static void in_python(void **state) {
     Seen seen = {0};
     TargetFile file = {0};
     Error error;
-    int count = 165 * scale;
+    int count = 300 * scale;
     char(*expected)[ANSWERS + 1] = allocate((size_t)count, sizeof *expected);
     dice = 0;
     assert_true(target_file_named(path_of("%s/tests/targets/answers.py", getenv("SOURCE")).text,
@@ -416,6 +446,8 @@ static void in_python(void **state) {
     for (int number = 0; number < count; number++) {
         Call call;
         draw_call(&call, number, true);
+        if (number >= 165 * scale)
+            focus(&call, &seen);
         write_reproducer(path_of("%d.py", number).text, &call, &file);
         FILE *out = fopen(path_of("%d.answers", number).text, "w");
         write_layout(out, &call.c);
@@ -430,6 +462,7 @@ static void in_python(void **state) {
     free(expected);
     assert_int_equal(seen.rules, COMMON_RULES | (BIT(RULE_REFUSAL) - BIT(RULE_K)));
     assert_int_equal(seen.passing_ops & seen.failing_ops, BIT(OP_COUNT) - 1 - BIT(SORTFUZZ_PAIRS));
+    assert_int_equal(seen.focused & FOCUSED_RULES, FOCUSED_RULES);
     assert_int_equal(seen.decisive.nan_order, SORTFUZZ_NAN_LAST | SORTFUZZ_NAN_BY_BITS);
     assert_int_equal(seen.decisive.terms,
                      SORTFUZZ_MAY_REWRITE_ZERO * 2 - 1 - SORTFUZZ_EITHER_ZERO_BITS);
@@ -438,10 +471,77 @@ static void in_python(void **state) {
                 seen.decisive.open_nan_ops);
 }
 
+static Case draw_recipe(int number) {
+    static const int64_t levels[] = {0, 0, 1, 3, 40, 700};
+    Case c = case_from("{'dtype': '%s', 'shape': [%d]}", dtype_name((int)roll(DTYPE_COUNT)),
+                       49 + (int)roll(3000));
+    c.recipe = (Recipe){number % PATTERN_COUNT, (int)roll(PALETTE_COUNT),
+                        roll(UINT64_MAX),       levels[roll(COUNT_OF(levels))],
+                        .odd = roll(2),         .override_count = (int)roll(3)};
+    for (int i = 0; i < c.recipe.override_count; i++)
+        c.recipe.overrides[i] =
+            (Override){(int64_t)roll(100) - 50, key_from_number(case_type(&c), (int64_t)roll(9))};
+    c.recipe.run_length = c.recipe.override_count ? (int64_t)roll(2) * 7 : 0;
+    c.recipe.run_period = c.recipe.run_length ? (int64_t)roll(2) * 20 : 0;
+    return c;
+}
+
+static void write_bytes(FILE *out, const uint8_t *bytes, int64_t size) {
+    for (int64_t i = 0; i < size; i++)
+        fprintf(out, "%02x", bytes[i]);
+    fputc('\n', out);
+}
+
+/* Each language prints the bytes of the keys that it makes, beside the helpers of a real
+ * reproducer. */
+static void keys_are_those_of_the_recipe(void **state) {
+    (void)state;
+    if (!path_exists(path_in_tree("python/current/ready").text))
+        skip_without("the Python that ci/python installs");
+    FILE *in_c = fopen("keys.c", "w"), *in_python = fopen("keys.py", "w"),
+         *expected = fopen("expected", "w");
+    fputs("#include \"helpers.c\"\nint main(void) {\n", in_c);
+    fputs("from helpers import mix\nimport numpy as np\n", in_python);
+    dice = 0;
+    for (int number = 0; number < 400 * scale; number++) {
+        Case c = draw_recipe(number);
+        const Dtype *type = case_type(&c);
+        if (c.dtype == SORTFUZZ_BFLOAT16 && !keys_need_bits(&c))
+            continue; /* NumPy has no such dtype. */
+        Profile profile = any_profile();
+        Plan plan = plan_of(&c, &profile);
+        uint8_t *keys = keys_make(&c);
+        write_bytes(expected, keys, c.shape[0] * type->size);
+        free(keys);
+        fprintf(in_c, "{\ntypedef uint%d_t Bits;\n", type->size * 8);
+        c_write_tables(in_c, &c, &plan);
+        c_write_arrays(in_c, &c, &plan, "Bits");
+        fprintf(in_c,
+                "for (int i = 0; i < %d; i++) printf(\"%%02x\", ((uint8_t "
+                "*)keys)[i]);\nputs(\"\");\n}\n",
+                (int)c.shape[0] * type->size);
+        python_write_keys(in_python, &c);
+        fprintf(in_python, "print(np.array(%s, '%s').tobytes().hex())\n",
+                keys_need_bits(&c) ? "bits" : "keys",
+                keys_need_bits(&c) ? path_of("u%d", type->size).text : type->name);
+    }
+    fputs("}\n", in_c);
+    fclose(in_c), fclose(in_python), fclose(expected);
+    assert_status(0, "echo '{\"dtype\": \"int32\", \"shape\": [9999], \"recipe\": {\"palette\": "
+                     "\"bits\"}}' >case.json && "
+                     "sortfuzz show case.json --as repro --target tensor.cpu | sed '/^static "
+                     "uint64_t rank/,$d' >helpers.c && "
+                     "gcc -w keys.c -o keys && ./keys | cmp - expected");
+    assert_status(0,
+                  "sortfuzz show case.json --as repro --target numpy --python " PYTHON
+                  " | sed '/^def run/,$d' >helpers.py && " PYTHON " -B keys.py | cmp - expected");
+}
+
 int main(int argc, char **argv) {
     scale = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1;
     if (argc > 2)
         cmocka_set_test_filter(argv[2]);
-    const struct CMUnitTest tests[] = {FOLDER_TEST(in_c), FOLDER_TEST(in_python)};
+    const struct CMUnitTest tests[] = {FOLDER_TEST(in_c), FOLDER_TEST(in_python),
+                                       FOLDER_TEST(keys_are_those_of_the_recipe)};
     return run_group(tests);
 }

@@ -1,4 +1,5 @@
-/* What needs a GPU. With the argument "compile", only what needs no more than nvcc. */
+/* What needs a GPU. With the argument "compile", only what needs no more than nvcc. Any other picks
+ * tests by a glob. */
 #include "tests/support.h"
 
 #define QUICK "--corpus empty --known empty --seed 1 --out out"
@@ -82,8 +83,7 @@ static void a_store_that_is_read_too_early_shows_in_traffic(void **state) {
     if (shell("grep -E 'sm_(9[0-9]|[0-9]{3})' out/summary.json"))
         skip_without("a GPU of sm_90 or later");
     assert_status(1, run, "traffic");
-    assert_string_equal(json_text(summary_entry("findings", 0), "trigger"),
-                        "needs heavy memory traffic");
+    assert_contains(json_text(summary_entry("findings", 0), "trigger"), "heavy memory traffic");
     assert_reproducer_tells("early-read.cuda");
 }
 
@@ -134,6 +134,8 @@ int main(int argc, char **argv) {
     if (compiling) {
         nvcc_options = "";
         cmocka_set_test_filter("each_librarys_reproducer_builds");
+    } else if (argc > 1) {
+        cmocka_set_test_filter(argv[1]);
     }
     return run_group(tests);
 }

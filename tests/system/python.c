@@ -61,7 +61,7 @@ static void a_reproducer_prints_a_long_line_from_where_it_goes_wrong(void **stat
                   "{\"pattern\": \"ascending\"}}' >long.json; sortfuzz show long.json --as repro "
                   "--target " SLIPS " --python " PYTHON " >repro.py && " PYTHON " repro.py");
     assert_status(1, "SLIP=rounds_late " PYTHON " repro.py");
-    assert_contains(printed(), "pairing: from position 301, [300, 300, ");
+    assert_contains(printed(), "pairing: at 301, [300, 300, ");
     assert_true(strlen(printed()) < 1000);
 }
 

@@ -58,8 +58,9 @@ def cpu_form(adapter):
 def outcomes(number):
     names = {"__file__": f"{number}.py"}
     sys.argv[1:] = [__file__]
+    code = compile(Path(f"{number}.py").read_text(), f"{number}.py", "exec")
     with contextlib.suppress(Exception), contextlib.redirect_stdout(io.StringIO()):
-        exec(Path(f"{number}.py").read_text(), names)
+        exec(code, names)
     target = names["sort"].__globals__
     layout, *answers = Path(f"{number}.answers").read_text().splitlines()
     target["shape"], target["strides"] = json.loads(layout)
@@ -70,6 +71,8 @@ def outcomes(number):
             yield "0"
         except (AssertionError, NotImplementedError, target["RefusedError"]):
             yield "1"
+        except (TypeError, IndexError, ValueError):
+            yield "E"
 
 
 if __name__ == "__main__":

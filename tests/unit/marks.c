@@ -1,8 +1,8 @@
 /* The pass and what is made of its table, on a small PTX; diffs; and compute-sanitizer's log. */
 #include "tests/support.h"
 
+#include "harness/marks/kernel_lines.h"
 #include "harness/marks/pass.h"
-#include "harness/report/kernel_lines.h"
 #include "harness/runner/sanitizer_report.h"
 
 typedef struct Sample {
@@ -66,6 +66,20 @@ static void each_division_by_a_register_has_its_place(void **state) {
     assert_string_equal(json_text(json_object_array_get_idx(divisions, 0), "place"),
                         "divide.h:7, from divide.h:3, from pick.cu:12");
     assert_string_equal(json_text(json_object_array_get_idx(divisions, 1), "place"), "pick.cu:10");
+}
+
+static void each_access_to_memory_is_a_site_with_a_sleep(void **state) {
+    const Sample *sample = *state;
+    static const char *const sites[] = {"read at pick.cu:10",
+                                        "write at divide.h:7, from divide.h:3, from pick.cu:12",
+                                        "write at pick.cu:11"};
+    assert_int_equal(mark_table_site_count(&sample->table), COUNT_OF(sites));
+    const char *at = sample->marked;
+    for (size_t site = 0; site < COUNT_OF(sites); site++) {
+        assert_string_equal(mark_table_site(&sample->table, site), sites[site]);
+        assert_non_null(at = strstr(at + 1, "nanosleep"));
+    }
+    assert_null(strstr(at + 1, "nanosleep"));
 }
 
 static void a_diff_names_the_changed_lines_that_were_not_reached(void **state) {
@@ -148,6 +162,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_belong_to_their_blocks_with_those_they_are_inlined_at),
         cmocka_unit_test(each_division_by_a_register_has_its_place),
+        cmocka_unit_test(each_access_to_memory_is_a_site_with_a_sleep),
         cmocka_unit_test(a_diff_names_the_changed_lines_that_were_not_reached),
         cmocka_unit_test(diffs_are_read_as_people_save_them),
         cmocka_unit_test(each_tools_report_gives_its_function_and_lines),

@@ -67,9 +67,11 @@ static void it_reaches_every_class_and_stays_mostly_small(void **state) {
     Profile profile = any_profile();
     profile.device = SORTFUZZ_CUDA;
     profile.stresses = BIT(STRESS_COUNT) - 1;
+    profile.delayed_dtypes = BIT(SORTFUZZ_FLOAT32);
     profile.accepts |= ROW_FEATURES | FEATURES_OF_PYTHON;
     profile.dtypes = BIT(DTYPE_COUNT) - 1;
     Fixture fixture = fixture_open(profile, 1);
+    fixture.fuzz->setup.tool = TOOL_MARKS;
     uint32_t values[PROPERTY_COUNT] = {0}, ranks = 0, sides[COUNT_OF(tiles)] = {0};
     int64_t small = 0, in_traffic = 0, longest = 0, most_rows = 0;
     for (int i = 0; i < CASES; i++) {
@@ -165,12 +167,38 @@ static void feedback_finds_a_threshold(void **state) {
     fixture_free(&fixture);
 }
 
+static void a_large_case_is_one_that_the_target_takes(void **state) {
+    (void)state;
+    enum { SIZE = 1 << 22 };
+    for (uint64_t seed = 0; seed < 2000; seed++) {
+        Profile profile = any_profile();
+        profile.accepts &= (uint32_t)mix(seed);
+        profile.needs = profile.accepts & (seed % 3 ? 0 : SORTFUZZ_SEGMENTS | SORTFUZZ_IN_PLACE);
+        profile.max_count = seed % 4 ? MAX_EXTENT : 4096;
+        Draw draw = {.rng = {seed}, .profile = &profile};
+        Case c;
+        Error error;
+        memset(&c, 0x55, sizeof c);
+        bool drawn = false;
+        for (int attempt = 0; attempt < 30 && !drawn; attempt++)
+            drawn = draw_large(
+                &draw, &c,
+                (LargeCase){SORTFUZZ_SORT, SIZE, FUZZ_ARENA_SIZE, seed % 2, seed % 5 < 2});
+        assert_int_equal(drawn, profile.max_count >= SIZE);
+        if (!drawn)
+            continue;
+        assert_true(case_validate(&c, &error) && profile_accepts(&profile, &c, case_features(&c)));
+        assert_true(case_count(&c) >= SIZE && !case_bad_argument(&c));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_case_fits_the_target),
         cmocka_unit_test(every_case_keeps_to_the_declared_sizes),
         cmocka_unit_test(it_reaches_every_class_and_stays_mostly_small),
         cmocka_unit_test(every_selection_gets_a_k_just_out_of_range),
+        cmocka_unit_test(a_large_case_is_one_that_the_target_takes),
         cmocka_unit_test(a_seed_gives_the_same_cases),
         cmocka_unit_test(it_enters_a_fatal_known_trigger_only_while_it_is_open),
         cmocka_unit_test(feedback_finds_a_threshold),

@@ -1,3 +1,4 @@
+#include "harness/executor/device/copy_cuda.h"
 #include "harness/executor/device/device.h"
 #include "harness/executor/device/launches.h"
 
@@ -109,7 +110,7 @@ static bool cuda_stage(void *state, const Plan *plan, uint8_t *image, uint8_t **
     size_t size = (size_t)plan->size;
     lane->copied = size > MAPPED_IMAGE && reserve(&lane->image, size, roomy(size));
     if (lane->copied)
-        cudaMemcpyAsync(lane->image.memory, image, size, cudaMemcpyHostToDevice, lane->stream);
+        cuda_copy(lane->image.memory, image, size, cudaMemcpyHostToDevice, lane->stream);
     for (int array = 0; array < ARRAY_COUNT; array++)
         arrays[array] =
             (lane->copied ? lane->image.memory : lane->mapped_window) + plan->spans[array].at;
@@ -177,6 +178,16 @@ static bool is_wrong_build(const char *message) {
     return false;
 }
 
+/* A sort may take a few times its arrays for itself. One that asks for far more has a bug. */
+static bool gpu_is_too_small(const Plan *plan, const Reply *reply) {
+    const char *message = reply->result.message;
+    size_t spare, total;
+    return plan->size > LARGE_IMAGE && !reply->context_lost &&
+           (strstr(message, cudaGetErrorString(cudaErrorMemoryAllocation)) ||
+            strstr(message, cudaGetErrorName(cudaErrorMemoryAllocation))) &&
+           cudaMemGetInfo(&spare, &total) == cudaSuccess && spare / 8 < (size_t)plan->size;
+}
+
 static void cuda_finish(void *state, const Plan *plan, uint8_t *image, Reply *reply) {
     CudaLane *lane = state;
     cudaError_t unread = cudaGetLastError();
@@ -184,8 +195,8 @@ static void cuda_finish(void *state, const Plan *plan, uint8_t *image, Reply *re
         unread = cudaErrorInvalidValue;
     fetch_canaries(lane);
     if (lane->copied)
-        cudaMemcpyAsync(image, lane->image.memory, (size_t)plan->size, cudaMemcpyDeviceToHost,
-                        lane->stream);
+        cuda_copy(image, lane->image.memory, (size_t)plan->size, cudaMemcpyDeviceToHost,
+                  lane->stream);
     cudaError_t sticky = cudaStreamSynchronize(lane->stream);
     if (!return_scratch(lane) && reply->status == SORTFUZZ_OK)
         reply->status = STATUS_SCRATCH_OVERRUN;
@@ -197,8 +208,14 @@ static void cuda_finish(void *state, const Plan *plan, uint8_t *image, Reply *re
         reply->context_lost = sticky != cudaSuccess;
         SET_TEXT(reply->result.message, "%s: %s", cudaGetErrorName(code), cudaGetErrorString(code));
     }
-    if (reply->status != SORTFUZZ_OK && is_wrong_build(reply->result.message))
+    if (reply->status != SORTFUZZ_OK && is_wrong_build(reply->result.message)) {
         reply->status = STATUS_CANNOT_RUN;
+        SET_TEXT(reply->result.message,
+                 "it was built for another GPU architecture, or by a toolkit that is newer than "
+                 "the driver; "
+                 "build it again on this machine, or set -arch or CMAKE_CUDA_ARCHITECTURES");
+    } else if (reply->status != SORTFUZZ_OK && gpu_is_too_small(plan, reply))
+        reply->status = STATUS_NO_SUCH_CALL;
 }
 
 const Device CUDA_DEVICE = {cuda_open,    cuda_open_lane, cuda_stage,

@@ -3,14 +3,17 @@
 // In a bit range, both zeros may take the rank of -0. So a line may need a second try.
 static __thread int other_zero;
 // clang-format off
-#define REQUIRE_OR_RETRY(holds, what) if (!(holds) && !other_zero++) goto again; REQUIRE(holds, what)
+#define REQUIRE_OR_RETRY(holds, what) do { if (!(holds) && !other_zero++) goto again; REQUIRE(holds, what); } while (0)
 // clang-format on
 #endif
 
+#if USES_RANK && IS_SIGNED && !DESCENDING && !HAS_BIT_RANGE
+static uint64_t rank(Bits key) { return (uint64_t)key + SIGN; }
+#elif USES_RANK
 #if IS_COMPLEX
 static uint64_t part_rank(uint32_t part) {
 #if ZEROS_TIE
-    if (!(part & MAGNITUDE)) return SIGN; // -0 equals +0
+    if (!(part & MAGNITUDE)) return SIGN;                 // -0 equals +0
 #endif
 #if NANS_TIE
     if ((part & MAGNITUDE) > INFINITE) return UINT32_MAX; // NaN
@@ -19,8 +22,7 @@ static uint64_t part_rank(uint32_t part) {
 }
 
 #endif
-// A key's place in the order that is promised.
-static uint64_t rank(Bits key) {
+static uint64_t rank(Bits key) { // its place in the order that is promised
 #if IS_FLOAT
     Bits place = key & SIGN ? ~key : key | SIGN;
 #if ZEROS_TIE
@@ -54,7 +56,7 @@ static uint64_t rank(Bits key) {
     return place;
 #endif
 }
-
+#endif
 #if REWRITES_NAN || REWRITES_ZERO
 // One key for all those that may come out as each other.
 static Bits same(Bits key) {
@@ -67,7 +69,6 @@ static Bits same(Bits key) {
     return key;
 }
 #endif
-
 #if SELECTS
 #include "selection.h"
 #else
@@ -87,8 +88,7 @@ static Item *stably_sorted(const Bits *line, int64_t length) {
     return items;
 }
 #endif
-
-static void check_line(const Bits *line, int64_t length, RESULT_PARAMETERS) {
+static void check_line(CHECK_PARAMETERS) {
 #if EITHER_ZERO
     other_zero = 0;
 again:;
@@ -102,8 +102,13 @@ again:;
                "a key is wrong, or not where a stable sort puts it");
     }
 #elif HAS_SOURCES
+#if CHECKS_INDICES
     uint8_t *seen = (uint8_t *)calloc(length / 8 + 1, 1);
-    for (int64_t i = 0, previous = -1; i < length; i++) {
+#endif
+#if CHECKS_ORDER
+    int64_t previous = -1;
+#endif
+    for (int64_t i = 0; i < length; i++) {
 #if HAS_INDICES
         int64_t from = indices[i * OUT_STEP];
 #else
@@ -113,37 +118,53 @@ again:;
 #endif
 #endif
         REQUIRE(from >= 0 && from < length, "an index or value is from outside the row");
+#if CHECKS_INDICES
         REQUIRE((seen[from / 8] ^= 1 << from % 8) >> from % 8 & 1, "an index or value is repeated");
-#if HAS_SORTED
+#endif
+#if HAS_SORTED && CHECKS_PAIRING
         REQUIRE(SAME(sorted[i * OUT_STEP]) == SAME(line[from * KEY_STEP]), "an index or value has left its key");
 #endif
+#if CHECKS_ORDER
         uint64_t place = rank(line[from * KEY_STEP]), least = i ? rank(line[previous * KEY_STEP]) : 0;
         EXPECT(place >= least, "a key is out of order");
 #if STABLE
         EXPECT(place > least || from > previous, "equal keys changed places");
 #endif
         previous = from;
-    }
-    free(seen);
-#else
-    uint64_t balance = 0, least = 0; // a sum of hashes, in which the result's keys cancel the line's
-#if RESTORES
-    int64_t next[2] = {0, 0};        // a rewritten zero or NaN stands for the next one of the sorted line
 #endif
-    for (int64_t i = 0; i < length; i++) {
-        Bits key = sorted[i * OUT_STEP];
-        balance += mix(SAME(key)) - mix(SAME(line[i * KEY_STEP]));
+    }
+#if CHECKS_INDICES
+    free(seen);
+#endif
+#else
+#if CHECKS_KEYS && SUMS_HASHES
+    uint64_t balance = 0; // a sum of hashes, in which the result's keys cancel the line's
+    for (int64_t i = 0; i < length; i++) balance += mix(SAME(sorted[i * OUT_STEP])) - mix(SAME(line[i * KEY_STEP]));
+    REQUIRE(balance == 0, "a key is wrong: the result has other keys than the row");
+#elif CHECKS_KEYS
+    for (int64_t i = 0, balance = 0; i < length; i++) {
+        Bits key = SAME(line[i * KEY_STEP]);
+        for (int64_t j = 0; j < length; j++)
+            balance += (SAME(sorted[j * OUT_STEP]) == key) - (SAME(line[j * KEY_STEP]) == key);
+        REQUIRE(balance == 0, "a key is wrong: the result has other keys than the row");
+    }
+#endif
 #if RESTORES
-        if (same(key) == same(key ^ SIGN)) {
+    uint64_t least = 0;
+    for (int64_t i = 0, next[2] = {0, 0}; i < length; i++) {
+        Bits key = sorted[i * OUT_STEP];
+        if (same(key) == same(key ^ SIGN)) { // a rewritten zero or NaN stands for the next one of the sorted line
             int64_t *at = &next[same(key) != 0];
             while (*at < length && same(expected[*at].key) != same(key)) ++*at;
             if (*at < length) key = expected[(*at)++].key;
         }
-#endif
         EXPECT(rank(key) >= least, "a key is wrong or out of order");
         least = rank(key);
     }
-    REQUIRE(balance == 0, "a key is wrong: the result has other keys than the row");
+#elif CHECKS_ORDER
+    for (int64_t i = 1; i < length; i++)
+        EXPECT(rank(sorted[(i - 1) * OUT_STEP]) <= rank(sorted[i * OUT_STEP]), "a key is wrong or out of order");
+#endif
 #endif
 #if EXACT || RESTORES
     free(expected);

@@ -8,6 +8,7 @@
 #define KEY_TYPE float
 #define INDEX_TYPE int64_t
 #define IS_FLOAT 1
+#define IS_HALF 0
 #define IS_COMPLEX 0
 #define NANS_GO_LAST 0
 #define IS_SIGNED 0
@@ -36,18 +37,24 @@
 #define HAS_INDICES 0
 #define HAS_VALUES 1
 #define HAS_SOURCES 1 /* indices or values */
-#define RESULT_PARAMETERS const Bits *sorted, const Value *values, int64_t first
-#define RESULT_ARGUMENTS sorted + out, sorted_values + out, out
+#define CHECKS_FORM 1
+#define CHECKS_ORDER 1
+#define CHECKS_KEYS 1
+#define CHECKS_INDICES 1
+#define CHECKS_PAIRING 1
+#define USES_RANK 1
+#define SUMS_HASHES 0 /* for a line whose keys are too many to count */
+#define CHECK_PARAMETERS const Bits *line, int64_t length, const Bits *sorted, const Value *values, int64_t first
+#define CHECK_EACH_LINE check_line(input, 3, sorted, sorted_values, 0)
 #define LINES 2
-#define LINE_LENGTH 3
-#define RESULT_LENGTH length
-#define KEY_START (n * 3)
+#define RESULT_LENGTH 3
 #define OUT_START (n * 3)
 #define KEY_STEP 1
 #define OUT_STEP 1
 #define VALUES_INTERLEAVE 0
 #define MIXES 0
 #define WATCHES 1 /* for stray writes */
+#define ALLOWS 1
 #define ALLOW_RESULTS allow(&sorted[at], sizeof *sorted)
 
 /* A selection. */
@@ -72,14 +79,12 @@
 #define SPELLED_CALL
 #define RESULT_FIELDS                                                                                                  \
     11, 2, { 2, 3 }
-#define CALL_NUMBERS 3, 11, 0, 4, 2, 1, 6
-#define CALL_LAYOUT                                                                                                    \
-    {2, 3}, {3, 1}, { 3, 1 }
-#define CALL_ARRAYS keys, sorted, NULL, values, sorted_values
-#define CALL_OPTIONS 4, 1, 0, 16
-#define CALL_SEGMENTS 0, NULL, NULL
-#define CALL_LINES 0, 3, 2, NULL
-#define PACKED 0 /* the segments have one array of offsets */
+#define CALL_DECLARATION                                                                                               \
+    sortfuzz_call call;                                                                                                \
+    call.keys = keys, call.values = values, call.scratch = scratch, call.result = &result
+#define FETCH_RESULTS
+#define HAS_HEADER 0 /* the target's own source is compiled too, so target.h is there */
+#define PACKED 0     /* the segments have one array of offsets */
 #define MUST_REFUSE 0
 #define IN_PLACE 1
 #define DOUBLE_BUFFER 1
@@ -94,7 +99,7 @@
 #define MISALIGNED 0
 #define STARVED 0
 #define ARRAY_ROWS                                                                                                     \
-    { &call->keys, 0, 24, 4, NULL, NULL }
+    { (void **)&call->keys, 0, 24, 4, NULL, NULL }
 #define ARRAY_COUNT 1
 #define TOGETHER 0
 #define ON_BUSY_STREAM 1

@@ -76,7 +76,9 @@ IN_PLACE: bool
 HAS_OUT: bool
 HAS_STORAGE: bool  # that the call could write to
 RESULT_SHAPE: list[int]
-READS_BITS: bool
+USES_FLAT: bool
+USES_FLAT_BITS: bool
+MIXES: bool
 FLAT: list[int]
 FLAT_BITS: list[int]
 READ: Callable[[Any], list[int]]
@@ -84,6 +86,17 @@ FIRST_RESULT: list[int]
 ALL_VALUES: list[int]
 ALL_INDICES: list[int]
 CHECKS_LINES: bool
+CHECKS_FORM: bool
+CHECKS_STRAYS: bool
+CHECKS_ORDER: bool
+CHECKS_KEYS: bool
+CHECKS_INDICES: bool
+CHECKS_PAIRING: bool
+READS_RESULTS: bool
+REQUIRES: bool  # anything is checked
+HAS_RANK: bool
+RANK: Callable[[int], int]  # `rank`, or `int` where a key is its own
+IS_SHORT: bool  # a message can show a whole line
 LINES: int
 LINE_LENGTH: int
 KEPT: int

@@ -1,27 +1,21 @@
 /// A reproducer for a sort on the CPU. It is valid as C and as C++.
 #include "parameters.h"
 // HEADING
-#if !SPELLED
+#if MOVES || HANGS || !HAS_MARGINS
 #define _DEFAULT_SOURCE 1
 #endif
 #include "common.h"
-
 #if HAS_MARGINS
-// Memory full of one byte, with more of it on both sides.
-static void *allocate(size_t bytes, int poison) {
-    void *block;
-    REQUIRE(!posix_memalign(&block, 256, bytes + 1024), "no memory");
-    return (char *)memset(block, poison, bytes + 1024) + 512;
+static void *allocate(size_t bytes, int junk) { // with more junk on both sides
+    return (char *)memset(aligned_alloc(256, bytes / 256 * 256 + 1280), junk, bytes + 1024) + 512;
 }
 #else
-// Memory full of one byte. The sanitizer watches its ends.
-static void *allocate(size_t bytes, int poison) {
+static void *allocate(size_t bytes, int junk) { // the sanitizer watches its ends
     void *block;
     REQUIRE(!posix_memalign(&block, 256, bytes), "no memory");
-    return memset(block, poison, bytes);
+    return memset(block, junk, bytes);
 }
 #endif
-
 #include "interface.h"
 
 #if MOVES

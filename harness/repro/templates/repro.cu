@@ -1,32 +1,32 @@
 /// A reproducer for a sort on the GPU.
 #include "parameters.h"
 // HEADING
-#if SPELLED
+#if SPELLED && IS_HALF
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #endif
 #include "common.h"
-
-static void check_cuda(cudaError_t error) { REQUIRE(!error, cudaGetErrorString(error)); }
-#define CHECK(call) check_cuda(call)
-
-// Memory full of one byte, with more of it on both sides.
-static void *allocate(size_t bytes, int poison) {
-    char *block; // pinned, so that both the host and kernels reach it
+static void CHECK(cudaError_t error) { REQUIRE(!error, cudaGetErrorString(error)); }
+static void *allocate(size_t bytes, int junk) { // pinned, so that kernels reach it, with more junk on both sides
+    char *block;
     CHECK(cudaMallocHost((void **)&block, bytes + 1024));
-    return (char *)memset(block, poison, bytes + 1024) + 512;
+    return (char *)memset(block, junk, bytes + 1024) + 512;
 }
-
-#if UNDER_SANITIZER
-// Device memory of the exact size. With no `from`, it is left uninitialised.
-static char *exact(const void *from, size_t bytes) {
+#if UNDER_SANITIZER || SPELLED && IN_TRAFFIC
+static char *exact(const void *from, size_t bytes) { // device memory, left uninitialised if there is no `from`
     char *block;
     CHECK(cudaMalloc((void **)&block, bytes ? bytes : 256));
     if (from) CHECK(cudaMemcpy(block, from, bytes, cudaMemcpyHostToDevice));
     return block + (bytes ? 0 : 256);
 }
 #endif
-
+#if SPELLED && IN_TRAFFIC
+static char *fetched(const void *from, size_t bytes) {
+    char *block = (char *)malloc(bytes + 1);
+    CHECK(cudaMemcpy(block, from, bytes, cudaMemcpyDeviceToHost));
+    return block;
+}
+#endif
 #include "interface.h"
 
 #if ON_BUSY_STREAM || TOGETHER
@@ -41,6 +41,11 @@ __global__ void burst(volatile unsigned *words) { // holds up other kernels' sto
 }
 static void start_traffic() {
     static unsigned *words = (unsigned *)allocate(4 * BURST_WORDS, 0);
+#if SPELLED
+    void *used[48]; // so that what the library allocates holds junk, and not the last round's numbers
+    for (int i = 0; i < 48; i++) CHECK(cudaMalloc(&used[i], 256 << i / 4)), cudaMemset(used[i], 0xc7, 256 << i / 4);
+    for (void *block : used) CHECK(cudaFree(block));
+#endif
     int blocks;
     cudaStream_t side;
     CHECK(cudaDeviceGetAttribute(&blocks, cudaDevAttrMultiProcessorCount, 0));
@@ -91,7 +96,7 @@ static char *place(size_t bytes, size_t alignment) {
 static cudaEvent_t start;
 static pthread_barrier_t together;
 static int unready = pthread_barrier_init(&together, NULL, THREADS);
-static int32_t invoke(void *target, Call *call) {
+static int32_t invoke(sortfuzz_target *target, sortfuzz_call *call) {
     cudaStream_t stream;
     CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     call->stream = stream;

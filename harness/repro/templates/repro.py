@@ -14,7 +14,7 @@ if UNPACKS and CHECKS_LINES:
     import struct
 if USER_FILE:
     import sys
-if CHECKS_LINES and not HAS_INDICES and not GIVES_NUMBER:
+if CHECKS_KEYS and not HAS_INDICES and not GIVES_NUMBER:
     from collections import Counter
 if USER_FILE:
     from pathlib import Path
@@ -30,6 +30,15 @@ if USER_FILE:
 
 PRELUDE
 
+if MIXES:
+
+    def mix(x: int) -> int:
+        x = x + 0x9E3779B97F4A7C15 & 2**64 - 1
+        x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9 & 2**64 - 1
+        x = (x ^ x >> 27) * 0x94D049BB133111EB & 2**64 - 1
+        return x ^ x >> 31
+
+
 KEYS
 if HAS_RANGES:
     ranges = (RANGES * LINES)[:LINES]  # each row's start and length
@@ -37,9 +46,9 @@ if HAS_RANGES:
 
 def run() -> None:
     TENSORS
-    if not MUST_RAISE:
+    if READS_RESULTS:
         before = READ(storage)
-    if HAS_OUT and not MUST_RAISE:
+    if HAS_OUT and CHECKS_STRAYS:
         if HAS_VALUES:
             values_before = READ(values_storage)
         if HAS_INDICES:
@@ -54,39 +63,43 @@ def run() -> None:
             return
     else:
         CALL
-
     if MUST_RAISE:
         raise AssertionError("the BAD_ARGUMENT was not refused")
     else:
-        if MAY_LACK_VALUES:
-            if values is not None:
+        if CHECKS_FORM:
+            if MAY_LACK_VALUES:
+                if values is not None:
+                    require(values.dtype == x.dtype, f"dtype: the values are {values.dtype}")
+                    require(list(values.shape) == RESULT_SHAPE, f"shape: {values.shape}")
+            elif HAS_VALUES and not IN_PLACE:
                 require(values.dtype == x.dtype, f"dtype: the values are {values.dtype}")
                 require(list(values.shape) == RESULT_SHAPE, f"shape: the values are {values.shape}")
-        elif HAS_VALUES and not IN_PLACE:
-            require(values.dtype == x.dtype, f"dtype: the values are {values.dtype}")
-            require(list(values.shape) == RESULT_SHAPE, f"shape: the values are {values.shape}")
-        if HAS_INDICES:
-            require("int" in str(indices.dtype), f"the indices are {indices.dtype}")
-            require(list(indices.shape) == RESULT_SHAPE, f"shape: the indices are {indices.shape}")
-        if MAY_LACK_VALUES:
-            all_values = [] if values is None else ALL_VALUES
-        elif HAS_VALUES:
-            all_values = ALL_VALUES
-        if HAS_INDICES:
-            all_indices = ALL_INDICES
+            if HAS_INDICES:
+                require("int" in str(indices.dtype), f"the indices are {indices.dtype}")
+                require(list(indices.shape) == RESULT_SHAPE, f"shape: indices of {indices.shape}")
+        if READS_RESULTS:
+            if MAY_LACK_VALUES:
+                all_values = [] if values is None else ALL_VALUES
+            elif HAS_VALUES:
+                all_values = ALL_VALUES
+            if HAS_INDICES:
+                all_indices = ALL_INDICES
+        elif not MAY_RAISE:
+            FIRST_RESULT  # a lazy framework does no work until it is read
         if HANGS:
             faulthandler.cancel_dump_traceback_later()
-        if HAS_STORAGE and not IN_PLACE:
-            require(READ(storage) == before, "input: it was written, or the memory next to it")
-        if IN_PLACE or HAS_OUT and HAS_VALUES:
-            written = {VALUE_PLACE for n in range(LINES) for i in range(KEPT)}
-            if IN_PLACE:
-                require_unchanged(before, all_values, written)
-            else:
-                require_unchanged(values_before, all_values, written)
-        if HAS_OUT and HAS_INDICES:
-            written = {INDEX_PLACE for n in range(LINES) for i in range(KEPT)}
-            require_unchanged(indices_before, all_indices, written)
+        if CHECKS_STRAYS:
+            if HAS_STORAGE and not IN_PLACE:
+                require(READ(storage) == before, "input: it was written, or the memory next to it")
+            if IN_PLACE or HAS_OUT and HAS_VALUES:
+                written = {VALUE_PLACE for n in range(LINES) for i in range(KEPT)}
+                if IN_PLACE:
+                    require_unchanged(before, all_values, written)
+                else:
+                    require_unchanged(values_before, all_values, written)
+            if HAS_OUT and HAS_INDICES:
+                written = {INDEX_PLACE for n in range(LINES) for i in range(KEPT)}
+                require_unchanged(indices_before, all_indices, written)
         if HAS_CPU_FORM:
             CPU_CALL
             if HAS_VALUES:
@@ -126,29 +139,31 @@ def run() -> None:
                                 for at, i in enumerate(sources):
                                     if identity(result[at]) == identity(line[i]):
                                         result[at] = line[i]  # as it was before any rewriting
-                    fault = difference(got, on_cpu, rank)
+                    fault = difference(got, on_cpu, RANK)
                     require(not fault, f"device: {fault}, which the CPU gives in row {n}")
 
 
-def require(holds: bool, otherwise: str) -> None:
-    if not holds:
-        raise AssertionError(otherwise)
+if REQUIRES:
+
+    def require(holds: bool, otherwise: str) -> None:
+        if not holds:
+            raise AssertionError(otherwise)
 
 
-if IN_PLACE or HAS_OUT:
+if CHECKS_STRAYS and IN_PLACE or CHECKS_STRAYS and HAS_OUT:
 
     def require_unchanged(before: list[int], after: list[int], written: set[int]) -> None:
         for at, old in enumerate(before):
             require(at in written or after[at] == old, f"bounds: element {at} was written")
 
 
-if HAS_INDICES or not READS_BITS:
+if USES_FLAT:
 
     def flat(tensor: Any) -> list[int]:
         return FLAT
 
 
-if READS_BITS:
+if USES_FLAT_BITS:
 
     def flat_bits(tensor: Any) -> list[int]:
         return FLAT_BITS
@@ -180,39 +195,40 @@ if CHECKS_LINES:
             else:
                 return -size if part & SIGN else size
 
-    def rank(key: int) -> int:
-        """A key's place in the order that is promised."""
-        if IS_FLOAT:
-            size = key & MAGNITUDE
-            if OPEN_SUBNORMALS:
-                size = 0 if "subnormals" in loose and size <= SUBNORMAL else size
-            if HAS_NAN and NAN_BY_SIGN:
-                size = min(size, INFINITE + 1)  # of a NaN, only the sign counts
-            elif HAS_NAN and not NAN_BY_BITS:
-                if is_nan(key):
-                    if EITHER_END:
-                        return OTHER_NAN_PLACE if "other end" in loose else NAN_PLACE
-                    else:
-                        return NAN_PLACE
-            if NEGATIVE_ZERO_FIRST:
-                key = -size - 1 if key & SIGN else size
+    if HAS_RANK:
+
+        def rank(key: int) -> int:  # its place in the order that is promised
+            if IS_FLOAT:
+                size = key & MAGNITUDE
+                if OPEN_SUBNORMALS:
+                    size = 0 if "subnormals" in loose and size <= SUBNORMAL else size
+                if HAS_NAN and NAN_BY_SIGN:
+                    size = min(size, INFINITE + 1)  # of a NaN, only the sign counts
+                elif HAS_NAN and not NAN_BY_BITS:
+                    if is_nan(key):
+                        if EITHER_END:
+                            return OTHER_NAN_PLACE if "other end" in loose else NAN_PLACE
+                        else:
+                            return NAN_PLACE
+                if NEGATIVE_ZERO_FIRST:
+                    key = -size - 1 if key & SIGN else size
+                else:
+                    key = -size if key & SIGN else size
+            elif IS_COMPLEX:
+                real, imaginary = part_rank(key), part_rank(key >> 32)
+                key = (real << 33) + imaginary
+                if HAS_NAN and NANS_GO_LAST:
+                    if nans := (real == SIGN) * 2 + (imaginary == SIGN):  # x+nanj, nan+xj, nan+nanj
+                        if DESCENDING:
+                            return (nans << 66) - min(real, imaginary)
+                        else:
+                            return (nans << 66) + min(real, imaginary)
+            elif IS_BOOL:
+                key = min(key, 1)
+            if DESCENDING:
+                return -key
             else:
-                key = -size if key & SIGN else size
-        elif IS_COMPLEX:
-            real, imaginary = part_rank(key), part_rank(key >> 32)
-            key = (real << 33) + imaginary
-            if HAS_NAN and NANS_GO_LAST:
-                if nans := (real == SIGN) * 2 + (imaginary == SIGN):  # x+nanj, nan+xj, nan+nanj
-                    if DESCENDING:
-                        return (nans << 66) - min(real, imaginary)
-                    else:
-                        return (nans << 66) + min(real, imaginary)
-        elif IS_BOOL:
-            key = min(key, 1)
-        if DESCENDING:
-            return -key
-        else:
-            return key
+                return key
 
     if HAS_IDENTITY:
 
@@ -241,45 +257,51 @@ if CHECKS_LINES:
                 return f"bits {' '.join(map(hex, keys))}"
 
     def difference(got: list[int], expected: list[int], by: Any, show: Any = SHOWN) -> str:
-        for at, (key, other) in enumerate(zip(got, expected)):
-            if by(key) != by(other):
-                return f"from position {at}, {show(got[at:][:8])} is not {show(expected[at:][:8])}"
-        return ""
+        if IS_SHORT:
+            same = all(by(key) == by(other) for key, other in zip(got, expected))
+            return "" if same else f"{show(got)} is not {show(expected[: len(got)])}"
+        else:
+            for at, (key, other) in enumerate(zip(got, expected)):
+                if by(key) != by(other):
+                    return f"at {at}, {show(got[at:][:8])} is not {show(expected[at:][:8])}"
+            return ""
 
     def broken_rule(line: list[int], got: list[int], picked: list[int]) -> str:
         if HAS_INDICES:
-            if len(set(picked) & set(range(len(line)))) < len(picked):
-                return f"indices: some are repeated or out of range, of {picked[:32]}"
+            if CHECKS_INDICES:
+                if len(set(picked) & set(range(len(line)))) < len(picked):
+                    return f"indices: some are repeated or out of range, of {picked[:32]}"
             chosen = [line[i] for i in picked]
             if MAY_LACK_VALUES:
                 got = got or chosen
         if GIVES_NUMBER and HAS_VALUES:
             # It gives a number, which may have the bits of any key that equals it.
-            equal = rank(got[0]) in map(rank, CANDIDATES)
+            equal = RANK(got[0]) in map(RANK, CANDIDATES)
             if not equal and IDENTITY(got[0]) not in map(IDENTITY, CANDIDATES):
                 return f"NUMBER_RULE: {SHOWN(got)} is not among {SHOWN(CANDIDATES[:8])}"
-        elif not HAS_INDICES:
+        elif CHECKS_KEYS and not HAS_INDICES:
             if extra := Counter(map(IDENTITY, got)) - Counter(map(IDENTITY, line)):
                 return f"permutation: the result has too many of {SHOWN(list(extra)[:8])}"
-        elif HAS_VALUES:
+        elif CHECKS_PAIRING and HAS_INDICES and HAS_VALUES:
             if fault := difference(got, chosen, IDENTITY):
                 return f"pairing: {fault}"
-        expected = sorted(line, key=rank)
-        if HAS_INDICES:
-            got = chosen
-        elif RESTORES:
-            originals: dict[int, list[int]] = {}  # a rewritten key stands for the next of its kind
-            for key in reversed(expected):
-                originals.setdefault(identity(key), []).append(key)
-            got = [originals[identity(key)].pop() for key in got]
-        if KEEPS_KTH:
-            expected = [expected[K - 1]]
-        elif KEEPS_FIRST_K and not ORDERED:
-            got = sorted(got, key=rank)
-        elif not ORDERED:
-            got = [*sorted(got[:K], key=rank), got[K], *sorted(got[K + 1 :], key=rank)]
-        if fault := difference(got, expected, rank):
-            return f"order: {fault}"
+        if CHECKS_ORDER:
+            expected = sorted(line, key=RANK)
+            if HAS_INDICES:
+                got = chosen
+            elif RESTORES:
+                originals: dict[int, list[int]] = {}  # what each rewritten key may have been
+                for key in reversed(expected):
+                    originals.setdefault(identity(key), []).append(key)
+                got = [originals[identity(key)].pop() for key in got]
+            if KEEPS_KTH:
+                expected = [expected[K - 1]]
+            elif KEEPS_FIRST_K and not ORDERED:
+                got = sorted(got, key=RANK)
+            elif not ORDERED:
+                got = [*sorted(got[:K], key=RANK), got[K], *sorted(got[K + 1 :], key=RANK)]
+            if fault := difference(got, expected, RANK):
+                return f"order: {fault}"
         if STABLE and KEEPS_FIRST_K:
             if any(a > b and TIE(line[a]) == TIE(line[b]) for a, b in zip(picked, picked[1:])):
                 return f"stability: ties are out of order in {picked[:32]}"
@@ -287,7 +309,7 @@ if CHECKS_LINES:
             if [*map(TIE, line[: picked[-1]])].count(last) != [*map(TIE, got[:-1])].count(last):
                 return f"stability: a tie before index {picked[-1]} was left behind"
         elif STABLE and HAS_INDICES:
-            order = sorted(range(len(line)), key=lambda i: rank(line[i]))
+            order = sorted(range(len(line)), key=lambda i: RANK(line[i]))
             if fault := difference(picked, order, int, str):
                 return f"stability: {fault}"
         elif STABLE and TIES_SHOW:

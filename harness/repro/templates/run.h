@@ -11,31 +11,40 @@ static uint64_t mix(uint64_t x) {
 #include "check.h"
 #endif
 
-TABLES
-
+#if REPEATS || HANGS
 static void *run(void *unused) {
+#else
+int main(void) {
+#if EXITS
+    atexit(abort); // a library must not exit
+#endif
+#endif
+    TABLES;
     ARRAYS;
 #if PACKED
     __typeof__(begins) ends = begins + 1;
 #endif
-
 #if SPELLED
+#if IN_TRAFFIC
+    start_traffic();
+#endif
     SPELLED_CALL;
 #else
-    uint64_t target[1024] = {0};
-    sortfuzz_declare(target);
-    Result result = {RESULT_FIELDS, 0, 0, ""};
-    // clang-format off
-    Call call = {CALL_NUMBERS, /* shape, strides */ CALL_LAYOUT,
-                 CALL_ARRAYS, CALL_OPTIONS, /* segments */ CALL_SEGMENTS, NULL, scratch, &result, CALL_LINES};
-    // clang-format on
+    static sortfuzz_target target;
+    sortfuzz_declare(&target);
+    sortfuzz_result result = {RESULT_FIELDS, 0, 0, ""};
+    CALL_DECLARATION;
 #if MUST_REFUSE
-    REQUIRE(INVOKE(target, &call) == 2, "the BAD_ARGUMENT was not refused");
+    REQUIRE(INVOKE(&target, &call) == 2, "the BAD_ARGUMENT was not refused");
 #else
-    const Result due = result;
-    REQUIRE(INVOKE(target, &call) == 0, *result.message ? result.message : "the call was declined, or gave an error");
+#if CHECKS_FORM
+    const sortfuzz_result due = result;
+#endif
+    REQUIRE(INVOKE(&target, &call) == 0, *result.message ? result.message : "the call was declined, or gave an error");
+#if CHECKS_FORM
     REQUIRE(result.dtype == due.dtype, "the result has another dtype");
     REQUIRE(result.rank == due.rank && !memcmp(result.shape, due.shape, due.rank * 8), "the result has another shape");
+#endif
 #endif
 #if DOUBLE_BUFFER
     if (result.in_keys) sorted = keys;
@@ -45,22 +54,21 @@ static void *run(void *unused) {
 #endif
 #endif
 #if ON_GPU
-    CHECK(cudaGetLastError());
-    CHECK(cudaDeviceSynchronize());
+    CHECK(cudaGetLastError()), CHECK(cudaDeviceSynchronize());
+    FETCH_RESULTS;
 #endif
 #if CHECKS_LINES
-    for (int64_t n = 0; n < LINES; n++) {
-        int64_t length = LINE_LENGTH, in = KEY_START, out = OUT_START;
-        check_line(input + in, length, RESULT_ARGUMENTS);
-#if WATCHES
-        for (int64_t i = 0, at = out; i < RESULT_LENGTH; i++, at += OUT_STEP) ALLOW_RESULTS;
+    CHECK_EACH_LINE;
 #endif
-    }
+#if ALLOWS
+    for (int64_t n = 0; n < LINES; n++)
+        for (int64_t i = 0, at = OUT_START; i < RESULT_LENGTH; i++, at += OUT_STEP) ALLOW_RESULTS;
 #endif
 #if WATCHES
     for (; watches; watches = watches->next)
         REQUIRE(!memcmp(watches->start, watches->copy, watches->bytes), "memory outside the result was written");
 #endif
+#if REPEATS || HANGS
     return unused;
 }
 
@@ -97,6 +105,6 @@ int main(void) {
 #else
     run(NULL);
 #endif
-    puts("ok"), fflush(stdout);
-    _Exit(0); // nothing was freed, and that is no failure
+#endif
+    puts("ok"), fflush(stdout), _Exit(0);
 }

@@ -10,19 +10,21 @@ static char *place(size_t bytes, size_t alignment) {
 }
 #endif
 #if MOVES
-static void *placed_scratch(Call *call, uint64_t bytes) {
+static void *placed_scratch(sortfuzz_call *call, uint64_t bytes) {
     char *block = place(bytes, SCRATCH_ALIGNMENT);
     FILL(block, 0xc7, bytes);
     return (void)call, block;
 }
 #elif STARVED
 static int blocks_left;
-static void *failing_scratch(Call *call, uint64_t bytes) { return blocks_left-- > 0 ? scratch(call, bytes) : NULL; }
+static void *failing_scratch(sortfuzz_call *call, uint64_t bytes) {
+    return blocks_left-- > 0 ? scratch(call, bytes) : NULL;
+}
 #endif
 
 #if MOVES || STARVED
 // The call, with STRESS_WORDS.
-static int32_t invoke(void *target, Call *call) {
+static int32_t invoke(sortfuzz_target *target, sortfuzz_call *call) {
     // clang-format off
     struct { void **pointer; size_t before, bytes, alignment; char *home, *moved; } arrays[] = {
         ARRAY_ROWS
@@ -33,7 +35,7 @@ static int32_t invoke(void *target, Call *call) {
 #if STARVED
     EACH arrays[i].moved = (char *)memcpy(malloc(arrays[i].bytes + 1), arrays[i].home, arrays[i].bytes);
     call->scratch = failing_scratch;
-    const Result blank = *call->result;
+    const sortfuzz_result blank = *call->result;
     for (int granted = 0;; granted++) { // an error is right, and a success must be true
         blocks_left = granted, *call->result = blank;
         int32_t status = sortfuzz_invoke(target, call);
@@ -53,7 +55,7 @@ static int32_t invoke(void *target, Call *call) {
     EACH *arrays[i].pointer = arrays[i].moved + arrays[i].before;
     call->scratch = placed_scratch;
 #if PACKED
-    call->ends = (INDEX_TYPE *)call->begins + 1;
+    call->ends = (int64_t *)((INDEX_TYPE *)call->begins + 1);
 #endif
 #if IN_PLACE
     call->sorted = call->keys, call->sorted_values = call->values;

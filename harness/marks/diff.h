@@ -18,6 +18,7 @@ typedef struct Diff {
 /* Free the diff in any case. The path "-" is standard input. */
 bool diff_parse(const char *text, Diff *diff, Error *error);
 bool diff_load(const char *path, Diff *diff, Error *error);
+Diff diff_copy(const Diff *diff);
 void diff_free(Diff *diff);
 
 /* How well the changed file's name fits a source file, given from the root: 0 if not at all. */

@@ -1,4 +1,4 @@
-#include "harness/report/diff.h"
+#include "harness/marks/diff.h"
 
 #include "harness/base/file.h"
 
@@ -91,6 +91,18 @@ bool diff_load(const char *path, Diff *diff, Error *error) {
                  diff_parse((char *)text.data, diff, error);
     bytes_free(&text);
     return sound || fail_in(error, piped ? "standard input" : path);
+}
+
+Diff diff_copy(const Diff *diff) {
+    Diff copy = {allocate(diff->count, sizeof *copy.files), diff->count};
+    for (size_t i = 0; i < diff->count; i++) {
+        const ChangedFile *file = &diff->files[i];
+        copy.files[i] =
+            (ChangedFile){text_copy(file->path), allocate(file->count, sizeof(int)), file->count};
+        for (size_t line = 0; line < file->count; line++)
+            copy.files[i].lines[line] = file->lines[line];
+    }
+    return copy;
 }
 
 void diff_free(Diff *diff) {

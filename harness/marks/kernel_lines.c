@@ -1,4 +1,6 @@
-#include "harness/report/kernel_lines.h"
+#include "harness/marks/kernel_lines.h"
+
+#include <limits.h>
 
 static int by_place(const void *first, const void *second) {
     const KernelLine *a = first, *b = second;
@@ -16,7 +18,8 @@ static void add_unit(KernelLines *lines, const Unit *unit, const uint8_t *counts
             uint64_t mark = json_object_get_uint64(json_object_array_get_idx(file.val, i * 2 + 1));
             if (mark < unit->words * 32)
                 lines->items[lines->count++] =
-                    (KernelLine){file.key, number, counts[unit->first_word * 32 + mark]};
+                    (KernelLine){file.key, number, counts[unit->first_word * 32 + mark],
+                                 unit->first_word * 32 + mark};
         }
     }
 }
@@ -29,8 +32,13 @@ KernelLines kernel_lines_of(const MarkTable *table, const uint8_t *counts) {
     KernelLines lines = {.items = all.items};
     for (size_t i = 0, end; i < all.count; i = end) {
         KernelLine line = all.items[i];
-        for (end = i; end < all.count && !by_place(&line, &all.items[end]); end++)
-            line.cases = (int)max_of(line.cases, all.items[end].cases);
+        int fewest = INT_MAX;
+        for (end = i; end < all.count && !by_place(&line, &all.items[end]); end++) {
+            KernelLine block = all.items[end];
+            line.cases = (int)max_of(line.cases, block.cases);
+            if (block.cases && block.cases <= fewest)
+                fewest = block.cases, line.mark = block.mark;
+        }
         lines.items[lines.count++] = line;
         lines.reached += line.cases > 0;
     }
@@ -73,24 +81,37 @@ static const char *source_of(const KernelLines *lines, const ChangedFile *change
     return best;
 }
 
-void kernel_lines_compare(const KernelLines *lines, const Diff *diff, json_object *entry) {
-    json_object *unreached = json_object_new_array();
-    int64_t changed = 0;
+KernelLines kernel_lines_changed(const KernelLines *lines, const Diff *diff) {
+    KernelLines changed = {0};
     for (size_t number = 0; number < diff->count; number++) {
         const ChangedFile *file = &diff->files[number];
         const char *source = source_of(lines, file);
+        changed.items =
+            reallocate(changed.items, changed.count + file->count, sizeof *changed.items);
         for (size_t i = 0; source && i < file->count; i++) {
-            const KernelLine *line = bsearch(&(KernelLine){source, file->lines[i], 0}, lines->items,
-                                             lines->count, sizeof *line, by_place);
-            changed += line != NULL;
-            if (!line || line->cases)
-                continue;
-            json_object *place = json_append_object(unreached);
-            json_put_text(place, "file", source);
-            json_put_int(place, "line", line->number);
+            const KernelLine *line =
+                bsearch(&(KernelLine){.file = source, .number = file->lines[i]}, lines->items,
+                        lines->count, sizeof *line, by_place);
+            if (line) {
+                changed.items[changed.count++] = *line;
+                changed.reached += line->cases > 0;
+            }
         }
     }
-    json_put_int(entry, "changed_lines", changed);
-    json_put_int(entry, "changed_reached", changed - (int64_t)json_length(unreached));
-    json_object_object_add(entry, "unreached", unreached);
+    return changed;
+}
+
+void kernel_lines_compare(const KernelLines *lines, const Diff *diff, json_object *entry) {
+    KernelLines changed = kernel_lines_changed(lines, diff);
+    json_put_int(entry, "changed_lines", (int64_t)changed.count);
+    json_put_int(entry, "changed_reached", (int64_t)changed.reached);
+    json_object *unreached = json_put_array(entry, "unreached");
+    for (size_t i = 0; i < changed.count; i++) {
+        if (changed.items[i].cases)
+            continue;
+        json_object *place = json_append_object(unreached);
+        json_put_text(place, "file", changed.items[i].file);
+        json_put_int(place, "line", changed.items[i].number);
+    }
+    free(changed.items);
 }

@@ -1,0 +1,77 @@
+#include "harness/cli/first_use.h"
+
+#include "harness/case/fields.h"
+#include "harness/case/input.h"
+#include "harness/catalog/cccl.h"
+
+#include <unistd.h>
+
+/* A known bug that could not be replayed might be reported as new. */
+static bool first_dtype_will_do(const Job *job, const Entry *entry) {
+    const Finding *finding;
+    for (size_t at = 0; (finding = finding_set_next(&job->findings, entry->file.name, &at));)
+        for (size_t i = 0; i < finding->inputs.count; i++)
+            if (input_case(finding->inputs.items[i]).dtype != FIRST_DTYPE)
+                return false;
+    return entry->build.marked_units.count;
+}
+
+void first_use_begin(Job *job, Process *builder) {
+    Argv command = {0}, wholes = {0};
+    argv_add(&command, "%s", path_in_tree("libexec/sortfuzz-builder").text);
+    Catalog *catalog = &job->catalog;
+    for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++) {
+        if (!entry->chosen || !entry->compiled_if_named || catalog_take_cached(entry, false))
+            continue;
+        entry->awaited = first_dtype_will_do(job, entry) ? AWAITED_IN_PART : AWAITED_WHOLE;
+        argv_add(&wholes, "%s", entry->file.name);
+        if (entry->awaited == AWAITED_IN_PART)
+            argv_add(&command, "%s:first", entry->file.name);
+    }
+    argv_add_all(&command, &wholes);
+    /* nvcc leaves its temporary files when it is killed. */
+    Path work = path_from_root(job->out.work.text);
+    const char *const environment[] = {"TMPDIR", work.text, NULL};
+    Launch launch = {
+        .argv = (const char *const *)command.words, .environment = environment, .core = -1};
+    Error error;
+    if (wholes.count && process_start(builder, &launch, &error))
+        printf("compiling %zu target%s meanwhile, %s first\n", wholes.count, plural(wholes.count),
+               dtype_name(FIRST_DTYPE));
+    else if (wholes.count)
+        job_lack(job, "%s", error.text);
+    argv_free(&command);
+    argv_free(&wholes);
+}
+
+static bool take(Entry *entry, bool *whole) {
+    return (*whole = catalog_take_cached(entry, false)) ||
+           (entry->awaited == AWAITED_IN_PART && catalog_take_cached(entry, true));
+}
+
+bool first_use_await(Job *job, Process *builder, Entry *entry, double deadline) {
+    const char *name = entry->file.name;
+    bool whole = false, taken = false;
+    for (bool last = false; !last && !taken && !stop_requested();) {
+        last = !process_running(builder) || now() >= deadline;
+        if (!(taken = take(entry, &whole)) && !last)
+            usleep(200000);
+    }
+    job->facts.unbuilt += !whole;
+    entry->awaited = NOT_AWAITED;
+    entry->chosen = taken;
+    if (!taken) {
+        if (!builder->pid && builder->status)
+            error_set(&entry->reason, "it was not compiled; `sortfuzz run %s` shows why", name);
+        else
+            error_set(&entry->reason, "not compiled in time; name it, or give more --time");
+        job_skip(job, entry);
+        return false;
+    }
+    if (!job_takes(job, entry, true))
+        return false;
+    if (!whole)
+        printf("%s has only %s: the other dtypes were not compiled in time\n", name,
+               dtype_name(FIRST_DTYPE));
+    return true;
+}
