@@ -66,7 +66,9 @@ target_link_options(sortfuzz_loader INTERFACE -rdynamic LINKER:--disable-new-dta
 foreach(name executor executor-asan)
   sortfuzz_program(${name} ${SORTFUZZ_LIB} executor/faults.c executor/serve.c USES sortfuzz_loader)
 endforeach()
-target_link_options(executor-asan PRIVATE ${SORTFUZZ_SANITIZERS} LINKER:--no-as-needed -lstdc++)
+# Docker does not let us turn address randomisation off, and where that is wide, it may load a
+# position-independent program into the range of ASan's heap.
+target_link_options(executor-asan PRIVATE ${SORTFUZZ_SANITIZERS} -no-pie LINKER:--no-as-needed -lstdc++)
 
 add_library(bridge MODULE executor/bridge.c executor/faults.c)
 target_link_libraries(bridge PRIVATE sortfuzz_executor)

@@ -31,7 +31,7 @@ CANNOT_RUN, NOT_DELIVERED, CONTEXT_LOST, LIMITED_DTYPE, NO_SUCH_CALL = 102, 103,
 class _Setup(ctypes.Structure):
     _fields_ = tuple(
         (name, c_int64)
-        for name in ("lanes", "opens", "arena_size", "window_size", "spell", "spell_bits")
+        for name in "lanes opens arena_size window_size spell spell_bits one_process".split()
     )
 
 

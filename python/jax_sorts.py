@@ -64,7 +64,7 @@ class Sorts(Adapter):
             lacks={
                 Op.SORT: backwards | Feature.SEVERAL_KEYS,
                 Op.ARGSORT: backwards,
-                **dict.fromkeys(partitions, Feature.SEVERAL_KEYS),
+                **dict.fromkeys(partitions, Feature.SEVERAL_KEYS | Feature.ALTERNATE),
                 Op.BOTH: Feature.DESCENDING,
                 **dict.fromkeys(
                     top_ks, Feature.SEVERAL_KEYS | axes * (not has_parameter(top_k, "axis"))

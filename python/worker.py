@@ -100,7 +100,8 @@ def serve(shared: int, adapter: Adapter | Exception, cache: Path) -> None:
         # Triage has one lane, and must see what a fresh compile gives.
         if keeps := caller.declared.compiles and bridge.setup.lanes > 1:
             adapter.keep_compiled(cache)
-            bridge.share_lanes(*processes.split(bridge.setup.lanes))
+            if not bridge.setup.one_process:
+                bridge.share_lanes(*processes.split(bridge.setup.lanes))
         device, memories = _open(bridge, adapter)
     except (BadFileError, UnavailableError) as error:
         bridge.give_up(isinstance(error, BadFileError), str(error))

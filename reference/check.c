@@ -22,6 +22,7 @@ static void aim_check(const Outcome *outcome, const Line *line, LineCheck *check
         c->double_buffer && outcome->result->in_values ? ARRAY_VALUES : ARRAY_SORTED_VALUES;
     check->length = line->length;
     check->k = c->padded ? min_of(c->k, line->length) : c->k;
+    check->two_pivots = c->alternate;
     check->keys = strided_of(outcome, outcome->before, ARRAY_KEYS, line);
     check->sorted = strided_of(outcome, outcome->after, sorted, line);
     check->sources =

@@ -32,7 +32,10 @@ static int64_t first_wrong_in_partition(const LineCheck *check, const Ranked *ex
     int64_t extra = check->sorted.first ? first_extra_key(check) : check->length;
     if (extra < check->length)
         return extra;
-    return result_rank(check, check->k) != expected[check->k].rank ? check->k : at;
+    int64_t lower = check->two_pivots ? check->k / 2 : check->k;
+    return result_rank(check, check->k) != expected[check->k].rank ? check->k
+           : result_rank(check, lower) != expected[lower].rank     ? lower
+                                                                   : at;
 }
 
 static int64_t first_wrong(const LineCheck *check, const Ranked *expected, Rule rule, int64_t at) {

@@ -28,6 +28,7 @@ typedef struct LineCheck {
     Strided sources;      /* the indices, or the sorted values */
     bool by_value;        /* which of the two */
     uint64_t first_value; /* the value_index() of the line's first value */
+    bool two_pivots;      /* a partition is at k / 2 too */
 } LineCheck;
 
 /* The keys in the result. */

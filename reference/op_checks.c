@@ -142,6 +142,11 @@ static int64_t partition_stretch(void *job, int64_t begin, int64_t end) {
 
 static Rule partition_order(const LineCheck *check, int64_t *at) {
     *at = min_of(parallel_least(partition_stretch, (void *)check, check->length), check->length);
+    if (*at == check->length && check->two_pivots) {
+        LineCheck lower = *check;
+        lower.k /= 2;
+        *at = min_of(parallel_least(partition_stretch, &lower, check->k), check->length);
+    }
     return *at == check->length ? RULE_NONE : RULE_ORDER;
 }
 

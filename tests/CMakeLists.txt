@@ -47,6 +47,7 @@ foreach(name none hangs exits asserts segfaults floods leaks scribbles flaky onc
   string(TOUPPER ${name} misdeed)
   sortfuzz_add_target(${name} SOURCES targets/unruly.c DEFINITIONS MISDEED=${misdeed} FOLDER tests/targets)
 endforeach()
+sortfuzz_program(refuse_personality tests refuse_personality.c USES sortfuzz_base)
 add_library(full_disk MODULE full_disk.c)
 target_link_libraries(full_disk PRIVATE sortfuzz_base)
 sortfuzz_place(full_disk tests)

@@ -22,7 +22,7 @@ static _Noreturn void become(const Launch *launch, pid_t parent, int output, int
         _exit(EXIT_BROKEN);
     setpgid(0, 0);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    /* Fixed addresses make a fault repeat, and ASan cannot start under wide randomisation. */
+    /* Fixed addresses make a fault repeat. A container may refuse them. */
     personality(ADDR_NO_RANDOMIZE);
     if (launch->core >= 0)
         pin_thread(launch->core);
@@ -245,6 +245,10 @@ int64_t machine_memory(void) {
 int core_count(void) {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+int current_core(void) {
+    return (int)max_of(sched_getcpu(), 0);
 }
 
 int core_after(int first, int index) {

@@ -64,6 +64,7 @@ int64_t machine_memory(void);
 int64_t memory_limit(const char *groups, const char *mount);
 
 int core_count(void);
+int current_core(void);
 
 /* The number of the `index`th core that we may use, counting round from core `first`. */
 int core_after(int first, int index);

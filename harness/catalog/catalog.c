@@ -29,7 +29,15 @@ void entry_drop_marks(Entry *entry) {
     entry->profile.delayed_dtypes = 0;
 }
 
+static void end_probe(Entry *entry) {
+    if (entry->probe)
+        executor_destroy(entry->probe);
+    free(entry->probe);
+    entry->probe = NULL;
+}
+
 static void release(Entry *entry) {
+    end_probe(entry);
     if (entry->file.host_reached_fd > 0)
         close(entry->file.host_reached_fd);
     entry_drop_marks(entry);
@@ -154,25 +162,28 @@ void catalog_choose_real(Catalog *catalog) {
         entry->chosen |= entry->real;
 }
 
-void catalog_warm(Catalog *catalog) {
-    Error ignored; /* The probe meets it again. */
-    for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++)
-        if (entry->chosen && !entry->probed && entry->file.fork_server)
-            fork_server_start(entry->file.fork_server, entry->file.path.text, &ignored);
+static bool launch_probe(Entry *entry, int gpu, Error *error) {
+    Setup setup = {.gpu = gpu, .tool = entry->file.reached_fd ? TOOL_MARKS : TOOL_NONE};
+    entry->probe = allocate(1, sizeof *entry->probe);
+    return executor_create(entry->probe, &entry->file, &setup, error) &&
+           executor_launch(entry->probe, error);
 }
 
 static bool ask_executor(Entry *entry, int gpu, Error *error) {
-    Executor executor;
-    Setup setup = {.gpu = gpu, .tool = entry->file.reached_fd ? TOOL_MARKS : TOOL_NONE};
-    bool ready = executor_create(&executor, &entry->file, &setup, error) &&
-                 executor_launch(&executor, error) && executor_await(&executor, error);
-    entry->bad_file = executor.stage == STAGE_BAD_TARGET && entry->own;
-    entry->profile = executor.profile;
-    if (ready && executor.shared->overrider[0])
-        entry->file.overrider = path_from_root(
-            path_of("%.*s", (int)sizeof executor.shared->overrider - 1, executor.shared->overrider)
-                .text);
-    executor_destroy(&executor);
+    /* One that was launched ahead may have had to make way for another. */
+    if (entry->probe && !entry->probe->process.pid)
+        end_probe(entry);
+    bool ready =
+        (entry->probe || launch_probe(entry, gpu, error)) && executor_await(entry->probe, error);
+    const Executor *executor = entry->probe;
+    entry->bad_file = executor->stage == STAGE_BAD_TARGET && entry->own;
+    entry->profile = executor->profile;
+    if (ready && executor->shared->overrider[0])
+        entry->file.overrider =
+            path_from_root(path_of("%.*s", (int)sizeof executor->shared->overrider - 1,
+                                   executor->shared->overrider)
+                               .text);
+    end_probe(entry);
     if (!ready && entry->file.fork_server)
         fork_server_stop(entry->file.fork_server);
     if (!ready)
@@ -190,11 +201,11 @@ static bool compile(Catalog *catalog, Entry *entry) {
     return status == EXIT_CLEAN;
 }
 
-bool catalog_take_cached(Entry *entry, bool first) {
+bool catalog_take_cached(Entry *entry) {
     Build build = {0};
     Path library;
     entry->cached =
-        entry->cached || (cccl_shipped_build(&build, &(TargetFile){0}, entry->file.name, first) &&
+        entry->cached || (cccl_shipped_build(&build, &(TargetFile){0}, entry->file.name, false) &&
                           build_is_cached(&build, entry->file.name, &library) &&
                           target_file_at(library.text, &entry->file, &entry->reason));
     build_free(&build);
@@ -204,7 +215,7 @@ bool catalog_take_cached(Entry *entry, bool first) {
 static bool obtain(Catalog *catalog, Entry *entry) {
     if (!entry->compiled_if_named || entry->named || entry->needed)
         return compile(catalog, entry);
-    return catalog_take_cached(entry, false) ||
+    return catalog_take_cached(entry) ||
            fail(&entry->reason, "not compiled yet; `sortfuzz run %s` does that, in some minutes",
                 entry->file.name);
 }
@@ -226,6 +237,8 @@ static bool make_dry(Entry *entry) {
 }
 
 bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
+    if (entry->probe)
+        entry->runnable = ask_executor(entry, catalog->options.gpu, &entry->reason);
     if (entry->probed)
         return entry->runnable;
     entry->probed = true;
@@ -253,6 +266,18 @@ bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu) {
     if (catalog->gpu_probed && !catalog->gpu_works && catalog->dry_without_gpu)
         return entry->runnable = make_dry(entry);
     return entry->runnable = catalog->gpu_works || !catalog->gpu_probed;
+}
+
+void catalog_warm(Catalog *catalog, bool check_gpu) {
+    Error ignored; /* The probe meets it again. */
+    Entry *end = catalog->entries + catalog->count;
+    for (Entry *entry = catalog->entries; entry < end; entry++)
+        if (entry->chosen && !entry->probed && entry->file.fork_server)
+            fork_server_start(entry->file.fork_server, entry->file.path.text, &ignored);
+    for (Entry *entry = catalog->entries; check_gpu && entry < end; entry++)
+        if (entry->chosen && !entry->probed && entry->file.fork_server &&
+            catalog_probe(catalog, entry, false) && entry->profile.device == SORTFUZZ_CUDA)
+            launch_probe(entry, catalog->options.gpu, &ignored);
 }
 
 const char *entry_word(const Entry *entry) {

@@ -24,6 +24,7 @@ typedef struct Entry {
     bool bad_file;
     Error reason;
     Profile profile;
+    Executor *probe; /* one that is opening the GPU, or NULL */
 } Entry;
 
 /* How targets are built and started. */
@@ -56,16 +57,16 @@ bool catalog_choose(Catalog *catalog, const char *word, Error *error);
 void catalog_choose_real(Catalog *catalog);
 Entry *catalog_find(const Catalog *catalog, const char *name);
 
-/* Lets the chosen Python targets make their imports side by side, ahead of their probes. */
-void catalog_warm(Catalog *catalog);
+/* Lets the chosen Python targets make their imports side by side, ahead of their probes, and open
+ * the GPU so too. */
+void catalog_warm(Catalog *catalog, bool check_gpu);
 
 /* Loads the target in a process of its own, once, and returns whether it can run. With
  * `check_gpu` false, a missing GPU is left for the first real executor to report. */
 bool catalog_probe(Catalog *catalog, Entry *entry, bool check_gpu);
 
-/* For one that is compiled if named. Takes its library, or that of its `first` dtype alone, if the
- * cache has it. */
-bool catalog_take_cached(Entry *entry, bool first);
+/* For one that is compiled if named. Takes its library, if the cache has it. */
+bool catalog_take_cached(Entry *entry);
 
 /* From here on it runs without its marked build. */
 void entry_drop_marks(Entry *entry);

@@ -20,6 +20,7 @@ typedef struct Compare {
     Catalog old_catalog;
     BytesList seeds;
     Entry *entries[SIDE_COUNT]; /* the pair in hand */
+    Progress progress;
     json_object *comparisons;
 } Compare;
 
@@ -42,12 +43,11 @@ static bool save(void *owner, Standing standing, Finding *finding, const Finding
 
 static void announce(void *owner, Standing standing, const Finding *finding) {
     Compare *compare = owner;
-    Progress *progress = &compare->job.progress;
     if (standing == BROKE) {
-        progress_finding(progress, finding, &compare->entries[NEW]->profile);
+        progress_finding(&compare->progress, finding, &compare->entries[NEW]->profile);
         return;
     }
-    progress_clear(progress);
+    progress_clear();
     printf("%s: %s: ", compare->entries[NEW]->file.name,
            standing == FIXED ? "fixed" : "fails in both");
     describe_signature(stdout, finding_signature(finding));
@@ -55,7 +55,7 @@ static void announce(void *owner, Standing standing, const Finding *finding) {
 }
 
 static void show_progress(void *owner, const Stats *stats, double end) {
-    Progress *progress = &((Compare *)owner)->job.progress;
+    Progress *progress = &((Compare *)owner)->progress;
     progress->deadline = end;
     progress_show(progress, stats);
 }
@@ -92,6 +92,7 @@ static void fuzz(Compare *compare, Comparison *comparison, const char *folder) {
     comparison_fuzz(comparison,
                     &(CampaignConfig){.engine = options->engine,
                                       .lanes = options->jobs,
+                                      .first_core = current_core(),
                                       .seed = options->seed,
                                       .runs = options->runs,
                                       .feedback = true,
@@ -108,10 +109,10 @@ static void fuzz(Compare *compare, Comparison *comparison, const char *folder) {
 static void report(Compare *compare, Comparison *comparison, json_object *entry) {
     Job *job = &compare->job;
     const char *names[SIDE_COUNT] = {compare->versions[OLD].name, compare->versions[NEW].name};
-    progress_clear(&job->progress);
+    progress_clear();
     if (!comparison_trouble(comparison) || comparison->compared)
         comparison_print(stdout, comparison, names);
-    progress_unstressed(&job->progress, &comparison->stats[NEW]);
+    progress_unstressed(&compare->progress, &comparison->stats[NEW]);
     comparison_put(entry, comparison, names, &job->out);
     for (int i = 0; i < comparison->alteration_count; i++)
         job->facts.fresh +=
@@ -123,8 +124,7 @@ static void report(Compare *compare, Comparison *comparison, json_object *entry)
         triage.broken = !fail(&triage.error, "no case ran on both versions");
     Stats stats = comparison->stats[NEW];
     stats.checked = stats.scope.checked = comparison->compared;
-    job->entry = compare->entries[NEW];
-    job_add_target(job, &triage, &stats);
+    job_add_target(job, compare->entries[NEW], &triage, &stats);
 }
 
 /* Two versions that were seen to differ are not the same, whatever their files say. */
@@ -177,7 +177,7 @@ static void compare_pair(Compare *compare, const char *folder, double end) {
     Comparison *comparison = comparison_open(
         runners[OLD], runners[NEW], (ComparisonObserver){compare, save, announce, show_progress},
         job->started, end);
-    progress_begin(&job->progress, &compare->entries[NEW]->file, end);
+    compare->progress = progress_begin(&compare->entries[NEW]->file, end);
     json_object *entry = json_append_object(compare->comparisons);
     json_object *replayed = json_object_new_array();
     for (size_t i = 0; i < job->findings.count; i++)

@@ -19,9 +19,11 @@ static bool first_dtype_will_do(const Job *job, const Entry *entry) {
 void first_use_begin(Job *job, Process *builder) {
     Argv command = {0}, wholes = {0};
     argv_add(&command, "%s", path_in_tree("libexec/sortfuzz-builder").text);
+    Path work = path_from_root(job->out.work.text);
+    argv_add(&command, "%s", work.text);
     Catalog *catalog = &job->catalog;
     for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++) {
-        if (!entry->chosen || !entry->compiled_if_named || catalog_take_cached(entry, false))
+        if (!entry->chosen || !entry->compiled_if_named || catalog_take_cached(entry))
             continue;
         entry->awaited = first_dtype_will_do(job, entry) ? AWAITED_IN_PART : AWAITED_WHOLE;
         argv_add(&wholes, "%s", entry->file.name);
@@ -30,7 +32,6 @@ void first_use_begin(Job *job, Process *builder) {
     }
     argv_add_all(&command, &wholes);
     /* nvcc leaves its temporary files when it is killed. */
-    Path work = path_from_root(job->out.work.text);
     const char *const environment[] = {"TMPDIR", work.text, NULL};
     Launch launch = {
         .argv = (const char *const *)command.words, .environment = environment, .core = -1};
@@ -44,19 +45,24 @@ void first_use_begin(Job *job, Process *builder) {
     argv_free(&wholes);
 }
 
-static bool take(Entry *entry, bool *whole) {
-    return (*whole = catalog_take_cached(entry, false)) ||
-           (entry->awaited == AWAITED_IN_PART && catalog_take_cached(entry, true));
+static bool is_built(const Job *job, const Entry *entry, bool whole, Path *library) {
+    Path link = path_of("%s/%s%s", job->out.work.text, entry->file.name, whole ? "" : ":first");
+    return realpath(link.text, library->text);
 }
 
-bool first_use_await(Job *job, Process *builder, Entry *entry, double deadline) {
+void first_use_wait(const Job *job, Process *builder, const Entry *entry, double deadline) {
+    for (Path library; process_running(builder) && now() < deadline && !stop_requested() &&
+                       !is_built(job, entry, true, &library) &&
+                       !is_built(job, entry, false, &library);)
+        usleep(50000);
+}
+
+bool first_use_take(Job *job, const Process *builder, Entry *entry) {
     const char *name = entry->file.name;
-    bool whole = false, taken = false;
-    for (bool last = false; !last && !taken && !stop_requested();) {
-        last = !process_running(builder) || now() >= deadline;
-        if (!(taken = take(entry, &whole)) && !last)
-            usleep(200000);
-    }
+    Path library;
+    bool whole = is_built(job, entry, true, &library);
+    bool taken = entry->cached = (whole || is_built(job, entry, false, &library)) &&
+                                 target_file_at(library.text, &entry->file, &entry->reason);
     job->facts.unbuilt += !whole;
     entry->awaited = NOT_AWAITED;
     entry->chosen = taken;

@@ -8,8 +8,8 @@
 /* Starts the builder if any chosen target needs it. Those targets are then `awaited`. */
 void first_use_begin(Job *job, Process *builder);
 
-/* Waits for an awaited target until the deadline, and says what it lacks. False if it cannot run.
- */
-bool first_use_await(Job *job, Process *builder, Entry *entry, double deadline);
+/* For an awaited target. The second says what it lacks, and is false if it cannot run. */
+void first_use_wait(const Job *job, Process *builder, const Entry *entry, double deadline);
+bool first_use_take(Job *job, const Process *builder, Entry *entry);
 
 #endif

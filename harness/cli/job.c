@@ -15,7 +15,7 @@
 #include <math.h>
 
 int job_open(Job *job, const Options *options, const Words *targets) {
-    *job = (Job){.options = options, .started = now(), .progress = progress_create()};
+    *job = (Job){.options = options, .started = now()};
     if (!catalog_open(&job->catalog, options_for_catalog(options), &job->error))
         return EXIT_BROKEN;
     for (size_t i = 0; i < targets->count; i++)
@@ -48,7 +48,7 @@ int job_start(Job *job) {
 }
 
 void job_tell(Job *job) {
-    progress_clear(&job->progress);
+    progress_clear();
     for (; job->told < job->facts.missing.count; job->told++)
         fprintf(stderr, "sortfuzz: %s\n", (char *)job->facts.missing.items[job->told].data);
 }
@@ -115,9 +115,9 @@ bool job_takes(Job *job, Entry *entry, bool check_gpu) {
 size_t job_drop_unrunnable(Job *job) {
     Catalog *catalog = &job->catalog;
     size_t chosen = 0, left = 0, dry = 0;
-    catalog_warm(catalog);
     for (size_t i = 0; i < catalog->count; i++)
         chosen += catalog->entries[i].chosen;
+    catalog_warm(catalog, chosen > 1);
     /* One named target needs no GPU context made just to see that there is a GPU. */
     for (Entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++)
         if (entry->chosen &&
@@ -160,37 +160,40 @@ bool hold_back_finding(const Options *options, const char *out, const Finding *f
 
 /* What a run learns of a finding is written only in the run's own folder. */
 static bool save(void *owner, Finding *finding, const FindingContext *context, Error *error) {
-    Job *job = owner;
+    const JobTarget *target = owner;
+    const Job *job = target->job;
     if (context)
         return hold_back_finding(job->options, job->out.path.text, finding, error) &&
-               out_save_finding(&job->out, finding, context, entry_word(job->entry), error);
+               out_save_finding(&job->out, finding, context, entry_word(target->entry), error);
     Path own = path_of("%s/crashes/%s/%s", job->out.path.text, finding->target, finding->id);
     return strcmp(own.text, finding->folder.text) != 0 || duplicates_update(finding, error);
 }
 
 static void announce(void *owner, const Finding *finding, const Profile *profile) {
-    progress_finding(&((Job *)owner)->progress, finding, profile);
+    flockfile(stdout);
+    progress_finding(&((JobTarget *)owner)->progress, finding, profile);
+    funlockfile(stdout);
 }
 
-Triage job_begin_turn(Job *job, const Entry *entry, double deadline) {
-    job->entry = entry;
-    job->findings.hidden = ALL_SANITIZERS;
+void job_open_target(const Job *job, JobTarget *target, const Entry *entry, FindingSet *findings) {
+    findings->hidden = ALL_SANITIZERS;
     Runner *runner =
         runner_create(&entry->file, &entry->profile, job->options->gpu, job->options->timeout);
     runner->memory =
         job->options->memory || !job->options->huge ? job->options->memory : usual_memory();
-    return (Triage){.runner = runner,
-                    .findings = &job->findings,
-                    .observer = {job, save, announce},
-                    .started = job->started,
-                    .deadline = deadline,
-                    .strict = job->options->strict,
-                    .is_source = entry->own && ending_of(entry_word(entry)) != ENDING_LIBRARY};
+    *target = (JobTarget){job, entry, .progress = progress_begin(&entry->file, INFINITY)};
+    target->triage =
+        (Triage){.runner = runner,
+                 .findings = findings,
+                 .observer = {target, save, announce},
+                 .started = job->started,
+                 .deadline = INFINITY,
+                 .strict = job->options->strict,
+                 .is_source = entry->own && ending_of(entry_word(entry)) != ENDING_LIBRARY};
 }
 
-/* The command that marks a finding of this job's target as fixed. */
-static Path command_to_mark(const Job *job, const Finding *finding) {
-    const Entry *entry = job->entry;
+/* The command that marks a finding as fixed. */
+static Path command_to_mark(const Job *job, const Entry *entry, const Finding *finding) {
     Path command = {""};
     FILE *out = fmemopen(command.text, sizeof command.text - 1, "w");
     fputs("sortfuzz replay ", out);
@@ -208,11 +211,10 @@ static Path command_to_mark(const Job *job, const Finding *finding) {
     return command;
 }
 
-static void add_findings(Job *job, const Triage *triage) {
-    const char *library = job->entry->profile.library;
+static void add_findings(Job *job, const Entry *entry, const Triage *triage) {
+    const char *library = entry->profile.library;
     const Finding *finding;
-    for (size_t at = 0;
-         (finding = finding_set_next(triage->findings, job->entry->file.name, &at));) {
+    for (size_t at = 0; (finding = finding_set_next(triage->findings, entry->file.name, &at));) {
         bool fails = finding_fails(finding, triage->strict);
         if (finding->seen)
             ++*(!fails                                        ? &job->facts.excused
@@ -220,9 +222,9 @@ static void add_findings(Job *job, const Triage *triage) {
                                                               : &job->facts.fresh);
         if (!finding->seen && !finding_is_gone(finding))
             continue;
-        json_object *entry = summary_add_finding(job->summary, finding, job->out.path.text);
+        json_object *item = summary_add_finding(job->summary, finding, job->out.path.text);
         if (finding->kept && finding_may_be_fixed(finding, library))
-            json_put_text(entry, "command", command_to_mark(job, finding).text);
+            json_put_text(item, "command", command_to_mark(job, entry, finding).text);
     }
 }
 
@@ -251,11 +253,10 @@ static bool probe_sizes(Runner *runner, const Scope *scope, Sizes taken[SIZES_CO
     return found;
 }
 
-static void judge_target(Job *job, const Triage *triage, const Stats *stats) {
-    const Entry *entry = job->entry;
+static void judge_target(Job *job, const Entry *entry, const Triage *triage, const Stats *stats) {
     Error covered = scope_words(summary_add_target(job->summary, triage, stats));
     size_t failing = job->facts.fresh + job->facts.regressed;
-    add_findings(job, triage);
+    add_findings(job, entry, triage);
     bool failed = job->facts.fresh + job->facts.regressed > failing;
     if (triage->broken)
         job_lack(job, "%s cannot run: %s", entry->file.name, triage->error.text);
@@ -287,17 +288,18 @@ static void judge_target(Job *job, const Triage *triage, const Stats *stats) {
     job_tell(job);
 }
 
-void job_add_target(Job *job, Triage *triage, const Stats *stats) {
-    const Entry *entry = job->entry;
+void job_add_target(Job *job, const Entry *entry, Triage *triage, const Stats *stats) {
     if (!triage->broken)
         triage->broken = !kernels_report_lines(job, &entry->file, &triage->error);
-    job->findings.hidden = 0;
-    judge_target(job, triage, stats);
-    job->findings.hidden = ALL_SANITIZERS;
+    uint32_t hidden = triage->findings->hidden;
+    triage->findings->hidden = 0;
+    judge_target(job, entry, triage, stats);
+    triage->findings->hidden = hidden;
 }
 
-void job_end_turn(Job *job, Triage *triage, const Stats *stats) {
-    explore_findings(triage);
-    job_add_target(job, triage, stats);
-    runner_destroy(triage->runner);
+void job_close_target(Job *job, JobTarget *target, const Stats *stats) {
+    explore_findings(&target->triage);
+    job_add_target(job, target->entry, &target->triage, stats);
+    runner_destroy(target->triage.runner);
+    target->triage.runner = NULL;
 }

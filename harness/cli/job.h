@@ -17,14 +17,21 @@ typedef struct Job {
     bool follows_diff; /* that of --diff, or of --base */
     OutFolder out;
     json_object *summary;
-    Progress progress;
-    const Entry *entry; /* whose turn it is */
     RunFacts facts;
     size_t told; /* how many of the things that it lacks have been printed */
     Cases cases;
     bool dry; /* every target is */
     Error error;
 } Job;
+
+/* One target in a job. Between its opening and its closing it changes nothing of the job's, so two
+ * with findings of their own can run on two threads. */
+typedef struct JobTarget {
+    const Job *job;
+    const Entry *entry;
+    Triage triage;
+    Progress progress;
+} JobTarget;
 
 /* Each returns EXIT_CLEAN, or the status for job->error. The first reads, and the second takes the
  * output folder, once nothing is left that could be bad usage. */
@@ -51,11 +58,10 @@ void job_skip(Job *job, const Entry *entry);
 /* The seed, the engine, the lanes and the output folder. */
 void job_print_opening(const Job *job);
 
-/* One target's turn. */
-Triage job_begin_turn(Job *job, const Entry *entry, double deadline);
-void job_end_turn(Job *job, Triage *triage, const Stats *stats);
+void job_open_target(const Job *job, JobTarget *target, const Entry *entry, FindingSet *findings);
+void job_close_target(Job *job, JobTarget *target, const Stats *stats);
 
-/* The part of that which puts job->entry in the summary and the status. */
-void job_add_target(Job *job, Triage *triage, const Stats *stats);
+/* The part of that which puts it in the summary and the status. */
+void job_add_target(Job *job, const Entry *entry, Triage *triage, const Stats *stats);
 
 #endif

@@ -74,6 +74,11 @@ CatalogOptions options_for_catalog(const Options *options);
 /* How long to fuzz: INFINITY with --runs alone. */
 double options_seconds(const Options *options);
 
+/* Whether each target has one turn with all the lanes, whatever it leaves of its time. */
+static inline bool options_give_one_turn(const Options *options) {
+    return options->runs || options->first || options->huge || !options->feedback;
+}
+
 /* Prints the error, and returns the status to exit with. */
 int complain(int status, const Error *error);
 

@@ -129,16 +129,19 @@ static void explain_unchecked(Job *job, const Runner *runner, const Saved *saved
 
 static void replay_on(Replay *replay, const Entry *entry) {
     Job *job = &replay->job;
-    Triage triage = job_begin_turn(
-        job, entry, job->options->seconds ? job->started + job->options->seconds : INFINITY);
+    JobTarget target;
+    job_open_target(job, &target, entry, &job->findings);
+    Triage *triage = &target.triage;
+    if (job->options->seconds)
+        triage->deadline = job->started + job->options->seconds;
     Stats stats = {0};
-    triage.runner->shows = replay->saved.count == 1 && !entry->file.dry;
-    Sanitizers sanitizers = sanitizers_open(&triage);
-    bool sanitizing = kernels_may_sanitize(job, &triage);
+    triage->runner->shows = replay->saved.count == 1 && !entry->file.dry;
+    Sanitizers sanitizers = sanitizers_open(triage);
+    bool sanitizing = kernels_may_sanitize(job, triage);
     double start = now();
     for (const Saved *saved = replay->saved.items;
          saved < replay->saved.items + replay->saved.count; saved++) {
-        if (!is_wanted(replay, saved, entry) || triage.broken || stop_requested())
+        if (!is_wanted(replay, saved, entry) || triage->broken || stop_requested())
             continue;
         Trial trial = {0};
         const Finding *finding =
@@ -147,7 +150,7 @@ static void replay_on(Replay *replay, const Entry *entry) {
             finding = sanitize_input(&sanitizers, saved->input, &trial);
         count_result(&stats, saved, &trial.verdict);
         if (trial.verdict.kind == KIND_UNSUPPORTED)
-            explain_unchecked(job, triage.runner, saved, &trial.verdict);
+            explain_unchecked(job, triage->runner, saved, &trial.verdict);
         const char *result = result_name(&trial.verdict, entry->file.dry);
         TableCell *cell = cell_of(replay, saved, entry);
         if (finding)
@@ -155,15 +158,15 @@ static void replay_on(Replay *replay, const Entry *entry) {
         else
             SET_TEXT(cell->text, "%s%s", result,
                      entry->file.dry && !job->dry ? " (no values compared)" : "");
-        if (triage.runner->shows)
+        if (triage->runner->shows)
             cell->returned = words_for(saved, &trial);
         summary_add_result(job->summary, saved->path, entry->file.name, result, finding);
     }
     kernels_end_sanitizing(job, &sanitizers);
-    if (stop_requested() && !triage.broken)
-        triage.broken = !fail(&triage.error, "stopped by a signal before the last case");
+    if (stop_requested() && !triage->broken)
+        triage->broken = !fail(&triage->error, "stopped by a signal before the last case");
     stats.seconds = now() - start;
-    job_end_turn(job, &triage, &stats);
+    job_close_target(job, &target, &stats);
 }
 
 /* With `saved` NULL, the heading. */

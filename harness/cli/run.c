@@ -1,184 +1,55 @@
 #include "harness/cli/first_use.h"
-#include "harness/cli/kernels.h"
+#include "harness/cli/queue.h"
 #include "harness/cli/seeds.h"
-#include "harness/fuzz/huge.h"
 #include "harness/fuzz/schedule.h"
 
-#include <math.h>
-
-/* One target, over all its turns. */
-typedef struct TargetRun {
-    Entry *entry;
-    Triage triage;
-    Stats stats;
-    int findings;
-    bool open; /* it has begun, and is not yet in the summary */
-} TargetRun;
+enum { MAIN_QUEUE, CPU_QUEUE, QUEUE_COUNT };
 
 typedef struct Run {
-    Job job; /* first, since a campaign calls back with its address */
+    Job job;
     BytesList seeds;
     Process builder;
-    double end;
-    TargetRun *target_runs;
-    size_t count;
-    /* The turn in hand. */
-    TargetRun *target_run;
-    CampaignConfig config;
-    double share; /* its length, if it may be given up early, or 0 */
 } Run;
 
-static void watch_turn(void *owner, const Stats *turn) {
-    Run *run = owner;
-    progress_show(&run->job.progress, turn);
-    if (run->share && schedule_is_settled(turn, run->share))
-        run->config.deadline = 0;
+/* One that is still being compiled has declared nothing yet, and is of CUB or Thrust. */
+static bool is_for_cpu(const Entry *entry) {
+    return !entry->awaited && entry->profile.device == SORTFUZZ_CPU;
 }
 
-static void observe_huge(void *owner, int power, const Case *c, const Verdict *verdict,
-                         double seconds) {
-    Run *run = owner;
-    progress_huge(&run->job.progress, power, c, verdict, seconds);
-}
-
-static bool gather_seeds(Run *run, Corpus *corpus) {
-    Job *job = &run->job;
-    size_t common = run->seeds.count;
-    if (!seeds_add_own(&run->seeds, job->options, run->target_run->entry->file.name, corpus->folder,
-                       &job->error))
-        return false;
-    corpus_arrange(corpus, &run->seeds, common);
-    return true;
-}
-
-/* Triage may borrow from the turns to come, and run a little past the end. */
-static double triage_deadline(const Run *run, double turn_end) {
-    double overtime = fmin(fmax((run->end - run->job.started) / 10, 3), 30);
-    return isfinite(run->end) ? fmin(turn_end + (run->end - turn_end) / 2, run->end) + overtime
-                              : INFINITY;
-}
-
-static void fuzz(Run *run, Corpus *corpus, double turn_end) {
-    Job *job = &run->job;
-    const Options *options = job->options;
-    TargetRun *target_run = run->target_run;
-    Triage *triage = &target_run->triage;
-    if (!target_run->open)
-        *triage = job_begin_turn(job, target_run->entry, turn_end);
-    target_run->open = true;
-    job->entry = target_run->entry;
-    triage->deadline = triage_deadline(run, turn_end);
-    run->config = (CampaignConfig){
-        .engine = options->engine,
-        .lanes = options->jobs,
-        .seed = target_run->stats.turns ? mix(options->seed) : options->seed,
-        .runs = options->runs,
-        .deadline = turn_end,
-        .feedback = options->feedback,
-        .later_turn = target_run->stats.turns > 0,
-        .first = options->first,
-        .mix = options->mix,
-        .stresses = options->stresses,
-        .diff = job->follows_diff ? &job->diff : NULL,
-        .seeds = &run->seeds,
-        .corpus_folder = corpus->folder,
-        .work = job->out.work.text,
-        .progress = watch_turn,
-        .corpus = corpus,
-    };
-    Stats turn = {0};
-    progress_begin(&job->progress, &target_run->entry->file, run->end);
-    job->progress.findings = target_run->findings;
-    if (options->huge && !target_run->entry->file.dry)
-        huge_run(&run->config, triage, &turn, observe_huge);
-    else
-        campaign_run(&run->config, triage, &turn);
-    runner_rest(triage->runner);
-    if (!triage->broken || turn.checked)
-        progress_end(&job->progress, &turn);
-    target_run->findings = job->progress.findings;
-    stats_add(&target_run->stats, &turn);
-    target_run->stats.imported += corpus->imported;
-    target_run->stats.distilled += corpus->removed;
-}
-
-static void close_target_run(Run *run, TargetRun *target_run) {
-    if (!target_run->open)
-        return;
-    run->job.entry = target_run->entry;
-    run->end += kernels_sanitize_corpus(&run->job, &target_run->triage, target_run->stats.seconds);
-    job_end_turn(&run->job, &target_run->triage, &target_run->stats);
-    target_run->open = false;
-}
-
-/* The seeds gain the target's own for as long as its turn lasts. */
-static int take_turn(Run *run, TargetRun *target_run, double seconds) {
-    Job *job = &run->job;
-    /* What a dry run finds is apart, since much of it is too large for any other. */
-    char name[sizeof target_run->entry->file.name + 4];
-    SET_TEXT(name, "%s%s", target_run->entry->file.name, target_run->entry->file.dry ? ".dry" : "");
-    Path folder = path_of("%s/corpus/%s", job->out.path.text, name);
-    Corpus corpus = {.folder = folder.text,
-                     .share = job->options->share,
-                     .target = name,
-                     .keeps_all = job->options->no_marks};
-    double turn_end = now() + seconds;
-    size_t common = run->seeds.count;
-    run->target_run = target_run;
-    int status = !folder_make(corpus.folder, &job->error) ? EXIT_BROKEN
-                 : !gather_seeds(run, &corpus)            ? EXIT_USAGE
-                                                          : EXIT_CLEAN;
-    if (status == EXIT_CLEAN)
-        fuzz(run, &corpus, turn_end);
-    corpus_close(&corpus);
-    bytes_list_cut(&run->seeds, common);
-    return status;
-}
-
-/* With --runs or --first, a target has one turn, and what it leaves goes to those after it. */
-static int first_turns(Run *run) {
-    const Options *options = run->job.options;
-    bool single =
-        run->count == 1 || options->runs || options->first || options->huge || !options->feedback;
-    double equal = (run->end - now()) / (double)run->count;
-    for (size_t i = 0; i < run->count && !stop_requested(); i++) {
-        TargetRun *target_run = &run->target_runs[i];
-        if (target_run->entry->awaited &&
-            !first_use_await(&run->job, &run->builder, target_run->entry,
-                             run->end - equal * (double)(run->count - i) / 2))
-            continue;
-        double share = (run->end - now()) / (double)(run->count - i);
-        /* The time that is given up is put by only when a second turn could use it. */
-        if (!single && (share - equal) * (double)(run->count - i) >= LEAST_TURN_SECONDS)
-            share = equal;
-        run->share = single ? 0 : share;
-        int status = take_turn(run, target_run, share);
-        if (status != EXIT_CLEAN)
-            return status;
-        if (single || target_run->triage.broken)
-            close_target_run(run, target_run);
+static int lanes_for_cpu(const Job *job) {
+    size_t chosen = 0, for_cpu = 0;
+    for (size_t i = 0; i < job->catalog.count; i++) {
+        chosen += job->catalog.entries[i].chosen;
+        for_cpu += job->catalog.entries[i].chosen && is_for_cpu(&job->catalog.entries[i]);
     }
-    return EXIT_CLEAN;
+    return options_give_one_turn(job->options)
+               ? 0
+               : schedule_lanes(job->options->jobs, for_cpu, chosen);
 }
 
-static int second_turns(Run *run) {
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
-    const Stats **stats = allocate(run->count, sizeof *stats);
-    double *seconds = allocate(run->count, sizeof *seconds), planned = run->end - now();
-    for (size_t i = 0; i < run->count; i++)
-        stats[i] = run->target_runs[i].open ? &run->target_runs[i].stats : NULL;
-    schedule_divide(stats, run->count, planned, seconds);
-    int status = EXIT_CLEAN;
-    run->share = 0;
-    for (size_t i = 0; i < run->count && status == EXIT_CLEAN && !stop_requested(); i++) {
-        if (seconds[i] > 0 && now() < run->end)
-            status =
-                take_turn(run, &run->target_runs[i], (run->end - now()) * seconds[i] / planned);
-        planned -= seconds[i];
+/* A framework may need more than its share, which it can take only from those that follow it. */
+static int rank_in_queue(const Entry *entry) {
+    return entry->file.fork_server ? 0 : 1 + (int)entry->awaited;
+}
+
+static int run_queues(Job *job, Queue queues[QUEUE_COUNT]) {
+    pthread_t thread;
+    int beside = queues[CPU_QUEUE].lanes;
+    if (beside)
+        printf("the CPU's targets have %d of the lanes, and run beside the CUDA targets\n", beside);
+    if (beside && pthread_create(&thread, NULL, queue_run, &queues[CPU_QUEUE]) != 0) {
+        error_set(&queues[CPU_QUEUE].error, "cannot start a thread");
+        queues[CPU_QUEUE].status = EXIT_BROKEN;
+    } else {
+        queue_run(&queues[MAIN_QUEUE]);
+        if (beside)
+            pthread_join(thread, NULL);
     }
-    free(seconds);
-    free(stats);
-    return status;
+    const Queue *worst = &queues[queues[MAIN_QUEUE].status ? MAIN_QUEUE : CPU_QUEUE];
+    for (int i = 0; i < QUEUE_COUNT; i++)
+        queue_close(&queues[i], worst->status == EXIT_CLEAN);
+    job->error = worst->error;
+    return worst->status;
 }
 
 static int fuzz_all(Run *run) {
@@ -186,24 +57,29 @@ static int fuzz_all(Run *run) {
     const Options *options = job->options;
     if (!options->operands.count && !options->runs && !options->huge)
         first_use_begin(job, &run->builder);
-    run->target_runs = allocate(job_drop_unrunnable(job), sizeof *run->target_runs);
+    job_drop_unrunnable(job);
     if (job->facts.missing.count)
         return EXIT_CLEAN;
-    for (Awaited awaited = NOT_AWAITED; awaited <= AWAITED_WHOLE; awaited++)
-        for (size_t i = 0; i < job->catalog.count; i++)
-            if (job->catalog.entries[i].chosen && job->catalog.entries[i].awaited == awaited)
-                run->target_runs[run->count++].entry = &job->catalog.entries[i];
-    run->end = job->started + options_seconds(options);
+    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    int beside = lanes_for_cpu(job), rest = options->jobs - beside, core = current_core();
+    Queue queues[QUEUE_COUNT];
+    for (int i = 0; i < QUEUE_COUNT; i++)
+        queues[i] = (Queue){job,
+                            &lock,
+                            &run->builder,
+                            &run->seeds,
+                            .lanes = i == CPU_QUEUE ? beside : rest,
+                            .first_core = i == CPU_QUEUE ? core_after(core, rest) : core,
+                            .place = i,
+                            .places = beside ? QUEUE_COUNT : 1,
+                            .end = job->started + options_seconds(options)};
+    for (int rank = 0; rank <= 1 + AWAITED_WHOLE; rank++)
+        for (Entry *entry = job->catalog.entries; entry < job->catalog.entries + job->catalog.count;
+             entry++)
+            if (entry->chosen && rank_in_queue(entry) == rank)
+                queue_add(&queues[beside && is_for_cpu(entry) ? CPU_QUEUE : MAIN_QUEUE], entry);
     job_print_opening(job);
-    int status = first_turns(run);
-    status = status ? status : second_turns(run);
-    for (size_t i = 0; i < run->count; i++) {
-        close_target_run(run, &run->target_runs[i]);
-        if (!run->target_runs[i].stats.turns && run->target_runs[i].entry->chosen &&
-            status == EXIT_CLEAN)
-            job_lack(job, "%s never ran, since a signal stopped the run",
-                     run->target_runs[i].entry->file.name);
-    }
+    int status = run_queues(job, queues);
     if (stop_requested())
         puts("stopped by a signal; the next run with this --out resumes from here");
     return status;
@@ -237,6 +113,5 @@ int command_run(const Options *options) {
     process_kill(&run.builder);
     suggest_dry_run(job);
     bytes_list_free(&run.seeds);
-    free(run.target_runs);
     return job_close(job, status);
 }

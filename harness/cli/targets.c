@@ -1,5 +1,6 @@
 #include "harness/base/json.h"
 #include "harness/case/fields.h"
+#include "harness/catalog/compiler.h"
 #include "harness/cli/options.h"
 
 static void put_names(json_object *object, const char *key, uint32_t bits,
@@ -49,16 +50,62 @@ static void print_table(const Catalog *catalog) {
                        entry->runnable ? "yes" : "no: ", entry->runnable ? "" : entry->reason.text);
 }
 
+static bool has_compiler(const char *source, Error *error) {
+    Argv program = {0};
+    Bytes version = {0};
+    bool found = compiler_find(source, &program, &version, error);
+    argv_free(&program);
+    bytes_free(&version);
+    return found;
+}
+
+static bool has_asan(Error *error) {
+    Path program = path_in_tree("lib/sortfuzz/executor-asan");
+    Bytes output = {0};
+    bool starts = process_capture((const char *[]){program.text, NULL}, &output, error) &&
+                  (!strstr((char *)output.data, "cannot open shared object") ||
+                   fail(error, "gcc's ASan and UBSan libraries are missing; install gcc"));
+    bytes_free(&output);
+    return starts;
+}
+
+static void print_need(const char *name, bool met, const Error *error) {
+    printf("%-20s  %s%s\n", name, met ? "yes" : "no: ", met ? "" : error->text);
+}
+
+static void print_needs(const Catalog *catalog) {
+    Error error;
+    Path program;
+    printf("\n%-20s  %s\n", "feature", "can run here");
+    print_need("your own .c", has_compiler(".c", &error), &error);
+    print_need("your own .cpp", has_compiler(".cpp", &error), &error);
+    print_need("your own .cu", has_compiler(".cu", &error), &error);
+    print_need("-fsanitize=address", has_asan(&error), &error);
+    print_need("--engine libfuzzer", engine_is_here(ENGINE_LIBFUZZER, &error), &error);
+    print_need("--engine afl", engine_is_here(ENGINE_AFL, &error), &error);
+    error = catalog->gpu_reason;
+    bool has_gpu = catalog->gpu_works || !catalog->gpu_probed;
+    print_need("--sanitize", has_gpu && sanitizer_find(&program, &error), &error);
+    print_need(
+        "--dry-run",
+        path_exists(path_in_tree("lib/sortfuzz/cuda.so").text) ||
+            fail(&error,
+                 "sortfuzz was built without a CUDA toolkit; put nvcc on PATH, and build again"),
+        &error);
+}
+
 int command_targets(const Options *options) {
     Catalog catalog;
     Error error;
     if (!catalog_open(&catalog, options_for_catalog(options), &error))
         return complain(EXIT_BROKEN, &error);
     catalog_choose_real(&catalog);
-    catalog_warm(&catalog);
+    catalog_warm(&catalog, true);
     for (size_t i = 0; i < catalog.count; i++)
         catalog_probe(&catalog, &catalog.entries[i], true);
     (options->json ? print_json : print_table)(&catalog);
+    if (!options->json)
+        print_needs(&catalog);
     int status = output_arrived(&error) ? EXIT_CLEAN : complain(EXIT_BROKEN, &error);
     catalog_close(&catalog);
     return status;

@@ -3,6 +3,8 @@
 #include "harness/base/file.h"
 #include "harness/engine/fuzz_shared.h"
 
+static const char NEEDS_AFL[] = "--engine afl needs AFL++ (the package afl++)";
+
 typedef struct Word {
     char text[32];
 } Word;
@@ -76,14 +78,32 @@ static bool start_afl(const EngineStart *start, const char *program, Process *pr
         "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES", "1",
         NULL};
     /* clang-format on */
-    return launch(start, argv, environment, process, error) ||
-           fail_in(error, "--engine afl needs AFL++ (the package afl++)");
+    return launch(start, argv, environment, process, error) || fail_in(error, NEEDS_AFL);
+}
+
+static bool find_program(Engine engine, Path *program, Error *error) {
+    *program = path_in_tree(path_of("lib/sortfuzz/engine-%s", engine_name(engine)).text);
+    return path_exists(program->text) ||
+           fail(error,
+                "sortfuzz was built without that engine; install %s, and build it with ci/build",
+                engine == ENGINE_AFL ? "afl++" : "clang");
+}
+
+bool engine_is_here(Engine engine, Error *error) {
+    Path program;
+    Bytes help = {0};
+    bool here = find_program(engine, &program, error) &&
+                (engine != ENGINE_AFL ||
+                 process_capture((const char *[]){"afl-fuzz", "-h", NULL}, &help, error) ||
+                 fail_in(error, NEEDS_AFL));
+    bytes_free(&help);
+    return here;
 }
 
 bool engine_start(const EngineStart *start, Process *process, Error *error) {
-    Path program = path_in_tree(path_of("lib/sortfuzz/engine-%s", engine_name(start->engine)).text);
-    if (!path_exists(program.text))
-        return fail(error, "%s is missing: sortfuzz was built without that engine", program.text);
+    Path program;
+    if (!find_program(start->engine, &program, error))
+        return false;
     Word lane = word_of("", (unsigned)start->lane);
     if (start->engine == ENGINE_FOLLOW)
         return launch(start, (const char *[]){program.text, NULL},

@@ -8,6 +8,8 @@ typedef enum Engine { ENGINE_LIBFUZZER, ENGINE_AFL, ENGINE_FOLLOW } Engine;
 
 const char *engine_name(Engine engine);
 
+bool engine_is_here(Engine engine, Error *error);
+
 typedef struct EngineStart {
     Engine engine;
     int lane;

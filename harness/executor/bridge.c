@@ -38,7 +38,7 @@ _Static_assert(STATUS_CANNOT_RUN == 102 && STATUS_NOT_DELIVERED == 103 &&
                "bridge.py and terms.py have these numbers");
 
 typedef struct BridgeSetup {
-    int64_t lanes, opens, arena_size, window_size, spell, spell_bits;
+    int64_t lanes, opens, arena_size, window_size, spell, spell_bits, one_process;
 } BridgeSetup;
 
 SORTFUZZ_EXPORT bool bridge_open(int shared, BridgeSetup *told, CallWords *words);
@@ -108,8 +108,8 @@ bool bridge_open(int shared, BridgeSetup *told, CallWords *words) {
         return false;
     const Setup *setup = memcpy(&self.setup, &self.shared->setup, sizeof self.setup);
     self.words = words;
-    *told = (BridgeSetup){setup->lanes, setup->gpu >= 0, setup->arena_size,
-                          WINDOW_SIZE,  setup->spell,    setup->spell_bits};
+    *told = (BridgeSetup){setup->lanes, setup->gpu >= 0,   setup->arena_size, WINDOW_SIZE,
+                          setup->spell, setup->spell_bits, setup->one_process};
     write_words(&setup->request);
     for (int lane = 0; lane < setup->lanes; lane++) {
         if (!slot_view_map(&self.views[lane], shared, setup, lane, &error))

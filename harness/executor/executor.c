@@ -7,8 +7,45 @@
 
 enum { START_SECONDS = 120 };
 
+/* A thread stops no executor of another. */
+static _Thread_local Executor *executors;
+static _Thread_local bool taking_turns;
+
+bool executors_take_turns(void) {
+    return taking_turns;
+}
+
+static void unlist(const Executor *executor) {
+    Executor **link = &executors;
+    while (*link && *link != executor)
+        link = &(*link)->next;
+    if (*link)
+        *link = executor->next;
+}
+
+void executor_move(Executor *to, Executor *from) {
+    unlist(from);
+    *to = *from;
+    *from = (Executor){0};
+    to->next = executors;
+    executors = to;
+}
+
+static void make_way_for(Executor *executor) {
+    executor->overlapped = false;
+    for (Executor *other = executors; other && executor->setup.gpu >= 0; other = other->next) {
+        if (other->setup.gpu < 0 || !other->process.pid)
+            continue;
+        if (taking_turns)
+            process_kill(&other->process);
+        else
+            executor->overlapped = other->overlapped = true;
+    }
+}
+
 bool executor_create(Executor *executor, const TargetFile *file, const Setup *setup, Error *error) {
-    *executor = (Executor){.file = file, .setup = *setup};
+    *executor = (Executor){.file = file, .setup = *setup, .next = executors};
+    executors = executor;
     executor->setup.dry = file->dry;
     executor->setup.host_marks = file->host_reached_fd;
     executor->fd = shared_create(executor_shared_size(setup), error);
@@ -18,6 +55,7 @@ bool executor_create(Executor *executor, const TargetFile *file, const Setup *se
 }
 
 void executor_destroy(Executor *executor) {
+    unlist(executor);
     process_kill(&executor->process);
     sanitizer_close(&executor->log);
     if (executor->shared)
@@ -51,8 +89,10 @@ static void note_loaded(void *loaded, pid_t pid) {
 
 bool executor_launch(Executor *executor, Error *error) {
     process_kill(&executor->process);
+    make_way_for(executor);
     memset(executor->shared, 0, sizeof(ExecutorShared));
     executor->shared->setup = executor->setup;
+    executor->shared->setup.one_process = taking_turns;
     executor->stage = STAGE_STARTING;
     if (!start_process(executor, error))
         return false;
@@ -77,9 +117,7 @@ static bool fail_to_start(Executor *executor, Error *error) {
     return false;
 }
 
-bool executor_await(Executor *executor, Error *error) {
-    if (executor->stage == STAGE_READY)
-        return true;
+static bool await_stage(Executor *executor, Error *error) {
     ExecutorShared *shared = executor->shared;
     for (double limit = now() + START_SECONDS;
          shared->stage == STAGE_STARTING && now() < limit && process_running(&executor->process);)
@@ -88,6 +126,19 @@ bool executor_await(Executor *executor, Error *error) {
     executor->profile = shared->profile;
     SET_TEXT(executor->device, "%.*s", (int)sizeof shared->device - 1, shared->device);
     return executor->stage == STAGE_READY || fail_to_start(executor, error);
+}
+
+bool executor_await(Executor *executor, Error *error) {
+    double began = now();
+    if (executor->stage == STAGE_READY || await_stage(executor, error))
+        return true;
+    /* One for a Python target may have split into several processes. */
+    bool crowded =
+        executor->overlapped || (executor->file->fork_server && executor->setup.lanes > 1);
+    if (!crowded || taking_turns || now() > began + START_SECONDS || stop_requested())
+        return false;
+    taking_turns = true;
+    return taking_turns = executor_launch(executor, error) && await_stage(executor, error);
 }
 
 static Kind kind_of_fault(int signal, const char *cause) {

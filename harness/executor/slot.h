@@ -106,15 +106,16 @@ typedef struct Setup {
     int gpu;            /* -1 to leave the device closed */
     int cores[MAX_LANES];
     Tool tool;
-    bool all_marked; /* with TOOL_MARKS */
-    bool dry;        /* on the stand-in runtime */
-    bool host_marks; /* note each block of host code that is reached */
-    bool pinned;     /* each lane runs on its entry of `cores` */
-    bool launches;   /* watch kernel launches */
-    bool blocking;   /* each launch waits for its kernel, and so names the one that faults */
-    bool survive;    /* come back from SIGFPE, at the risk of a lock left held */
-    bool spell;      /* write `request` in the library's own words, */
-    bool spell_bits; /* with its keys given as bits, and not as numbers */
+    bool all_marked;  /* with TOOL_MARKS */
+    bool dry;         /* on the stand-in runtime */
+    bool host_marks;  /* note each block of host code that is reached */
+    bool pinned;      /* each lane runs on its entry of `cores` */
+    bool launches;    /* watch kernel launches */
+    bool blocking;    /* each launch waits for its kernel, and so names the one that faults */
+    bool survive;     /* come back from SIGFPE, at the risk of a lock left held */
+    bool one_process; /* all lanes are served by one */
+    bool spell;       /* write `request` in the library's own words, */
+    bool spell_bits;  /* with its keys given as bits, and not as numbers */
     Request request;
 } Setup;
 

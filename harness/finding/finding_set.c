@@ -21,6 +21,18 @@ Finding *finding_set_add(FindingSet *findings, Finding *finding) {
     return findings->findings[findings->count++] = finding;
 }
 
+FindingSet finding_set_take(FindingSet *findings, const char *target) {
+    FindingSet taken = {0};
+    size_t left = 0;
+    for (size_t i = 0; i < findings->count; i++)
+        if (!strcmp(findings->findings[i]->target, target))
+            finding_set_add(&taken, findings->findings[i]);
+        else
+            findings->findings[left++] = findings->findings[i];
+    findings->count = left;
+    return taken;
+}
+
 Path unaccepted_path(const char *out, const Finding *finding) {
     return path_of("%s/unaccepted-%s-%s.txt", out, finding->target, finding->id);
 }

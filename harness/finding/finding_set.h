@@ -13,6 +13,9 @@ typedef struct FindingSet {
 /* Takes the finding over. If it has one with that target and ID, it returns that one instead. */
 Finding *finding_set_add(FindingSet *findings, Finding *finding);
 
+/* Moves those of one target into a set of their own. */
+FindingSet finding_set_take(FindingSet *findings, const char *target);
+
 /* Beside OUT/crashes, the file which says that a command put this finding there itself, and that
  * nobody has accepted it. */
 Path unaccepted_path(const char *out, const Finding *finding);

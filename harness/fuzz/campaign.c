@@ -207,7 +207,8 @@ static bool is_over(const Campaign *campaign) {
     const CampaignConfig *config = campaign->config;
     if (triage->broken || stop_requested() || (config->first && has_failed(triage)))
         return true;
-    return now() > config->deadline &&
+    uint64_t cases = campaign->stats->checked + campaign->stats->unsupported;
+    return now() > fmax(config->deadline, cases < ENOUGH_CASES ? config->latest : 0) &&
            (config->later_turn || has_failed(triage) ||
             now() > fmax(config->deadline, campaign->ready_at) + GRACE_SECONDS ||
             !stats_wants_time(campaign->stats, &triage->runner->profile, config->mix.count));
@@ -362,6 +363,17 @@ static void run_long_seeds(const CampaignConfig *config, Triage *triage) {
         else if (triage_try(triage, *seed, &trial))
             triage_failure(triage, *seed, &trial);
     }
+}
+
+void campaign_start_ahead(const CampaignConfig *config, Triage *triage) {
+    Error ignored; /* The campaign meets it again. */
+    if (executors_take_turns())
+        return;
+    if (!workers_launch(config->started_ahead, config, triage->runner, &ignored))
+        executor_destroy(config->started_ahead);
+    else if (!config->later_turn &&
+             finding_set_next(triage->findings, triage->runner->file->name, &(size_t){0}))
+        runner_start_ahead(triage->runner);
 }
 
 Campaign *campaign_open(const CampaignConfig *config, Triage *triage, Stats *stats) {

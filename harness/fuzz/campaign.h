@@ -25,9 +25,11 @@ typedef struct ComparisonSide {
 typedef struct CampaignConfig {
     Engine engine;
     int lanes;
+    int first_core;
     uint64_t seed;
     uint64_t runs;   /* 0 for no limit */
     double deadline; /* INFINITY for none. It is put off a little while a pass lacks cases. */
+    double latest;   /* it may go on until then while it has had under ENOUGH_CASES */
     bool feedback;
     bool later_turn; /* the target has had one, and so has had its chance to start */
     bool first;      /* stop at the first finding that is not known */
@@ -40,7 +42,13 @@ typedef struct CampaignConfig {
     uint32_t stresses;                                 /* as in FuzzShared */
     const Diff *diff;           /* whose lines are to be reached; may be NULL */
     const ComparisonSide *side; /* NULL outside a comparison */
+    Executor *started_ahead;    /* which it takes over; may be NULL or empty */
 } CampaignConfig;
+
+enum { ENOUGH_CASES = 1000 };
+
+/* Starts the processes that the campaign will wait for first, so that another can run meanwhile. */
+void campaign_start_ahead(const CampaignConfig *config, Triage *triage);
 
 /* If it could not do its job, the triage is broken and says why. */
 void campaign_run(const CampaignConfig *config, Triage *triage, Stats *stats);

@@ -2,6 +2,15 @@
 
 #include <math.h>
 
+int schedule_lanes(int lanes, size_t part, size_t whole) {
+    int own = (int)lround((double)lanes * (double)part / fmax((double)whole, 1));
+    return own < lanes ? own : 0;
+}
+
+double schedule_latest(double at, double share, size_t later, double end) {
+    return isfinite(share) ? fmin(at + 3 * share, end - share * (double)later * 3 / 4) : 0;
+}
+
 static double least_turn(const Stats *stats) {
     return fmax(LEAST_TURN_SECONDS, stats->start_seconds * LEAST_TURN_RATIO);
 }

@@ -8,6 +8,14 @@
 /* A turn is worth having if it lasts this long, and this many times as long as its start. */
 enum { LEAST_TURN_SECONDS = 2, LEAST_TURN_RATIO = 4 };
 
+/* The lanes of `lanes` that `part` of the `whole` number of targets get, to run beside the rest. It
+ * is 0 if all should take turns. */
+int schedule_lanes(int lanes, size_t part, size_t whole);
+
+/* When a first turn that starts `at` and has had few cases must end, with `later` targets to come.
+ */
+double schedule_latest(double at, double share, size_t later, double end);
+
 /* Whether a first turn of `share` seconds, with these stats so far, may end now. */
 bool schedule_is_settled(const Stats *stats, double share);
 

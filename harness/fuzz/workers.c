@@ -1,6 +1,5 @@
 #include "harness/fuzz/workers.h"
 
-#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -17,18 +16,30 @@ static bool start_engine(Workers *workers, int lane, Error *error) {
     return engine_start(&start, &workers->engines[lane], error);
 }
 
+static Setup setup_of(const CampaignConfig *config, const Runner *runner) {
+    Setup setup = {.lanes = config->lanes,
+                   .arena_size = FUZZ_ARENA_SIZE,
+                   .gpu = runner->gpu,
+                   .tool = runner->file->reached_fd ? TOOL_MARKS : TOOL_NONE,
+                   .all_marked = config->stresses & BIT(STRESS_DELAYS),
+                   .pinned = true,
+                   .launches = config->engine != ENGINE_FOLLOW};
+    /* An engine and its lane's thread take turns, so on one core neither waits for a wake-up. */
+    for (int lane = 0; lane < config->lanes; lane++)
+        setup.cores[lane] = core_after(config->first_core, lane);
+    return setup;
+}
+
+bool workers_launch(Executor *executor, const CampaignConfig *config, const Runner *runner,
+                    Error *error) {
+    Setup setup = setup_of(config, runner);
+    return executor_create(executor, runner->file, &setup, error) &&
+           executor_launch(executor, error);
+}
+
 static void fill_fuzz(FuzzShared *fuzz, const CampaignConfig *config, const Runner *runner) {
     fuzz->profile = runner->profile;
-    fuzz->setup = (Setup){.lanes = config->lanes,
-                          .arena_size = FUZZ_ARENA_SIZE,
-                          .gpu = runner->gpu,
-                          .tool = runner->file->reached_fd ? TOOL_MARKS : TOOL_NONE,
-                          .all_marked = config->stresses & BIT(STRESS_DELAYS),
-                          .pinned = true,
-                          .launches = config->engine != ENGINE_FOLLOW};
-    /* An engine and its lane's thread take turns, so on one core neither waits for a wake-up. */
-    for (int lane = 0, first = (int)max_of(sched_getcpu(), 0); lane < config->lanes; lane++)
-        fuzz->setup.cores[lane] = core_after(first, lane);
+    fuzz->setup = setup_of(config, runner);
     fuzz->unmet_dtypes = runner->profile.dtypes;
     fuzz->unmet_ops = runner->profile.ops;
     fuzz->mix = config->mix;
@@ -55,8 +66,10 @@ bool workers_start(Workers *workers, const CampaignConfig *config, const Runner 
     if (!workers->fuzz)
         return false;
     fill_fuzz(workers->fuzz, config, runner);
-    return executor_create(&workers->executor, runner->file, &workers->fuzz->setup, error) &&
-           executor_launch(&workers->executor, error);
+    if (!config->started_ahead || !config->started_ahead->shared)
+        return workers_launch(&workers->executor, config, runner, error);
+    executor_move(&workers->executor, config->started_ahead);
+    return true;
 }
 
 void workers_stop(Workers *workers) {

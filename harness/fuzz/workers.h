@@ -24,6 +24,10 @@ typedef struct Workers {
     bool stale;     /* the executor must be replaced, through no fault of any one case */
 } Workers;
 
+/* The executor that such a campaign would start. */
+bool workers_launch(Executor *executor, const CampaignConfig *config, const Runner *runner,
+                    Error *error);
+
 /* Starts the executor, with the gate closed. The engines start at the first workers_resume. */
 bool workers_start(Workers *workers, const CampaignConfig *config, const Runner *runner,
                    Error *error);

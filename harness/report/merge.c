@@ -19,8 +19,9 @@ static TargetTotals *totals_for(Merged *merged, json_object *target) {
     merged->target_totals =
         reallocate(merged->target_totals, merged->target_count + 1, sizeof(TargetTotals));
     TargetTotals *totals = &merged->target_totals[merged->target_count++];
-    *totals = (TargetTotals){json_text(target, "name"),        "", "", "", .dry = is_dry(target),
-                             .scope = json_object_new_object()};
+    *totals =
+        (TargetTotals){json_text(target, "name"),        "", "", "", "", .dry = is_dry(target),
+                       .scope = json_object_new_object()};
     return totals;
 }
 
@@ -33,6 +34,7 @@ static void add_target(Merged *merged, json_object *target) {
     totals->library = agreed(totals->library, json_text(target, "library"));
     totals->device = agreed(totals->device, json_text(target, "device"));
     totals->error = totals->error[0] ? totals->error : json_text(target, "error");
+    totals->source = totals->source[0] ? totals->source : json_text(target, "source");
     totals->runs++;
     totals->cases += json_count(target, totals->dry ? "dry" : "checked");
     totals->unsupported += json_count(target, "unsupported");
@@ -108,6 +110,7 @@ static void put_totals(json_object *entry, const TargetTotals *totals) {
     json_put_flag(entry, "values_compared", !totals->dry);
     json_put_text(entry, "library", totals->library);
     json_put_text(entry, "device", totals->device);
+    json_put_text(entry, "source", totals->source);
     json_put_int(entry, "coverage", totals->coverage);
     json_put_seconds(entry, "seconds", totals->seconds);
     if (totals->error[0])

@@ -11,6 +11,7 @@ typedef struct TargetTotals {
     const char *name;
     const char *library;
     const char *device;
+    const char *source;
     const char *error; /* empty if it ran every time */
     bool dry;
     int runs;

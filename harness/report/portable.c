@@ -23,15 +23,32 @@ static void widen_to(Path *folder, const char *path) {
         *folder = wider;
 }
 
+/* Empty if the folder is in none. */
+static Path repository_of(Path folder) {
+    while (folder.text[0] && !path_exists(path_of("%s/.git", folder.text).text))
+        go_up(&folder);
+    return folder;
+}
+
+static const char *own_file(const TargetFile *file) {
+    return file->origin.source ? file->origin.source : file->path.text;
+}
+
+Path portable_source(const TargetFile *file) {
+    Path repository = repository_of(path_from_root("."));
+    const char *own = own_file(file);
+    bool is_source = file->origin.source || path_ends_with(own, ".py");
+    return path_of(
+        "%s", is_source && lies_in(own, repository.text) ? own + strlen(repository.text) + 1 : "");
+}
+
 Places places_of(const TargetFile *file, const char *out) {
     Places places = {.project = path_from_root("."), .tree = path_trimmed(path_in_tree("").text)};
-    const char *own = file->origin.source ? file->origin.source : file->path.text;
+    const char *own = own_file(file);
     if (!lies_in(own, places.tree.text))
         widen_to(&places.project, own);
     widen_to(&places.project, path_from_root(out).text);
-    Path repository = places.project;
-    while (repository.text[0] && !path_exists(path_of("%s/.git", repository.text).text))
-        go_up(&repository);
+    Path repository = repository_of(places.project);
     if (repository.text[0])
         places.project = repository;
     const char *python = file->fork_server ? file->fork_server->python.text : "";

@@ -13,6 +13,9 @@ typedef struct Places {
 
 Places places_of(const TargetFile *file, const char *out);
 
+/* The user's own source file, from the root of the repository that the run is in; or empty. */
+Path portable_source(const TargetFile *file);
+
 /* Makes the paths that lie in those folders relative to them. */
 void portable_text(const Places *places, char *text);
 

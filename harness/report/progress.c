@@ -9,32 +9,33 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static const double LIVE_SECONDS = 0.2, LOG_SECONDS = 10, SAMPLE_SECONDS = 1;
+static const double LIVE_SECONDS = 0.2, LOG_SECONDS = 10, SAMPLE_SECONDS = 1, PLACE_SECONDS = 2;
 
-Progress progress_create(void) {
+static bool is_live(void) {
     const char *terminal = getenv("TERM");
-    return (Progress){.live = isatty(STDOUT_FILENO) && !(terminal && !strcmp(terminal, "dumb"))};
+    return isatty(STDOUT_FILENO) && !(terminal && !strcmp(terminal, "dumb"));
 }
 
-void progress_begin(Progress *progress, const TargetFile *target, double deadline) {
-    *progress = (Progress){.live = progress->live,
-                           .dry = target->dry,
-                           .target = target->name,
-                           .deadline = deadline,
-                           .shown_at = now(),
-                           .sampled_at = now()};
+Progress progress_begin(const TargetFile *target, double deadline) {
+    return (Progress){.dry = target->dry,
+                      .target = target->name,
+                      .deadline = deadline,
+                      .shown_at = now(),
+                      .sampled_at = now(),
+                      .places = 1};
 }
 
-void progress_clear(Progress *progress) {
-    if (progress->drawn)
+void progress_clear(void) {
+    if (is_live())
         fputs("\r\033[K", stdout);
-    progress->drawn = false;
     fflush(stdout);
 }
 
 void progress_show(Progress *progress, const Stats *stats) {
     double time = now();
-    if (time - progress->shown_at < (progress->live ? LIVE_SECONDS : LOG_SECONDS))
+    bool live = is_live();
+    if (time - progress->shown_at < (live ? LIVE_SECONDS : LOG_SECONDS) ||
+        (live && (int64_t)(time / PLACE_SECONDS) % progress->places != progress->place))
         return;
     if (time - progress->sampled_at >= SAMPLE_SECONDS || !progress->rate) {
         progress->rate =
@@ -53,11 +54,10 @@ void progress_show(Progress *progress, const Stats *stats) {
              progress->findings, stats->checked, progress->dry ? "dry" : "checked");
     struct winsize window = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
-    if (progress->live)
+    if (live)
         printf("\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
     else
         puts(line);
-    progress->drawn = progress->live;
     fflush(stdout);
 }
 
@@ -74,14 +74,14 @@ void progress_huge(Progress *progress, int power, const Case *c, const Verdict *
     puts(
         c ? ""
           : "skipped: no case of this size is supported, fits in --memory and avoids its findings");
-    progress_clear(progress);
+    progress_clear();
 }
 
 void progress_end(Progress *progress, const Stats *stats) {
     char undelivered[64] = "";
     if (stats->undelivered)
         SET_TEXT(undelivered, "%" PRIu64 " not delivered, ", stats->undelivered);
-    progress_clear(progress);
+    progress_clear();
     double rate = (double)stats->checked / fmax(stats->seconds, 1e-3);
     printf("%s%s: %" PRIu64 " %s in %.1f s (%.*f a second), ", dry_mark(progress->dry),
            progress->target, stats->checked, progress->dry ? "dry" : "checked", stats->seconds,
@@ -122,7 +122,7 @@ static void print_recheck(const Finding *finding, const Profile *profile) {
 }
 
 void progress_finding(Progress *progress, const Finding *finding, const Profile *profile) {
-    progress_clear(progress);
+    progress_clear();
     const char *mark = dry_mark(profile->dry);
     if (!finding->seen) {
         print_recheck(finding, profile);

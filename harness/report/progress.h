@@ -5,8 +5,6 @@
 #include "harness/fuzz/campaign.h"
 
 typedef struct Progress {
-    bool live;
-    bool drawn;
     bool dry;
     const char *target;
     double deadline; /* of the whole run */
@@ -15,10 +13,10 @@ typedef struct Progress {
     uint64_t sampled_count;
     double rate;
     int findings;
+    int place, places; /* among the targets that run at once, which share the live line */
 } Progress;
 
-Progress progress_create(void);
-void progress_begin(Progress *progress, const TargetFile *target, double deadline);
+Progress progress_begin(const TargetFile *target, double deadline);
 void progress_show(Progress *progress, const Stats *stats);
 /* One line for each huge case, once it has run. */
 void progress_huge(Progress *progress, int power, const Case *c, const Verdict *verdict,
@@ -29,7 +27,7 @@ void progress_end(Progress *progress, const Stats *stats);
 void progress_unstressed(const Progress *progress, const Stats *stats);
 
 /* Makes way for other output. */
-void progress_clear(Progress *progress);
+void progress_clear(void);
 
 void progress_finding(Progress *progress, const Finding *finding, const Profile *profile);
 

@@ -2,6 +2,7 @@
 
 #include "harness/case/casefile.h"
 #include "harness/case/input.h"
+#include "harness/report/portable.h"
 #include "harness/report/scope_json.h"
 #include "harness/report/tried_map.h"
 
@@ -97,6 +98,7 @@ json_object *summary_add_target(json_object *summary, const Triage *triage, cons
     json_put_int(entry, "not_delivered", (int64_t)stats->undelivered);
     json_put_text(entry, "library", runner->profile.library);
     json_put_text(entry, "device", runner->device);
+    json_put_text(entry, "source", portable_source(runner->file).text);
     json_put_int(entry, "coverage", stats->coverage);
     json_put_int(entry, "steered", (int64_t)stats->steered);
     json_put_int(entry, "restarts", stats->restarts);

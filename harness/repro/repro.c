@@ -81,6 +81,7 @@ void repro_set_common(Parameters *parameters, const Repro *repro, uint32_t rules
     parameter_flag(parameters, "KEEPS_FIRST_K", op->kept == KEEPS_FIRST_K);
     parameter_flag(parameters, "KEEPS_KTH", op->kept == KEEPS_KTH);
     parameter_flag(parameters, "ORDERED", op->ordered);
+    parameter_flag(parameters, "TWO_PIVOTS", c->alternate && c->k > 0);
     parameter_flag(parameters, "GIVES_NUMBER", op->gives_number);
     parameter_number(parameters, "K", c->k);
     parameter_flag(parameters, "PADDED", c->padded);

@@ -105,6 +105,11 @@ static bool connection_open(Runner *runner, Connection *connection, Setup setup,
     return true;
 }
 
+void runner_start_ahead(Runner *runner) {
+    Error ignored; /* Its first case meets it again. */
+    connection_launch(runner, &runner->connections[runner->current], setup_of(runner, 1), &ignored);
+}
+
 void runner_refresh(Runner *runner) {
     runner = runner->delayed ? runner->marked : runner;
     Connection *connection = &runner->connections[runner->current];
@@ -114,7 +119,7 @@ void runner_refresh(Runner *runner) {
     process_kill(&connection->executor.process);
     slot_client_rest(&connection->clients[0]);
     if (runner->profile.device != SORTFUZZ_CUDA || tool_is_sanitizer(runner->tool) ||
-        runner->profile.dry)
+        runner->profile.dry || executors_take_turns())
         return;
     runner->connection_count =
         (int)min_of(runner->connection_count + 2, min_of(core_count() / 3 + 1, MAX_CONNECTIONS));

@@ -66,6 +66,9 @@ int64_t runner_room(const Runner *runner);
 /* The --memory that gives at least so much room. */
 int64_t memory_for_room(int64_t room);
 
+/* Starts the executor for its next case, and does not wait for it. */
+void runner_start_ahead(Runner *runner);
+
 /* The next case runs on an executor that has run no other. */
 void runner_refresh(Runner *runner);
 

@@ -122,6 +122,7 @@ static void draw_call(Call *call, int number, bool python) {
             c->ranges[i] = (RowRange){(int64_t)roll(2), (int64_t)roll(5)};
     }
     case_set_op(c, op);
+    c->alternate = python && op >= SORTFUZZ_PARTITION && number % 3;
     Error error;
     if (!case_validate(c, &error))
         case_set_op(c, SORTFUZZ_SORT);

@@ -9,7 +9,7 @@ static void targets_says_what_can_run(void **state) {
     (void)state;
     assert_status(0, "CUDA_VISIBLE_DEVICES= sortfuzz targets >list && "
                      "grep -E '^cub.radix .* no: (no GPU|no working GPU|not built)' list && tail "
-                     "-n 1 list | grep ^triton");
+                     "-n 20 list | grep ^triton");
     assert_status(0, "echo \"{\\\"targets\\\": $(sortfuzz targets --json)}\" >s && mkdir out && mv "
                      "s out/summary.json");
     json_object *first = summary_entry("targets", 0);

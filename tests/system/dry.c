@@ -166,12 +166,23 @@ static void a_target_that_the_stand_in_cannot_serve_is_refused(void **state) {
     assert_int_equal(summary_length("findings"), 0);
 }
 
+static void the_cpus_targets_run_beside_the_cuda_ones(void **state) {
+    (void)state;
+    assert_status(
+        1, "sortfuzz run planted.empty-grid tensor.cuda planted.zero-stride cpu.qsort --dry-run "
+           "--jobs 2 --time 2 --timeout 20 --corpus empty --out out");
+    assert_contains(printed(), "the CPU's targets have 1 of the lanes");
+    assert_contains(printed(), "failed; 2 new findings");
+    assert_int_equal(summary_length("targets"), 4);
+}
+
 int main(void) {
     if (!path_exists(path_in_tree("lib/sortfuzz/stand-in.so").text)) {
         puts("skipped: this needs the CUDA targets");
         return SKIPPED;
     }
     const struct CMUnitTest tests[] = {
+        FOLDER_TEST(the_cpus_targets_run_beside_the_cuda_ones),
         FOLDER_TEST(the_founding_bugs_are_found),
         FOLDER_TEST(real_sorts_stay_clean_up_to_2_to_the_32),
         FOLDER_TEST(each_slip_of_host_code_is_found_and_shrunk),

@@ -182,6 +182,18 @@ static void dry_cases_are_never_counted_as_checked(void **state) {
                      "grep -q 'no values compared' out/$file || exit; done");
 }
 
+static void sarif_points_at_the_source_and_has_no_result_for_a_known_finding(void **state) {
+    (void)state;
+    assert_status(
+        1, "mkdir -p .git 'a b' && cd 'a b' && cp $SOURCE/tests/targets/dialled.c . && WRONG=3 "
+           "SORTFUZZ_CACHE=$PWD sortfuzz run dialled.c --first --jobs 1 --out run; sortfuzz report "
+           "run --out ../out");
+    assert_status(0, "grep -F '\"uri\": \"a%%20b/dialled.c\"' out/report.sarif");
+    assert_status(
+        0, "sortfuzz report 'a b/run' --known 'a b/run/crashes' --out known && "
+           "grep 'a known finding: ' known/report.sarif && ! grep ruleId known/report.sarif");
+}
+
 static void the_map_counts_each_case_once(void **state) {
     (void)state;
     assert_status(0, "for run in a b; do " RUN "cpu.qsort --runs 500 --out $run; done; "
@@ -248,6 +260,7 @@ int main(int argc, char **argv) {
         return tools_are_here("type chromium-headless-shell") ? run_group(browser) : SKIPPED;
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(one_bug_from_several_seeds_is_one_finding),
+        FOLDER_TEST(sarif_points_at_the_source_and_has_no_result_for_a_known_finding),
         FOLDER_TEST(a_break_is_not_excused_by_being_known),
         FOLDER_TEST(two_bugs_in_one_target_stay_two),
         FOLDER_TEST(a_broken_or_missing_run_is_never_green),

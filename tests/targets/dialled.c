@@ -2,9 +2,11 @@
  * fix and its return. Each variable is the fewest keys at which its fault shows. */
 #include "sortfuzz/target.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 static int64_t dial(const char *name, int64_t otherwise) {
@@ -45,6 +47,9 @@ static int32_t sort(sortfuzz_call *call) {
 }
 
 SORTFUZZ_TARGET(target) {
+    /* As on a GPU in exclusive-process mode, a second process cannot start. */
+    if (getenv("LOCK") && flock(open(getenv("LOCK"), O_RDONLY), LOCK_EX | LOCK_NB) != 0)
+        _exit(1);
     target->library = getenv("VERSION");
     target->dtypes = SORTFUZZ_BIT(SORTFUZZ_INT32);
     target->ops = SORTFUZZ_BIT(SORTFUZZ_SORT);

@@ -39,6 +39,23 @@ static void spare_time_goes_by_late_gain(void **state) {
     assert_float_equal(seconds[0], 0, 0.01);
 }
 
+static void each_queue_has_its_share_of_the_lanes_or_there_is_one(void **state) {
+    (void)state;
+    assert_int_equal(schedule_lanes(16, 7, 23), 5);
+    assert_int_equal(schedule_lanes(2, 1, 2), 1);
+    assert_int_equal(schedule_lanes(2, 1, 12), 0);
+    assert_int_equal(schedule_lanes(16, 3, 3), 0);
+    assert_int_equal(schedule_lanes(1, 1, 2), 0);
+    assert_int_equal(schedule_lanes(16, 0, 0), 0);
+}
+
+static void a_slow_target_leaves_the_later_ones_most_of_their_share(void **state) {
+    (void)state;
+    assert_float_equal(schedule_latest(0, 4, 14, 60), 12, 0.01);
+    assert_float_equal(schedule_latest(0, 20, 2, 60), 30, 0.01);
+    assert_float_equal(schedule_latest(56, 4, 0, 60), 60, 0.01);
+}
+
 static void a_long_history_stays_short_and_ends_at_the_last_gain(void **state) {
     (void)state;
     CoverageHistory history = {0};
@@ -81,6 +98,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_settled_target_gives_up_its_turn),
         cmocka_unit_test(spare_time_goes_by_late_gain),
+        cmocka_unit_test(each_queue_has_its_share_of_the_lanes_or_there_is_one),
+        cmocka_unit_test(a_slow_target_leaves_the_later_ones_most_of_their_share),
         cmocka_unit_test(a_long_history_stays_short_and_ends_at_the_last_gain),
         cmocka_unit_test(what_a_target_does_not_accept_is_no_hole),
     };

@@ -9,7 +9,8 @@ static int ascending(const void *a, const void *b) {
     return *(const uint8_t *)a - *(const uint8_t *)b;
 }
 
-static bool oracle_allows(int op, int k, const uint8_t *keys, const int64_t *picks, int kept) {
+static bool oracle_allows(const Case *c, const uint8_t *keys, const int64_t *picks, int kept) {
+    int op = c->op, k = (int)c->k, lower = c->alternate ? k / 2 : k;
     uint8_t sorted[LENGTH], got[LENGTH] = {0};
     memcpy(sorted, keys, LENGTH);
     qsort(sorted, LENGTH, 1, ascending);
@@ -21,7 +22,8 @@ static bool oracle_allows(int op, int k, const uint8_t *keys, const int64_t *pic
     if (op == SORTFUZZ_TOPK_UNSORTED)
         qsort(got, (size_t)k, 1, ascending);
     if (op >= SORTFUZZ_PARTITION) {
-        qsort(got, (size_t)k, 1, ascending);
+        qsort(got, (size_t)lower, 1, ascending);
+        qsort(got + lower + 1, (size_t)max_of(k - lower - 1, 0), 1, ascending);
         qsort(got + k + 1, (size_t)(LENGTH - k - 1), 1, ascending);
     }
     return __builtin_popcount((unsigned)taken) == kept &&
@@ -42,7 +44,8 @@ static void check_every_answer(const Case *c, const uint8_t *keys) {
                            .keys = {keys, 1, 1},
                            .sorted = {op_writes_keys(c->op) ? got : NULL, 1, 1},
                            .sources = {(const uint8_t *)picks, 1, 8}};
-        bool allowed = oracle_allows(c->op, (int)c->k, keys, picks, kept);
+        check.two_pivots = c->alternate;
+        bool allowed = oracle_allows(c, keys, picks, kept);
         assert_int_equal(line_broken_rule(&check, &at) == RULE_NONE, allowed);
         /* Without indices, a key may not be taken more often than the line has it. */
         int spare[LEVELS] = {0};
@@ -65,7 +68,10 @@ static void exactly_the_right_selections_pass(void **state) {
         for (c.k = 0; c.k <= LENGTH; c.k++)
             for (int line = 0; line < LINES && case_validate(&c, &ignored); line++) {
                 const uint8_t keys[LENGTH] = {line % 3, line / 3 % 3, line / 9 % 3, line / 27};
-                check_every_answer(&c, keys);
+                for (int alternate = 0; alternate < 2; alternate++) {
+                    c.alternate = alternate;
+                    check_every_answer(&c, keys);
+                }
             }
 }
 
@@ -95,7 +101,7 @@ static void a_stable_topk_is_the_start_of_a_stable_sort(void **state) {
                                        k, picks);
             assert_int_equal(rule == RULE_NONE, !memcmp(picks, stable, (size_t)k * sizeof *picks));
             assert_int_equal(rule == RULE_NONE || rule == RULE_STABILITY,
-                             oracle_allows(SORTFUZZ_TOPK, k, keys, picks, k));
+                             oracle_allows(&(Case){.op = SORTFUZZ_TOPK, .k = k}, keys, picks, k));
         }
 }
 

@@ -49,7 +49,13 @@ static bool cuda_open(const Setup *setup, LaunchWatcher *watcher, char *name, si
     int driver = 0, count = 0;
     cudaDriverGetVersion(&driver);
     if (driver == 0)
-        return fail(error, "no GPU: the NVIDIA driver is not installed");
+        return fail(error,
+                    "no GPU: the NVIDIA driver is not installed, or the container lacks --gpus");
+    if (driver / 1000 < CUDART_VERSION / 1000)
+        return fail(error,
+                    "no working GPU: its driver is for CUDA %d; update it, or build sortfuzz with "
+                    "that toolkit",
+                    driver / 1000);
     if (!succeeded(cudaGetDeviceCount(&count), "no working GPU", error))
         return false;
     if (setup->gpu >= count)

@@ -63,6 +63,7 @@ MAY_LACK_VALUES: bool  # a user's selection may return None for them
 HAS_INDICES: bool
 KEEPS_FIRST_K: bool
 ORDERED: bool
+TWO_PIVOTS: bool
 KEEPS_KTH: bool
 GIVES_NUMBER: bool
 K: int

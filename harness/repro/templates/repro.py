@@ -298,6 +298,9 @@ if CHECKS_LINES:
                 expected = [expected[K - 1]]
             elif KEEPS_FIRST_K and not ORDERED:
                 got = sorted(got, key=RANK)
+            elif TWO_PIVOTS and not ORDERED:
+                cuts = [0, K // 2, K // 2 + 1, K, K + 1, len(got)]
+                got = [key for a, b in zip(cuts, cuts[1:]) for key in sorted(got[a:b], key=RANK)]
             elif not ORDERED:
                 got = [*sorted(got[:K], key=RANK), got[K], *sorted(got[K + 1 :], key=RANK)]
             if fault := difference(got, expected, RANK):
