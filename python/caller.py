@@ -20,7 +20,12 @@ OUT_OF_MEMORY = ("out of memory", "outofmemory", "resource_exhausted", "resource
 FORM_FEATURES = ~int(Feature.STRIDED | Feature.NEGATIVE_STRIDES | Feature.NAN)
 SMALL_ARRAY = 1 << 16  # elements; no host is out of memory for so few
 INT32_MAX = (1 << 31) - 1
-CUDA_ERRORS = ("cuda error", "cuda_error", "cudaerror")
+# TensorFlow and Triton give only CUDA's own words for an error.
+CUDA_ERRORS = (
+    *("cuda error", "cuda_error", "cudaerror", "invalid configuration argument"),
+    *("an illegal memory access", "an illegal instruction", "misaligned address"),
+    *("unspecified launch failure", "device-side assert", "too many resources requested for launch"),
+)
 
 
 class Caller:

@@ -106,11 +106,11 @@ class Sorts(Adapter):
         return op == Op.BOTH or (op in TOPKS and has_parameter(self.paddle.topk, "out"))
 
     def _spell_out(self, form: Form) -> str:
-        """The alternate form is an out= of new tensors."""
+        """The alternate form is an out= of new tensors, which must be on the device of x."""
         if form.out or form.in_place:
-            given = 'x, paddle.empty(x.shape, "int64")' if form.in_place else "values, indices"
+            given = 'x, x.new_empty(x.shape, dtype="int64")' if form.in_place else "values, indices"
             return f", out=({given})"
-        fresh = ', out=(paddle.empty([0], x.dtype), paddle.empty([0], "int64"))'
+        fresh = ', out=(x.new_empty([0]), x.new_empty([0], dtype="int64"))'
         return fresh * (form.alternate and self._has_out(form.op))
 
     def spell_upload(self, array: str, dtype: str) -> str:
@@ -129,6 +129,11 @@ class Sorts(Adapter):
 
     def download(self, tensor: Tensor) -> Tensor:
         return tensor.numpy()
+
+    def wait(self) -> None:
+        """An empty result is never read, so nothing else would see its kernels fault."""
+        if self.gpu:
+            self.paddle.device.synchronize()
 
     def on_gpu(self, tensor: Tensor) -> bool:
         return bool(tensor.place.is_gpu_place())

@@ -73,6 +73,10 @@ class Sorts(Adapter):
         self.set_up()
         return str(tf.config.experimental.get_device_details(devices[0]).get("device_name", "GPU"))
 
+    def refuses(self, error: Exception, features: int) -> bool:
+        """A sort is made of several ops, and one of them may have no GPU kernel for the dtype."""
+        return self.gpu and "Could not satisfy device specification" in str(error)
+
     def spell_transform(self, transform: Feature) -> str:
         return "tf.function(call, jit_compile=True, autograph=False)"
 
@@ -104,6 +108,11 @@ class Sorts(Adapter):
 
     def download(self, tensor: Tensor) -> Tensor:
         return self.names["np"].asarray(tensor.numpy())
+
+    def wait(self) -> None:
+        """An empty result is never read, so nothing else would see its kernels fault."""
+        if self.gpu:
+            self.names["tf"].test.experimental.sync_devices()
 
     def on_gpu(self, tensor: Tensor) -> bool:
         return "GPU" in tensor.device

@@ -64,6 +64,11 @@ static uint32_t short_rows_of(const Case *c) {
     return BIT(case_has_short_row(c));
 }
 
+static uint32_t whole_k_of(const Case *c) {
+    return BIT(op_selects(c->op) && !c->k_past_end && !c->range_count &&
+               c->k == case_length(c) - OPERATIONS[c->op].k_shortfall);
+}
+
 static uint32_t kinds_of_segments(const Case *c) {
     if (!c->segments.present)
         return BIT(SEGMENTS_NONE);
@@ -244,6 +249,9 @@ static const struct {
     [PROPERTY_OTHER_KEYS] = {"other_keys", classes_of_keys, NULL, 0, KEY_CLASSES},
     [PROPERTY_CLOSE_KEYS] = {"close_keys", has_close_keys, NULL, 0,
                              YES_OR_NO("keys that lie far apart", "many close but unequal keys")},
+    [PROPERTY_WHOLE_K] = {"whole_k", whole_k_of, NULL, 0,
+                          YES_OR_NO("a k short of the row's end",
+                                    "the largest k that the row allows")},
 };
 
 bool segments_are_packed(const Case *c) {

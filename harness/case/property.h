@@ -31,6 +31,7 @@ typedef enum Property {
     PROPERTY_KEYS,       /* these two read every key. */
     PROPERTY_OTHER_KEYS, /* There are two so that a trigger can need two classes at once. */
     PROPERTY_CLOSE_KEYS, /* So does this. */
+    PROPERTY_WHOLE_K,    /* changes only with the length, so it is explained with that */
     PROPERTY_COUNT
 } Property;
 

@@ -21,6 +21,7 @@ static void record_stack(void) {
             continue;
         Frame *frame = &record->frames[record->frame_count++];
         strncpy(frame->module, module.dli_fname, sizeof frame->module - 1);
+        frame->exported = module.dli_sname != NULL;
         /* All but the faulting frame hold the address after their call. */
         frame->address = (uint64_t)((char *)frames[i] - (char *)module.dli_fbase) - (i > 2);
     }

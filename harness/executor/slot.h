@@ -86,7 +86,8 @@ typedef struct Slot {
 
 typedef struct Frame {
     char module[512];
-    uint64_t address; /* within the module */
+    uint64_t address;  /* within the module */
+    uint32_t exported; /* it lies in a function that the module exports */
 } Frame;
 
 /* The first fatal signal. */

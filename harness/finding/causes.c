@@ -63,6 +63,7 @@ Causes causes_of(const Trigger *trigger) {
             [CAUSE_ROW_RANGES] = trigger_oddities(trigger, PROPERTY_ROW_RANGES),
             [CAUSE_SHORT_ROWS] = trigger_oddities(trigger, PROPERTY_SHORT_ROWS),
             [CAUSE_CLOSE_KEYS] = trigger_oddities(trigger, PROPERTY_CLOSE_KEYS),
+            [CAUSE_WHOLE_K] = trigger_oddities(trigger, PROPERTY_WHOLE_K),
             /* A scalar, or a rank with the two beside it. */
             [CAUSE_RANK] = ranges[MEASURE_RANK].below == 1 ? 1
                            : ranges[MEASURE_RANK].least

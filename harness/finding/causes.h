@@ -25,6 +25,7 @@ enum {
     CAUSE_ROW_RANGES,
     CAUSE_SHORT_ROWS,
     CAUSE_CLOSE_KEYS,
+    CAUSE_WHOLE_K,
     CAUSE_CALL,
     CAUSE_RANK,
     CAUSE_SIZE, /* and these are numbers */

@@ -245,6 +245,13 @@ static bool are_both_unstable(const Finding *a, const Finding *b) {
            finding_signature(b)->rule == RULE_STABILITY && has_only(b, paths);
 }
 
+/* Which dims of an empty result come out wrong depends on where the 0 is. */
+static bool both_lose_empty_dims(const Finding *a, const Finding *b) {
+    return finding_signature(a)->rule == RULE_SHAPE && finding_signature(b)->rule == RULE_SHAPE &&
+           trigger_oddities(&a->triggers[0], PROPERTY_EMPTINESS) &&
+           trigger_oddities(&b->triggers[0], PROPERTY_EMPTINESS);
+}
+
 /* One slip may crash or only spoil a result, but not with a stretch of right sizes between. */
 static bool are_unlike_and_apart(const Finding *a, const Finding *b) {
     const Range *first = &a->triggers[0].ranges[MEASURE_LENGTH],
@@ -260,7 +267,8 @@ bool findings_are_alike(const Finding *known, const Finding *fresh, const Case *
         return false;
     /* With no explanation to compare, one new finding with this signature is enough. */
     if (!known->explained || !fresh->explained || spoil_heap_alike(known, fresh, shrunk) ||
-        differ_by_chance(known, fresh) || are_both_unstable(known, fresh))
+        differ_by_chance(known, fresh) || are_both_unstable(known, fresh) ||
+        both_lose_empty_dims(known, fresh))
         return true;
     if (are_unlike_and_apart(known, fresh))
         return false;

@@ -120,8 +120,10 @@ static Finding *triage_suspects(Triage *triage, const Bytes *inputs, size_t coun
 Finding *triage_lanes(Triage *triage, const BytesList *inputs, size_t suspects,
                       const Trial *failure) {
     const Verdict *verdict = &failure->verdict;
+    double warm_up = triage->runner->warm_up;
     Finding *finding = triage_suspects(triage, inputs->items, suspects, verdict);
-    if (!finding && (failure->cut_short || failure->killed)) {
+    bool was_warming_up = verdict->kind == KIND_HANG && triage->runner->warm_up > warm_up;
+    if (!finding && (failure->cut_short || failure->killed || was_warming_up)) {
         triage->unjudged += stop_requested() ? suspects : 0;
         return NULL;
     }

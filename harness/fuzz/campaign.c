@@ -225,6 +225,7 @@ static bool runs_are_spent(const Campaign *campaign) {
 static void resume(Campaign *campaign) {
     Triage *triage = campaign->triage;
     post_known_triggers(campaign);
+    campaign->workers.fuzz->timeout = triage->runner->timeout + triage->runner->warm_up;
     if (!is_over(campaign))
         triage->broken = !workers_resume(&campaign->workers, campaign->stats, &triage->error);
 }

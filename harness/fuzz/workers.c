@@ -47,7 +47,6 @@ static void fill_fuzz(FuzzShared *fuzz, const CampaignConfig *config, const Runn
     fuzz->seed = config->seed;
     fuzz->runs = config->runs;
     fuzz->deadline = config->deadline;
-    fuzz->timeout = runner->timeout;
     fuzz->feedback = config->feedback;
     fuzz->role = config->side ? config->side->role : ROLE_NONE;
     fuzz->closed = 1;

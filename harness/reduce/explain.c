@@ -94,6 +94,8 @@ static uint32_t explain_property(Reducer *reducer, Trigger *trigger, Property pr
     uint32_t shown = property_of(&reducer->c, property), failing = 0;
     /* Shrinking has tried a k in range, though on an empty line there may be none to ask about. */
     uint32_t passing = property == PROPERTY_BAD_K && shown == BIT(true) ? BIT(false) : 0;
+    /* And it has tried one key, though that may only have met another bug. */
+    passing |= property == PROPERTY_EMPTINESS && shown != BIT(NOT_EMPTY) ? BIT(NOT_EMPTY) : 0;
     /* A bug that needs no stress is not cured by one, though moving the arrays may hide it. */
     if (property == PROPERTY_STRESS && shown == BIT(STRESS_NONE))
         return 0;
@@ -105,6 +107,7 @@ static uint32_t explain_property(Reducer *reducer, Trigger *trigger, Property pr
         failing |= answer == ANSWER_FAILS ? BIT(value) : 0;
         passing |= answer == ANSWER_PASSES ? BIT(value) : 0;
     }
+    passing &= ~failing;
     /* If as many rows fail too, the segments only save keys. */
     if (property == PROPERTY_SEGMENTS && failing & BIT(SEGMENTS_NONE) && is_padded(&reducer->c))
         return 0;
@@ -144,24 +147,42 @@ static bool fails_with_any_keys(Reducer *reducer) {
     return reducer->attempts > 1 && reducer_ask(reducer, &other) == ANSWER_FAILS;
 }
 
-/* A class of key matters if the case passes without it. Others may then do as well in its place. */
-static void explain_keys(Reducer *reducer, Trigger *trigger) {
-    if (fails_with_any_keys(reducer))
-        return;
-    Variant plain = variant_of(&reducer->c);
-    bool close = needs_close_keys(reducer);
-    trigger->values[PROPERTY_CLOSE_KEYS] = close ? BIT(true) : 0;
-    uint32_t shown =
-        property_of(&reducer->c, PROPERTY_KEYS) & ~(close ? COMMON_KEYS : BIT(KEY_ORDINARY));
-    bool needless =
-        !shown || !variant_plain_keys(&plain, 1) || reducer_ask(reducer, &plain.c) != ANSWER_PASSES;
-    variant_free(&plain);
-    if (needless)
-        return;
+static uint32_t needed_classes(Reducer *reducer, uint32_t shown) {
     uint32_t all_needed = 0;
     for (KeyClass needed = KEY_ZERO; needed < KEY_CLASS_COUNT; needed++)
         if (shown & BIT(needed) && ask_with_class(reducer, needed, KEY_ORDINARY) != ANSWER_FAILS)
             all_needed |= BIT(needed);
+    return all_needed;
+}
+
+/* Where one class stands in for another, as one NaN does for the other, each seems needless for as
+ * long as the rest are there. So they go one after the other. Returns those that had to stay. */
+static uint32_t drop_classes(Reducer *reducer, Variant *lean, uint32_t shown) {
+    for (KeyClass dropped = KEY_CLASS_COUNT - 1; dropped > KEY_ORDINARY; dropped--) {
+        Variant variant = variant_of(&lean->c);
+        if (shown & BIT(dropped) && variant_swap_class(&variant, dropped, KEY_ORDINARY) &&
+            reducer_ask(reducer, &variant.c) == ANSWER_FAILS) {
+            variant_swap_class(lean, dropped, KEY_ORDINARY);
+            shown &= ~BIT(dropped);
+        }
+        variant_free(&variant);
+    }
+    return shown;
+}
+
+/* Of close keys that are all negative, whether their mirror images pass in any order. */
+static bool needs_negative_keys(Reducer *reducer) {
+    Variant mirrored = variant_of(&reducer->c);
+    bool passes = property_of(&reducer->c, PROPERTY_KEYS) == BIT(KEY_NEGATIVE) &&
+                  variant_rearrange_keys(&mirrored, REARRANGE_MIRROR) &&
+                  reducer_ask(reducer, &mirrored.c) == ANSWER_PASSES &&
+                  variant_rearrange_keys(&mirrored, REARRANGE_REVERSE) &&
+                  reducer_ask(reducer, &mirrored.c) == ANSWER_PASSES;
+    variant_free(&mirrored);
+    return passes;
+}
+
+static void name_classes(Reducer *reducer, Trigger *trigger, uint32_t all_needed) {
     Property property = PROPERTY_KEYS;
     /* From the rarest class down. */
     for (KeyClass needed = KEY_CLASS_COUNT - 1;
@@ -178,6 +199,30 @@ static void explain_keys(Reducer *reducer, Trigger *trigger) {
         else
             property++;
     }
+}
+
+/* A class of key matters if the case passes without it. Others may then do as well in its place. */
+static void explain_keys(Reducer *reducer, Trigger *trigger) {
+    if (fails_with_any_keys(reducer))
+        return;
+    const Case whole = reducer->c;
+    Variant plain = variant_of(&whole), lean = variant_of(&whole);
+    bool close = needs_close_keys(reducer, &whole);
+    trigger->values[PROPERTY_CLOSE_KEYS] = close ? BIT(true) : 0;
+    trigger->values[PROPERTY_KEYS] = close && needs_negative_keys(reducer) ? BIT(KEY_NEGATIVE) : 0;
+    uint32_t shown =
+        property_of(&whole, PROPERTY_KEYS) & ~(close ? COMMON_KEYS : BIT(KEY_ORDINARY));
+    bool needless =
+        !shown || !variant_plain_keys(&plain, 1) || reducer_ask(reducer, &plain.c) != ANSWER_PASSES;
+    variant_free(&plain);
+    if (needless)
+        return;
+    uint32_t needed = needed_classes(reducer, shown);
+    needed = needed ? needed : drop_classes(reducer, &lean, shown);
+    reducer->c = lean.c;
+    name_classes(reducer, trigger, needed);
+    reducer->c = whole;
+    variant_free(&lean);
 }
 
 /* That a bad argument is refused says nothing of the bug. But if such a call later fails as the bug

@@ -24,6 +24,8 @@ static Answer ask_size(Reducer *reducer, Measure measure, int64_t size) {
     c->k = max_of(c->k, k);
     bool made = k >= 0 && (measure == MEASURE_LENGTH ? variant_set_length(&variant, size)
                                                      : set_lines(&variant, size));
+    if (reducer->whole_k)
+        c->k = case_length(c) - OPERATIONS[c->op].k_shortfall;
     return reducer_ask_rearranged(reducer, &variant, made);
 }
 
@@ -137,13 +139,27 @@ static Range explain_k(Reducer *reducer) {
                                                                             : range;
 }
 
+/* Whether longer rows pass with the same k, and fail once it has grown with them. */
+static bool needs_whole_k(Reducer *reducer) {
+    int64_t length = case_length(&reducer->c);
+    bool needed = property_of(&reducer->c, PROPERTY_WHOLE_K) == BIT(true);
+    for (int step = 0; step < 4 && needed; step++) {
+        reducer->whole_k = step >= 2;
+        needed = ask_from(reducer, MEASURE_LENGTH, step % 2 ? length * 2 + 3 : length + 1) ==
+                 (reducer->whole_k ? ANSWER_FAILS : ANSWER_PASSES);
+    }
+    return needed;
+}
+
 void explain_measures(Reducer *reducer, Trigger *trigger) {
     const Case *c = &reducer->c;
     Range *ranges = trigger->ranges;
     int64_t length = measure_of(c, MEASURE_LENGTH), lines = measure_of(c, MEASURE_LINES);
     int64_t count = case_count(c), span = measure_of(c, MEASURE_SPAN);
     ranges[MEASURE_RANK].least = c->rank > 2 ? c->rank : 0;
-    ranges[MEASURE_K] = explain_k(reducer);
+    reducer->whole_k = needs_whole_k(reducer);
+    trigger->values[PROPERTY_WHOLE_K] = reducer->whole_k ? BIT(true) : 0;
+    ranges[MEASURE_K] = reducer->whole_k ? (Range){0} : explain_k(reducer);
     if (c->rank < 2) {
         Variant variant = variant_of(c);
         variant_add_batch_dim(&variant);

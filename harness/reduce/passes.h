@@ -35,6 +35,6 @@ bool variant_plain_keys(Variant *variant, int first);
 
 /* Whether the case passes once keys of those classes are moved apart, as one does whose bug is in a
  * bucket of a radix select. */
-bool needs_close_keys(Reducer *reducer);
+bool needs_close_keys(Reducer *reducer, const Case *c);
 
 #endif

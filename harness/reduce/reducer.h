@@ -17,6 +17,7 @@ typedef struct Reducer {
     bool strict;      /* a mismatch must break the same rule */
     bool needs_fresh; /* a failure counts only if it comes in a fresh process too */
     bool crowded;     /* crowd_keys has given it the best keys that there are */
+    bool whole_k;     /* k grows with the row */
     Bytes input;      /* the case that fails, and how */
     Case c;
     Verdict verdict;

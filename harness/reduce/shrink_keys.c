@@ -45,13 +45,12 @@ static bool variant_spread_keys(Variant *variant, uint64_t seed) {
     return step;
 }
 
-bool needs_close_keys(Reducer *reducer) {
+bool needs_close_keys(Reducer *reducer, const Case *c) {
     enum { TRIES = 3 };
-    if (property_of(&reducer->c, PROPERTY_CLOSE_KEYS) != BIT(true) ||
-        reducer->verdict.rule == RULE_STABILITY)
+    if (property_of(c, PROPERTY_CLOSE_KEYS) != BIT(true) || reducer->verdict.rule == RULE_STABILITY)
         return false;
     for (uint64_t seed = 0; seed < TRIES; seed++) {
-        Variant variant = variant_of(&reducer->c);
+        Variant variant = variant_of(c);
         bool passes = variant_spread_keys(&variant, seed) &&
                       reducer_ask(reducer, &variant.c) == ANSWER_PASSES;
         variant_free(&variant);
@@ -65,10 +64,17 @@ bool needs_close_keys(Reducer *reducer) {
 void crowd_keys(Reducer *reducer) {
     const Case *c = &reducer->c;
     const Dtype *type = case_type(c);
-    if (reducer->crowded || !needs_close_keys(reducer))
+    if (reducer->crowded || property_of(c, PROPERTY_CLOSE_KEYS) != BIT(true))
         return;
-    uint64_t key = type->family == FAMILY_FLOAT ? float_from_double(type, 1.125) : 2;
-    for (int step = 1; step >= -1 && !reducer->crowded; step -= 2) {
+    /* Rare keys, as at the ends of the range, cannot be spread, so only their stand-ins can tell.
+     */
+    bool rare = !(property_of(c, PROPERTY_KEYS) & COMMON_KEYS);
+    if (!rare && !needs_close_keys(reducer, c))
+        return;
+    bool floats = type->family == FAMILY_FLOAT;
+    for (int way = 0; way < (floats ? 4 : 2) && !reducer->crowded; way++) {
+        uint64_t key = floats ? float_from_double(type, way < 2 ? 1.125 : -1.125) : 2;
+        int step = way % 2 ? -1 : 1;
         Variant variant = variant_of(c);
         variant.c.storage = NULL;
         variant.c.recipe = (Recipe){.distinct = 1,
@@ -77,7 +83,8 @@ void crowd_keys(Reducer *reducer) {
                                     .run_length = MAX_EXTENT};
         for (int i = 0; i < c->range_count; i++)
             variant.c.ranges[i].length = MAX_EXTENT;
-        reducer->crowded = reducer_replace(reducer, &variant, true);
+        reducer->crowded =
+            reducer_replace(reducer, &variant, !rare || needs_close_keys(reducer, &variant.c));
     }
 }
 

@@ -40,10 +40,8 @@ static const struct {
 
 /* Commas part one need from the next, so of the choices only dtypes, being single words, have any.
  */
-static Phrase choices_of(Property property, uint32_t values, const char *first) {
+static Phrase choices_of(Property property, uint32_t values) {
     Phrases choices = {0};
-    if (first)
-        ADD_PHRASE(&choices, "%s", first);
     for (size_t i = 0; i < COUNT_OF(GROUPS); i++)
         if (GROUPS[i].property == property && (values & GROUPS[i].values) == GROUPS[i].values) {
             ADD_PHRASE(&choices, "%s", GROUPS[i].words);
@@ -95,10 +93,10 @@ static void add_dtypes(Phrases *needs, uint32_t dtypes, const Profile *profile) 
         if (dtypes & ~all || __builtin_popcount(rest) * 2 >= count)
             continue;
         ADD_PHRASE(needs, "%s%s%.300s", kinds[i].words, rest ? " other than " : "",
-                   choices_of(PROPERTY_DTYPE, rest, NULL).text);
+                   choices_of(PROPERTY_DTYPE, rest).text);
         return;
     }
-    ADD_PHRASE(needs, "%s", choices_of(PROPERTY_DTYPE, dtypes, NULL).text);
+    ADD_PHRASE(needs, "%s", choices_of(PROPERTY_DTYPE, dtypes).text);
 }
 
 static bool keeps_first_k(int op) {
@@ -126,7 +124,7 @@ static void add_ops(Phrases *needs, uint32_t ops, const Profile *profile) {
             ops &= ~groups[i].ops;
         }
     if (ops)
-        ADD_PHRASE(&choices, "%s", choices_of(PROPERTY_OP, ops, NULL).text);
+        ADD_PHRASE(&choices, "%s", choices_of(PROPERTY_OP, ops).text);
     join(&choices, " or ", " or ", needs->items[needs->count++].text, sizeof(Phrase));
 }
 
@@ -136,19 +134,17 @@ static void add_keys(Phrases *needs, const Trigger *trigger) {
     uint32_t first = trigger->values[PROPERTY_KEYS], second = trigger->values[PROPERTY_OTHER_KEYS];
     if (!first || !second) {
         if (first | second)
-            ADD_PHRASE(needs, "%s", choices_of(PROPERTY_KEYS, first | second, NULL).text);
+            ADD_PHRASE(needs, "%s", choices_of(PROPERTY_KEYS, first | second).text);
         return;
     }
     if (__builtin_popcount(first) > 3 || __builtin_popcount(second) > 3) {
         uint32_t fewer = __builtin_popcount(first) < __builtin_popcount(second) ? first : second;
         ADD_PHRASE(needs, "%.300s together with certain other keys",
-                   choices_of(PROPERTY_KEYS, fewer, NULL).text);
+                   choices_of(PROPERTY_KEYS, fewer).text);
         return;
     }
-    bool alike = (first & second) == first;
-    ADD_PHRASE(
-        needs, "%.190s together with %.190s", choices_of(PROPERTY_KEYS, first, NULL).text,
-        choices_of(PROPERTY_KEYS, alike ? second & ~first : second, alike ? "another" : NULL).text);
+    ADD_PHRASE(needs, "%.190s together with %.190s", choices_of(PROPERTY_KEYS, first).text,
+               first == second ? "another" : choices_of(PROPERTY_KEYS, second).text);
 }
 
 static void add_property(Phrases *needs, Property property, uint32_t values,
@@ -163,7 +159,7 @@ static void add_property(Phrases *needs, Property property, uint32_t values,
     else if (property == PROPERTY_SEGMENTS && any_odd)
         ADD_PHRASE(needs, "segments");
     else if (property != PROPERTY_EMPTINESS || values != BIT(NOT_EMPTY))
-        ADD_PHRASE(needs, "%s", choices_of(property, values, NULL).text);
+        ADD_PHRASE(needs, "%s", choices_of(property, values).text);
 }
 
 static void add_range(Phrases *needs, Measure measure, const Range *range) {
@@ -250,7 +246,7 @@ static void add_properties(Clauses *clauses, const Trigger *trigger, const Profi
         if (!cures)
             add_property(&clauses->needs, property, values, profile);
         else if (property != PROPERTY_SEGMENTS || !needs_guard_page(trigger))
-            ADD_PHRASE(&clauses->cures, "%s", choices_of(property, rest, NULL).text);
+            ADD_PHRASE(&clauses->cures, "%s", choices_of(property, rest).text);
     }
 
     if (any_float || (!trigger->values[PROPERTY_DTYPE] && __builtin_popcount(profile->dtypes) > 1))
@@ -260,10 +256,11 @@ static void add_properties(Clauses *clauses, const Trigger *trigger, const Profi
         ADD_PHRASE(&clauses->free_of, "either direction");
 }
 
-/* "A or B and C" can be read in two ways. */
+/* "A or B and C" can be read in two ways, as can "A other than B and C". */
 static bool ends_in_choice(const Phrases *needs) {
     for (int i = (int)max_of(needs->count - 2, 0); i < needs->count; i++)
-        if (strstr(needs->items[i].text, " or ") && !strstr(needs->items[i].text, " or more"))
+        if ((strstr(needs->items[i].text, " or ") && !strstr(needs->items[i].text, " or more")) ||
+            (i + 2 == needs->count && strstr(needs->items[i].text, " other than ")))
             return true;
     return false;
 }
@@ -282,6 +279,8 @@ static void write_words(const Trigger *trigger, const Profile *profile, bool all
     Phrases *needs = &clauses.needs;
     add_keys(needs, trigger);
     add_properties(&clauses, trigger, profile);
+    if (trigger_oddities(trigger, PROPERTY_WHOLE_K))
+        add_property(needs, PROPERTY_WHOLE_K, BIT(true), profile);
     add_ranges(needs, trigger->ranges);
     if (!needs->count)
         ADD_PHRASE(needs, trigger->ranges[MEASURE_LENGTH].least == 2

@@ -205,6 +205,8 @@ static bool run_on(Runner *runner, Connection *connection, Setup setup, const Ca
     double allowed = runner->profile.dry ? dry_time_allowed(full, runner->timeout)
                      : runner->brief     ? brief_time(full)
                                          : full;
+    allowed += runner->warm_up;
+    full += runner->warm_up;
     bool usable = collect(runner, connection, 0, c, allowed, trial);
     trial->cut_short = trial->verdict.kind == KIND_HANG && allowed < full;
     if (!runner->profile.dry)
@@ -213,12 +215,7 @@ static bool run_on(Runner *runner, Connection *connection, Setup setup, const Ca
            usable;
 }
 
-void runner_run(Runner *runner, const Case *c, Trial *trial) {
-    runner->delayed = case_is_delayed(c) && !runner->tool && runner->profile.delayed_dtypes;
-    if (runner->delayed) {
-        runner_run_delayed(runner, c, trial);
-        return;
-    }
+static void run_alone(Runner *runner, const Case *c, Trial *trial) {
     /* A kill from outside counts against the case only if it comes twice. */
     for (int attempt = 0, killed = true; attempt < 2 && killed; attempt++) {
         Connection *connection = &runner->connections[runner->current];
@@ -227,6 +224,33 @@ void runner_run(Runner *runner, const Case *c, Trial *trial) {
         killed = process_was_killed(&connection->executor.process);
         runner_refresh(runner);
     }
+}
+
+/* Python code may compile a kernel at its first call. That ends in time, and the next is quick. */
+static void rule_out_warm_up(Runner *runner, const Case *c, Trial *trial) {
+    enum { WARM_UP_TIMEOUTS = 9 };
+    double start = now(), warm_up = runner->warm_up;
+    Trial slow;
+    runner->warm_up = runner->timeout * WARM_UP_TIMEOUTS;
+    run_alone(runner, c, &slow);
+    double seconds = now() - start;
+    runner->warm_up = 0;
+    if (slow.verdict.kind != KIND_HANG)
+        run_alone(runner, c, trial);
+    runner->hangs = trial->verdict.kind == KIND_HANG;
+    runner->warm_up = runner->hangs ? warm_up : fmax(warm_up, seconds * 2);
+}
+
+void runner_run(Runner *runner, const Case *c, Trial *trial) {
+    runner->delayed = case_is_delayed(c) && !runner->tool && runner->profile.delayed_dtypes;
+    if (runner->delayed) {
+        runner_run_delayed(runner, c, trial);
+        return;
+    }
+    run_alone(runner, c, trial);
+    if (trial->verdict.kind == KIND_HANG && !trial->cut_short && runner->profile.python &&
+        !runner->hangs && !isfinite(runner->deadline))
+        rule_out_warm_up(runner, c, trial);
     runner_check_divisors(runner, c, trial);
 }
 

@@ -1,5 +1,6 @@
 #include "harness/runner/stack.h"
 
+#include <elf.h>
 #include <inttypes.h>
 
 /* Keeps the last word outside all brackets: "void ns::f<int>(int*) const" gives "f". A lambda
@@ -31,6 +32,20 @@ static void shorten(const char *full, char *name, size_t size) {
     text_tame(name, size);
 }
 
+static bool has_symbol_table(const char *path) {
+    Bytes file;
+    if (!file_map(path, &file))
+        return false;
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)file.data;
+    bool found = false,
+         whole = file.size >= sizeof *header && header->e_shoff <= file.size &&
+                 header->e_shnum <= (file.size - header->e_shoff) / sizeof(Elf64_Shdr);
+    for (int i = 0; whole && i < header->e_shnum; i++)
+        found |= ((const Elf64_Shdr *)(file.data + header->e_shoff))[i].sh_type == SHT_SYMTAB;
+    file_unmap(&file);
+    return found;
+}
+
 /* Pairs of lines, a function and its place, with the innermost inlined function first. */
 static Bytes look_up(const Frame *frame) {
     char address[32];
@@ -40,7 +55,14 @@ static Bytes look_up(const Frame *frame) {
                                 "-e",        module.text, address, NULL};
     Bytes output;
     Error ignored;
-    return process_capture(argv, &output, &ignored) ? output : bytes_copy("??\n??", 6);
+    bool named = process_capture(argv, &output, &ignored);
+    /* In a stripped library, it offers the nearest exported function, which is some other. */
+    if (named && !frame->exported && strstr((char *)output.data, "\n??:") &&
+        !has_symbol_table(module.text)) {
+        bytes_free(&output);
+        named = false;
+    }
+    return named ? output : bytes_copy("??\n??", 6);
 }
 
 static uint32_t frame_count(const Fault *fault) {
@@ -78,9 +100,13 @@ void stack_culprit(Symbols *symbols, const Fault *fault, const TargetFile *file,
                 sizeof symbols->known[at].function);
         bytes_free(&output);
     }
-    /* With no symbols, addr2line offers the nearest exported one, which says nothing. */
-    const char *function = symbols->known[at].function;
-    snprintf(name, size, "%s", strncmp(function, "sortfuzz_", 9) ? function : "");
+    snprintf(name, size, "%s", symbols->known[at].function);
+}
+
+static bool is_in_runtime(const Frame *frame) {
+    Path module = path_of("%.*s", (int)sizeof frame->module - 1, frame->module);
+    const char *name = path_last_part(module.text);
+    return !strncmp(name, "libc.", 5) || strstr(name, "san.so");
 }
 
 void stack_print(FILE *out, const Fault *fault, const TargetFile *file, const char *indent) {
@@ -88,8 +114,12 @@ void stack_print(FILE *out, const Fault *fault, const TargetFile *file, const ch
     uint32_t end = (uint32_t)min_of(frame_count(fault), file->fork_server ? 8 : MAX_FRAMES);
     while (end > 0 && !is_in(&fault->frames[end - 1], file))
         end--;
+    /* Of how libc or a sanitizer raised the signal, only the call that led there is news. */
+    const Frame *first = fault->frames;
+    while (first + 1 < fault->frames + end && is_in_runtime(first) && is_in_runtime(first + 1))
+        first++;
     int number = 0;
-    for (const Frame *frame = fault->frames; frame < fault->frames + end; frame++) {
+    for (const Frame *frame = first; frame < fault->frames + end; frame++) {
         Bytes output = look_up(frame);
         char *rest = (char *)output.data, *function, *place, line[400], name[256];
         while ((function = strsep(&rest, "\n")) && (place = strsep(&rest, "\n"))) {

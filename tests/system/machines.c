@@ -26,6 +26,13 @@ static void a_run_needs_no_fixed_addresses(void **state) {
     assert_status(0, "readelf -h $LIB/executor-asan | grep -w EXEC");
 }
 
+static void a_stripped_library_is_not_given_the_name_of_some_other_function(void **state) {
+    (void)state;
+    assert_status(
+        1, "strip -o bare.so $ODD/dialled.so && SEGFAULTS=3 sortfuzz run bare.so --first" QUICK);
+    assert_string_equal(json_text(summary_entry("findings", 0), "where"), "");
+}
+
 static void targets_says_how_to_mend_what_is_missing(void **state) {
     (void)state;
     assert_status(0, "CC=none NVCC=none PATH=$TREE/bin sortfuzz targets --python /bin/false");
@@ -41,6 +48,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_device_that_takes_one_process_loses_no_finding),
         FOLDER_TEST(a_run_needs_no_fixed_addresses),
+        FOLDER_TEST(a_stripped_library_is_not_given_the_name_of_some_other_function),
         FOLDER_TEST(targets_says_how_to_mend_what_is_missing),
     };
     return run_group(tests);

@@ -100,12 +100,17 @@ static void a_file_is_imported_as_a_module_and_never_from_bytecode(void **state)
     assert_contains(printed(), "AssertionError: order");
 }
 
+static void a_slow_first_call_is_no_hang(void **state) {
+    (void)state;
+    assert_status(0, "SLIP=warms_up " RUN SLIPS " --timeout 0.1 --runs 300 --strict");
+}
+
 static void a_hang_is_reported(void **state) {
     (void)state;
     assert_status(
         1, "echo '{\"op\": \"both\", \"dtype\": \"int32\", \"shape\": [1]}' >case.json; SLIP=hangs "
            "sortfuzz replay case.json --target " SLIPS " --python " PYTHON
-           " --out out --timeout 0.2 --time 2");
+           " --out out --timeout 0.05 --time 2");
     assert_string_equal(of_finding("kind"), "hang");
     assert_status(0, "sed 's/later([0-9]*,/later(0.2,/' %s/repro.py >brief.py",
                   finding_folder().text);
@@ -392,6 +397,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_reproducer_prints_a_long_line_from_where_it_goes_wrong),
         FOLDER_TEST(a_reproducer_finds_its_target_wherever_the_project_lies),
         FOLDER_TEST(a_file_is_imported_as_a_module_and_never_from_bytecode),
+        FOLDER_TEST(a_slow_first_call_is_no_hang),
         FOLDER_TEST(a_hang_is_reported),
         FOLDER_TEST(a_bug_that_only_some_compilations_have_is_flaky_and_not_gone),
         FOLDER_TEST(a_divergence_fails_a_run_only_on_request),

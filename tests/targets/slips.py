@@ -20,6 +20,7 @@ def process_number():
     with Path("processes").open("a") as file:
         file.write(".")
         return file.tell()
+_warm = []
 
 
 def right_indices(keys, axis, descending):
@@ -45,6 +46,8 @@ def misbehave(x):
         sys.exit(0)
     if SLIP == "hangs" and x.ndim > 0:
         time.sleep(1000)
+    if SLIP == "warms_up" and x.ndim > 1 and not _warm:
+        _warm.append(time.sleep(0.8))
 
 
 def sort(x, axis, descending, stable):

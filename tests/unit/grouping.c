@@ -36,6 +36,16 @@ static void other_ways_into_one_bug_are_alike(void **state) {
     assert_each(pairs, COUNT_OF(pairs), true);
 }
 
+static void the_wrong_shapes_of_empty_results_are_one_bug(void **state) {
+    (void)state;
+    for (int shape = 0; shape < 2; shape++) {
+        const char *rule = shape ? "shape" : "bounds";
+        Finding batch = finding_of("mismatch", rule, "'emptiness': ['batch']"),
+                axis = finding_of("mismatch", rule, "'emptiness': ['axis'], 'axis': ['inner']");
+        assert_int_equal(findings_are_alike(&batch, &axis, &CASE_DEFAULTS), shape);
+    }
+}
+
 static void other_causes_are_other_bugs(void **state) {
     (void)state;
     static const char *const pairs[][2] = {
@@ -296,6 +306,7 @@ static void a_race_in_traffic_accounts_for_any_wrong_result_that_is_not_repeated
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_ways_into_one_bug_are_alike),
+        cmocka_unit_test(the_wrong_shapes_of_empty_results_are_one_bug),
         cmocka_unit_test(other_causes_are_other_bugs),
         cmocka_unit_test(one_threshold_in_other_forms_is_alike),
         cmocka_unit_test(sizes_that_are_merely_near_are_other_bugs),

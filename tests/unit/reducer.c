@@ -1,9 +1,11 @@
 /* The reducer, over plain functions and with no process. */
 #include "tests/unit/fixture.h"
 
+#include "harness/case/keys.h"
 #include "harness/case/layout.h"
 #include "harness/reduce/passes.h"
 #include "harness/reduce/simpler.h"
+#include "harness/reduce/words.h"
 
 #include <math.h>
 
@@ -15,6 +17,7 @@ typedef struct Subject {
     int period;    /* it fails on one in so many tries; 0 for always */
     bool poisoned; /* in a process that is not fresh, every case fails */
     int asked;
+    Bug *other; /* another bug, which hides what this one would do */
 } Subject;
 
 static const Verdict WRONG = {.kind = KIND_MISMATCH, .rule = RULE_ORDER, .where = "order"};
@@ -26,6 +29,8 @@ static Answer ask(void *owner, const Case *c, bool fresh, Failure *failure) {
     assert_true(profile_accepts(&subject->profile, c, case_features(c)));
     subject->asked++;
     *failure = (Failure){.verdict = WRONG};
+    if (subject->other && subject->other(c))
+        return ANSWER_UNKNOWN;
     bool due = !subject->period || subject->asked % subject->period == 0;
     return (subject->poisoned && !fresh) || (due && subject->bug(c)) ? ANSWER_FAILS : ANSWER_PASSES;
 }
@@ -179,7 +184,8 @@ static void retries_and_fresh_processes_see_through_a_bad_oracle(void **state) {
     (void)state;
     Case c = case_from(MESSY);
     for (int poisoned = 0; poisoned < 2; poisoned++) {
-        Subject subject = {is_long_and_descending, any_profile(), poisoned ? 0 : 3, poisoned, 0};
+        Subject subject = {is_long_and_descending, any_profile(), poisoned ? 0 : 3,
+                           .poisoned = poisoned};
         Reducer *reducer = open_on(&subject, &c);
         reducer->attempts = poisoned ? 1 : 3;
         reducer->needs_fresh = poisoned;
@@ -187,6 +193,65 @@ static void retries_and_fresh_processes_see_through_a_bad_oracle(void **state) {
         assert_is_the_least(reducer);
         reducer_close(reducer);
     }
+}
+
+static bool selects_all(const Case *c) {
+    return c->op == SORTFUZZ_TOPK && c->k == case_length(c) && c->k > 1;
+}
+
+static bool is_not_empty(const Case *c) {
+    return !is_empty(c);
+}
+
+static bool has_either_nan(const Case *c) {
+    return property_of(c, PROPERTY_KEYS) & (BIT(KEY_NAN) | BIT(KEY_NEGATIVE_NAN));
+}
+
+static bool has_negative_neighbours(const Case *c) {
+    const Dtype *type = case_type(c);
+    uint8_t *keys = keys_make(c);
+    uint64_t least = UINT64_MAX, most = 0;
+    for (int64_t i = c->offset; i < case_storage_count(c); i++) {
+        uint64_t key = key_load(keys, type->size, i);
+        least = key < least ? key : least;
+        most = key > most ? key : most;
+    }
+    free(keys);
+    return is_long(c) && c->dtype == SORTFUZZ_FLOAT64 && least & type->sign && most - least == 1;
+}
+
+static void assert_explained(Subject subject, Case c, bool shrinks, const char *expected) {
+    subject.profile = any_profile();
+    subject.profile.accepts = SORTFUZZ_NAN;
+    subject.profile.ops = BIT(c.op);
+    subject.profile.dtypes = BIT(c.dtype);
+    Reducer *reducer = open_on(&subject, &c);
+    if (shrinks)
+        shrink(reducer);
+    Trigger trigger;
+    char words[1024];
+    assert_true(explain(reducer, &trigger, &(Signatures){0}));
+    trigger_words(&trigger, &subject.profile, words, sizeof words);
+    assert_string_equal(words, expected);
+    reducer_close(reducer);
+}
+
+static void a_trigger_names_what_one_change_at_a_time_would_miss(void **state) {
+    (void)state;
+    assert_explained((Subject){.bug = selects_all},
+                     case_from("{'op': 'topk', 'dtype': 'int8', 'shape': [57], 'k': 57}"), true,
+                     "needs the largest k that the row allows");
+    assert_explained((Subject){.bug = is_empty, .other = is_not_empty},
+                     case_from("{'dtype': 'int8', 'shape': [0]}"), true,
+                     "needs a sort axis of size 0");
+    assert_explained((Subject){.bug = has_either_nan},
+                     case_from("{'dtype': 'float32', 'shape': [3], 'storage': ['nan', '-nan', 0]}"),
+                     false, "needs a NaN of either sign and a row of length 3 or more");
+    assert_explained(
+        (Subject){.bug = has_negative_neighbours},
+        case_from("{'dtype': 'float64', 'shape': [1000], 'recipe': {'pattern': 'sawtooth', "
+                  "'palette': 'near', 'seed': 851051, 'distinct': 2}}"),
+        true, "needs many close but unequal keys, a negative key and a row of length 101 or more");
 }
 
 static void with_no_time_nothing_is_asked(void **state) {
@@ -207,6 +272,7 @@ int main(void) {
         cmocka_unit_test(the_order_is_strict),
         cmocka_unit_test(only_what_matters_is_left_and_is_in_the_trigger),
         cmocka_unit_test(retries_and_fresh_processes_see_through_a_bad_oracle),
+        cmocka_unit_test(a_trigger_names_what_one_change_at_a_time_would_miss),
         cmocka_unit_test(with_no_time_nothing_is_asked),
     };
     return run_group(tests);

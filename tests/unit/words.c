@@ -40,11 +40,11 @@ static void keys_that_go_together_have_one_name(void **state) {
     (void)state;
     assert_words("'keys': ['nan', '-nan'], 'dtype': ['float16', 'bfloat16', 'float32', 'float64']",
                  "needs a NaN of either sign; any float dtype, either direction");
-    assert_words(
-        "'keys': ['subnormal'], 'other_keys': ['zero', '-0', 'subnormal'],"
-        "'dtype': ['bfloat16', 'float32', 'float64']",
-        "needs a subnormal key together with another or a zero of either sign, and a float dtype "
-        "other than float16; either direction");
+    assert_words("'keys': ['subnormal'], 'other_keys': ['zero', '-0', 'subnormal'],"
+                 "'dtype': ['bfloat16', 'float32', 'float64']",
+                 "needs a subnormal key together with a zero of either sign or a subnormal key, "
+                 "and a float dtype "
+                 "other than float16; either direction");
     assert_words("'dtype': ['int64', 'uint64', 'float64']",
                  "needs a dtype of 64 bits; either direction");
     assert_words("'emptiness': ['axis', 'batch'], 'wide_values': ['yes'], 'op': ['pairs']",

@@ -255,6 +255,47 @@ static inline int32_t sortfuzz_fail(sortfuzz_call *call, int32_t status, const c
     return status;
 }
 
+#if defined(__cplusplus) && __cplusplus >= 201703L
+#include <type_traits>
+
+/* For a key type of your own: template <> constexpr int sortfuzz_dtype_of<Half> = SORTFUZZ_FLOAT16;
+ */
+struct __half;        /* NOLINT(bugprone-reserved-identifier): CUDA's */
+struct __nv_bfloat16; /* NOLINT(bugprone-reserved-identifier) */
+template <typename Key>
+constexpr int sortfuzz_dtype_of = std::is_same_v<Key, bool>            ? SORTFUZZ_BOOL
+                                  : std::is_same_v<Key, __half>        ? SORTFUZZ_FLOAT16
+                                  : std::is_same_v<Key, __nv_bfloat16> ? SORTFUZZ_BFLOAT16
+                                  : std::is_same_v<Key, float>         ? SORTFUZZ_FLOAT32
+                                  : std::is_same_v<Key, double>        ? SORTFUZZ_FLOAT64
+                                  : std::is_integral_v<Key>
+                                      ? SORTFUZZ_INT8 +
+                                            2 * __builtin_ctz(sizeof(Key)) + std::is_unsigned_v<Key>
+                                      : -1;
+
+/* Sets `dtypes` and `sort`, for a sort that is a template. The lambda gets call->keys as their
+ * type:
+ *
+ *     sortfuzz_for_keys<int32_t, float>(target, [](sortfuzz_call *call, auto *keys) {
+ *         my_sort(keys, decltype(keys)(call->sorted), call->count);
+ *         return SORTFUZZ_OK;
+ *     }); */
+template <typename... Keys, typename Sort>
+void sortfuzz_for_keys(sortfuzz_target *target, Sort sort) {
+    static_assert(((sortfuzz_dtype_of<Keys> >= 0 && sizeof(Keys) <= 8) && ...),
+                  "set sortfuzz_dtype_of for this key type");
+    static Sort kept = sort;
+    target->dtypes = (SORTFUZZ_BIT(sortfuzz_dtype_of<Keys>) | ...);
+    target->sort = [](sortfuzz_call *call) {
+        int32_t status = SORTFUZZ_UNSUPPORTED;
+        (void)((int(call->dtype) == sortfuzz_dtype_of<Keys> &&
+                (status = kept(call, static_cast<Keys *>(call->keys)), true)) ||
+               ...);
+        return status;
+    };
+}
+#endif
+
 /* The rest is the machinery behind SORTFUZZ_TARGET. A C++ exception becomes SORTFUZZ_ERROR. */
 #ifdef __cplusplus
 #include <exception>
