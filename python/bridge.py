@@ -29,10 +29,8 @@ CANNOT_RUN, NOT_DELIVERED, CONTEXT_LOST, LIMITED_DTYPE, NO_SUCH_CALL = 102, 103,
 
 
 class _Setup(ctypes.Structure):
-    _fields_ = tuple(
-        (name, c_int64)
-        for name in "lanes opens arena_size window_size spell spell_bits one_process".split()
-    )
+    _names = "lanes", "opens", "arena_size", "window_size", "spell", "spell_bits", "one_process"
+    _fields_ = tuple((name, c_int64) for name in _names)
 
 
 class _Sizes(ctypes.Structure):

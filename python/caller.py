@@ -24,7 +24,7 @@ INT32_MAX = (1 << 31) - 1
 CUDA_ERRORS = (
     *("cuda error", "cuda_error", "cudaerror", "invalid configuration argument"),
     *("an illegal memory access", "an illegal instruction", "misaligned address"),
-    *("unspecified launch failure", "device-side assert", "too many resources requested for launch"),
+    *("unspecified launch failure", "device-side assert", "too many resources requested"),
 )
 
 

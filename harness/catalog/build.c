@@ -64,14 +64,9 @@ static Inputs ask_inputs(const Work *work) {
 }
 
 /* A file that was saved while it was being compiled must not pass for the one of the key. */
-static bool inputs_held_still(Work *work) {
-    const Inputs *before = &work->build->inputs;
-    if (!before->known)
-        return true;
-    Inputs after = ask_inputs(work);
-    work->disturbed =
-        !stamp_equals(before->exact, after.exact) || !stamp_equals(before->times, after.times);
-    inputs_free(&after);
+static bool is_undisturbed(Work *work) {
+    const Inputs *inputs = &work->build->inputs;
+    work->disturbed = inputs->known && !inputs_held_still(inputs);
     return !work->disturbed ||
            fail(&work->error, "%s changed while it was being compiled", work->build->title);
 }
@@ -142,7 +137,7 @@ static bool compile_into(Work *work, const CacheEntry *entry, const char *librar
     Marking *marking = marking_begin(work->build, &work->command, draft.text);
     bool compiled = compile(work, draft.text);
     marking_end(marking, compiled ? library : NULL);
-    bool made = compiled && inputs_held_still(work) &&
+    bool made = compiled && is_undisturbed(work) &&
                 (rename(draft.text, library) == 0 ||
                  fail(&work->error, "%s: the compiler left no library: %s", work->build->title,
                       strerror(errno)));

@@ -53,6 +53,7 @@ static Bytes add_file(Inputs *inputs, const char *path) {
     inputs->known &= stat(path, &status) == 0 && file_map(path, &contents);
     stamp_add_text(&inputs->exact, path);
     stamp_add(&inputs->exact, contents.data, contents.size);
+    stamp_add(&inputs->times, contents.data, contents.size);
     if (inputs->known)
         stamp_add(&inputs->times, &status.st_ctim, sizeof status.st_ctim);
     return contents;
@@ -196,6 +197,17 @@ Inputs inputs_ask(const Toolchain *build) {
     folder_remove(query.scratch.text);
     argv_free(&query.sources);
     return query.inputs;
+}
+
+bool inputs_held_still(const Inputs *inputs) {
+    Inputs again = {.known = true};
+    for (size_t i = 0; i < inputs->files.count; i++) {
+        Bytes contents = add_file(&again, inputs->files.words[i]);
+        file_unmap(&contents);
+    }
+    bool still = stamp_equals(again.times, inputs->times);
+    inputs_free(&again);
+    return still;
 }
 
 void inputs_free(Inputs *inputs) {

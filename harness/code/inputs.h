@@ -28,6 +28,9 @@ Inputs inputs_ask(const Toolchain *build);
 /* For a file that the tools were not asked about. */
 void inputs_add_file(Inputs *inputs, const char *path);
 
+/* Whether none of the files has been written since. */
+bool inputs_held_still(const Inputs *inputs);
+
 void inputs_free(Inputs *inputs);
 
 #endif

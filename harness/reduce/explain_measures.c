@@ -141,14 +141,15 @@ static Range explain_k(Reducer *reducer) {
 
 /* Whether longer rows pass with the same k, and fail once it has grown with them. */
 static bool needs_whole_k(Reducer *reducer) {
-    int64_t length = case_length(&reducer->c);
-    bool needed = property_of(&reducer->c, PROPERTY_WHOLE_K) == BIT(true);
-    for (int step = 0; step < 4 && needed; step++) {
-        reducer->whole_k = step >= 2;
-        needed = ask_from(reducer, MEASURE_LENGTH, step % 2 ? length * 2 + 3 : length + 1) ==
-                 (reducer->whole_k ? ANSWER_FAILS : ANSWER_PASSES);
-    }
-    return needed;
+    int64_t next = case_length(&reducer->c) + 1, later = next * 2 + 1;
+    reducer->whole_k = false;
+    if (property_of(&reducer->c, PROPERTY_WHOLE_K) != BIT(true) ||
+        ask_from(reducer, MEASURE_LENGTH, next) != ANSWER_PASSES ||
+        ask_from(reducer, MEASURE_LENGTH, later) != ANSWER_PASSES)
+        return false;
+    reducer->whole_k = true;
+    return ask_from(reducer, MEASURE_LENGTH, next) == ANSWER_FAILS ||
+           ask_from(reducer, MEASURE_LENGTH, later) == ANSWER_FAILS;
 }
 
 void explain_measures(Reducer *reducer, Trigger *trigger) {

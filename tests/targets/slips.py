@@ -20,6 +20,8 @@ def process_number():
     with Path("processes").open("a") as file:
         file.write(".")
         return file.tell()
+
+
 _warm = []
 
 

@@ -97,7 +97,12 @@ static void a_file_that_is_put_back_has_still_been_written(void **state) {
     (void)state;
     assert_status(0, "echo 'int a;' >s.c");
     Inputs before = inputs_of("gcc", "s.c", "");
+    Inputs whole = inputs_ask(
+        &(Toolchain){&(Argv){(char *[]){"gcc", "-shared"}, 2}, "s.c", &(Argv){0}, false});
+    assert_true(inputs_held_still(&whole));
     assert_status(0, "cp -p s.c copy && echo >s.c && cp -p copy s.c");
+    assert_false(inputs_held_still(&whole));
+    inputs_free(&whole);
     Inputs after = inputs_of("gcc", "s.c", "");
     assert_true(stamp_equals(before.exact, after.exact));
     assert_false(stamp_equals(before.times, after.times));
