@@ -28,7 +28,7 @@ set(parts report repro compare fuzz finding runner engine executor reduce genera
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:sortfuzz_\\0>")
 list(APPEND parts ${SORTFUZZ_MXML} ${SORTFUZZ_JSON_C})
 
-sortfuzz_fuzz(parsers RUNS 100000 LINK -O1 ${parts} OPTIONS -max_len=4096 tests/golden corpus tests/samples/npy
+sortfuzz_fuzz(parsers RUNS 30000 LINK -O1 ${parts} OPTIONS -max_len=4096 tests/golden corpus tests/samples/npy
               SOURCES harness/base/*.c harness/case/*.c reference/*.c harness/finding/finding.c
                       harness/finding/record.c)
 

@@ -24,7 +24,7 @@ typedef struct Queue {
 void queue_add(Queue *queue, Entry *entry);
 
 /* Gives each target its turns. It takes a Queue, as a thread's function. */
-void *queue_run(void *queue);
+void *queue_run(void *argument);
 
 /* Puts the targets in the summary. One that never ran counts against a `whole` run. */
 void queue_close(Queue *queue, bool whole);

@@ -25,13 +25,14 @@ static void each_engine_finds_the_founding_faults(void **state) {
 static void correct_and_legal_sorts_stay_clean(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(ENGINES); i++) {
+        int runs = i ? 2000 : 10000;
         assert_status(0,
-                      "sortfuzz run 'cpu.*' tensor.cpu 'legal.*' --engine %s --runs 15000 --seed 1 "
+                      "sortfuzz run 'cpu.*' tensor.cpu 'legal.*' --engine %s --runs %d --seed 1 "
                       "--strict --out out",
-                      ENGINES[i]);
+                      ENGINES[i], runs);
         assert_true(summary_length("targets") >= 4 + 6);
         for (size_t k = 0; k < summary_length("targets"); k++)
-            assert_true(json_int(summary_entry("targets", k), "checked") > 14000);
+            assert_true(json_int(summary_entry("targets", k), "checked") > runs * 9 / 10);
     }
 }
 

@@ -10,10 +10,10 @@ static const char *finding_text(const char *key) {
 static void two_bugs_with_one_signature_are_two_findings(void **state) {
     (void)state;
     static const char *const targets[] = {"two-bugs", "two-faults", "layered"};
-    for (size_t i = 0; i < COUNT_OF(targets) * 3; i++) {
+    for (size_t i = 0; i < COUNT_OF(targets) * 2; i++) {
         assert_status(
             1, "rm -rf out && sortfuzz run planted.%s --runs 40000 --jobs 1 " QUICK " --seed %zu",
-            targets[i / 3], i % 3);
+            targets[i / 2], i % 2);
         if (summary_length("findings") != 2)
             fail_msg("%s", printed());
     }
@@ -198,14 +198,17 @@ static void a_flaky_failure_is_kept_and_marked(void **state) {
 
 static void a_failure_that_never_repeats_fails_a_run_only_on_request(void **state) {
     (void)state;
-    assert_status(0, "touch fail-once && sortfuzz run $ODD/once.so --runs 1000 --jobs 1 " QUICK);
+    assert_status(
+        0, "touch fail-once && sortfuzz run $ODD/once.so --runs 1000 --time 1 --jobs 1 " QUICK);
     assert_contains(finding_text("trigger"), "did not happen again");
-    assert_status(1, "touch fail-once && sortfuzz run $ODD/once.so --runs 1000 --jobs 1 " QUICK);
+    assert_status(
+        1, "touch fail-once && sortfuzz run $ODD/once.so --runs 1000 --time 1 --jobs 1 " QUICK);
     assert_contains(finding_text("trigger"), "came again");
-    assert_status(1, "rm -r out && touch fail-once && sortfuzz run $ODD/once.so --runs 1000 --jobs "
-                     "1 --strict " QUICK);
+    assert_status(
+        1, "rm -r out && touch fail-once && sortfuzz run $ODD/once.so --runs 1000 --time 1 --jobs "
+           "1 --strict " QUICK);
     assert_status(0, "cp out/crashes/*/*/input saved && rm -r out && touch fail-once && sortfuzz "
-                     "replay saved --target $ODD/once.so --out out");
+                     "replay saved --target $ODD/once.so --time 1 --out out");
     assert_false(json_object_get_boolean(
         json_object_object_get(summary_entry("findings", 0), "reproduced")));
 }

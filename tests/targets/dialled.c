@@ -48,7 +48,8 @@ static int32_t sort(sortfuzz_call *call) {
 
 SORTFUZZ_TARGET(target) {
     /* As on a GPU in exclusive-process mode, a second process cannot start. */
-    if (getenv("LOCK") && flock(open(getenv("LOCK"), O_RDONLY), LOCK_EX | LOCK_NB) != 0)
+    const char *lock = getenv("LOCK");
+    if (lock && flock(open(lock, O_RDONLY), LOCK_EX | LOCK_NB) != 0)
         _exit(1);
     target->library = getenv("VERSION");
     target->dtypes = SORTFUZZ_BIT(SORTFUZZ_INT32);
