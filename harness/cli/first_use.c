@@ -4,6 +4,9 @@
 #include "harness/case/input.h"
 #include "harness/catalog/cccl.h"
 
+#include <math.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* A known bug that could not be replayed might be reported as new. */
@@ -50,7 +53,23 @@ static bool is_built(const Job *job, const Entry *entry, bool whole, Path *libra
     return realpath(link.text, library->text);
 }
 
+static bool has_compiled_any(const Job *job) {
+    Listing links;
+    Error ignored;
+    struct stat library;
+    bool any = false;
+    folder_list(job->out.work.text, &links, &ignored);
+    for (size_t i = 0; i < links.count; i++)
+        any |= stat(links.paths[i], &library) == 0 && path_ends_with(links.paths[i], ":first") &&
+               library.st_mtime >= time(NULL) - (time_t)(now() - job->started);
+    listing_free(&links);
+    return any;
+}
+
 void first_use_wait(const Job *job, Process *builder, const Entry *entry, double deadline) {
+    /* On a few cores one target may take longer than a run, which would then never get further. */
+    if (!job->options->seconds && entry->awaited == AWAITED_IN_PART && !has_compiled_any(job))
+        deadline = INFINITY;
     for (Path library; process_running(builder) && now() < deadline && !stop_requested() &&
                        !is_built(job, entry, true, &library) &&
                        !is_built(job, entry, false, &library);)

@@ -147,7 +147,9 @@ static void close_target(Queue *queue, QueuedTarget *queued) {
 }
 
 static bool await_target(Queue *queue, Entry *entry, double deadline) {
+    double due = fmax(deadline, now());
     first_use_wait(queue->job, queue->builder, entry, deadline);
+    queue->end += fmax(now() - due, 0);
     pthread_mutex_lock(queue->lock);
     bool taken = first_use_take(queue->job, queue->builder, entry);
     pthread_mutex_unlock(queue->lock);
