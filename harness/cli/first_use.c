@@ -70,9 +70,14 @@ void first_use_wait(const Job *job, Process *builder, const Entry *entry, double
     /* On a few cores one target may take longer than a run, which would then never get further. */
     if (!job->options->seconds && entry->awaited == AWAITED_IN_PART && !has_compiled_any(job))
         deadline = INFINITY;
-    for (Path library; process_running(builder) && now() < deadline && !stop_requested() &&
-                       !is_built(job, entry, true, &library) &&
-                       !is_built(job, entry, false, &library);)
+    Path library;
+    if (process_running(builder) && now() < deadline && !is_built(job, entry, false, &library)) {
+        progress_clear();
+        printf("waiting for %s to be compiled\n", entry->file.name);
+        fflush(stdout);
+    }
+    while (process_running(builder) && now() < deadline && !stop_requested() &&
+           !is_built(job, entry, true, &library) && !is_built(job, entry, false, &library))
         usleep(50000);
 }
 

@@ -116,7 +116,7 @@ static const struct {
         {FOR_FUZZERS | FOR_REPLAY, "diff", "FILE",
          "steer towards the lines of this diff, and list those not reached (- is stdin)"},
     [OPTION_NO_MARKS] = {FOR_FUZZERS, "no-marks", NULL,
-                         "turn off kernel coverage and the check for division by zero"},
+                         "turn off kernel coverage, delays and the check for division by zero"},
     [OPTION_CALL] =
         {FOR_REPLAY | FOR_SHRINK | FOR_SHOW, "call", "JSON",
          "the call on a .npy file, as {\"op\": \"topk\", \"k\": 50} (replay: by default, each op)"},

@@ -134,6 +134,8 @@ static void take_turn(Queue *queue, QueuedTarget *queued, double seconds, double
         corpus_arrange(&corpus, &seeds, queue->common_seeds->count);
         fuzz(queue, queued);
     }
+    if (queue->status != EXIT_CLEAN)
+        *queue->abandoned = true;
     corpus_close(&corpus);
     bytes_list_free(&seeds);
 }
@@ -157,7 +159,7 @@ static bool await_target(Queue *queue, Entry *entry, double deadline) {
 }
 
 static bool goes_on(const Queue *queue) {
-    return queue->status == EXIT_CLEAN && !stop_requested();
+    return !*queue->abandoned && !stop_requested();
 }
 
 /* With --runs or --first, a target has one turn, and what it leaves goes to those after it. */

@@ -12,6 +12,7 @@ typedef struct Queue {
     pthread_mutex_t *lock; /* held while the job is changed */
     Process *builder;      /* of the targets that are awaited */
     const BytesList *common_seeds;
+    _Atomic bool *abandoned; /* some queue has an error */
     int lanes, first_core;
     int place, places; /* among the run's queues */
     double end;

@@ -1,6 +1,7 @@
 #include "harness/case/input.h"
 #include "harness/cli/kernels.h"
 #include "harness/cli/saved.h"
+#include "harness/compare/undeclared.h"
 #include "harness/executor/dry.h"
 #include "harness/finding/known.h"
 #include "harness/report/describe.h"
@@ -84,11 +85,13 @@ static Finding *replay_case(const Replay *replay, Triage *triage, const Saved *s
                                                    : NULL;
 }
 
-static char *words_for(const Saved *saved, const Trial *trial) {
+static char *words_for(const Saved *saved, const Profile *profile, const Trial *trial) {
     char *text;
     size_t size;
     Case c = input_case(saved->input);
     FILE *out = open_text(&text, &size);
+    if (trial->verdict.kind == KIND_UNSUPPORTED && !trial->verdict.detail[0])
+        undeclared_write(out, profile, &c);
     describe_result(out, &c, &trial->verdict, &trial->evidence);
     fclose(out);
     return text;
@@ -159,7 +162,7 @@ static void replay_on(Replay *replay, const Entry *entry) {
             SET_TEXT(cell->text, "%s%s", result,
                      entry->file.dry && !job->dry ? " (no values compared)" : "");
         if (triage->runner->shows)
-            cell->returned = words_for(saved, &trial);
+            cell->returned = words_for(saved, &entry->profile, &trial);
         summary_add_result(job->summary, saved->path, entry->file.name, result, finding);
     }
     kernels_end_sanitizing(job, &sanitizers);

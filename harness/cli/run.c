@@ -28,8 +28,13 @@ static int lanes_for_cpu(const Job *job) {
 }
 
 /* A framework may need more than its share, which it can take only from those that follow it. */
-static int rank_in_queue(const Entry *entry) {
-    return entry->file.fork_server ? 0 : 1 + (int)entry->awaited;
+enum { FRAMEWORKS, COMPILED, AWAITED_SOON, AWAITED_LATE, GROUP_COUNT };
+
+static int group_in_queue(const Entry *entry) {
+    return entry->file.fork_server           ? FRAMEWORKS
+           : entry->awaited == AWAITED_WHOLE ? AWAITED_LATE
+           : entry->awaited                  ? AWAITED_SOON
+                                             : COMPILED;
 }
 
 static int run_queues(Job *job, Queue queues[QUEUE_COUNT]) {
@@ -60,6 +65,7 @@ static int fuzz_all(Run *run) {
     job_drop_unrunnable(job);
     if (job->facts.missing.count)
         return EXIT_CLEAN;
+    _Atomic bool abandoned = false;
     pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     int beside = lanes_for_cpu(job), rest = options->jobs - beside, core = current_core();
     Queue queues[QUEUE_COUNT];
@@ -68,15 +74,16 @@ static int fuzz_all(Run *run) {
                             &lock,
                             &run->builder,
                             &run->seeds,
+                            &abandoned,
                             .lanes = i == CPU_QUEUE ? beside : rest,
                             .first_core = i == CPU_QUEUE ? core_after(core, rest) : core,
                             .place = i,
                             .places = beside ? QUEUE_COUNT : 1,
                             .end = job->started + options_seconds(options)};
-    for (int rank = 0; rank <= 1 + AWAITED_WHOLE; rank++)
+    for (int group = 0; group < GROUP_COUNT; group++)
         for (Entry *entry = job->catalog.entries; entry < job->catalog.entries + job->catalog.count;
              entry++)
-            if (entry->chosen && rank_in_queue(entry) == rank)
+            if (entry->chosen && group_in_queue(entry) == group)
                 queue_add(&queues[beside && is_for_cpu(entry) ? CPU_QUEUE : MAIN_QUEUE], entry);
     job_print_opening(job);
     int status = run_queues(job, queues);

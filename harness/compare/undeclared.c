@@ -55,9 +55,12 @@ uint64_t undeclared_of(const Profile *profile, const Case *c) {
 }
 
 static const char *feature_name(int bit) {
-    return bit < (int)COUNT_OF(FEATURES) ? FEATURES[bit]
-           : BIT(bit) == SORTFUZZ_BAD_K  ? "a k past the end"
-                                         : "the library's other form of the call";
+    return bit < (int)COUNT_OF(FEATURES)      ? FEATURES[bit]
+           : BIT(bit) == SORTFUZZ_BAD_K       ? "a k past the end"
+           : BIT(bit) == FEATURE_COMPILE      ? "compiled calls"
+           : BIT(bit) == FEATURE_VMAP         ? "vmap"
+           : BIT(bit) == FEATURE_SEVERAL_KEYS ? "sorts by several keys"
+                                              : "the library's other form of the call";
 }
 
 static void write_names(FILE *out, const char *opening, uint32_t bits, const char *(*name)(int)) {
@@ -89,15 +92,25 @@ static void write_lack(FILE *out, int lack, const Profile *older, const Profile 
                     feature_name);
         break;
     case LACKS_ARRAYS:
-        fputs("unaligned arrays, gaps between segments or 64-bit indices, as OLD does", out);
+        fputs("unaligned arrays, gaps between segments or 64-bit indices", out);
         break;
     default:
         if (lack >= LACKS_SIZES)
-            fprintf(out, "each size of %s that OLD does", dimension_name(lack - LACKS_SIZES));
+            fprintf(out, "some sizes of %s", dimension_name(lack - LACKS_SIZES));
         else
             fputs(feature_name(lack), out);
         break;
     }
+}
+
+static void write_lacks(FILE *out, const char *opening, uint64_t undeclared, const Profile *older,
+                        const Profile *newer) {
+    for (int lack = 0; lack < LACKS_END; lack++)
+        if (undeclared >> lack & 1) {
+            fputs(opening, out);
+            write_lack(out, lack, older, newer);
+            opening = ", nor ";
+        }
 }
 
 void undeclared_words(uint64_t undeclared, const Profile *older, const Profile *newer, char *words,
@@ -105,14 +118,13 @@ void undeclared_words(uint64_t undeclared, const Profile *older, const Profile *
     char *text;
     size_t length;
     FILE *out = open_text(&text, &length);
-    const char *opening = "NEW does not declare ";
-    for (int lack = 0; lack < LACKS_END; lack++)
-        if (undeclared >> lack & 1) {
-            fputs(opening, out);
-            write_lack(out, lack, older, newer);
-            opening = ", nor ";
-        }
+    write_lacks(out, "NEW does not declare ", undeclared, older, newer);
     fclose(out);
     snprintf(words, size, "%s", text);
     free(text);
+}
+
+void undeclared_write(FILE *out, const Profile *profile, const Case *c) {
+    Profile wanted = {.dtypes = BIT(c->dtype), .ops = BIT(c->op), .value_sizes = c->value_size};
+    write_lacks(out, "it does not declare ", undeclared_of(profile, c), &wanted, profile);
 }

@@ -11,4 +11,7 @@ uint64_t undeclared_of(const Profile *profile, const Case *c);
 void undeclared_words(uint64_t undeclared, const Profile *older, const Profile *newer, char *words,
                       size_t size);
 
+/* The same for one case and one target. */
+void undeclared_write(FILE *out, const Profile *profile, const Case *c);
+
 #endif

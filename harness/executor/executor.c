@@ -133,9 +133,9 @@ bool executor_await(Executor *executor, Error *error) {
     if (executor->stage == STAGE_READY || await_stage(executor, error))
         return true;
     /* One for a Python target may have split into several processes. */
-    bool crowded =
+    bool shares_device =
         executor->overlapped || (executor->file->fork_server && executor->setup.lanes > 1);
-    if (!crowded || taking_turns || now() > began + START_SECONDS || stop_requested())
+    if (!shares_device || taking_turns || now() > began + START_SECONDS || stop_requested())
         return false;
     taking_turns = true;
     return taking_turns = executor_launch(executor, error) && await_stage(executor, error);

@@ -23,7 +23,7 @@ void join_lines(Reducer *reducer);
 void jump_sizes(Reducer *reducer);
 void empty_lines(Reducer *reducer);
 void shrink_keys(Reducer *reducer);
-void crowd_keys(Reducer *reducer);
+void bucket_keys(Reducer *reducer);
 
 /* Of the largest dim, until one does not fail. */
 void shrink_by_halves(Reducer *reducer);

@@ -13,12 +13,12 @@ typedef struct Reducer {
     Oracle oracle;
     const Profile *profile;
     double deadline;
-    int attempts;     /* at each variant: more than 1 for a flaky failure */
-    bool strict;      /* a mismatch must break the same rule */
-    bool needs_fresh; /* a failure counts only if it comes in a fresh process too */
-    bool crowded;     /* crowd_keys has given it the best keys that there are */
-    bool whole_k;     /* k grows with the row */
-    Bytes input;      /* the case that fails, and how */
+    int attempts;       /* at each variant: more than 1 for a flaky failure */
+    bool strict;        /* a mismatch must break the same rule */
+    bool needs_fresh;   /* a failure counts only if it comes in a fresh process too */
+    bool in_one_bucket; /* bucket_keys has given it the best keys that there are */
+    bool whole_k;       /* k grows with the row */
+    Bytes input;        /* the case that fails, and how */
     Case c;
     Verdict verdict;
     Recipe original;          /* of the keys that it first had */

@@ -207,7 +207,7 @@ static void take_bold_steps(Reducer *reducer) {
 /* The sizes go first, while the flags still hold the case away from other bugs. */
 const Pass PASSES[] = {
     {fill_empty_dims, 0},     {take_bold_steps, 0}, {drop_stress, 0},
-    {crowd_keys, 0},          {shrink_segments, 0}, {shrink_row_ranges, 0},
+    {bucket_keys, 0},         {shrink_segments, 0}, {shrink_row_ranges, 0},
     {divide_dims, 0},         {lower_dims, 0},      {drop_dims, 0},
     {join_lines, 0},          {jump_sizes, 0},      {shrink_properties, 0},
     {shrink_numbers, 0},      {empty_lines, 1},     {simplify_layout, 1},

@@ -61,10 +61,10 @@ bool needs_close_keys(Reducer *reducer, const Case *c) {
 }
 
 /* Such a bug needs the fewest keys when all are in the bucket, and the last is the one to take. */
-void crowd_keys(Reducer *reducer) {
+void bucket_keys(Reducer *reducer) {
     const Case *c = &reducer->c;
     const Dtype *type = case_type(c);
-    if (reducer->crowded || property_of(c, PROPERTY_CLOSE_KEYS) != BIT(true))
+    if (reducer->in_one_bucket || property_of(c, PROPERTY_CLOSE_KEYS) != BIT(true))
         return;
     /* Rare keys, as at the ends of the range, cannot be spread, so only their stand-ins can tell.
      */
@@ -72,7 +72,7 @@ void crowd_keys(Reducer *reducer) {
     if (!rare && !needs_close_keys(reducer, c))
         return;
     bool floats = type->family == FAMILY_FLOAT;
-    for (int way = 0; way < (floats ? 4 : 2) && !reducer->crowded; way++) {
+    for (int way = 0; way < (floats ? 4 : 2) && !reducer->in_one_bucket; way++) {
         uint64_t key = floats ? float_from_double(type, way < 2 ? 1.125 : -1.125) : 2;
         int step = way % 2 ? -1 : 1;
         Variant variant = variant_of(c);
@@ -83,7 +83,7 @@ void crowd_keys(Reducer *reducer) {
                                     .run_length = MAX_EXTENT};
         for (int i = 0; i < c->range_count; i++)
             variant.c.ranges[i].length = MAX_EXTENT;
-        reducer->crowded =
+        reducer->in_one_bucket =
             reducer_replace(reducer, &variant, !rare || needs_close_keys(reducer, &variant.c));
     }
 }
@@ -173,7 +173,7 @@ void shrink_keys(Reducer *reducer) {
     const Case *c = &reducer->c;
     Variant variant = variant_of(c);
     if (case_storage_count(c) > FEW_KEYS) {
-        if (!reducer->crowded && !try_recipes(reducer))
+        if (!reducer->in_one_bucket && !try_recipes(reducer))
             level_keys(reducer);
         return;
     }

@@ -204,12 +204,12 @@ void divide_dims(Reducer *reducer) {
 }
 
 /* The recipe is kept for as long as it serves, since it makes the shorter reproducer. But where
- * each size is compiled, cuts go first: they try many keys at one size. Crowded keys are all
+ * each size is compiled, cuts go first: they try many keys at one size. Keys in one bucket are all
  * alike, so they need no cuts. */
 void lower_dims(Reducer *reducer) {
     bool expensive =
         case_compiles(&reducer->c, reducer->profile) && case_cost(&reducer->c) <= FEW_TO_CUT;
-    for (int cutting = expensive; cutting < 2 - (reducer->crowded && !expensive); cutting++) {
+    for (int cutting = expensive; cutting < 2 - (reducer->in_one_bucket && !expensive); cutting++) {
         uint32_t done = 0;
         for (int dim; (dim = case_largest_dim(&reducer->c, done)) >= 0; done |= BIT(dim))
             lower_dim(reducer, dim, cutting);
@@ -219,6 +219,6 @@ void lower_dims(Reducer *reducer) {
 void jump_sizes(Reducer *reducer) {
     for (int dim = 0; dim < reducer->c.rank; dim++)
         while (skip_passes(reducer, dim) || scan_dim(reducer, dim) ||
-               (!reducer->crowded && halve_otherwise(reducer, dim))) {
+               (!reducer->in_one_bucket && halve_otherwise(reducer, dim))) {
         }
 }

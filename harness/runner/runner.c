@@ -207,7 +207,9 @@ static bool run_on(Runner *runner, Connection *connection, Setup setup, const Ca
                                          : full;
     allowed += runner->warm_up;
     full += runner->warm_up;
+    double start = now();
     bool usable = collect(runner, connection, 0, c, allowed, trial);
+    runner->call_seconds = now() - start;
     trial->cut_short = trial->verdict.kind == KIND_HANG && allowed < full;
     if (!runner->profile.dry)
         return usable;
@@ -229,16 +231,22 @@ static void run_alone(Runner *runner, const Case *c, Trial *trial) {
 /* Python code may compile a kernel at its first call. That ends in time, and the next is quick. */
 static void rule_out_warm_up(Runner *runner, const Case *c, Trial *trial) {
     enum { WARM_UP_TIMEOUTS = 9 };
-    double start = now(), warm_up = runner->warm_up;
-    Trial slow;
+    double warm_up = runner->warm_up, allowed = runner->call_seconds;
+    Trial slow, next;
     runner->warm_up = runner->timeout * WARM_UP_TIMEOUTS;
     run_alone(runner, c, &slow);
-    double seconds = now() - start;
+    double seconds = runner->call_seconds;
+    runner->hangs = slow.verdict.kind == KIND_HANG;
     runner->warm_up = 0;
-    if (slow.verdict.kind != KIND_HANG)
-        run_alone(runner, c, trial);
-    runner->hangs = trial->verdict.kind == KIND_HANG;
-    runner->warm_up = runner->hangs ? warm_up : fmax(warm_up, seconds * 2);
+    /* One that is now quick hangs only at times. */
+    bool compiles = !runner->hangs && seconds > allowed / 2;
+    if (compiles && !slow.verdict.fatal) {
+        run_alone(runner, c, &next);
+        compiles = !(runner->hangs = next.verdict.kind == KIND_HANG);
+    }
+    runner->warm_up = compiles ? fmax(warm_up, seconds * 2) : warm_up;
+    if (compiles)
+        *trial = slow;
 }
 
 void runner_run(Runner *runner, const Case *c, Trial *trial) {

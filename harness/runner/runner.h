@@ -29,10 +29,11 @@ typedef struct Runner {
     Profile profile;
     char device[sizeof((ExecutorShared *)0)->device];
     int gpu;
-    double timeout;  /* for a small case */
-    double warm_up;  /* that each call gets besides, once a first call has been seen to need it */
-    bool hangs;      /* a call did not end even in the time for that */
-    int64_t memory;  /* as in a Setup */
+    double timeout; /* for a small case */
+    double warm_up; /* that each call gets besides, once a first call has been seen to need it */
+    double call_seconds; /* of the latest case that ran alone */
+    bool hangs;          /* a call did not end even in the time for that */
+    int64_t memory;      /* as in a Setup */
     double deadline; /* past which it waits for no case; set only where no verdict rests on one */
     bool brief;      /* a case has brief_time() */
     Tool tool;

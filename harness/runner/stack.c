@@ -2,6 +2,7 @@
 
 #include <elf.h>
 #include <inttypes.h>
+#include <xxhash.h>
 
 /* Keeps the last word outside all brackets: "void ns::f<int>(int*) const" gives "f". A lambda
  * goes by the function around it. */
@@ -32,6 +33,11 @@ static void shorten(const char *full, char *name, size_t size) {
     text_tame(name, size);
 }
 
+/* The target can overwrite a frame. */
+static Path module_of(const Frame *frame) {
+    return path_of("%.*s", (int)sizeof frame->module - 1, frame->module);
+}
+
 static bool has_symbol_table(const char *path) {
     Bytes file;
     if (!file_map(path, &file))
@@ -50,7 +56,7 @@ static bool has_symbol_table(const char *path) {
 static Bytes look_up(const Frame *frame) {
     char address[32];
     SET_TEXT(address, "0x%" PRIx64, frame->address);
-    Path module = path_of("%.*s", (int)sizeof frame->module - 1, frame->module);
+    Path module = module_of(frame);
     const char *const argv[] = {"addr2line", "-C",        "-r",    "-f", "-i",
                                 "-e",        module.text, address, NULL};
     Bytes output;
@@ -73,7 +79,7 @@ static uint32_t frame_count(const Fault *fault) {
 static bool is_in(const Frame *frame, const TargetFile *file) {
     static const char *const others[] = {"python", "libpython",  "libc.",  "libstdc++",
                                          "libgcc", "libpthread", "libffi", "_ctypes"};
-    Path module = path_of("%.*s", (int)sizeof frame->module - 1, frame->module);
+    Path module = module_of(frame);
     for (size_t i = 0; file->fork_server && i < COUNT_OF(others); i++)
         if (!strncmp(path_last_part(module.text), others[i], strlen(others[i])))
             return false;
@@ -88,14 +94,16 @@ void stack_culprit(Symbols *symbols, const Fault *fault, const TargetFile *file,
     name[0] = '\0';
     if (frame == end)
         return;
+    Path module = module_of(frame);
+    uint64_t place = XXH3_64bits(module.text, strlen(module.text)) + frame->address;
     int at = 0;
-    while (at < symbols->count && symbols->known[at].address != frame->address)
+    while (at < symbols->count && symbols->known[at].place != place)
         at++;
     if (at == symbols->count) {
         at = symbols->count < (int)COUNT_OF(symbols->known) ? symbols->count++ : 0;
         Bytes output = look_up(frame);
         char *rest = (char *)output.data;
-        symbols->known[at].address = frame->address;
+        symbols->known[at].place = place;
         shorten(strsep(&rest, "\n"), symbols->known[at].function,
                 sizeof symbols->known[at].function);
         bytes_free(&output);
@@ -104,7 +112,7 @@ void stack_culprit(Symbols *symbols, const Fault *fault, const TargetFile *file,
 }
 
 static bool is_in_runtime(const Frame *frame) {
-    Path module = path_of("%.*s", (int)sizeof frame->module - 1, frame->module);
+    Path module = module_of(frame);
     const char *name = path_last_part(module.text);
     return !strncmp(name, "libc.", 5) || strstr(name, "san.so");
 }
@@ -126,7 +134,7 @@ void stack_print(FILE *out, const Fault *fault, const TargetFile *file, const ch
             shorten(function, name, sizeof name);
             if (place[0] == '?' || strstr(place, ":?"))
                 SET_TEXT(line, "%s in %.100s+0x%" PRIx64, name[0] ? name : "?",
-                         path_last_part(frame->module), frame->address);
+                         path_last_part(module_of(frame).text), frame->address);
             else
                 SET_TEXT(line, "%s at %.*s", name, (int)strcspn(place, "("), place);
             text_tame(line, sizeof line);

@@ -8,7 +8,7 @@
 typedef struct Symbols {
     int count;
     struct {
-        uint64_t address;
+        uint64_t place; /* a hash of the module and the address */
         char function[256];
     } known[64];
 } Symbols;

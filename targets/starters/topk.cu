@@ -29,7 +29,8 @@ SORTFUZZ_TARGET(target) {
     target->index_size = 4;
     target->needs = SORTFUZZ_DESCENDING; // it takes only the largest
     target->accepts = SORTFUZZ_BATCHED;  // and SORTFUZZ_NAN | SORTFUZZ_ROW_LENGTHS | ...
-    target->lines.min = 1;               // a grid cannot be empty
+    target->lines.min = 1;               // a grid cannot be empty,
+    target->lines.max = INT32_MAX;       // nor wider than this
     target->length.max = 2000;           // this top-k is quadratic
     target->sort = topk;
 }

@@ -166,6 +166,12 @@ static void a_target_that_the_stand_in_cannot_serve_is_refused(void **state) {
     assert_int_equal(summary_length("findings"), 0);
 }
 
+static void the_starters_pass(void **state) {
+    (void)state;
+    assert_status(0, "sortfuzz new sort.cu && sortfuzz new topk.cu && SORTFUZZ_CACHE=$PWD/cache "
+                     "sortfuzz run sort.cu topk.cu --dry-run --runs 20000 --seed 1 --out out");
+}
+
 static void the_cpus_targets_run_beside_the_cuda_ones(void **state) {
     (void)state;
     assert_status(
@@ -182,6 +188,7 @@ int main(void) {
         return SKIPPED;
     }
     const struct CMUnitTest tests[] = {
+        FOLDER_TEST(the_starters_pass),
         FOLDER_TEST(the_cpus_targets_run_beside_the_cuda_ones),
         FOLDER_TEST(the_founding_bugs_are_found),
         FOLDER_TEST(real_sorts_stay_clean_up_to_2_to_the_32),

@@ -103,6 +103,9 @@ static void a_file_is_imported_as_a_module_and_never_from_bytecode(void **state)
 static void a_slow_first_call_is_no_hang(void **state) {
     (void)state;
     assert_status(0, "SLIP=warms_up " RUN SLIPS " --timeout 0.1 --runs 300 --strict");
+    assert_status(1,
+                  "SLIP=hangs_at_times " RUN SLIPS " --timeout 0.1 --runs 300 --time 1 --strict");
+    assert_string_equal(of_finding("kind"), "hang");
 }
 
 static void a_hang_is_reported(void **state) {

@@ -48,6 +48,8 @@ def misbehave(x):
         sys.exit(0)
     if SLIP == "hangs" and x.ndim > 0:
         time.sleep(1000)
+    if SLIP == "hangs_at_times" and process_number() <= 2:
+        time.sleep(1000)
     if SLIP == "warms_up" and x.ndim > 1 and not _warm:
         _warm.append(time.sleep(0.8))
 
