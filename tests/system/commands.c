@@ -171,7 +171,7 @@ static void replay_prints_a_table(void **state) {
     assert_string_equal(json_text(summary_entry("findings", 0), "kind"), "arithmetic-fault");
     assert_status(0, "sed s/true,\\ \\\"sto/false,\\ \\\"sto/ expanded.json >unstable.json && "
                      "sortfuzz replay unstable.json --target planted.zero-stride --out out");
-    assert_status(3, "sortfuzz replay $SOURCE/corpus/no-keys.json --target cpu.std --out other");
+    assert_status(3, "sortfuzz replay $SOURCE/corpus/no-keys.json --target 'cpu.*' --out other");
     assert_contains(printed(), "it does not declare double buffers");
 }
 

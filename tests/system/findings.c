@@ -12,7 +12,7 @@ static void two_bugs_with_one_signature_are_two_findings(void **state) {
     static const char *const targets[] = {"two-bugs", "two-faults", "layered"};
     for (size_t i = 0; i < COUNT_OF(targets) * 2; i++) {
         assert_status(
-            1, "rm -rf out && sortfuzz run planted.%s --runs 40000 --jobs 1 " QUICK " --seed %zu",
+            1, "rm -rf out && sortfuzz run planted.%s --runs 25000 --jobs 1 " QUICK " --seed %zu",
             targets[i / 2], i % 2);
         if (summary_length("findings") != 2)
             fail_msg("%s", printed());

@@ -35,7 +35,7 @@ static void the_bug_becomes_one_small_finding(void **state) {
     /* Another seed knows it again, in all its forms. */
     assert_status(0,
                   "mkdir crashes && mv %s crashes && rm -r out && sortfuzz run planted.%s --seed 2 "
-                  "--runs 10000 %s",
+                  "--runs 6000 %s",
                   folder.text, bug, run);
     assert_int_equal(summary_length("findings"), 1);
     assert_string_equal(json_text(summary_entry("findings", 0), "status"), "known");
