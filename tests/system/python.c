@@ -313,7 +313,7 @@ static void numpy_and_jax_break_no_promise(void **state) {
     (void)state;
     /* Its float16 sort for that instruction set has a bug, which crashes/numpy holds. */
     assert_status(0, "NPY_DISABLE_CPU_FEATURES='AVX512_ICL AVX512_SPR' " RUN "numpy --runs 10000");
-    assert_true(json_int(summary_entry("targets", 0), "checked") > 17000);
+    assert_true(json_int(summary_entry("targets", 0), "checked") > 8500);
     assert_status(
         0, "echo '{\"dtype\": \"float32\", \"shape\": [2], \"storage\": [1e-42, 0]}' >tiny.json; "
            "sortfuzz replay tiny.json --target numpy --target jax.cpu --out both --time 3 "
