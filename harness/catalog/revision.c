@@ -252,6 +252,13 @@ static bool is_prebuilt(const char *path) {
            strstr(path_last_part(path), ".so");
 }
 
+/* Whether the revision's copy of the file is a link to the working tree's. */
+static bool is_lent(const Revision *revision, const char *file) {
+    Path original;
+    Path copy = revision_word(revision, file);
+    return realpath(copy.text, original.text) && !strcmp(original.text, file);
+}
+
 const char *revision_leak(const Revision *revision, const Argv *read, const Argv *compiled) {
     const Diff *diff = &revision->diff;
     Path cache = path_from_root(cache_folder().text),
@@ -264,11 +271,10 @@ const char *revision_leak(const Revision *revision, const Argv *read, const Argv
             strstr(path.text, "/site-packages/"))
             continue;
         for (const ChangedFile *file = diff->files; file < diff->files + diff->count; file++) {
-            Path copy = revision_word(revision, file->path), original;
-            bool is_lent = realpath(copy.text, original.text) && !strcmp(original.text, file->path);
-            if (!is_lent &&
-                (is_prebuilt(path.text) ? is_source(file->path) && !has_file(compiled, file->path)
-                                        : !strcmp(file->path, path.text)))
+            bool may_leak = is_prebuilt(path.text)
+                                ? is_source(file->path) && !has_file(compiled, file->path)
+                                : !strcmp(file->path, path.text);
+            if (may_leak && !is_lent(revision, file->path))
                 return read->words[i];
         }
     }

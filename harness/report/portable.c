@@ -4,9 +4,9 @@
 
 #include <ctype.h>
 
+/* An empty folder stands for none. */
 static bool lies_in(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    return length && !strncmp(path, folder, length) && strchr("/", path[length]);
+    return folder[0] && path_lies_in(path, folder);
 }
 
 static void go_up(Path *folder) {
