@@ -1,6 +1,6 @@
 /* The limit for the lanes: threads that only call a target, each on its own stream, with no engine,
- * no filling and no checking. Usage: streams TARGET.so SIZES THREADS SECONDS [CASES]
- * With CASES, it first makes that many calls, and those may have segments. */
+ * no filling and no checking. Usage: streams TARGET.so SIZES THREADS SECONDS [CASES SEGMENTS]
+ * With CASES, it first makes that many calls, and those may have up to so many segments. */
 #include "harness/base/file.h"
 #include "harness/base/process.h"
 #include "harness/case/input.h"
@@ -17,7 +17,7 @@ typedef struct Connection {
     FuzzShared *fuzz;
     int fd;
     int cases;
-    bool segments;
+    int64_t most_segments;
     double seconds;
     pthread_barrier_t warm;
     _Atomic int next_lane;
@@ -44,7 +44,7 @@ static void *call_repeatedly(void *argument) {
     Request *requests = allocate((size_t)connection->cases, sizeof *requests);
     for (int i = 0; i < connection->cases;) {
         Case c = input_case(mutator_next(mutator, (Bytes){0}, (Bytes){0}, MAX_ENGINE_INPUT));
-        if ((connection->segments || !c.segments.present) &&
+        if ((!c.segments.present || c.segments.count <= connection->most_segments) &&
             slot_client_prepare(&client, &c, &connection->target.profile)) {
             requests[i++] = client.request;
             slot_server_serve(server, &client.request);
@@ -64,14 +64,14 @@ int main(int argc, char **argv) {
     static Connection connection;
     Error error;
     char name[128];
-    int lanes = argc == 5 || argc == 6 ? (int)strtol(argv[3], NULL, 10) : 0;
+    int lanes = argc == 5 || argc == 7 ? (int)strtol(argv[3], NULL, 10) : 0;
     if (lanes < 1 || lanes > MAX_LANES) {
-        fputs("usage: streams TARGET.so SIZES THREADS SECONDS [CASES]\n", stderr);
+        fputs("usage: streams TARGET.so SIZES THREADS SECONDS [CASES SEGMENTS]\n", stderr);
         return EXIT_USAGE;
     }
     connection.seconds = strtod(argv[4], NULL);
-    connection.segments = argc == 6;
-    connection.cases = argc == 6 ? (int)max_of(strtol(argv[5], NULL, 10), 1) : 1000;
+    connection.most_segments = argc == 7 ? strtol(argv[6], NULL, 10) : -1;
+    connection.cases = argc == 7 ? (int)max_of(strtol(argv[5], NULL, 10), 1) : 1000;
     if (!target_load(argv[1], &connection.target, &error) ||
         !(connection.fuzz = fuzz_shared_standalone(&connection.target.profile, &error)) ||
         !mix_parse(argv[2], &connection.fuzz->mix, &error))

@@ -184,7 +184,7 @@ class Routine:
     def run(
         self, call: Call, memory: memoryview, storages: list[Any], tensors: list[Tensor]
     ) -> bool:
-        """True if a selection chose to give its indices alone."""
+        """True if it chose to give its indices alone."""
         adapter, form = self.adapter, self.form
         if form.transform:
             results = self._call_transformed(call, tensors[0])
@@ -192,7 +192,7 @@ class Routine:
             results = self.function(
                 call.axis, call.k, call.threads, call.words[SORT_KEYS], *tensors
             )
-        lacks_keys = results[0] is None and form.op in GIVES_FEWER and len(self.results) == 2
+        lacks_keys = results[0] is None and len(self.results) == 2
         for storage in storages:
             adapter.save(*storage)
         for which, span, dtype in self.results:

@@ -56,17 +56,23 @@ static bool are_tied(const LineCheck *check, int64_t source, int64_t other_sourc
                                 : rank_of(&check->order, key) == rank_of(&check->order, other);
 }
 
-/* Ties are listed in the line's order, and none is left behind that comes before the last taken. */
+/* Ties are listed in the line's order, if the result has one, and none is left behind that comes
+ * before the last taken. */
 static bool topk_is_stable(const LineCheck *check, int64_t *at) {
-    for (*at = 0; *at + 1 < check->k; ++*at) {
+    for (*at = 0; OPERATIONS[check->op].ordered && *at + 1 < check->k; ++*at) {
         int64_t source = source_at(check, *at), next = source_at(check, *at + 1);
         if (next < source && are_tied(check, source, next))
             return false;
     }
+    for (int64_t i = 0; !OPERATIONS[check->op].ordered && i < check->k; i++) {
+        uint64_t rank = result_rank(check, i), highest = result_rank(check, *at);
+        if (rank > highest || (rank == highest && source_at(check, i) > source_at(check, *at)))
+            *at = i;
+    }
     int64_t last = source_at(check, *at), left_behind = 0;
-    for (int64_t i = 0; i < last; i++)
+    for (int64_t i = 0; i <= last; i++)
         left_behind += are_tied(check, i, last);
-    for (int64_t i = 0; i < *at; i++)
+    for (int64_t i = 0; i < check->k; i++)
         left_behind -= are_tied(check, source_at(check, i), last);
     return left_behind == 0;
 }
@@ -101,8 +107,7 @@ static int64_t extra_key_of_topk(const LineCheck *check) {
 static Rule topk_order(const LineCheck *check, int64_t *at) {
     if (!topk_is_right(check, at))
         return RULE_ORDER;
-    bool stable =
-        check->stable && OPERATIONS[check->op].ordered && check->sources.first && check->k > 0;
+    bool stable = check->stable && check->sources.first && check->k > 0;
     return stable && !topk_is_stable(check, at) ? RULE_STABILITY : RULE_NONE;
 }
 

@@ -43,7 +43,7 @@ foreach(case ${cases})
 endforeach()
 
 foreach(name none hangs exits asserts segfaults floods leaks scribbles flaky once races errs misspeaks
-             overruns_scratch changes_input copies_too_much wrong_shape refuses dies_loading)
+             overruns_scratch wraps_scratch changes_input copies_too_much wrong_shape refuses dies_loading)
   string(TOUPPER ${name} misdeed)
   sortfuzz_add_target(${name} SOURCES targets/unruly.c DEFINITIONS MISDEED=${misdeed} FOLDER tests/targets)
 endforeach()

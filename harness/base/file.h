@@ -6,6 +6,8 @@
 
 #include <limits.h>
 
+enum { MAX_SOURCE_SIZE = 16 << 20 }; /* of a source file that we read */
+
 typedef struct Path {
     char text[PATH_MAX];
 } Path;

@@ -30,9 +30,11 @@ typedef struct Contract {
 } Contract;
 
 static inline bool promises_stability(const Contract *contract, const Case *c) {
-    if (op_selects(c->op))
-        return c->descending && contract->stable_ops & BIT(c->op);
-    return c->stable || contract->terms & SORTFUZZ_ALWAYS_STABLE;
+    bool always = contract->terms & SORTFUZZ_ALWAYS_STABLE;
+    if (!op_selects(c->op))
+        return c->stable || always;
+    return OPERATIONS[c->op].kept == KEEPS_FIRST_K &&
+           (always || (c->descending && contract->stable_ops & BIT(c->op)));
 }
 
 static inline uint32_t unpromised_of(const Contract *contract, int op) {

@@ -195,6 +195,8 @@ static bool compile(Catalog *catalog, Entry *entry) {
     double began = now();
     if (catalog->options.cccl)
         cccl_add_tree(&entry->build, &entry->file, catalog->options.cccl);
+    if (entry->own && catalog->options.no_marks)
+        argv_free(&entry->build.marked_units);
     int status = build_target(&entry->build, &entry->file, &entry->reason);
     catalog->compile_seconds += now() - began;
     entry->bad_file = status == EXIT_USAGE && !entry->compiled_if_named;

@@ -6,8 +6,6 @@
 #include <libgen.h>
 #include <unistd.h>
 
-enum { MAX_SOURCE_SIZE = 16 << 20 };
-
 /* Runs git in a folder, with words up to a NULL. Its warnings would spoil what it prints, so it
  * runs a second time for the cause of a failure. The caller frees the output. */
 static bool git(const char *folder, const char *index, Bytes *output, Error *error,

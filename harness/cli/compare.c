@@ -1,7 +1,7 @@
 /* `compare`: what a change to a sort broke, fixed or altered. */
 #include "harness/case/input.h"
 #include "harness/catalog/ending.h"
-#include "harness/cli/kernels.h"
+#include "harness/cli/coverage.h"
 #include "harness/cli/sameness.h"
 #include "harness/cli/seeds.h"
 #include "harness/cli/versions.h"
@@ -265,7 +265,7 @@ static int ready_side(Compare *compare, Side side) {
                       entry->file.name, entry->reason.text);
             return entry->bad_file ? EXIT_USAGE : EXIT_BROKEN;
         }
-    return kernels_follow_diff(&compare->job, catalog) ? EXIT_CLEAN : EXIT_USAGE;
+    return coverage_follow_diff(&compare->job, catalog) ? EXIT_CLEAN : EXIT_USAGE;
 }
 
 static int open_versions(Compare *compare) {

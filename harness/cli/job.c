@@ -1,6 +1,7 @@
 #include "harness/cli/job.h"
 
-#include "harness/cli/kernels.h"
+#include "harness/cli/coverage.h"
+#include "harness/cli/sanitizing.h"
 #include "harness/executor/dry.h"
 #include "harness/report/runs.h"
 
@@ -20,7 +21,7 @@ int job_open(Job *job, const Options *options, const Words *targets) {
             job->error = entry->reason;
             return EXIT_USAGE;
         }
-    int status = kernels_open(job);
+    int status = coverage_open(job) ? sanitizing_open(job) : EXIT_USAGE;
     if (status != EXIT_CLEAN)
         return status;
     const char *known = options_known(options);

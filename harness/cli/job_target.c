@@ -2,7 +2,7 @@
 #include "harness/cli/job.h"
 
 #include "harness/catalog/ending.h"
-#include "harness/cli/kernels.h"
+#include "harness/cli/coverage.h"
 #include "harness/executor/dry.h"
 #include "harness/finding/explore.h"
 #include "harness/finding/known.h"
@@ -176,7 +176,7 @@ static void judge_target(Job *job, const Entry *entry, const Triage *triage, con
 
 void job_add_target(Job *job, const Entry *entry, Triage *triage, const Stats *stats) {
     if (!triage->broken)
-        triage->broken = !kernels_report_lines(job, &entry->file, &triage->error);
+        triage->broken = !coverage_report(job, &entry->file, &triage->error);
     uint32_t hidden = triage->findings->hidden;
     triage->findings->hidden = 0;
     judge_target(job, entry, triage, stats);

@@ -1,7 +1,7 @@
 #include "harness/cli/queue.h"
 
 #include "harness/cli/first_use.h"
-#include "harness/cli/kernels.h"
+#include "harness/cli/sanitizing.h"
 #include "harness/cli/seeds.h"
 #include "harness/fuzz/huge.h"
 #include "harness/fuzz/schedule.h"
@@ -142,8 +142,7 @@ static void take_turn(Queue *queue, QueuedTarget *queued, double seconds, double
 
 static void close_target(Queue *queue, QueuedTarget *queued) {
     pthread_mutex_lock(queue->lock);
-    queue->end +=
-        kernels_sanitize_corpus(queue->job, &queued->target.triage, queued->stats.seconds);
+    queue->end += sanitizing_run_corpus(queue->job, &queued->target.triage, queued->stats.seconds);
     job_close_target(queue->job, &queued->target, &queued->stats);
     pthread_mutex_unlock(queue->lock);
 }

@@ -1,5 +1,5 @@
 #include "harness/case/input.h"
-#include "harness/cli/kernels.h"
+#include "harness/cli/sanitizing.h"
 #include "harness/cli/saved.h"
 #include "harness/compare/undeclared.h"
 #include "harness/executor/dry.h"
@@ -140,7 +140,7 @@ static void replay_on(Replay *replay, const Entry *entry) {
     Stats stats = {0};
     triage->runner->shows = replay->saved.count == 1 && !entry->file.dry;
     Sanitizers sanitizers = sanitizers_open(triage);
-    bool sanitizing = kernels_may_sanitize(job, triage);
+    bool sanitizing = sanitizing_applies(job, triage);
     double start = now();
     for (const Saved *saved = replay->saved.items;
          saved < replay->saved.items + replay->saved.count; saved++) {
@@ -165,7 +165,7 @@ static void replay_on(Replay *replay, const Entry *entry) {
             cell->returned = words_for(saved, &entry->profile, &trial);
         summary_add_result(job->summary, saved->path, entry->file.name, result, finding);
     }
-    kernels_end_sanitizing(job, &sanitizers);
+    sanitizing_end(job, &sanitizers);
     if (stop_requested() && !triage->broken)
         triage->broken = !fail(&triage->error, "stopped by a signal before the last case");
     stats.seconds = now() - start;

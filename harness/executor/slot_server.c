@@ -1,6 +1,7 @@
 #include "harness/executor/slot_server.h"
 
 #include <errno.h>
+#include <inttypes.h>
 
 SlotServer *slot_server_open(const Target *target, const Device *device, const Setup *setup,
                              const SlotView *view, Error *error) {
@@ -43,6 +44,7 @@ static void *give_scratch(sortfuzz_call *call, uint64_t bytes) {
         return NULL;
     void *block = possible ? take_scratch(server, bytes) : NULL;
     server->starved |= !block;
+    server->negative_scratch = min_of(server->negative_scratch, (int64_t)bytes);
     return block;
 }
 
@@ -99,6 +101,7 @@ static bool slot_server_begin(SlotServer *server, const Request *request) {
 
     uint8_t *arrays[ARRAY_COUNT] = {0};
     server->scratch_count = 0;
+    server->negative_scratch = 0;
     server->host_bytes = plan->size * 2;
     uint8_t *image = slot_view_image(&server->view, plan);
     server->starved = !server->device->stage(server->state, plan, image, arrays, &call->stream) ||
@@ -157,7 +160,13 @@ void slot_server_finish(SlotServer *server, const Request *request, int32_t stat
     reply->result.message[sizeof reply->result.message - 1] = '\0';
     server->device->finish(server->state, &request->plan,
                            slot_view_image(&server->view, &request->plan), reply);
-    if (server->starved && !reply->context_lost && status != STATUS_FAULT) {
+    if (!server->starved || reply->context_lost || status == STATUS_FAULT)
+        return;
+    if (server->negative_scratch) {
+        reply->status = SORTFUZZ_ERROR;
+        SET_TEXT(reply->result.message, "it asked for %" PRId64 " bytes of scratch",
+                 server->negative_scratch);
+    } else {
         reply->status = SORTFUZZ_UNSUPPORTED;
         SET_TEXT(reply->result.message, "there was no room for its arrays and scratch");
     }

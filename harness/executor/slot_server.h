@@ -36,6 +36,7 @@ typedef struct SlotServer {
     int scratch_count;
     int64_t host_bytes; /* that the call in hand takes of the setup's memory */
     bool starved;
+    int64_t negative_scratch; /* a size that it asked for and that has wrapped round, or 0 */
     Trace trace;
 
     /* The rest serves the stresses. */

@@ -4,7 +4,7 @@
 
 #include <ctype.h>
 
-enum { LINES_ABOVE = 12, MAX_SOURCE_SIZE = 16 << 20 };
+enum { LINES_ABOVE = 12 };
 
 static size_t word_length(const char *text) {
     size_t length = 0;

@@ -29,7 +29,8 @@ bool reducer_run(Reducer *reducer, double seconds, Trigger *trigger, Signatures 
     reducer->deadline = start + seconds * SHRINKING_SHARE;
     shrink(reducer);
     reducer->deadline = start + seconds;
-    return explain(reducer, trigger, signatures);
+    /* A trigger takes its least sizes from the shrunk case. */
+    return explain(reducer, trigger, signatures) && !reducer->unsettled;
 }
 
 bool reducer_out_of_time(const Reducer *reducer) {

@@ -18,6 +18,7 @@ typedef struct Reducer {
     bool needs_fresh;   /* a failure counts only if it comes in a fresh process too */
     bool in_one_bucket; /* bucket_keys has given it the best keys that there are */
     bool whole_k;       /* k grows with the row */
+    bool unsettled;     /* time ran out while the sizes were still shrinking */
     Bytes input;        /* the case that fails, and how */
     Case c;
     Verdict verdict;
@@ -30,7 +31,8 @@ typedef struct Reducer {
 Reducer *reducer_open(Oracle oracle, const Profile *profile, Bytes input, const Verdict *verdict);
 void reducer_close(Reducer *reducer);
 
-/* Shrinks and then explains, within a time. Returns what `explain` does. */
+/* Shrinks and then explains, within a time. False if the trigger may be too narrow for lack of it.
+ */
 bool reducer_run(Reducer *reducer, double seconds, Trigger *trigger, Signatures *signatures);
 
 bool reducer_out_of_time(const Reducer *reducer);

@@ -216,7 +216,9 @@ const Pass PASSES[] = {
 
 static void run_passes(Reducer *reducer) {
     uint64_t before = input_hash(reducer->input);
+    reducer->unsettled = true;
     for (const Pass *pass = PASSES; pass->run && !reducer_out_of_time(reducer);) {
+        reducer->unsettled &= pass->stage == 0;
         pass->run(reducer);
         bool again = pass[1].stage > pass->stage && input_hash(reducer->input) != before;
         before = again ? input_hash(reducer->input) : before;

@@ -91,9 +91,16 @@ void scope_merge(json_object *sum, json_object *entry) {
     }
 }
 
+static const char *in_words(const char *name) {
+    for (int op = 0; op < OP_COUNT; op++)
+        if (!strcmp(name, op_name(op)))
+            return OPERATIONS[op].call;
+    return name;
+}
+
 static void print_names(FILE *out, const char *opening, json_object *names) {
     for (size_t i = 0; i < json_length(names); i++)
-        fprintf(out, "%s%s", i ? ", " : opening, name_at(names, i));
+        fprintf(out, "%s%s", i ? ", " : opening, in_words(name_at(names, i)));
 }
 
 Error scope_words(json_object *entry) {

@@ -21,6 +21,14 @@ static json_object *append_to(json_object *summary, const char *list) {
     return json_append_object(json_object_object_get(summary, list));
 }
 
+json_object *summary_add_entry(json_object *summary, const char *list, const char *target) {
+    if (!json_object_object_get(summary, list))
+        json_put_array(summary, list);
+    json_object *entry = append_to(summary, list);
+    json_put_text(entry, "target", target);
+    return entry;
+}
+
 /* From the output folder if the finding is in it, and otherwise from the root. */
 static void put_path(json_object *entry, const Finding *finding, const char *out) {
     Path inside = path_of("%s/crashes/", out), whole = finding->folder;

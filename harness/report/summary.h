@@ -9,6 +9,9 @@ enum { SUMMARY_VERSION = 1 };
 
 json_object *summary_create(uint64_t seed);
 
+/* An entry that names its target, in a list that only some summaries have. */
+json_object *summary_add_entry(json_object *summary, const char *list, const char *target);
+
 /* Both return the new entry. A finding that was not seen goes under "gone". */
 json_object *summary_add_target(json_object *summary, const Triage *triage, const Stats *stats);
 json_object *summary_add_finding(json_object *summary, const Finding *finding, const char *out);

@@ -459,6 +459,7 @@ void repro_write_c(FILE *out, const Repro *repro) {
     parameter_flag(parameters, "SPELLED", program.spelling);
     parameter_flag(parameters, "UNDER_SANITIZER", program.under_sanitizer);
     parameter_flag(parameters, "HAS_MARGINS", program.has_margins);
+    parameter_flag(parameters, "GAVE_ERROR", program.verdict->kind == KIND_EXCEPTION);
     parameter_flag(parameters, "WATCHES", program.watches);
     parameter_flag(parameters, "CHECKS_LINES", program.rules & LINE_RULES);
     parameter_flag(parameters, "MUST_REFUSE", bad);

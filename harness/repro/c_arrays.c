@@ -15,6 +15,7 @@ typedef struct Table {
     uint8_t *data;
     int64_t count;
     bool is_passed; /* to the call, and so must lie in memory that it can reach */
+    int64_t period; /* if not 0, the data is only this much, which repeats */
 } Table;
 
 static uint64_t entry(const Table *table, int64_t i) {
@@ -43,6 +44,8 @@ static int64_t run_end(const Table *table, int64_t begin) {
 }
 
 static bool has_few_runs(const Table *table) {
+    if (table->period)
+        return false;
     int runs = 0;
     for (int64_t at = 0; at < table->count && runs <= MAX_RUNS; runs++)
         at = run_end(table, at);
@@ -51,6 +54,8 @@ static bool has_few_runs(const Table *table) {
 
 /* The length of a short stretch that repeats all the way, or else of the whole. */
 static int64_t period_of(const Table *table) {
+    if (table->period)
+        return table->period;
     return keys_period(table->data, table->type->size, table->count, table->count > FEW ? FEW : 0);
 }
 
@@ -102,19 +107,23 @@ typedef struct Tables {
 } Tables;
 
 static Table bounds_table(const Case *c, const Plan *plan, Array array) {
-    const Span *span = &plan->spans[array];
-    Table table = {ARRAY_NAMES[array],
-                   c_index_type(plan),
+    Plan held = *plan;
+    Span *span = &held.spans[array];
+    Table table = {ARRAY_NAMES[array], c_index_type(plan),
                    &DTYPES[span->element_size == 4 ? SORTFUZZ_INT32 : SORTFUZZ_INT64],
-                   allocate((size_t)span->size, 1),
-                   span->size / span->element_size,
-                   true};
-    bounds_fill(c, plan, array, table.data);
+                   .count = span->size / span->element_size, .is_passed = true};
+    /* A dry run has billions of rows. */
+    if (!c->segments.present && table.count > LARGE_SIZE) {
+        table.period = max_of(c->range_count, 1);
+        span->size = table.period * span->element_size;
+    }
+    table.data = allocate((size_t)span->size, 1);
+    bounds_fill(c, &held, array, table.data);
     return table;
 }
 
 static Tables tables_of(const Case *c, const Plan *plan) {
-    Tables tables = {{{"input", "Bits", case_type(c), NULL, case_storage_count(c), false}}, 1};
+    Tables tables = {{{"input", "Bits", case_type(c), NULL, case_storage_count(c), false, 0}}, 1};
     Table *keys = &tables.items[0];
     keys->name = formula_serves(c, LANGUAGE_C) ? "palette" : keys->name;
     keys->data =

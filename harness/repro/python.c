@@ -138,9 +138,7 @@ static void set_contract(Script *script) {
         any_nan || any_zero || (real && unpromised & (UNPROMISED_KEY_BITS | UNPROMISED_SUBNORMALS));
     bool ranks_differ =
         order.nan_order == SORTFUZZ_NAN_BY_BITS || order.negative_zero != order.positive_zero;
-    bool can_be_stable =
-        !op_selects(c->op) || (OPERATIONS[c->op].ordered &&
-                               OPERATIONS[c->op].kept == KEEPS_FIRST_K && script->has_indices);
+    bool can_be_stable = !op_selects(c->op) || script->has_indices;
     const char *strict = unpromised & UNPROMISED_NAN_END ? "broken_at_both_ends" : "broken_rule";
     parameter_flag(parameters, "STABLE",
                    script->rules & BIT(RULE_STABILITY) && can_be_stable &&
@@ -206,7 +204,7 @@ static void set_results(Script *script) {
     fclose(out);
     parameter_flag(parameters, "HAS_VALUES", has_values);
     parameter_flag(parameters, "MAY_LACK_VALUES",
-                   script->is_users && has_values && op_selects(c->op) && script->has_indices);
+                   script->is_users && has_values && script->has_indices);
     parameter_flag(parameters, "HAS_INDICES", script->has_indices);
     parameter_flag(parameters, "HAS_OUT", script->has_out);
 

@@ -133,6 +133,7 @@ static void a_target_with_asan_runs_dry(void **state) {
         0, "sortfuzz new s.cu && SORTFUZZ_CACHE=cache sortfuzz run s.cu --no-marks --runs 100 "
            "--cflags '-Xcompiler -fsanitize=address' " DRY);
     assert_int_equal(first_target("dry"), 100);
+    assert_status(0, "ls cache/builds/*/s.so && ! ls cache/builds/*/s.marks.so");
 }
 
 static void shared_memory_wraps_as_it_does_on_a_gpu(void **state) {

@@ -36,6 +36,7 @@ static void each_misdeed_has_its_kind_and_a_reproducer(void **state) {
         {"errs", "exception", "", "<b>"},
         {"misspeaks", "exception", "", "status 103"},
         {"overruns_scratch", "mismatch", "scratch", "outside a block of scratch"},
+        {"wraps_scratch", "exception", "", "-8 bytes of scratch"},
         {"changes_input", "mismatch", "input", "element 4"},
         {"copies_too_much", "mismatch", "bounds", "element 5"},
         {"wrong_shape", "mismatch", "shape", "dimension 0"},

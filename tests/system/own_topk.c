@@ -19,7 +19,7 @@ static void each_starter_passes_until_it_is_broken(void **state) {
         assert_status(
             0, "rm -rf out; sortfuzz new my_topk.%s && " RUN "my_topk.%s --runs 2000 --strict",
             ending, ending);
-        assert_contains(printed(), "Covered topk");
+        assert_contains(printed(), "topk of float");
         assert_status(1, "sed '%s' my_topk.%s >wrong.%s && " RUN "wrong.%s --first --runs 2000",
                       edits[i][1], ending, ending, ending);
         assert_string_equal(of_finding("where"), "order");
@@ -29,6 +29,21 @@ static void each_starter_passes_until_it_is_broken(void **state) {
                       "--out both --python " PYTHON,
                       ending, ending);
     }
+}
+
+static void a_promise_about_ties_is_checked(void **state) {
+    (void)state;
+    assert_status(
+        0,
+        "printf 'LACKS = [\"largest\", \"sorted\", \"scalar\", \"bad_k\"]\\nimport numpy as np\\n"
+        "def topk(x, k, axis, largest, sorted):\\n"
+        "    last = x.shape[axis] - 1 - np.flip(x, axis).argsort(axis, kind=\"stable\")\\n"
+        "    return None, last.take(range(k), axis)\\n' >t.py && " RUN "t.py --runs 500");
+    assert_status(1, "echo 'CONTRACT = \"always_stable\"' >>t.py; " RUN "t.py --runs 500 --first");
+    assert_string_equal(of_finding("where"), "stability");
+    assert_int_equal(finding_elements(), 2);
+    assert_status(1, PYTHON " %s/repro.py", finding_folder().text);
+    assert_contains(printed(), "left behind");
 }
 
 static void right_topks_raise_no_alarm(void **state) {
@@ -120,6 +135,7 @@ int main(void) {
         return SKIPPED;
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(each_starter_passes_until_it_is_broken),
+        FOLDER_TEST(a_promise_about_ties_is_checked),
         FOLDER_TEST(right_topks_raise_no_alarm),
         FOLDER_TEST(a_slip_in_padded_rows_is_shrunk_within_the_sizes),
         FOLDER_TEST(a_target_that_declines_is_told_its_sizes),

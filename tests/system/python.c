@@ -179,6 +179,20 @@ static void a_file_sets_its_dtypes_and_contract(void **state) {
     assert_status(0, "sed 's/, None$//' it*/*.py >alone.py; " RUN "alone.py --runs 200");
 }
 
+static void a_sort_may_give_its_indices_alone(void **state) {
+    (void)state;
+    assert_status(0, "printf 'LACKS = [\"descending\", \"scalar\"]\\nimport os\\n"
+                     "def sort(x, axis, descending, stable):\\n"
+                     "    keys = x // 2 if os.getenv(\"SLIP\") else x\\n"
+                     "    return None, keys.argsort(axis, kind=\"stable\")' >s.py && " RUN
+                     "s.py --runs 500 --strict");
+    assert_contains(printed(), "Covered sort with indices of");
+    assert_status(1, "SLIP=1 " RUN "s.py --runs 500 --first");
+    assert_status(0, PYTHON " %s/repro.py", finding_folder().text);
+    assert_status(1, "SLIP=1 " PYTHON " %s/repro.py", finding_folder().text);
+    assert_contains(printed(), ", in row 0");
+}
+
 static void bad_files_and_interpreters_are_explained(void **state) {
     (void)state;
     static const char *const files[][2] = {
@@ -406,6 +420,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_divergence_fails_a_run_only_on_request),
         FOLDER_TEST(a_rewritten_key_is_a_mismatch_until_it_is_declared),
         FOLDER_TEST(a_file_sets_its_dtypes_and_contract),
+        FOLDER_TEST(a_sort_may_give_its_indices_alone),
         FOLDER_TEST(bad_files_and_interpreters_are_explained),
         FOLDER_TEST(what_looks_meant_for_us_is_never_ignored),
         FOLDER_TEST(what_the_worker_says_of_a_call_is_what_is_reported),

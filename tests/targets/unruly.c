@@ -23,6 +23,7 @@ enum {
     ERRS,
     MISSPEAKS,
     OVERRUNS_SCRATCH,
+    WRAPS_SCRATCH,
     CHANGES_INPUT,
     COPIES_TOO_MUCH,
     WRONG_SHAPE,
@@ -78,6 +79,7 @@ static int32_t misbehave(sortfuzz_call *call) {
         return sortfuzz_fail(call, SORTFUZZ_ERROR, "<b>`x`</b> */ $(touch pwned)\n# \033[2J\xff\\");
     case MISSPEAKS: return 103;
     case OVERRUNS_SCRATCH: return overrun(call->scratch(call, 10));
+    case WRAPS_SCRATCH: return call->scratch(call, (uint64_t)-8) ? SORTFUZZ_OK : SORTFUZZ_ERROR;
     case CHANGES_INPUT: ((int32_t *)call->keys)[4] ^= 1; break;
     case COPIES_TOO_MUCH:
         ((int32_t *)call->sorted)[call->count] = ((int32_t *)call->keys)[call->count];

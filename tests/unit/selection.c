@@ -75,11 +75,11 @@ static void exactly_the_right_selections_pass(void **state) {
             }
 }
 
-static Rule stable_topk_of(const char *dtype_and_keys, Contract contract, int k,
-                           const int64_t *picks) {
+static Rule stable_selection_of(int op, const char *dtype_and_keys, Contract contract, int k,
+                                const int64_t *picks) {
     Case c = case_from("{'op': 'topk', 'shape': [%d], %s}", LENGTH, dtype_and_keys);
     LineCheck check = {order_of(&c, &contract),
-                       SORTFUZZ_TOPK,
+                       op,
                        k,
                        .stable = true,
                        .length = LENGTH,
@@ -97,11 +97,19 @@ static void a_stable_topk_is_the_start_of_a_stable_sort(void **state) {
         for (int answer = 0; answer < ANSWERS; answer++) {
             const int64_t picks[LENGTH] = {answer & 3, answer >> 2 & 3, answer >> 4 & 3,
                                            answer >> 6};
-            Rule rule = stable_topk_of("'dtype': 'uint8', 'storage': [7, 5, 7, 7]", (Contract){0},
-                                       k, picks);
+            Rule rule =
+                stable_selection_of(SORTFUZZ_TOPK, "'dtype': 'uint8', 'storage': [7, 5, 7, 7]",
+                                    (Contract){0}, k, picks);
             assert_int_equal(rule == RULE_NONE, !memcmp(picks, stable, (size_t)k * sizeof *picks));
             assert_int_equal(rule == RULE_NONE || rule == RULE_STABILITY,
                              oracle_allows(&(Case){.op = SORTFUZZ_TOPK, .k = k}, keys, picks, k));
+            uint32_t taken = 0, due = 0;
+            for (int i = 0; i < k; i++)
+                taken |= BIT(picks[i]), due |= BIT(stable[i]);
+            rule = stable_selection_of(SORTFUZZ_TOPK_UNSORTED,
+                                       "'dtype': 'uint8', 'storage': [7, 5, 7, 7]", (Contract){0},
+                                       k, picks);
+            assert_int_equal(rule == RULE_NONE, taken == due);
         }
 }
 
@@ -109,11 +117,17 @@ static void an_order_by_bits_ties_only_the_same_bits(void **state) {
     (void)state;
     const char *zeros = "'dtype': 'float32', 'storage': [0, -0.0, 0, -0.0]";
     Contract by_bits = {.by_bits_ops = BIT(SORTFUZZ_TOPK)};
-    assert_int_equal(stable_topk_of(zeros, by_bits, 3, (int64_t[]){0, 1, 2}), RULE_NONE);
-    assert_int_equal(stable_topk_of(zeros, by_bits, 3, (int64_t[]){1, 3, 0}), RULE_NONE);
-    assert_int_equal(stable_topk_of(zeros, by_bits, 3, (int64_t[]){1, 3, 2}), RULE_STABILITY);
-    assert_int_equal(stable_topk_of(zeros, by_bits, 3, (int64_t[]){3, 1, 0}), RULE_STABILITY);
-    assert_int_equal(stable_topk_of(zeros, (Contract){0}, 3, (int64_t[]){1, 3, 0}), RULE_STABILITY);
+    assert_int_equal(stable_selection_of(SORTFUZZ_TOPK, zeros, by_bits, 3, (int64_t[]){0, 1, 2}),
+                     RULE_NONE);
+    assert_int_equal(stable_selection_of(SORTFUZZ_TOPK, zeros, by_bits, 3, (int64_t[]){1, 3, 0}),
+                     RULE_NONE);
+    assert_int_equal(stable_selection_of(SORTFUZZ_TOPK, zeros, by_bits, 3, (int64_t[]){1, 3, 2}),
+                     RULE_STABILITY);
+    assert_int_equal(stable_selection_of(SORTFUZZ_TOPK, zeros, by_bits, 3, (int64_t[]){3, 1, 0}),
+                     RULE_STABILITY);
+    assert_int_equal(
+        stable_selection_of(SORTFUZZ_TOPK, zeros, (Contract){0}, 3, (int64_t[]){1, 3, 0}),
+        RULE_STABILITY);
 }
 
 /* A library that widens its keys quiets a signalling NaN, which changes its place among bits. */

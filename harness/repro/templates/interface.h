@@ -24,8 +24,11 @@ void __sanitizer_cov_trace_pc(void) {}
 #endif
 #if UNDER_SANITIZER
 static void *scratch(sortfuzz_call *call, uint64_t bytes) { return (void)call, exact(NULL, bytes); }
-#elif MISALIGNED || WATCHES && HAS_MARGINS
+#elif MISALIGNED || WATCHES && HAS_MARGINS || GAVE_ERROR
 static void *scratch(sortfuzz_call *call, uint64_t bytes) {
+#if GAVE_ERROR
+    REQUIRE((int64_t)bytes >= 0, "it asked for scratch of a negative size");
+#endif
 #if MISALIGNED
     char *block = (char *)allocate(bytes + SCRATCH_ALIGNMENT, 0xc7) + SCRATCH_ALIGNMENT;
 #else

@@ -109,6 +109,7 @@
 #define BURST_WORDS 1024
 #define EXITS 1
 #define HANGS 1
+#define GAVE_ERROR 1
 #define SECONDS 5
 #define REPEATS 1
 #define ROUNDS 2

@@ -306,11 +306,14 @@ if CHECKS_LINES:
             if fault := difference(got, expected, RANK):
                 return f"order: {fault}"
         if STABLE and KEEPS_FIRST_K:
-            if any(a > b and TIE(line[a]) == TIE(line[b]) for a, b in zip(picked, picked[1:])):
-                return f"stability: ties are out of order in {picked[:32]}"
-            last = TIE(got[-1])
-            if [*map(TIE, line[: picked[-1]])].count(last) != [*map(TIE, got[:-1])].count(last):
-                return f"stability: a tie before index {picked[-1]} was left behind"
+            if ORDERED:
+                if any(a > b and TIE(line[a]) == TIE(line[b]) for a, b in zip(picked, picked[1:])):
+                    return f"stability: ties are out of order in {picked[:32]}"
+            else:
+                picked = sorted(picked, key=lambda i: (RANK(line[i]), i))
+            for last in picked[-1:]:
+                if TIE(line[last]) in (TIE(line[i]) for i in {*range(last)} - {*picked}):
+                    return f"stability: a tie before index {last} was left behind"
         elif STABLE and HAS_INDICES:
             order = sorted(range(len(line)), key=lambda i: RANK(line[i]))
             if fault := difference(picked, order, int, str):

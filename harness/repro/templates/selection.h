@@ -82,6 +82,18 @@ again:;
     put_in_order(got, K), put_in_order(got + K + 1, kept - K - 1);
 #endif
     EXPECT(!memcmp(got, expected, kept * 8), "the result has the wrong key");
+#if STABLE && HAS_INDICES
+    int64_t last = -1, left_behind = 0; // of the keys that tie with the last one taken
+    for (int64_t i = 0; i < kept; i++) {
+        int64_t from = indices[i * OUT_STEP];
+        if (rank(line[from * KEY_STEP]) == got[kept - 1]) left_behind--, last = from > last ? from : last;
+#if ORDERED
+        EXPECT(!i || got[i - 1] < got[i] || indices[(i - 1) * OUT_STEP] < from, "equal keys have changed places");
+#endif
+    }
+    for (int64_t i = 0; i <= last; i++) left_behind += rank(line[i * KEY_STEP]) == got[kept - 1];
+    EXPECT(!left_behind, "an equal key that comes earlier was left behind");
+#endif
 #endif
 #endif
 #if CHECKS_ORDER || CHECKS_INDICES || !HAS_INDICES

@@ -1,6 +1,5 @@
-#include "harness/cli/kernels.h"
+#include "harness/cli/coverage.h"
 
-#include "harness/cli/seeds.h"
 #include "harness/executor/marked.h"
 #include "harness/marks/kernel_lines.h"
 
@@ -44,7 +43,7 @@ static bool ready_lines(Catalog *catalog, Entry *entry, Error *error) {
     return (entry->file.host_reached_fd = shared_create(MAX_MARKS, error)) >= 0;
 }
 
-bool kernels_follow_diff(Job *job, Catalog *catalog) {
+bool coverage_follow_diff(Job *job, Catalog *catalog) {
     size_t named = 0;
     bool demanded = job->options->diff;
     /* Only NEW's lines are reported. */
@@ -73,32 +72,17 @@ bool kernels_follow_diff(Job *job, Catalog *catalog) {
                            job->diff.files[0].path);
 }
 
-int kernels_open(Job *job) {
+bool coverage_open(Job *job) {
     const Options *options = job->options;
-    if (options->dry_run && (options->sanitize || options->diff)) {
-        error_set(&job->error, "--%s needs kernels to run, and --dry-run runs none",
-                  options->sanitize ? "sanitize" : "diff");
-        return EXIT_USAGE;
-    }
-    if (options->diff && options->no_marks) {
-        error_set(&job->error, "--diff needs kernel coverage, and --no-marks turns it off");
-        return EXIT_USAGE;
-    }
+    if (options->diff && options->dry_run)
+        return fail(&job->error, "--diff needs kernels to run, and --dry-run runs none");
+    if (options->diff && options->no_marks)
+        return fail(&job->error, "--diff needs kernel coverage, and --no-marks turns it off");
     if (options->diff && !diff_load(options->diff, &job->diff, &job->error))
-        return EXIT_USAGE;
+        return false;
     job->follows_diff = options->diff;
     /* A comparison has yet to choose its targets. */
-    if (options->command != FOR_COMPARE && !kernels_follow_diff(job, &job->catalog))
-        return EXIT_USAGE;
-    Path program;
-    return !options->sanitize || sanitizer_find(&program, &job->error) ? EXIT_CLEAN : EXIT_BROKEN;
-}
-
-static json_object *add_entry(const Job *job, const char *list, const char *target) {
-    json_object *entries = json_object_object_get(job->summary, list);
-    json_object *entry = json_append_object(entries ? entries : json_put_array(job->summary, list));
-    json_put_text(entry, "target", target);
-    return entry;
+    return options->command == FOR_COMPARE || coverage_follow_diff(job, &job->catalog);
 }
 
 static void print_changes(const char *target, const char *kind, json_object *entry) {
@@ -130,7 +114,7 @@ static bool save_lines(Job *job, const TargetFile *file, const KernelLines *line
     kernel_lines_write_lcov(file_draft(&draft), lines);
     if (!file_save(path.text, &draft, error))
         return false;
-    json_object *entry = add_entry(job, "kernel_coverage", target);
+    json_object *entry = summary_add_entry(job->summary, "kernel_coverage", target);
     json_put_text(entry, "path", path.text + strlen(job->out.path.text) + 1);
     json_put_int(entry, "lines", (int64_t)lines->count);
     json_put_int(entry, "reached", (int64_t)lines->reached);
@@ -143,7 +127,7 @@ static bool save_lines(Job *job, const TargetFile *file, const KernelLines *line
     return true;
 }
 
-bool kernels_report_lines(Job *job, const TargetFile *file, Error *error) {
+bool coverage_report(Job *job, const TargetFile *file, Error *error) {
     Reached reached;
     bool sound = reached_open(&reached, file, error);
     if (sound && reached.counts) {
@@ -153,43 +137,4 @@ bool kernels_report_lines(Job *job, const TargetFile *file, Error *error) {
     }
     reached_close(&reached);
     return sound;
-}
-
-bool kernels_may_sanitize(const Job *job, const Triage *triage) {
-    const Runner *runner = triage->runner;
-    bool fits = runner->profile.device == SORTFUZZ_CUDA && !runner->profile.python;
-    if (job->options->sanitize && !fits)
-        printf("%s is not a compiled CUDA target, so --sanitize skips it\n", runner->file->name);
-    return job->options->sanitize && fits && !triage->broken && !stop_requested();
-}
-
-void kernels_end_sanitizing(Job *job, Sanitizers *sanitizers) {
-    const char *target = sanitizers->plain->runner->file->name;
-    sanitizers_close(sanitizers);
-    for (Tool tool = TOOL_MEMCHECK; tool < TOOL_COUNT; tool++) {
-        uint64_t checked = sanitizers->checked[tool], passed_over = sanitizers->passed_over[tool];
-        if (!checked && !passed_over)
-            continue;
-        json_object *entry = add_entry(job, "sanitized", target);
-        json_put_text(entry, "tool", tool_name(tool));
-        json_put_int(entry, "checked", (int64_t)checked);
-        json_put_int(entry, "passed_over", (int64_t)passed_over);
-        printf("%s: %" PRIu64 " checked under %s", target, checked, tool_name(tool));
-        printf(passed_over ? ", %" PRIu64 " skipped\n" : "\n", passed_over);
-    }
-}
-
-double kernels_sanitize_corpus(Job *job, Triage *triage, double fuzzed_seconds) {
-    if (!kernels_may_sanitize(job, triage))
-        return 0;
-    double start = now();
-    const char *target = triage->runner->file->name;
-    BytesList inputs = {0};
-    Sanitizers sanitizers = sanitizers_open(triage);
-    triage->broken = !seeds_add(&inputs, path_of("%s/corpus/%s", job->out.path.text, target).text,
-                                &triage->error);
-    sanitize_corpus(&sanitizers, &inputs, fuzzed_seconds);
-    kernels_end_sanitizing(job, &sanitizers);
-    bytes_list_free(&inputs);
-    return now() - start;
 }
