@@ -161,6 +161,14 @@ static bool goes_on(const Queue *queue) {
     return !*queue->abandoned && !stop_requested();
 }
 
+/* Such a target leaves time for the framework to borrow. */
+static bool precedes_framework(const Queue *queue, size_t i) {
+    bool follows = false;
+    for (size_t later = i + 1; later < queue->count; later++)
+        follows |= queue->targets[later].entry->file.fork_server != NULL;
+    return follows && !queue->targets[i].entry->file.fork_server;
+}
+
 /* With --runs or --first, a target has one turn, and what it leaves goes to those after it. */
 static void first_turns(Queue *queue) {
     bool single = queue->count == 1 || options_give_one_turn(queue->job->options);
@@ -177,6 +185,8 @@ static void first_turns(Queue *queue) {
         /* The time that is given up is put by only when a second turn could use it. */
         if (!single && (share - equal) * (double)left >= LEAST_TURN_SECONDS)
             share = equal;
+        if (!single && precedes_framework(queue, i))
+            share /= 2;
         queued->share = single ? 0 : share;
         take_turn(queue, queued, share,
                   single ? 0 : schedule_latest(now(), share, left - 1, queue->end));

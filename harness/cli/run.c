@@ -27,8 +27,8 @@ static int lanes_for_cpu(const Job *job) {
                : schedule_lanes(job->options->jobs, for_cpu, chosen);
 }
 
-/* A framework may need more than its share, which it can take only from those that follow it. */
-enum { FRAMEWORKS, COMPILED, AWAITED_SOON, AWAITED_LATE, GROUP_COUNT };
+/* A framework may overrun its turn by far, as it compiles, so the quick ones have theirs first. */
+enum { COMPILED, FRAMEWORKS, AWAITED_SOON, AWAITED_LATE, GROUP_COUNT };
 
 static int group_in_queue(const Entry *entry) {
     return entry->file.fork_server           ? FRAMEWORKS

@@ -293,7 +293,12 @@ static void set_spelled_call(Program *program) {
                 "int64_t k = %" PRId64 ", length = %" PRId64 ", lines = %" PRId64
                 ";\n(void)k, (void)length, (void)lines;\n",
                 case_given_k(program->c), case_length(program->c), case_rows(program->c));
-    fputs(body, out);
+    /* A copy would wait until the traffic is over. */
+    const char *call = body;
+    while (!strncmp(call, "CHECK(cudaMemcpy", strlen("CHECK(cudaMemcpy")) && strchr(call, '\n'))
+        call = strchr(call, '\n') + 1;
+    fprintf(out, "%.*s%s%s", (int)(call - body), body,
+            program->c->stress == STRESS_TRAFFIC ? "start_traffic();\n" : "", call);
     fclose(out);
 }
 

@@ -1,85 +1,71 @@
-// thrust.sort: sort of int32 [6251], with a comparator, with heavy memory traffic
-// Fails (cuda-error) while the bug is there, and prints "ok" once it is fixed.
-// nvcc -std=c++17 -arch=native -cudart shared --default-stream per-thread repro.cu /path/to/thrust.sort.so -o repro && ./repro
+// thrust.sort: sort of int32, shape [6251], with a comparator, with heavy memory traffic
+// nvcc -std=c++17 -arch=native -cudart shared --default-stream per-thread repro.cu -o repro && ./repro
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <thrust/execution_policy.h>
+#include <thrust/functional.h>
+#include <thrust/sort.h>
 
+// Every NaN is greatest, and -0 equals +0.
+struct TotalOrder {
+    bool descending;
+
+    template <class T>
+    __device__ bool operator()(T a, T b) const {
+        const T low = descending ? b : a, high = descending ? a : b;
+        return low < high || (low == low && !(high == high));
+    }
+};
 #define REQUIRE(holds, what) ((holds) ? (void)0 : (printf("FAIL: %s\n", what), fflush(stdout), _Exit(1)))
 typedef int32_t Bits; // the bits of one int32 key
-
-static void check_cuda(cudaError_t error) { REQUIRE(!error, cudaGetErrorString(error)); }
-#define CHECK(call) check_cuda(call)
-
-// Memory full of one byte, with more of it on both sides.
-static void *allocate(size_t bytes, int poison) {
-    char *block; // pinned, so that both the host and kernels reach it
-    CHECK(cudaMallocHost((void **)&block, bytes + 1024));
-    return (char *)memset(block, poison, bytes + 1024) + 512;
+typedef int32_t Key;
+typedef uint32_t Value;
+// Memory that must stay as it is, but for the elements that are allowed to change.
+static __thread struct Watch { char *start, *copy; size_t bytes; struct Watch *next; } *watches;
+static void watch(char *start, size_t bytes) {
+    struct Watch added = {start, (char *)memcpy(malloc(bytes + 1), start, bytes), bytes, watches};
+    *(watches = (struct Watch *)malloc(sizeof added)) = added;
 }
-
-// How the library is called, from sortfuzz/target.h.
-typedef struct { uint32_t dtype; int32_t rank; int64_t shape[8]; uint32_t in_keys, in_values; char message[256]; } Result;
-typedef struct Call {
-    uint32_t op, dtype, features, key_size; int32_t rank, axis; int64_t count, shape[8], strides[8], out_strides[8];
-    void *keys, *sorted, *indices, *values, *sorted_values; uint32_t value_size, threads; int32_t begin_bit, end_bit;
-    int64_t segments; void *begins, *ends, *stream, *(*scratch)(struct Call *, uint64_t); Result *result;
-} Call;
-extern "C" void sortfuzz_declare(void *target);
-extern "C" int32_t sortfuzz_invoke(void *target, Call *call);
-extern "C" void __sanitizer_cov_trace_pc(void) {}
-static void *scratch(Call *call, uint64_t bytes) { return (void)call, allocate(bytes, 0xc7); }
+static void allow(void *element, size_t bytes) {
+    for (struct Watch *w = watches; w; w = w->next)
+        if ((size_t)((char *)element - w->start) < w->bytes)
+            memcpy(w->copy + ((char *)element - w->start), element, bytes);
+}
+static void CHECK(cudaError_t error) { REQUIRE(!error, cudaGetErrorString(error)); }
+static void *allocate(size_t bytes, int junk) { // pinned, so that kernels reach it, with more junk on both sides
+    char *block;
+    CHECK(cudaMallocHost((void **)&block, bytes + 1024));
+    return (char *)memset(block, junk, bytes + 1024) + 512;
+}
+static char *exact(const void *from, size_t bytes) { // device memory, left uninitialised if there is no `from`
+    char *block;
+    CHECK(cudaMalloc((void **)&block, bytes ? bytes : 256));
+    if (from) CHECK(cudaMemcpy(block, from, bytes, cudaMemcpyHostToDevice));
+    return block + (bytes ? 0 : 256);
+}
+static char *fetched(const void *from, size_t bytes) {
+    char *block = (char *)malloc(bytes + 1);
+    CHECK(cudaMemcpy(block, from, bytes, cudaMemcpyDeviceToHost));
+    return block;
+}
 
 __global__ void burst(volatile unsigned *words) { // holds up other kernels' stores
     unsigned x = (blockIdx.x * 32 + threadIdx.x) * 2654435761u;
     for (int i = 0; i < 50; i++) x = x * 1664525 + 1013904223, words[(x >> 4) % 1048576] = x;
 }
-static void flood() {
+static void start_traffic() {
     static unsigned *words = (unsigned *)allocate(4 * 1048576, 0);
+    void *used[48]; // so that what the library allocates holds junk, and not the last round's numbers
+    for (int i = 0; i < 48; i++) CHECK(cudaMalloc(&used[i], 256 << i / 4)), cudaMemset(used[i], 0xc7, 256 << i / 4);
+    for (void *block : used) CHECK(cudaFree(block));
     int blocks;
     cudaStream_t side;
     CHECK(cudaDeviceGetAttribute(&blocks, cudaDevAttrMultiProcessorCount, 0));
     CHECK(cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking));
     CHECK(cudaDeviceSynchronize());
     for (int i = 0; i < 8; i++) burst<<<blocks, 32, 0, side>>>(words);
-}
-static cudaStream_t stream;
-#define COPY(to, from, bytes) CHECK(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream))
-#define FILL(to, byte, bytes) CHECK(cudaMemsetAsync(to, byte, bytes, stream))
-static char *place(size_t bytes, size_t alignment) {
-    char *block;
-    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed; // only we may allocate
-    cudaThreadExchangeStreamCaptureMode(&mode);
-    CHECK(cudaMalloc((void **)&block, bytes + alignment));
-    cudaThreadExchangeStreamCaptureMode(&mode);
-    return block;
-}
-
-static void *placed_scratch(Call *call, uint64_t bytes) {
-    char *block = place(bytes, 256);
-    FILL(block, 0xc7, bytes);
-    return (void)call, block;
-}
-
-// The call, with heavy memory traffic.
-static int32_t invoke(void *target, Call *call) {
-    struct { void **pointer; size_t before, bytes, alignment; char *home, *moved; } arrays[] = {
-        {&call->keys, 0, 25004, 4, NULL, NULL},
-        {&call->sorted, 0, 25004, 4, NULL, NULL},
-    };
-#define EACH for (int i = 0; i < 2; i++)
-    EACH arrays[i].home = (char *)*arrays[i].pointer - arrays[i].before;
-    CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    call->stream = stream;
-    EACH arrays[i].moved = place(arrays[i].bytes, arrays[i].alignment);
-    EACH *arrays[i].pointer = arrays[i].moved + arrays[i].before;
-    call->scratch = placed_scratch;
-    EACH COPY(arrays[i].moved, arrays[i].home, arrays[i].bytes);
-    flood();
-    int32_t status = sortfuzz_invoke(target, call);
-    EACH COPY(arrays[i].home, arrays[i].moved, arrays[i].bytes);
-    return status;
 }
 
 static uint64_t mix(uint64_t x) {
@@ -88,47 +74,38 @@ static uint64_t mix(uint64_t x) {
     return x ^ x >> 31;
 }
 
-// A key's place in the order that is promised.
-static uint64_t rank(Bits key) {
-    uint64_t place = (uint64_t)key + 0x80000000;
-    return place;
-}
-
-static void check_line(const Bits *line, int64_t length, const Bits *sorted) {
-    uint64_t balance = 0, least = 0; // a sum of hashes, in which the result's keys cancel the line's
-    for (int64_t i = 0; i < length; i++) {
-        Bits key = sorted[i * 1];
-        balance += mix((key)) - mix((line[i * 1]));
-        REQUIRE(rank(key) >= least, "a key is wrong or out of order");
-        least = rank(key);
-    }
-    REQUIRE(balance == 0, "a key is wrong: the result has other keys than the line");
+static uint64_t rank(Bits key) { return (uint64_t)key + 0x80000000; }
+static void check_line(int64_t length, const Bits *line, const Bits *sorted) {
+    uint64_t balance = 0; // a sum of hashes, in which the result's keys cancel the line's
+    for (int64_t i = 0; i < length; i++) balance += mix((sorted[i * 1])) - mix((line[i * 1]));
+    REQUIRE(balance == 0, "a key is wrong: the result has other keys than the row");
+    for (int64_t i = 1; i < length; i++)
+        REQUIRE(rank(sorted[(i - 1) * 1]) <= rank(sorted[i * 1]), "a key is wrong or out of order");
 }
 
 static void *run(void *unused) {
-    Bits *input = (Bits *)allocate(6251 * sizeof(Bits), 0);
-    for (uint64_t i = 0, last = 6250; i <= last; i++) {
-        const uint64_t noise = mix(0xe220a8397b1dcdafu + i), levels = 6251, level = (unsigned __int128)noise * levels >> 64;
-        input[i] = (Bits)mix(0xe4d971771b652c20u + level);
+    Bits *input = (Bits *)malloc(6251 * sizeof(Bits));
+    for (uint64_t i = 0; i < 6251; i++) {
+        uint64_t level = (unsigned __int128)mix(0xe220a8397b1dcdaf + i) * 6251 >> 64;
+        input[i] = (Bits)(mix(0xe4d971771b652c20 + level));
     }
-    Bits *keys = (Bits *)memcpy(allocate(25004, 0xa1), input, 25004);
-    Bits *sorted = (Bits *)allocate(6251 * sizeof(Bits), 0xa9);
-
-    uint64_t target[128] = {0};
-    sortfuzz_declare(target);
-    Result result = {5, 1, {6251}, 0, 0, ""};
-    Call call = {0, 5, 0x2000, 4, /* rank, axis, count */ 1, -1, 6251, /* shape, strides */ {6251}, {1}, {1},
-                 keys, sorted, NULL, NULL, NULL, 4, 1, /* bits */ 0, 32, /* segments */ 0, NULL, NULL, NULL, scratch, &result};
-    REQUIRE(invoke(target, &call) == 0, *result.message ? result.message : "the call was declined, or gave an error");
-    REQUIRE(result.dtype == call.dtype, "the result has another dtype");
-    REQUIRE(result.rank == call.rank && !memcmp(result.shape, call.shape, call.rank * sizeof(int64_t)),
-            "the result has another shape");
-    CHECK(cudaGetLastError());
-    CHECK(cudaDeviceSynchronize());
-    for (int64_t n = 0; n < 1; n++) {
-        int64_t length = 6251, in = 0, out = 0;
-        check_line(input + in, length, (Bits *)sorted + out);
-    }
+    Key *keys = (Key *)memcpy(allocate(25004, 0xa1), input, 25004);
+    Key *sorted = (Key *)allocate(6251 * sizeof(Key), 0xa9);
+    watch((char *)keys - 512, 26028), watch((char *)sorted - 512, 26028);
+    keys = (decltype(keys))(exact((char *)keys - 0, 25004) + 0);
+    sorted = (decltype(sorted))(exact((char *)sorted - 0, 25004) + 0);
+    int64_t count = 6251;
+    CHECK(cudaMemcpy(sorted, keys, count * sizeof(Key), cudaMemcpyDefault));
+    start_traffic();
+    thrust::sort(thrust::cuda::par_nosync, sorted, sorted + count,
+        TotalOrder{/*descending=*/false});
+    CHECK(cudaGetLastError()), CHECK(cudaDeviceSynchronize());
+    sorted = (decltype(sorted))fetched(sorted - 0, 25004) + 0;
+    check_line(6251, input, (Bits *)sorted);
+    for (int64_t n = 0; n < 1; n++)
+        for (int64_t i = 0, at = 0; i < 6251; i++, at += 1) allow(sorted + at, 4);
+    for (; watches; watches = watches->next)
+        REQUIRE(!memcmp(watches->start, watches->copy, watches->bytes), "memory outside the result was written");
     return unused;
 }
 
@@ -136,6 +113,5 @@ int main(void) {
     for (int round = 0; round < 1000; round++) { // it does not fail every time
         run(NULL);
     }
-    puts("ok"), fflush(stdout);
-    _Exit(0); // nothing was freed, and that is no failure
+    puts("ok"), fflush(stdout), _Exit(0);
 }

@@ -25,9 +25,6 @@ int main(void) {
     __typeof__(begins) ends = begins + 1;
 #endif
 #if SPELLED
-#if IN_TRAFFIC
-    start_traffic();
-#endif
     SPELLED_CALL;
 #else
     static sortfuzz_target target;
