@@ -1,6 +1,8 @@
 #include "harness/case/vary.h"
 
+#include "harness/case/keys.h"
 #include "harness/case/layout.h"
+#include "harness/case/lines.h"
 
 /* A dim other than the axis with at least two slices, made if need be. -1 if there can be none. */
 static int batch_dim(Variant *variant) {
@@ -162,6 +164,22 @@ bool vary_offset(Variant *variant, int lead) {
 }
 
 /* A row that gives up a column gets another, so that k still fits. */
+/* Each row takes its keys along to its new range, if they can be listed. */
+static void move_rows(Variant *variant, const Case *before) {
+    const Case *c = &variant->c;
+    uint8_t *storage = variant_keys(variant);
+    if (!storage)
+        return;
+    int size = case_type(c)->size;
+    Bytes old = bytes_copy(storage, (size_t)(c->storage_count * size));
+    for (LineWalk from = lines_of(before), to = lines_of(c); lines_next(&from) && lines_next(&to);)
+        for (int64_t i = 0; i < to.line.length; i++)
+            key_store(
+                storage, size, c->offset + to.line.key_at + i * to.line.key_step,
+                key_load(old.data, size, c->offset + from.line.key_at + i * from.line.key_step));
+    bytes_free(&old);
+}
+
 bool vary_row_ranges(Variant *variant, int kind) {
     Case *c = &variant->c;
     if (kind != ROWS_WHOLE && !c->range_count) {
@@ -170,11 +188,14 @@ bool vary_row_ranges(Variant *variant, int kind) {
             return false;
         c->ranges[c->range_count++] = (RowRange){0, length};
     }
+    Case before = *c;
     for (int i = 0; i < c->range_count; i++) {
         RowRange range = case_row_range(c, i);
         c->ranges[i] =
             (RowRange){kind == ROWS_START_LATE ? case_length(c) - range.length : 0, range.length};
     }
+    if (kind != ROWS_WHOLE && memcmp(before.ranges, c->ranges, sizeof c->ranges) != 0)
+        move_rows(variant, &before);
     c->range_count *= kind != ROWS_WHOLE;
     return true;
 }

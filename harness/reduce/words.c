@@ -210,6 +210,13 @@ static bool needs_guard_page(const Trigger *trigger) {
     return stresses && stresses == stresses_that_trap(stresses);
 }
 
+/* A guard page and a busy stream have nothing else in common. */
+static bool needs_device_memory(const Trigger *trigger) {
+    uint32_t stresses = trigger->values[PROPERTY_STRESS];
+    return stresses_that_trap(stresses) && stresses & BIT(STRESS_BUSY_STREAM) &&
+           !(stresses & BIT(STRESS_NONE));
+}
+
 /* In one of the ops, or with 0 in any. */
 static bool has_two_directions(const Profile *profile, uint32_t ops) {
     for (int op = 0; op < OP_COUNT; op++)
@@ -243,7 +250,9 @@ static void add_properties(Clauses *clauses, const Trigger *trigger, const Profi
                      ((property == PROPERTY_ALTERNATE || property == PROPERTY_TRANSFORM ||
                        property == PROPERTY_SORT_KEYS) &&
                       values & 1);
-        if (!cures)
+        if (property == PROPERTY_STRESS && needs_device_memory(trigger))
+            ADD_PHRASE(&clauses->needs, "arrays in device memory, which host code cannot touch");
+        else if (!cures)
             add_property(&clauses->needs, property, values, profile);
         else if (property != PROPERTY_SEGMENTS || !needs_guard_page(trigger))
             ADD_PHRASE(&clauses->cures, "%s", choices_of(property, rest).text);

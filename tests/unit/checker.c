@@ -124,18 +124,19 @@ static void complex_keys_go_by_their_real_part_first(void **state) {
     assert_int_equal(sorted_as(call, "1 1+5j 2-1j nan 1+nanj"), RULE_ORDER);
 }
 
-static void a_topk_is_stable_only_where_that_call_promises_it(void **state) {
+static void a_topk_is_stable_only_where_that_is_promised(void **state) {
     (void)state;
     Call call = call_on("'op': 'topk', 'k': 1, 'descending': true, 'dtype': 'int8', 'shape': [2], "
                         "'storage': [4, 4]");
     call.result.shape[0] = 1;
     write_words(&call, ARRAY_INDICES, 0, "1");
-    call.contract.terms = SORTFUZZ_ALWAYS_STABLE;
     assert_int_equal(sorted_as(call, "4"), RULE_NONE);
     call.contract.stable_ops = BIT(SORTFUZZ_TOPK);
     assert_int_equal(sorted_as(call, "4"), RULE_STABILITY);
     call.c.descending = false;
     assert_int_equal(sorted_as(call, "4"), RULE_NONE);
+    call.contract.terms = SORTFUZZ_ALWAYS_STABLE;
+    assert_int_equal(sorted_as(call, "4"), RULE_STABILITY);
 }
 
 static void nan_may_be_left_open_by_one_call_alone(void **state) {
@@ -340,7 +341,7 @@ int main(void) {
         cmocka_unit_test(a_rewritten_nan_keeps_its_place_in_an_order_by_bits),
         cmocka_unit_test(a_selection_has_its_own_shape),
         cmocka_unit_test(complex_keys_go_by_their_real_part_first),
-        cmocka_unit_test(a_topk_is_stable_only_where_that_call_promises_it),
+        cmocka_unit_test(a_topk_is_stable_only_where_that_is_promised),
         cmocka_unit_test(nan_may_be_left_open_by_one_call_alone),
         cmocka_unit_test(a_wrong_partition_is_shown_at_its_extra_key_or_its_pivot),
         cmocka_unit_test(ties_are_free_unless_stability_is_promised),

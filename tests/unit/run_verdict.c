@@ -173,7 +173,8 @@ static void merged_runs_never_tried_only_what_none_covered(void **state) {
     }
     Error words = scope_words(sum);
     assert_contains(words.text, "Covered sort of float32, int32, up to 2000 elements");
-    assert_contains(words.text, "max_count is 2000); argsort, both, pairs; bool, ");
+    assert_contains(words.text,
+                    "max_count is 2000); argsort, sort with indices, key-value sort; bool, ");
     assert_contains(words.text,
                     "uint16, uint32, int64, uint64, float16, bfloat16, float64; stable,");
     json_object_put(sum);

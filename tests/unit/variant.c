@@ -1,6 +1,7 @@
 /* The edits that triage makes to a case. */
 #include "tests/support.h"
 
+#include "harness/case/vary.h"
 #include "harness/reduce/many_lines.h"
 
 static void a_line_is_taken_out_of_any_layout(void **state) {
@@ -26,10 +27,23 @@ static void a_line_longer_than_its_storage_stays(void **state) {
     assert_false(variant_take_line(&variant, lines_longest(&c)));
 }
 
+static void a_row_that_starts_later_keeps_its_keys(void **state) {
+    (void)state;
+    Case c = case_from(
+        "{'dtype': 'int8', 'shape': [2, 2], 'op': 'topk', 'k': 1, 'storage': [1, 2, 3, 4]}");
+    Variant variant = variant_of(&c);
+    assert_true(vary_row_ranges(&variant, ROWS_START_LATE));
+    assert_true(variant.c.ranges[0].start == 1 && case_length(&variant.c) == 3);
+    assert_memory_equal(variant.c.storage + 1, c.storage, 2);
+    assert_memory_equal(variant.c.storage + 4, c.storage + 2, 2);
+    variant_free(&variant);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_is_taken_out_of_any_layout),
         cmocka_unit_test(a_line_longer_than_its_storage_stays),
+        cmocka_unit_test(a_row_that_starts_later_keeps_its_keys),
     };
     return run_group(tests);
 }

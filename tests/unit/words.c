@@ -31,6 +31,13 @@ static void what_only_moves_a_guard_page_is_no_cure(void **state) {
                  "needs an unmapped page after each buffer; any dtype, either direction");
 }
 
+static void stresses_that_only_move_the_arrays_are_not_blamed(void **state) {
+    (void)state;
+    assert_words(
+        "'stress': ['fence_after', 'fence_before', 'busy_stream']",
+        "needs arrays in device memory, which host code cannot touch; any dtype, either direction");
+}
+
 static void a_race_in_traffic_claims_nothing_of_the_rest(void **state) {
     (void)state;
     assert_words("'stress': ['traffic']", "needs heavy memory traffic");
@@ -82,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_only_cures_a_bug_is_no_need),
         cmocka_unit_test(what_only_moves_a_guard_page_is_no_cure),
+        cmocka_unit_test(stresses_that_only_move_the_arrays_are_not_blamed),
         cmocka_unit_test(a_race_in_traffic_claims_nothing_of_the_rest),
         cmocka_unit_test(keys_that_go_together_have_one_name),
         cmocka_unit_test(a_choice_is_set_off_from_the_next_need),
