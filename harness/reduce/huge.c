@@ -57,6 +57,20 @@ static void find_power(Reducer *reducer, int first, int last, int step) {
     }
 }
 
+/* What goes by the length of a row fails with as few rows as the target takes. */
+static void try_fewest_rows(Reducer *reducer) {
+    Variant variant = variant_of(&reducer->c);
+    int axis = case_axis(&variant.c);
+    int64_t rows = profile_least_lines(reducer->profile);
+    bool made = axis >= 0;
+    for (int d = 0; d < variant.c.rank && made; d++)
+        if (d != axis) {
+            made = variant_resize(&variant, d, rows);
+            rows = 1;
+        }
+    reducer_adopt(reducer, &variant, made);
+}
+
 /* Two keys at the ends of as much storage. */
 static bool try_far_apart(Reducer *reducer) {
     Variant variant = variant_of(&reducer->c);
@@ -105,6 +119,8 @@ static void drop_oddities(Reducer *reducer) {
 
 void shrink_huge(Reducer *reducer) {
     find_power(reducer, 6, bit_length(HUGE_SIZE) - 2, 4);
+    if (case_is_huge(&reducer->c))
+        try_fewest_rows(reducer);
     if (!case_is_huge(&reducer->c))
         return;
     try_far_apart(reducer);
@@ -140,6 +156,11 @@ bool explain_huge(Reducer *reducer, Trigger *trigger) {
         trigger->values[ODDITIES[i]] =
             shown == BIT(0) || ODDITIES[i] == PROPERTY_SEGMENTS ? 0 : shown;
     }
+    /* What the target asks of every case is no need of the bug. */
+    if (reducer->profile->ops == BIT(c->op))
+        trigger->values[PROPERTY_OP] = 0;
+    if (profile_needs(reducer->profile, c->op) & SORTFUZZ_DESCENDING)
+        trigger->values[PROPERTY_DESCENDING] = 0;
     if (!c->descending && reducer->profile->accepts & SORTFUZZ_DESCENDING)
         trigger->values[PROPERTY_DESCENDING] =
             explain_by_one_other(reducer, PROPERTY_DESCENDING, true);

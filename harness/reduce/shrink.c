@@ -5,6 +5,7 @@
 #include "harness/case/input.h"
 #include "harness/case/layout.h"
 #include "harness/reduce/many_lines.h"
+#include "harness/reduce/simpler.h"
 
 static bool try_value(Reducer *reducer, Property property, int value) {
     if (property_of(&reducer->c, property) == BIT(value))
@@ -204,14 +205,40 @@ static void take_bold_steps(Reducer *reducer) {
     reducer_adopt(reducer, &variant, variant_take_line(&variant, reducer->latest.line));
 }
 
+/* Where rows may be short of k, an error that goes by k alone needs no keys to make up that many. A
+ * wrong result in a short row would more likely be another bug. */
+static void shorten_rows(Reducer *reducer) {
+    const Case *c = &reducer->c;
+    if (reducer->verdict.kind == KIND_MISMATCH || c->k <= FEW_KEYS ||
+        !(profile_features(reducer->profile, c->op) & SORTFUZZ_SHORT_ROWS))
+        return;
+    Variant variant = variant_of(c);
+    variant.c.padded = true;
+    int64_t length = sizes_at_least(&reducer->profile->sizes[SIZES_OF_LENGTH], 1);
+    reducer_adopt(reducer, &variant, variant_set_length(&variant, length));
+}
+
 /* The sizes go first, while the flags still hold the case away from other bugs. */
 const Pass PASSES[] = {
-    {fill_empty_dims, 0},     {take_bold_steps, 0}, {drop_stress, 0},
-    {bucket_keys, 0},         {shrink_segments, 0}, {shrink_row_ranges, 0},
-    {divide_dims, 0},         {lower_dims, 0},      {drop_dims, 0},
-    {join_lines, 0},          {jump_sizes, 0},      {shrink_properties, 0},
-    {shrink_numbers, 0},      {empty_lines, 1},     {simplify_layout, 1},
-    {reveal_with_indices, 2}, {shrink_keys, 2},     {NULL, 3},
+    {fill_empty_dims, 0},
+    {take_bold_steps, 0},
+    {drop_stress, 0},
+    {bucket_keys, 0},
+    {shorten_rows, 0},
+    {shrink_segments, 0},
+    {shrink_row_ranges, 0},
+    {divide_dims, 0},
+    {lower_dims, 0},
+    {drop_dims, 0},
+    {join_lines, 0},
+    {jump_sizes, 0},
+    {shrink_properties, 0},
+    {shrink_numbers, 0},
+    {empty_lines, 1},
+    {simplify_layout, 1},
+    {reveal_with_indices, 2},
+    {shrink_keys, 2},
+    {NULL, 3},
 };
 
 static void run_passes(Reducer *reducer) {

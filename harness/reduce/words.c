@@ -251,7 +251,7 @@ static void add_properties(Clauses *clauses, const Trigger *trigger, const Profi
                        property == PROPERTY_SORT_KEYS) &&
                       values & 1);
         if (property == PROPERTY_STRESS && needs_device_memory(trigger))
-            ADD_PHRASE(&clauses->needs, "arrays in device memory, which host code cannot touch");
+            ADD_PHRASE(&clauses->needs, "arrays in device memory (which host code cannot touch)");
         else if (!cures)
             add_property(&clauses->needs, property, values, profile);
         else if (property != PROPERTY_SEGMENTS || !needs_guard_page(trigger))

@@ -17,7 +17,8 @@ typedef struct Subject {
     int period;    /* it fails on one in so many tries; 0 for always */
     bool poisoned; /* in a process that is not fresh, every case fails */
     int asked;
-    Bug *other; /* another bug, which hides what this one would do */
+    Bug *other;      /* another bug, which hides what this one would do */
+    Verdict verdict; /* how it fails, if not by a wrong order */
 } Subject;
 
 static const Verdict WRONG = {.kind = KIND_MISMATCH, .rule = RULE_ORDER, .where = "order"};
@@ -28,7 +29,7 @@ static Answer ask(void *owner, const Case *c, bool fresh, Failure *failure) {
     assert_true(case_validate(c, &error));
     assert_true(profile_accepts(&subject->profile, c, case_features(c)));
     subject->asked++;
-    *failure = (Failure){.verdict = WRONG};
+    *failure = (Failure){.verdict = subject->verdict.kind ? subject->verdict : WRONG};
     if (subject->other && subject->other(c))
         return ANSWER_UNKNOWN;
     bool due = !subject->period || subject->asked % subject->period == 0;
@@ -266,6 +267,47 @@ static void with_no_time_nothing_is_asked(void **state) {
     reducer_close(reducer);
 }
 
+static bool has_a_very_long_row(const Case *c) {
+    return case_length(c) >= 200000;
+}
+
+static bool takes_too_many(const Case *c) {
+    return c->k >= 500;
+}
+
+static void sizes_that_only_came_along_are_dropped(void **state) {
+    (void)state;
+    Subject subject = {has_a_very_long_row, .profile = any_profile()};
+    Case c = case_from("{'dtype': 'int8', 'shape': [51, 328966]}");
+    Reducer *reducer = open_on(&subject, &c);
+    shrink_huge(reducer);
+    assert_int_equal(case_count(&reducer->c), 328966);
+    reducer_close(reducer);
+
+    subject.bug = takes_too_many;
+    subject.profile.accepts |= SORTFUZZ_SHORT_ROWS;
+    c = case_from("{'op': 'topk', 'dtype': 'int8', 'shape': [900], 'k': 700}");
+    reducer = open_on(&subject, &c);
+    reducer->verdict = subject.verdict = (Verdict){.kind = KIND_EXCEPTION};
+    shrink(reducer);
+    assert_true(case_count(&reducer->c) <= 1 && reducer->c.k == 500);
+    reducer_close(reducer);
+}
+
+static void sizes_that_had_no_time_to_shrink_are_not_claimed(void **state) {
+    (void)state;
+    Subject subject = {is_long, .profile = any_profile()};
+    Case c = case_from("{'dtype': 'int8', 'shape': [1, 1, 1, 900]}");
+    Reducer *reducer = open_on(&subject, &c);
+    reducer->deadline = 0;
+    shrink(reducer);
+    assert_true(reducer->unsettled);
+    reducer->deadline = INFINITY;
+    shrink(reducer);
+    assert_false(reducer->unsettled);
+    reducer_close(reducer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_result_still_fails_and_no_pass_simplifies_it),
@@ -273,6 +315,8 @@ int main(void) {
         cmocka_unit_test(only_what_matters_is_left_and_is_in_the_trigger),
         cmocka_unit_test(retries_and_fresh_processes_see_through_a_bad_oracle),
         cmocka_unit_test(a_trigger_names_what_one_change_at_a_time_would_miss),
+        cmocka_unit_test(sizes_that_only_came_along_are_dropped),
+        cmocka_unit_test(sizes_that_had_no_time_to_shrink_are_not_claimed),
         cmocka_unit_test(with_no_time_nothing_is_asked),
     };
     return run_group(tests);

@@ -33,9 +33,9 @@ static void what_only_moves_a_guard_page_is_no_cure(void **state) {
 
 static void stresses_that_only_move_the_arrays_are_not_blamed(void **state) {
     (void)state;
-    assert_words(
-        "'stress': ['fence_after', 'fence_before', 'busy_stream']",
-        "needs arrays in device memory, which host code cannot touch; any dtype, either direction");
+    assert_words("'stress': ['fence_after', 'fence_before', 'busy_stream']",
+                 "needs arrays in device memory (which host code cannot touch); any dtype, either "
+                 "direction");
 }
 
 static void a_race_in_traffic_claims_nothing_of_the_rest(void **state) {
