@@ -430,7 +430,7 @@ static void set_rounds(Program *program, const Finding *finding) {
     int group = finding && finding->group ? (int)finding->inputs.count : 1;
     int threads = concurrent ? CONCURRENT_CALLS : moved ? 1 : group;
     int64_t each = (program->plan.size + (moved && !traffic ? MOVED_BYTES : 0)) * 4 * threads;
-    int most = concurrent ? 200 : traffic ? 1000 : 2000;
+    int most = concurrent ? 200 : traffic ? 4000 : 2000;
     Parameters *parameters = &program->parameters;
     parameter_flag(parameters, "REPEATS",
                    stress == STRESS_REPEATS || concurrent || STRESSES[stress].exposes_races ||

@@ -18,7 +18,8 @@ static void assert_reproducer_tells(const char *bug) {
 
 static void a_launch_with_no_blocks_is_found_and_reproduced(void **state) {
     (void)state;
-    assert_status(1, "sortfuzz run planted.empty-grid --first --engine afl " QUICK);
+    assert_status(1, "sortfuzz run planted.empty-grid --first "
+                     "$(type afl-fuzz >/dev/null && echo --engine afl) " QUICK);
     assert_string_equal(json_text(summary_entry("findings", 0), "kind"), "cuda-error");
     assert_contains(json_text(summary_entry("findings", 0), "trigger"),
                     "a dimension of size 0 other than the sort axis");
@@ -94,7 +95,7 @@ static void real_sorts_stay_clean(void **state) {
         0, "sortfuzz run cub.radix 'cub.segmented*' tensor.cuda --runs 10000 --stress fence_after,"
            "fence_before,misaligned_scratch,failing_scratch,repeats,concurrent,busy_stream,"
            "graph " QUICK);
-    assert_status(0, "sortfuzz run cub.radix 'cub.segmented*' tensor.cuda --runs 20 --jobs 1 "
+    assert_status(0, "sortfuzz run cub.radix 'cub.segmented*' tensor.cuda --runs 100 --jobs 1 "
                      "--sizes 30000:1 --stress traffic --strict " QUICK);
 }
 

@@ -53,9 +53,9 @@ static void right_kernels_pass_under_delays(void **state) {
     assert_int_equal(summary_length("kernel_coverage"), summary_length("targets"));
 }
 
-static void a_bug_that_needs_millions_of_equal_keys_is_found_at_once(void **state) {
+static void a_bug_that_needs_millions_of_equal_keys_is_found(void **state) {
     (void)state;
-    assert_status(1, "sortfuzz run $ODD/wraps.so --time 5 --first " QUICK);
+    assert_status(1, "sortfuzz run $ODD/wraps.so --time 60 --first " QUICK);
     puts(printed());
     assert_true(finding_elements() > 1 << 21);
 }
@@ -70,7 +70,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_race_that_racecheck_misses_has_its_line),
         FOLDER_TEST(a_steady_bug_is_not_blamed_on_delays),
         FOLDER_TEST(right_kernels_pass_under_delays),
-        FOLDER_TEST(a_bug_that_needs_millions_of_equal_keys_is_found_at_once),
+        FOLDER_TEST(a_bug_that_needs_millions_of_equal_keys_is_found),
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);

@@ -110,7 +110,7 @@ static void *run(void *unused) {
 }
 
 int main(void) {
-    for (int round = 0; round < 1000; round++) { // it does not fail every time
+    for (int round = 0; round < 4000; round++) { // it does not fail every time
         run(NULL);
     }
     puts("ok"), fflush(stdout), _Exit(0);
