@@ -66,8 +66,11 @@ bool variant_swap_class(Variant *variant, KeyClass from, KeyClass to) {
         key_class(type, key_of_class(type, to, 0)) == to ? variant_keys(variant) : NULL;
     for (int64_t i = 0; storage && i < variant->c.storage_count; i++) {
         uint64_t key = key_load(storage, type->size, i);
+        /* NaNs that differ still do with the other sign. */
+        uint64_t negated = key ^ type->sign;
+        bool negates = key_is_nan(type, key) && key_class(type, negated) == to && from != to;
         if (key_class(type, key) == from)
-            key_store(storage, type->size, i, key_of_class(type, to, key));
+            key_store(storage, type->size, i, negates ? negated : key_of_class(type, to, key));
     }
     return storage;
 }

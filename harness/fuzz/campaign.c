@@ -2,6 +2,7 @@
 
 #include "harness/case/input.h"
 #include "harness/fuzz/large.h"
+#include "harness/fuzz/schedule.h"
 #include "harness/fuzz/workers.h"
 
 #include <math.h>
@@ -208,7 +209,8 @@ static bool is_over(const Campaign *campaign) {
     if (triage->broken || stop_requested() || (config->first && has_failed(triage)))
         return true;
     uint64_t cases = campaign->stats->checked + campaign->stats->unsupported;
-    return now() > fmax(config->deadline, cases < ENOUGH_CASES ? config->latest : 0) &&
+    bool borrows = schedule_may_borrow(cases, now() - campaign->ready_at, config->latest - now());
+    return now() > config->deadline && !borrows &&
            (config->later_turn || has_failed(triage) ||
             now() > fmax(config->deadline, campaign->ready_at) + GRACE_SECONDS ||
             !stats_wants_time(campaign->stats, &triage->runner->profile, config->mix.count));

@@ -29,7 +29,7 @@ typedef struct CampaignConfig {
     uint64_t seed;
     uint64_t runs;   /* 0 for no limit */
     double deadline; /* INFINITY for none. It is put off a little while a pass lacks cases. */
-    double latest;   /* it may go on until then while it has had under ENOUGH_CASES */
+    double latest;   /* it may go on until then, by schedule_may_borrow */
     bool feedback;
     bool later_turn; /* the target has had one, and so has had its chance to start */
     bool first;      /* stop at the first finding that is not known */

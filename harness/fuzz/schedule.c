@@ -11,6 +11,14 @@ double schedule_latest(double at, double share, size_t later, double end) {
     return isfinite(share) ? fmin(at + 3 * share, end - share * (double)later * 3 / 4) : 0;
 }
 
+bool schedule_may_borrow(uint64_t cases, double seconds, double left) {
+    /* The first cases wait for the slowest compiles, so they say little of the pace. */
+    const double unsure_seconds = 3, speed_up = 2;
+    return left > 0 && cases < ENOUGH_CASES &&
+           (seconds < unsure_seconds ||
+            (double)cases * (1 + speed_up * left / seconds) >= ENOUGH_CASES);
+}
+
 static double least_turn(const Stats *stats) {
     return fmax(LEAST_TURN_SECONDS, stats->start_seconds * LEAST_TURN_RATIO);
 }

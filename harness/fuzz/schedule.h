@@ -16,6 +16,10 @@ int schedule_lanes(int lanes, size_t part, size_t whole);
  */
 double schedule_latest(double at, double share, size_t later, double end);
 
+/* Whether a turn that has had these cases in so many seconds goes on into the time that is `left`
+ * until its latest end. It does if it is short of ENOUGH_CASES, and its pace would get it there. */
+bool schedule_may_borrow(uint64_t cases, double seconds, double left);
+
 /* Whether a first turn of `share` seconds, with these stats so far, may end now. */
 bool schedule_is_settled(const Stats *stats, double share);
 

@@ -56,6 +56,15 @@ static void a_slow_target_leaves_the_later_ones_most_of_their_share(void **state
     assert_float_equal(schedule_latest(56, 4, 0, 60), 60, 0.01);
 }
 
+static void time_is_lent_only_where_it_would_do(void **state) {
+    (void)state;
+    assert_true(schedule_may_borrow(0, 1, 8));
+    assert_true(schedule_may_borrow(300, 4, 8));
+    assert_false(schedule_may_borrow(60, 4, 8));
+    assert_false(schedule_may_borrow(ENOUGH_CASES, 1, 8));
+    assert_false(schedule_may_borrow(900, 1, 0));
+}
+
 static void a_long_history_stays_short_and_ends_at_the_last_gain(void **state) {
     (void)state;
     CoverageHistory history = {0};
@@ -100,6 +109,7 @@ int main(void) {
         cmocka_unit_test(spare_time_goes_by_late_gain),
         cmocka_unit_test(each_queue_has_its_share_of_the_lanes_or_there_is_one),
         cmocka_unit_test(a_slow_target_leaves_the_later_ones_most_of_their_share),
+        cmocka_unit_test(time_is_lent_only_where_it_would_do),
         cmocka_unit_test(a_long_history_stays_short_and_ends_at_the_last_gain),
         cmocka_unit_test(what_a_target_does_not_accept_is_no_hole),
     };

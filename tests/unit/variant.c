@@ -1,6 +1,7 @@
 /* The edits that triage makes to a case. */
 #include "tests/support.h"
 
+#include "harness/case/property.h"
 #include "harness/case/vary.h"
 #include "harness/reduce/many_lines.h"
 
@@ -39,11 +40,23 @@ static void a_row_that_starts_later_keeps_its_keys(void **state) {
     variant_free(&variant);
 }
 
+static void nans_that_change_their_sign_stay_apart(void **state) {
+    (void)state;
+    Case c = case_from("{'dtype': 'complex64', 'shape': [2], 'storage': ['0xffbfffecffbfffec', "
+                       "'0xffbfffedffbfffed']}");
+    Variant variant = variant_of(&c);
+    assert_true(variant_swap_class(&variant, KEY_NEGATIVE_NAN, KEY_NAN));
+    assert_int_equal(property_of(&variant.c, PROPERTY_KEYS), BIT(KEY_NAN));
+    assert_memory_not_equal(variant.c.storage, variant.c.storage + 8, 8);
+    variant_free(&variant);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_is_taken_out_of_any_layout),
         cmocka_unit_test(a_line_longer_than_its_storage_stays),
         cmocka_unit_test(a_row_that_starts_later_keeps_its_keys),
+        cmocka_unit_test(nans_that_change_their_sign_stay_apart),
     };
     return run_group(tests);
 }
