@@ -1,5 +1,7 @@
 # Calls that FlagGems answers wrongly. Each is printed beside PyTorch's answer. Needs a GPU.
+from collections.abc import Callable
 from math import inf, nan
+from typing import Any
 
 import flag_gems
 import torch
@@ -10,7 +12,7 @@ def keys(*numbers: float, dtype: torch.dtype = torch.float32) -> torch.Tensor:
 
 
 ints, view = torch.int32, keys(1, 9, 2, 8, 3, 7)[::2]
-CALLS = {
+CALLS: dict[str, tuple[torch.Tensor, Callable[[torch.Tensor], Any]]] = {
     "rounding": (keys(16777217, dtype=ints), lambda x: x.topk(1)),
     "integer padding": (keys(1, 2, 3, 4, 5, dtype=ints), lambda x: x.topk(1, largest=False)),
     "infinity": (keys(1, 2, 3, 4, inf), lambda x: x.topk(5, largest=False)),

@@ -60,14 +60,16 @@ bool needs_close_keys(Reducer *reducer, const Case *c) {
     return true;
 }
 
-static bool has_mostly_rare_keys(const Case *c) {
+static bool is_mostly_subnormal(const Case *c) {
     const Dtype *type = case_type(c);
-    int64_t count = case_storage_count(c), common = 0;
+    int64_t count = case_storage_count(c), subnormal = 0;
+    if (count > HUGE_SIZE)
+        return false;
     uint8_t *storage = keys_make(c);
     for (int64_t i = 0; i < count; i++)
-        common += !!(COMMON_KEYS & BIT(key_class(type, key_load(storage, type->size, i))));
+        subnormal += key_class(type, key_load(storage, type->size, i)) == KEY_SUBNORMAL;
     free(storage);
-    return common * 2 < count;
+    return subnormal * 2 > count;
 }
 
 /* Such a bug needs the fewest keys when all are in the bucket, and the last is the one to take. */
@@ -78,7 +80,7 @@ void bucket_keys(Reducer *reducer) {
         return;
     /* Rare keys, as at the ends of the range, cannot be spread, so only their stand-ins can tell.
      */
-    bool rare = has_mostly_rare_keys(c);
+    bool rare = !(property_of(c, PROPERTY_KEYS) & COMMON_KEYS) || is_mostly_subnormal(c);
     if (!rare && !needs_close_keys(reducer, c))
         return;
     bool floats = type->family == FAMILY_FLOAT;

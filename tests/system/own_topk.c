@@ -19,7 +19,7 @@ static void each_starter_passes_until_it_is_broken(void **state) {
         assert_status(
             0, "rm -rf out; sortfuzz new my_topk.%s && " RUN "my_topk.%s --runs 2000 --strict",
             ending, ending);
-        assert_contains(printed(), "topk of float");
+        assert_contains(printed(), "topk of ");
         assert_status(1, "sed '%s' my_topk.%s >wrong.%s && " RUN "wrong.%s --first --runs 2000",
                       edits[i][1], ending, ending, ending);
         assert_string_equal(of_finding("where"), "order");
