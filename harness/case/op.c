@@ -31,3 +31,13 @@ uint32_t ops_where(bool (*test)(int op)) {
         ops |= test(op) ? BIT(op) : 0;
     return ops;
 }
+
+uint32_t ops_lack(uint32_t ops) {
+    const uint32_t placements = SORTFUZZ_IN_PLACE | SORTFUZZ_DOUBLE_BUFFER;
+    uint32_t lacks = SORT_FEATURES | ROW_FEATURES | SORTFUZZ_BAD_K | placements;
+    for (int op = 0; op < OP_COUNT; op++)
+        if (ops & BIT(op))
+            lacks &= ~(OPERATIONS[op].flags | (op_selects(op) ? SORTFUZZ_BAD_K : 0) |
+                       (!op_selects(op) || op_can_overwrite(op) ? placements : 0));
+    return lacks;
+}

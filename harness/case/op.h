@@ -80,4 +80,7 @@ static inline int64_t op_least_length(int op) {
 /* A BIT of each op that passes the test. */
 uint32_t ops_where(bool (*test)(int op));
 
+/* The features that no call of any of these ops can have. */
+uint32_t ops_lack(uint32_t ops);
+
 #endif

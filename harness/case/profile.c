@@ -29,6 +29,30 @@ static const char *overreaching_field(const Profile *profile) {
                                                 : NULL;
 }
 
+/* A feature that no op has would pass untested, and one that is needed would not be given. */
+static bool validate_features(const Profile *profile, Error *error) {
+    static const struct {
+        uint32_t features;
+        const char *names, *advice;
+    } rows[] = {
+        {SORTFUZZ_STABLE, "SORTFUZZ_STABLE",
+         "if it takes the earliest of equal keys, put SORTFUZZ_ALWAYS_STABLE in contract.terms"},
+        {SORTFUZZ_SEGMENTS, "SORTFUZZ_SEGMENTS",
+         "a top-k's uneven rows are SORTFUZZ_BATCHED | SORTFUZZ_ROW_LENGTHS"},
+        {SORTFUZZ_DESCENDING, "SORTFUZZ_DESCENDING", "kthvalue and partition count from the least"},
+        {SORTFUZZ_BIT_RANGE, "SORTFUZZ_BIT_RANGE", "only a sort has it"},
+        {SORTFUZZ_IN_PLACE | SORTFUZZ_DOUBLE_BUFFER, "SORTFUZZ_IN_PLACE or SORTFUZZ_DOUBLE_BUFFER",
+         "let it overwrite a copy in call->scratch"},
+        {ROW_FEATURES, "SORTFUZZ_ROW_LENGTHS, _ROW_STARTS or _SHORT_ROWS",
+         "only a top-k has those, and a sort's uneven rows are SORTFUZZ_SEGMENTS"},
+        {SORTFUZZ_BAD_K, "SORTFUZZ_BAD_K", "a sort has no k"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (profile->accepts & ops_lack(profile->ops) & rows[i].features)
+            return fail(error, "none of its ops can be tested with %s, so remove that; %s",
+                        rows[i].names, rows[i].advice);
+    return true;
+}
+
 static bool has_two_results(int op) {
     return op_selects(op) && op_writes_keys(op) && op_writes_indices(op);
 }
@@ -112,7 +136,8 @@ bool profile_of(const sortfuzz_target *target, Profile *profile, Error *error) {
     if (target->device > SORTFUZZ_CUDA || declared->nan_order > SORTFUZZ_NAN_BY_BITS ||
         declared->terms >= SORTFUZZ_MAY_REWRITE_ZERO * 2)
         return fail(error, "it declares a device or contract that needs a newer sortfuzz");
-    return validate_sizes(profile, error) || fail_in(error, "its sizes");
+    return validate_features(profile, error) &&
+           (validate_sizes(profile, error) || fail_in(error, "its sizes"));
 }
 
 uint32_t profile_features(const Profile *profile, int op) {

@@ -134,7 +134,8 @@ void bridge_declare(const Declaration *declared) {
                               .device = declared->device,
                               .dtypes = declared->dtypes,
                               .ops = declared->ops,
-                              .accepts = declared->accepts & ~(uint32_t)FEATURES_OF_PYTHON,
+                              .accepts = declared->accepts &
+                                         ~(FEATURES_OF_PYTHON | ops_lack(declared->ops)),
                               .length = declared->sizes[SIZES_OF_LENGTH],
                               .lines = declared->sizes[SIZES_OF_LINES],
                               .k = declared->sizes[SIZES_OF_K],

@@ -29,6 +29,32 @@ static void a_bit_that_would_never_be_tested_is_refused(void **state) {
     }
 }
 
+static void a_feature_that_none_of_its_ops_has_is_refused(void **state) {
+    (void)state;
+    const struct {
+        uint32_t feature;
+        int lacking_op, having_op;
+        const char *name;
+    } rows[] = {{SORTFUZZ_STABLE, SORTFUZZ_TOPK, SORTFUZZ_SORT, "SORTFUZZ_ALWAYS_STABLE"},
+                {SORTFUZZ_SEGMENTS, SORTFUZZ_TOPK, SORTFUZZ_PAIRS, "SORTFUZZ_SEGMENTS"},
+                {SORTFUZZ_DESCENDING, SORTFUZZ_KTHVALUE, SORTFUZZ_TOPK, "SORTFUZZ_DESCENDING"},
+                {SORTFUZZ_BIT_RANGE, SORTFUZZ_PARTITION, SORTFUZZ_SORT, "SORTFUZZ_BIT_RANGE"},
+                {SORTFUZZ_IN_PLACE, SORTFUZZ_TOPK, SORTFUZZ_PARTITION, "SORTFUZZ_IN_PLACE"},
+                {SORTFUZZ_DOUBLE_BUFFER, SORTFUZZ_TOPK, SORTFUZZ_ARGSORT, "_DOUBLE_BUFFER"},
+                {SORTFUZZ_ROW_STARTS, SORTFUZZ_SORT, SORTFUZZ_TOPK_UNSORTED, "_ROW_STARTS"},
+                {SORTFUZZ_BAD_K, SORTFUZZ_SORT, SORTFUZZ_KTHVALUE, "SORTFUZZ_BAD_K"}};
+    for (size_t i = 0; i < COUNT_OF(rows) * 2; i++) {
+        sortfuzz_target target = {.dtypes = 1, .ops = BIT(rows[i / 2].lacking_op), .sort = sort};
+        *(i % 2 ? &target.needs : &target.accepts) = rows[i / 2].feature;
+        Profile profile;
+        Error error;
+        assert_false(profile_of(&target, &profile, &error));
+        assert_contains(error.text, rows[i / 2].name);
+        target.ops |= BIT(rows[i / 2].having_op);
+        assert_true(profile_of(&target, &profile, &error));
+    }
+}
+
 static void a_complement_means_all_the_rest(void **state) {
     (void)state;
     sortfuzz_target target = {
@@ -43,6 +69,7 @@ static void a_complement_means_all_the_rest(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bit_that_would_never_be_tested_is_refused),
+        cmocka_unit_test(a_feature_that_none_of_its_ops_has_is_refused),
         cmocka_unit_test(a_complement_means_all_the_rest)};
     return run_group(tests);
 }
