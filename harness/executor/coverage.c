@@ -15,6 +15,8 @@ static inline void note(Trace *trace, uint16_t edge) {
 }
 
 static void note_mark(Trace *trace, size_t mark) {
+    if (mark >= MAX_MARKS)
+        return;
     uint8_t *count = &trace->reached[mark];
     if (*count < UINT8_MAX && (!*count || !trace->seen[edge_of_mark(mark)]))
         *count = (uint8_t)min_of(*count + 1, UINT8_MAX);
@@ -27,13 +29,13 @@ void __wrap___sanitizer_cov_trace_pc(void) {
         return;
     uint32_t block =
         (uint32_t)((uintptr_t)__builtin_return_address(0) - trace->anchor) * 0x9e3779b1U >> 16;
-    note(trace, (uint16_t)(block ^ trace->previous));
+    uint32_t edge = block ^ trace->previous;
     trace->previous = block >> 1;
-    size_t mark = trace->reached
-                      ? host_mark((uintptr_t)__builtin_return_address(0) - trace->library)
-                      : MAX_MARKS;
-    if (mark < MAX_MARKS)
-        note_mark(trace, mark);
+    /* This runs for every block of a sort's inner loops, so the usual way takes no jump. */
+    if (__builtin_expect(!trace->seen[edge], false))
+        note(trace, (uint16_t)edge);
+    if (__builtin_expect(trace->reached != NULL, false))
+        note_mark(trace, host_mark((uintptr_t)__builtin_return_address(0) - trace->library));
 }
 
 void trace_launch(const char *kernel, const uint32_t grid[3], uint32_t threads, bool refused) {
