@@ -8,7 +8,8 @@ target_link_libraries(sortfuzz_testing PUBLIC sortfuzz_report ${SORTFUZZ_CMOCKA}
 
 function(sortfuzz_test name program)
   add_test(NAME ${name} COMMAND ${program} ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  # NumPy's idle BLAS threads spin at each import.
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT OPENBLAS_NUM_THREADS=1)
 endfunction()
 
 add_custom_target(unit-tests)
