@@ -167,12 +167,25 @@ static bool signature_is_alike(const Signature *first, const Signature *second, 
                        rule_is_about_contents(second->rule));
 }
 
+/* What a slip at one odd call hands on may be refused in one place or another, by its size. */
+static bool raise_for_same_oddity(const Finding *a, const Finding *b) {
+    if (finding_signature(a)->kind != KIND_EXCEPTION ||
+        finding_signature(b)->kind != KIND_EXCEPTION || !a->explained || !b->explained)
+        return false;
+    const Causes first = causes_of(&a->triggers[0]), second = causes_of(&b->triggers[0]);
+    bool odd = false;
+    for (int cause = 0; cause < CAUSE_CALL; cause++)
+        odd |= first.of[cause] && cause != CAUSE_DTYPE && cause != CAUSE_DIRECTION;
+    return odd && !memcmp(first.of, second.of, sizeof first.of) &&
+           !memcmp(first.trigger->values, second.trigger->values, sizeof first.trigger->values);
+}
+
 static bool signatures_are_alike(const Finding *known, const Finding *fresh, const Case *shrunk) {
     bool covered = finding_covers(known, shrunk);
     for (int i = 0; i < known->signatures.count; i++)
         if (signature_is_alike(&known->signatures.items[i], finding_signature(fresh), covered))
             return true;
-    return false;
+    return raise_for_same_oddity(known, fresh);
 }
 
 /* The dims that a later way into a bug has beyond the first are not what causes it. */

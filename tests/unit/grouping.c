@@ -176,6 +176,27 @@ static void exceptions_from_two_places_are_two_bugs(void **state) {
     assert_false(findings_are_alike(&known, &other, &CASE_DEFAULTS));
 }
 
+static void exceptions_that_need_one_odd_call_are_one_bug(void **state) {
+    (void)state;
+    static const struct {
+        const char *first, *second;
+        bool alike;
+    } pairs[] = {
+        {"'whole_k': ['yes'], 'length': {'least': 2}", "'whole_k': ['yes'], 'length': {'least': 5}",
+         true},
+        {"'emptiness': ['batch']", "'emptiness': ['batch'], 'length': {'least': 2}", true},
+        {"'whole_k': ['yes']", "'whole_k': ['yes'], 'length': {'least': 5000}", false},
+        {"'emptiness': ['batch'], 'op': ['sort']", "'emptiness': ['batch'], 'op': ['topk']", false},
+        {"'emptiness': ['batch']", "'emptiness': ['axis']", false},
+        {"'dtype': ['int8']", "'dtype': ['int8']", false}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        Finding a = finding_of("exception", "KeyError", pairs[i].first),
+                b = finding_of("exception", "IndexError", pairs[i].second);
+        assert_int_equal(findings_are_alike(&a, &b, &CASE_DEFAULTS), pairs[i].alike);
+        assert_int_equal(findings_are_alike(&b, &a, &CASE_DEFAULTS), pairs[i].alike);
+    }
+}
+
 static void sizes_do_not_part_two_aborts_of_the_allocator(void **state) {
     (void)state;
     Finding known =
@@ -319,6 +340,7 @@ int main(void) {
         cmocka_unit_test(ranks_do_not_creep_up_from_way_to_way),
         cmocka_unit_test(a_threshold_in_a_new_dtype_is_another_bug),
         cmocka_unit_test(exceptions_from_two_places_are_two_bugs),
+        cmocka_unit_test(exceptions_that_need_one_odd_call_are_one_bug),
         cmocka_unit_test(sizes_do_not_part_two_aborts_of_the_allocator),
         cmocka_unit_test(a_size_parts_two_mismatches_but_not_two_divergences),
         cmocka_unit_test(a_bad_argument_that_is_accepted_accounts_for_its_fault),
