@@ -5,9 +5,10 @@ from ctypes import c_char, c_char_p, c_int32, c_int64, c_uint32, c_uint64, c_voi
 from enum import IntEnum, IntFlag, auto
 from pathlib import Path
 
-ABI = 2
+ABI = 3
 MAX_RANK = 8
-MAX_SCRATCH_BLOCKS = 8
+MAX_VALUES = 128
+MAX_SCRATCH_BLOCKS = 4096
 SCRATCH_ALIGNMENT = 256  # bytes
 DEVICE_CPU = 0
 
@@ -100,6 +101,10 @@ class Call(ctypes.Structure):
         ("stream", c_void_p),
         ("scratch", Scratch),
         ("result", ctypes.POINTER(Result)),
+        ("k", c_int64),
+        ("length", c_int64),
+        ("lines", c_int64),
+        ("lengths", c_void_p),
     )
 
 
@@ -110,6 +115,20 @@ class Contract(ctypes.Structure):
         ("order_source", c_char_p),
         ("stability_source", c_char_p),
         ("memory_source", c_char_p),
+    )
+
+
+class Limits(ctypes.Structure):
+    """The end of a declaration. The baseline draws only for a target that leaves it all 0."""
+
+    _fields_ = (
+        ("sizes", c_int64 * (5 + MAX_VALUES) * 3),
+        ("indices_only", c_uint32),
+        ("keys_only", c_uint32),
+        ("index_size", c_uint32),
+        ("alignment", c_uint32),
+        ("packed_segments", c_uint32),
+        ("padding", c_int64),
     )
 
 
@@ -130,6 +149,7 @@ class Declaration(ctypes.Structure):
         ("spell", c_void_p),
         ("scratch_alignment", c_uint32),
         ("capturable", c_uint32),
+        ("limits", Limits),
     )
 
 
@@ -145,6 +165,10 @@ class Target:
         self._library.sortfuzz_declare(ctypes.byref(self.declared))
         if self.declared.device != DEVICE_CPU:
             raise OSError(f"{path}: not a CPU target")
+        if any(bytes(self.declared.limits)):
+            raise OSError(
+                f"{path}: the baseline cannot keep to declared sizes, widths or alignment"
+            )
 
     def invoke(self, call: Call) -> int:
         return int(self._library.sortfuzz_invoke(ctypes.byref(self.declared), ctypes.byref(call)))

@@ -1,6 +1,7 @@
 """Lays a case out in guarded memory and makes the call."""
 
 import ctypes
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -110,6 +111,9 @@ def lay_out(case: Case) -> dict[str, Buffer]:
 def prepare(case: Case) -> tuple[Execution, abi.Call]:
     rank, shape = len(case.shape), abi.Dims(*case.shape)
     execution = Execution(case, lay_out(case), abi.Result(case.dtype.code, rank, shape))
+    segments = 0 if case.segments is None else case.segments.shape[1]
+    length = 1 if case.front_axis is None or not rank else case.shape[case.front_axis]
+    rows = math.prod(size for dim, size in enumerate(case.shape) if dim != case.front_axis)
     return execution, abi.Call(
         op=case.op,
         dtype=case.dtype.code,
@@ -125,7 +129,9 @@ def prepare(case: Case) -> tuple[Execution, abi.Call]:
         threads=case.threads,
         begin_bit=case.bit_range[0],
         end_bit=case.bit_range[1],
-        segments=0 if case.segments is None else case.segments.shape[1],
+        segments=segments,
+        length=length,
+        lines=rows if case.segments is None else segments,
         scratch=abi.Scratch(execution.lend_scratch),
         result=ctypes.pointer(execution.result),
         **{name: buffer.address for name, buffer in execution.buffers.items()},
