@@ -167,16 +167,23 @@ static bool signature_is_alike(const Signature *first, const Signature *second, 
                        rule_is_about_contents(second->rule));
 }
 
+static bool has_only(const Finding *finding, uint32_t allowed) {
+    Causes causes = causes_of(&finding->triggers[0]);
+    for (int cause = 0; cause < CAUSE_COUNT; cause++)
+        if (causes.of[cause] && !(allowed & BIT(cause)))
+            return false;
+    return true;
+}
+
 /* What a slip at one odd call hands on may be refused in one place or another, by its size. */
 static bool raise_for_same_oddity(const Finding *a, const Finding *b) {
     if (finding_signature(a)->kind != KIND_EXCEPTION ||
         finding_signature(b)->kind != KIND_EXCEPTION || !a->explained || !b->explained)
         return false;
     const Causes first = causes_of(&a->triggers[0]), second = causes_of(&b->triggers[0]);
-    bool odd = false;
-    for (int cause = 0; cause < CAUSE_CALL; cause++)
-        odd |= first.of[cause] && cause != CAUSE_DTYPE && cause != CAUSE_DIRECTION;
-    return odd && !memcmp(first.of, second.of, sizeof first.of) &&
+    const uint32_t usual = BIT(CAUSE_DTYPE) | BIT(CAUSE_DIRECTION) | BIT(CAUSE_CALL) |
+                           BIT(CAUSE_RANK) | BIT(CAUSE_SIZE) | BIT(CAUSE_LINES);
+    return !has_only(a, usual) && !memcmp(first.of, second.of, sizeof first.of) &&
            !memcmp(first.trigger->values, second.trigger->values, sizeof first.trigger->values);
 }
 
@@ -227,14 +234,6 @@ static Trigger less_chance_sizes(Trigger fresh, const Trigger *known, const Find
         trigger_size(known) <= LARGE_SIZE)
         memcpy(fresh.ranges, known->ranges, sizeof fresh.ranges);
     return fresh;
-}
-
-static bool has_only(const Finding *finding, uint32_t allowed) {
-    Causes causes = causes_of(&finding->triggers[0]);
-    for (int cause = 0; cause < CAUSE_COUNT; cause++)
-        if (causes.of[cause] && !(allowed & BIT(cause)))
-            return false;
-    return true;
 }
 
 static bool needs_close_keys(const Finding *finding) {

@@ -24,9 +24,9 @@ static json_object *put_parts(json_object *entry, const char *key, Parts parts) 
 void scope_put(json_object *entry, const Scope *scope, const Profile *profile) {
     Parts checked = scope_parts(scope, DISPOSITION_CHECKED);
     /* A sort is not said to lack what only a selection has, nor the other way round. */
-    uint32_t selections = ops_where(op_selects), flags = profile->python
-                                                             ? PYTHON_FLAGS | profile->accepts
-                                                             : ~(uint32_t)FEATURES_OF_PYTHON;
+    uint32_t selections = ops_where(op_selects);
+    uint32_t flags =
+        profile->python ? PYTHON_FLAGS | profile->accepts : ~(uint32_t)FEATURES_OF_PYTHON;
     uint32_t ops = (profile->ops & selections ? selections : 0) |
                    (profile->ops & ~selections ? SORTFUZZ_ALL_OPS : 0);
     Parts all = {SORTFUZZ_ALL_DTYPES | profile->dtypes, profile->python ? profile->ops : ops,

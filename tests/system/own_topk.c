@@ -11,15 +11,16 @@ static const char *of_finding(const char *key) {
 
 static void each_starter_passes_until_it_is_broken(void **state) {
     (void)state;
-    static const char *const edits[][2] = {{"c", "s/ < row/ > row/"},
-                                           {"cpp", "s/ > row/ < row/"},
-                                           {"py", "s/if largest/if not largest/"}};
+    static const char *const edits[][3] = {
+        {"c", "s/ < row/ > row/", "topk of float32"},
+        {"cpp", "s/ > row/ < row/", "unsorted topk of float32"},
+        {"py", "s/if largest/if not largest/", "topk, unsorted topk of 12 dtypes"}};
     for (size_t i = 0; i < COUNT_OF(edits); i++) {
         const char *ending = edits[i][0];
         assert_status(
             0, "rm -rf out; sortfuzz new my_topk.%s && " RUN "my_topk.%s --runs 2000 --strict",
             ending, ending);
-        assert_contains(printed(), "topk of ");
+        assert_contains(printed(), edits[i][2]);
         assert_status(1, "sed '%s' my_topk.%s >wrong.%s && " RUN "wrong.%s --first --runs 2000",
                       edits[i][1], ending, ending, ending);
         assert_string_equal(of_finding("where"), "order");
