@@ -60,6 +60,14 @@ void variant_set_dtype(Variant *variant, int dtype) {
     }
 }
 
+/* Of a complex key, only the parts that are NaN change. */
+static uint64_t negate_nans(const Dtype *type, uint64_t key) {
+    if (type->family == FAMILY_COMPLEX)
+        return complex_key(negate_nans(COMPLEX_PART, real_part(key)),
+                           negate_nans(COMPLEX_PART, imaginary_part(key)));
+    return key_is_nan(type, key) ? key ^ type->sign : key;
+}
+
 bool variant_swap_class(Variant *variant, KeyClass from, KeyClass to) {
     const Dtype *type = case_type(&variant->c);
     uint8_t *storage =
@@ -67,8 +75,8 @@ bool variant_swap_class(Variant *variant, KeyClass from, KeyClass to) {
     for (int64_t i = 0; storage && i < variant->c.storage_count; i++) {
         uint64_t key = key_load(storage, type->size, i);
         /* NaNs that differ still do with the other sign. */
-        uint64_t negated = key ^ type->sign;
-        bool negates = key_is_nan(type, key) && key_class(type, negated) == to && from != to;
+        uint64_t negated = negate_nans(type, key);
+        bool negates = key_class(type, negated) == to && from != to;
         if (key_class(type, key) == from)
             key_store(storage, type->size, i, negates ? negated : key_of_class(type, to, key));
     }

@@ -51,12 +51,24 @@ static void nans_that_change_their_sign_stay_apart(void **state) {
     variant_free(&variant);
 }
 
+static void a_nan_in_the_imaginary_part_changes_its_sign_there(void **state) {
+    (void)state;
+    Case c = case_from("{'dtype': 'complex64', 'shape': [2], 'storage': ['nan+2j', '3+nanj']}");
+    Case negated =
+        case_from("{'dtype': 'complex64', 'shape': [2], 'storage': ['-nan+2j', '3-nanj']}");
+    Variant variant = variant_of(&c);
+    assert_true(variant_swap_class(&variant, KEY_NAN, KEY_NEGATIVE_NAN));
+    assert_memory_equal(variant.c.storage, negated.storage, 16);
+    variant_free(&variant);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_is_taken_out_of_any_layout),
         cmocka_unit_test(a_line_longer_than_its_storage_stays),
         cmocka_unit_test(a_row_that_starts_later_keeps_its_keys),
         cmocka_unit_test(nans_that_change_their_sign_stay_apart),
+        cmocka_unit_test(a_nan_in_the_imaginary_part_changes_its_sign_there),
     };
     return run_group(tests);
 }
