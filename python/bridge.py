@@ -41,7 +41,7 @@ class _Declaration(ctypes.Structure):
     _fields_ = (
         ("contract", c_uint32 * 2),
         ("texts", c_char_p * 6),
-        ("numbers", c_uint32 * (12 + 2 * OP_COUNT)),
+        ("numbers", c_uint32 * (13 + 2 * OP_COUNT)),
         ("max_rank", c_int32),
         ("max_count", c_int64),
         ("padding", c_int64),
@@ -90,7 +90,7 @@ class Bridge:
             *(declared.accepts | Feature.BAD_K, declared.unpromised, _mask(declared.by_bits_ops)),
             *(_mask(declared.keys_only_ops), _mask(declared.stable_ops)),
             *(_mask(declared.open_nan_ops), _mask(declared.indices_only_ops)),
-            *(declared.compiles, has_cpu_form),
+            *(declared.compiles, declared.compiles_layouts, has_cpu_form),
             *(lacks.get(op, 0) for op in range(OP_COUNT)),
             *(needs.get(op, 0) for op in range(OP_COUNT)),
         )

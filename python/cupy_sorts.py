@@ -17,7 +17,6 @@ from .terms import (
 
 class Sorts(Adapter):
     install = "pip install cupy-cuda13x"
-    forks = False
 
     def imports(self) -> str:
         return "import cupy as cp\nimport numpy as np"
@@ -46,6 +45,7 @@ class Sorts(Adapter):
             unpromised_source="The docs do not mention NaN. The comparisons in "
             "cupy/cuda/cupy_thrust.cu are written to sort it to the end, as NumPy does. "
             "cupy.nextafter: kernels are built with -ftz=true",
+            compiles_layouts=True,
         )
 
     def open(self) -> str:

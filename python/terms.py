@@ -135,6 +135,7 @@ class Declaration:
     max_count: int = 0
     compiles: bool = False  # anew for each shape
     compile_seconds: float = 0  # otherwise, roughly what Feature.COMPILE takes for each
+    compiles_layouts: bool = False  # a kernel for each dtype and layout, whatever the sizes
 
 
 class Form:

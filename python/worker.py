@@ -98,7 +98,8 @@ def serve(shared: int, adapter: Adapter | Exception, cache: Path) -> None:
             raise adapter
         caller, cpu_form = _prepare(bridge, adapter)
         # Triage has one lane, and must see what a fresh compile gives.
-        if keeps := caller.declared.compiles and bridge.setup.lanes > 1:
+        compiles = caller.declared.compiles or caller.declared.compiles_layouts
+        if keeps := compiles and bridge.setup.lanes > 1:
             adapter.keep_compiled(cache)
             if not bridge.setup.one_process:
                 bridge.share_lanes(*processes.split(bridge.setup.lanes))

@@ -32,6 +32,7 @@ typedef struct Profile {
     bool python;
     bool compiles;          /* anew for each shape */
     double compile_seconds; /* otherwise, roughly what TRANSFORM_COMPILE takes for each */
+    bool compiles_layouts;  /* a kernel for each dtype and layout, whatever the sizes */
     bool has_cpu_form;      /* it can make the same call on its library's CPU */
     Contract contract;
 } Profile;

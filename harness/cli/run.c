@@ -28,13 +28,15 @@ static int lanes_for_cpu(const Job *job) {
 }
 
 /* A framework may overrun its turn by far, as it compiles, so the quick ones have theirs first. */
-enum { COMPILED, FRAMEWORKS, AWAITED_SOON, AWAITED_LATE, GROUP_COUNT };
+enum { COMPILED, FRAMEWORKS, COMPILING_FRAMEWORKS, AWAITED_SOON, AWAITED_LATE, GROUP_COUNT };
 
 static int group_in_queue(const Entry *entry) {
-    return entry->file.fork_server           ? FRAMEWORKS
-           : entry->awaited == AWAITED_WHOLE ? AWAITED_LATE
-           : entry->awaited                  ? AWAITED_SOON
-                                             : COMPILED;
+    if (entry->file.fork_server)
+        return entry->profile.compiles || entry->profile.compiles_layouts ? COMPILING_FRAMEWORKS
+                                                                          : FRAMEWORKS;
+    return entry->awaited == AWAITED_WHOLE ? AWAITED_LATE
+           : entry->awaited                ? AWAITED_SOON
+                                           : COMPILED;
 }
 
 static int run_queues(Job *job, Queue queues[QUEUE_COUNT]) {

@@ -14,14 +14,24 @@ enum {
     LEAST_COMPILES_LEFT = 10
 };
 
+/* Where only some cases compile, those that took this long are taken to have done so. */
+static const double LEAST_COMPILE_SECONDS = 0.1;
+
+static int refills_earned(const Profile *profile, double seconds) {
+    if (profile->compiles)
+        return (int)(seconds * REFILLS_A_SECOND);
+    return seconds > LEAST_COMPILE_SECONDS ? FIRST_REFILLS : 0;
+}
+
 /* A known bug in one set of keys is no reason to give up the rest. */
 bool compiled_shapes_refill(Mutator *mutator, Case *c) {
     CompiledShapes *shapes = &mutator->shapes;
+    if (shapes->sent_at)
+        shapes->refills = (int)max_of(
+            shapes->refills, refills_earned(&mutator->fuzz->profile, now() - shapes->sent_at));
+    shapes->sent_at = 0;
     if (shapes->refills <= 0)
         return false;
-    if (shapes->sent_at)
-        shapes->refills = (int)fmax(shapes->refills, (now() - shapes->sent_at) * REFILLS_A_SECOND);
-    shapes->sent_at = 0;
     shapes->refills--;
     *c = shapes->latest;
     for (int attempt = 0; attempt < ATTEMPTS && mutator_can_afford(mutator, c); attempt++) {
@@ -99,6 +109,13 @@ void compiled_shapes_plan(Mutator *mutator, Case *c) {
                                                       : REFILLS;
     /* With --runs, a seed gives the same cases on any machine. */
     bool timed = fuzz->profile.compiles && !fuzz->runs && shapes->count >= COMMON_SHAPES;
-    shapes->sent_at = timed ? now() : 0;
+    shapes->sent_at = timed && shapes->refills ? now() : 0;
     shapes->count++;
+}
+
+void compiled_shapes_time(Mutator *mutator, const Case *c) {
+    const FuzzShared *fuzz = mutator->fuzz;
+    if (!fuzz->profile.compiles_layouts || fuzz->runs || !has_keys_to_sort(c))
+        return;
+    mutator->shapes = (CompiledShapes){.latest = *c, .sent_at = now()};
 }

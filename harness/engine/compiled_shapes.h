@@ -25,4 +25,7 @@ bool compiled_shapes_draw_common(Mutator *mutator, Case *c);
  * whether this one is compiled. */
 void compiled_shapes_plan(Mutator *mutator, Case *c);
 
+/* Where only a new dtype or layout is compiled, the case gets refills if it turns out slow. */
+void compiled_shapes_time(Mutator *mutator, const Case *c);
+
 #endif

@@ -135,8 +135,6 @@ static void take_stock(Mutator *mutator) {
 }
 
 static void choose_case(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
-    if (compiled_shapes_refill(mutator, c))
-        return;
     /* Half the turns stay our own, so that a burst of finds elsewhere stalls no lane. */
     if (!compiled_shapes_draw_common(mutator, c) &&
         (mutator->calls % 2 || !take_shared(mutator, c)) && !take_searched(mutator, c)) {
@@ -149,9 +147,14 @@ static void choose_case(Mutator *mutator, Bytes parent, Bytes other, Case *c) {
 Bytes mutator_next(Mutator *mutator, Bytes parent, Bytes other, size_t limit) {
     take_stock(mutator);
     Case c;
-    if (!take_posted(mutator, &c) && !take_seed(mutator, &c)) {
-        choose_case(mutator, parent, other, &c);
-        budget_spend(&mutator->budget, budget_cost(&mutator->budget, &c));
+    if (!take_posted(mutator, &c)) {
+        bool refill = compiled_shapes_refill(mutator, &c), seed = !refill && take_seed(mutator, &c);
+        if (!refill && !seed)
+            choose_case(mutator, parent, other, &c);
+        if (!seed)
+            budget_spend(&mutator->budget, budget_cost(&mutator->budget, &c));
+        if (!refill)
+            compiled_shapes_time(mutator, &c);
     }
     limit = (size_t)min_of((int64_t)limit, sizeof mutator->output);
     size_t size = input_encode(&c, mutator->output, limit);

@@ -24,8 +24,8 @@ typedef struct Declaration {
     sortfuzz_contract contract;
     const char *library, *unpromised_source, *file;
     uint32_t device, dtypes, ops, accepts, unpromised, by_bits_ops, keys_only_ops, stable_ops;
-    uint32_t open_nan_ops, indices_only_ops, compiles, has_cpu_form, op_lacks[OP_COUNT],
-        op_needs[OP_COUNT];
+    uint32_t open_nan_ops, indices_only_ops, compiles, compiles_layouts, has_cpu_form,
+        op_lacks[OP_COUNT], op_needs[OP_COUNT];
     int32_t max_rank;
     int64_t max_count, padding;
     double compile_seconds;
@@ -156,6 +156,7 @@ void bridge_declare(const Declaration *declared) {
     profile->contract.indices_only_ops = declared->indices_only_ops;
     profile->python = profile->can_spell = true;
     profile->compiles = declared->compiles;
+    profile->compiles_layouts = declared->compiles_layouts;
     profile->compile_seconds = declared->compile_seconds;
     profile->has_cpu_form = declared->has_cpu_form;
     profile->contract.unpromised = declared->unpromised;

@@ -190,6 +190,35 @@ static void a_compiled_shape_outlasts_a_known_bug_in_its_keys(void **state) {
     fixture_free(&fixture);
 }
 
+/* Of 20 cases, how many keep the first one's layout, if that took so long. */
+static int refills_after(double seconds, uint64_t runs) {
+    Profile profile = framework_profile();
+    profile.compiles_layouts = true;
+    Fixture fixture = fixture_of(profile, 1, true);
+    fixture.fuzz->runs = runs;
+    CompiledShapes *shapes = &fixture.mutator->shapes;
+    Case first = next_case(&fixture);
+    while (case_length(&first) < 2 || !case_count(&first) || case_bad_argument(&first))
+        first = next_case(&fixture);
+    int refills = 0;
+    shapes->sent_at -= shapes->sent_at ? seconds : 0;
+    for (int i = 0; i < 20; i++) {
+        Case c = next_case(&fixture);
+        refills += c.dtype == first.dtype && c.op == first.op &&
+                   !memcmp(c.shape, first.shape, sizeof c.shape) &&
+                   !memcmp(c.strides, first.strides, sizeof c.strides);
+    }
+    fixture_free(&fixture);
+    return refills;
+}
+
+static void a_layout_gets_more_keys_only_if_it_was_slow(void **state) {
+    (void)state;
+    assert_int_equal(refills_after(1, 0), 20);
+    assert_int_equal(refills_after(-3600, 0), 0);
+    assert_int_equal(refills_after(1, 1000), 0);
+}
+
 static void expensive_cases_wait_while_every_case_is_new(void **state) {
     (void)state;
     Fixture fixture = fixture_for(1, true);
@@ -210,6 +239,7 @@ int main(void) {
         cmocka_unit_test(every_run_compiles_the_same_first_shapes_with_other_keys),
         cmocka_unit_test(a_slow_compile_is_rare_and_needs_a_long_run),
         cmocka_unit_test(a_compiled_shape_outlasts_a_known_bug_in_its_keys),
+        cmocka_unit_test(a_layout_gets_more_keys_only_if_it_was_slow),
         cmocka_unit_test(expensive_cases_wait_while_every_case_is_new),
     };
     return run_group(tests);
