@@ -86,23 +86,31 @@ static void lower_strides(Reducer *reducer, size_t at) {
     }
 }
 
-/* Divides out the smallest step, for a bug that needs the strides in their proportions. */
-static void scale_strides(Reducer *reducer) {
+/* Closes the gap under one dim's step. The multiples of that step shrink with it, for a bug that
+ * needs the strides in their proportions. */
+static void scale_strides(Reducer *reducer, int dim) {
     Case edited = reducer->c;
-    int64_t step = 0;
+    /* Only the span of a tensor that has elements is bounded. */
+    if (edited.shape[dim] < 2 || case_count(&edited) == 0)
+        return;
+    int64_t step = llabs(edited.strides[dim]), inner = 1;
     for (int d = 0; d < edited.rank; d++)
-        if (edited.shape[d] > 1 && edited.strides[d] && (!step || llabs(edited.strides[d]) < step))
-            step = llabs(edited.strides[d]);
-    for (int d = 0; d < edited.rank && step > 1; d++)
-        edited.strides[d] /= edited.strides[d] % step ? 1 : step;
+        if (edited.shape[d] > 1 && llabs(edited.strides[d]) < step)
+            inner = max_of(inner, llabs(edited.strides[d]) * edited.shape[d]);
+    if (step <= inner)
+        return;
+    for (int d = 0; d < edited.rank; d++)
+        if (edited.strides[d] % step == 0)
+            edited.strides[d] = edited.strides[d] / step * inner;
     case_set_lead(&edited, case_lead(&reducer->c));
     Variant variant = variant_of(&reducer->c);
-    reducer_adopt(reducer, &variant, step > 1 && variant_move(&variant, &edited));
+    reducer_adopt(reducer, &variant, variant_move(&variant, &edited));
 }
 
 static void shrink_numbers(Reducer *reducer) {
     const Case *c = &reducer->c;
-    scale_strides(reducer);
+    for (int d = 0; d < c->rank; d++)
+        scale_strides(reducer, d);
     lower_strides(reducer, offsetof(Case, strides));
     lower_strides(reducer, offsetof(Case, out_strides));
     lower_number(reducer, offsetof(Case, offset), c->offset - case_lead(c));

@@ -181,6 +181,22 @@ static void only_what_matters_is_left_and_is_in_the_trigger(void **state) {
     reducer_close(reducer);
 }
 
+static bool has_dense_outer_dims(const Case *c) {
+    return c->rank == 3 && c->shape[0] > 1 && c->shape[1] > 2 && c->shape[2] > 1 &&
+           c->strides[0] == 1 && c->strides[1] > 1 && c->strides[2] == c->strides[1] * c->shape[1];
+}
+
+static void a_gap_closes_under_strides_that_must_keep_their_proportion(void **state) {
+    (void)state;
+    Subject subject = {.bug = has_dense_outer_dims, .profile = any_profile()};
+    Case c = case_from("{'dtype': 'int32', 'shape': [2, 3, 2], 'strides': [1, 32, 96], 'axis': 0}");
+    Reducer *reducer = open_on(&subject, &c);
+    shrink(reducer);
+    assert_int_equal(reducer->c.strides[1], 2);
+    assert_int_equal(reducer->c.strides[2], 6);
+    reducer_close(reducer);
+}
+
 static void retries_and_fresh_processes_see_through_a_bad_oracle(void **state) {
     (void)state;
     Case c = case_from(MESSY);
@@ -313,6 +329,7 @@ int main(void) {
         cmocka_unit_test(a_result_still_fails_and_no_pass_simplifies_it),
         cmocka_unit_test(the_order_is_strict),
         cmocka_unit_test(only_what_matters_is_left_and_is_in_the_trigger),
+        cmocka_unit_test(a_gap_closes_under_strides_that_must_keep_their_proportion),
         cmocka_unit_test(retries_and_fresh_processes_see_through_a_bad_oracle),
         cmocka_unit_test(a_trigger_names_what_one_change_at_a_time_would_miss),
         cmocka_unit_test(sizes_that_only_came_along_are_dropped),
