@@ -45,6 +45,25 @@ bool vary_layout(Variant *variant, int style) {
     return variant_move(variant, &geometry);
 }
 
+bool vary_unfolded_layout(Variant *variant, int style) {
+    Case geometry = variant->c;
+    int64_t step = 1;
+    int dims = 0;
+    if ((style != STYLE_GAPPED && style != STYLE_ZERO) || case_count(&geometry) == 0)
+        return false;
+    for (int d = geometry.rank - 1; d >= 0; d--) {
+        geometry.strides[d] = step;
+        if (geometry.shape[d] < 2)
+            continue;
+        if (dims++ % 2 && style == STYLE_ZERO)
+            geometry.strides[d] = 0;
+        else
+            step = step * geometry.shape[d] + (style == STYLE_GAPPED);
+    }
+    case_set_lead(&geometry, case_lead(&variant->c));
+    return dims > 2 && variant_move(variant, &geometry);
+}
+
 bool vary_placement(Variant *variant, int placement) {
     Case *c = &variant->c;
     c->in_place = placement == PLACED_IN_PLACE;

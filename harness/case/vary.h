@@ -6,6 +6,8 @@
 
 /* Each is false if it cannot be done, and may leave a case that is not valid. */
 bool vary_layout(Variant *variant, int style);
+/* Gaps or strides of 0 in a form that lets no two dims fold into one, as the plain form does. */
+bool vary_unfolded_layout(Variant *variant, int style);
 bool vary_placement(Variant *variant, int placement);
 bool vary_axis(Variant *variant, int kind);
 bool vary_emptiness(Variant *variant, int emptiness);

@@ -1,6 +1,7 @@
 #include "harness/reduce/reducer.h"
 
 #include "harness/case/layout.h"
+#include "harness/case/vary.h"
 #include "harness/reduce/flaky.h"
 #include "harness/reduce/many_lines.h"
 #include "harness/reduce/passes.h"
@@ -62,6 +63,13 @@ static bool keeps_needs(const Trigger *trigger, Property property, const Case *c
     return trigger_matches(&needs, c);
 }
 
+/* A bug that needs many dims passes where the target folds some into one. */
+static bool fails_unfolded(Reducer *reducer, int style) {
+    Variant variant = variant_of(&reducer->c);
+    bool made = vary_unfolded_layout(&variant, style);
+    return reducer_ask_rearranged(reducer, &variant, made) == ANSWER_FAILS;
+}
+
 static Answer ask_with_value(Reducer *reducer, Trigger *trigger, Property property, int value) {
     Variant variant = variant_of(&reducer->c);
     bool made = vary_fairly(&variant, property, value);
@@ -75,6 +83,8 @@ static Answer ask_with_value(Reducer *reducer, Trigger *trigger, Property proper
                 keeps_sizes(reducer, trigger, property, &variant.c) &&
                 keeps_needs(trigger, property, &variant.c);
     Answer answer = reducer_ask_rearranged(reducer, &variant, made);
+    if (answer != ANSWER_FAILS && property == PROPERTY_LAYOUT && fails_unfolded(reducer, value))
+        return ANSWER_FAILS;
     return answer == ANSWER_PASSES && !fair ? ANSWER_UNKNOWN : answer;
 }
 

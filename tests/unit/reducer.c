@@ -197,6 +197,27 @@ static void a_gap_closes_under_strides_that_must_keep_their_proportion(void **st
     reducer_close(reducer);
 }
 
+static bool has_three_dims_that_do_not_fold(const Case *c) {
+    int unfolded = 0;
+    for (int d = 0; d + 1 < c->rank; d++)
+        unfolded += c->shape[d] > 1 && c->shape[d + 1] > 1 &&
+                    c->strides[d] != c->strides[d + 1] * c->shape[d + 1];
+    return unfolded >= 2;
+}
+
+static void a_layout_is_also_tried_in_a_form_that_does_not_fold(void **state) {
+    (void)state;
+    Subject subject = {.bug = has_three_dims_that_do_not_fold, .profile = any_profile()};
+    Case c = case_from("{'dtype': 'int32', 'shape': [2, 2, 2], 'strides': [1, 2, 4]}");
+    Reducer *reducer = open_on(&subject, &c);
+    Trigger trigger;
+    assert_true(explain(reducer, &trigger, &(Signatures){0}));
+    uint32_t layouts = trigger.values[PROPERTY_LAYOUT];
+    assert_true(layouts & BIT(STYLE_GAPPED) && layouts & BIT(STYLE_ZERO));
+    assert_false(layouts & BIT(STYLE_ROW_MAJOR));
+    reducer_close(reducer);
+}
+
 static void retries_and_fresh_processes_see_through_a_bad_oracle(void **state) {
     (void)state;
     Case c = case_from(MESSY);
@@ -330,6 +351,7 @@ int main(void) {
         cmocka_unit_test(the_order_is_strict),
         cmocka_unit_test(only_what_matters_is_left_and_is_in_the_trigger),
         cmocka_unit_test(a_gap_closes_under_strides_that_must_keep_their_proportion),
+        cmocka_unit_test(a_layout_is_also_tried_in_a_form_that_does_not_fold),
         cmocka_unit_test(retries_and_fresh_processes_see_through_a_bad_oracle),
         cmocka_unit_test(a_trigger_names_what_one_change_at_a_time_would_miss),
         cmocka_unit_test(sizes_that_only_came_along_are_dropped),
