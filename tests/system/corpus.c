@@ -51,9 +51,10 @@ static void a_run_starts_from_what_its_neighbours_found(void **state) {
     (void)state;
     assert_status(0, RUN "--runs 3000 --out runs/a && ln -s runs/a out");
     int64_t coverage = figure("coverage");
+    /* A corpus need not hold each dtype, so a few cases follow it. */
     assert_status(0, "echo torn >runs/a/corpus/tensor.cpu/0123456789abcdef && touch runs/notes && "
                      "cp -r runs/a before && ln -sfn runs/b out && " RUN
-                     "--runs $(ls before/corpus/* | wc -l) --share runs --out runs/b");
+                     "--runs $(($(ls before/corpus/* | wc -l) + 50)) --share runs --out runs/b");
     assert_true(figure("coverage") >= coverage && figure("imported") > 50);
     assert_status(0, "diff -r before runs/a");
 }
